@@ -1,0 +1,33 @@
+"""The unit U, by which times from different machines are compared, and the row that every benchmark reports.
+
+1 U is the median CPU time of one regular-expression pass over the community's standard `tsection.dat`. The peers'
+figures were taken where it was 115 ms. Each benchmark module has `measure(content, unit_s) -> list[Result]`.
+"""
+
+import re
+import statistics
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+_TOKEN = re.compile(r'"[^"]*"|[()]|[^\s()"]+')
+
+
+class Result(NamedTuple):
+    """Lower is better. `target` and `peer` are in the same unit as `value`."""
+
+    name: str
+    value: float
+    unit: str
+    target: float | None = None
+    peer: float | None = None
+
+
+def measure_unit_s(content: Path) -> float:
+    text = (content / "GLOBAL" / "tsection.dat").read_text(encoding="utf-16")
+    times_s = []
+    for _ in range(9):
+        start_s = time.process_time()
+        _TOKEN.findall(text)
+        times_s.append(time.process_time() - start_s)
+    return statistics.median(times_s)

@@ -1,0 +1,39 @@
+"""Where Footplate keeps its own files.
+
+Each function names a place and creates nothing. `FOOTPLATE_HOME`, when set, holds them all.
+"""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+WARNINGS_FILE_NAME = "Footplate warnings.txt"
+
+_DIRS = platformdirs.PlatformDirs("Footplate", appauthor=False)
+
+
+def _home() -> Path | None:
+    home = os.environ.get("FOOTPLATE_HOME")
+    return Path(home).absolute() if home else None
+
+
+def settings_folder() -> Path:
+    return _home() or _DIRS.user_config_path
+
+
+def data_folder() -> Path:
+    """For what the player makes, such as screenshots."""
+    return _home() or _DIRS.user_data_path
+
+
+def cache_folder() -> Path:
+    """For what can be made again: compiled kernels, parsed content and the demo."""
+    home = _home()
+    return home / "cache" if home else _DIRS.user_cache_path
+
+
+def warnings_file() -> Path:
+    desktop = _DIRS.user_desktop_path
+    has_desktop = desktop.is_dir() and desktop != Path.home()
+    return (_home() or (desktop if has_desktop else _DIRS.user_log_path)) / WARNINGS_FILE_NAME

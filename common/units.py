@@ -1,0 +1,18 @@
+"""Factors from everyday units to SI. Multiply to get SI (`35 * MPH`), and divide to show it (`speed_mps / MPH`)."""
+
+GRAVITY_MPS2 = 9.80665
+
+KMH = 1 / 3.6
+MPH = 0.44704
+INCH = 0.0254
+FOOT = 0.3048
+MILE = 1609.344
+TONNE = 1000.0
+POUND = 0.45359237
+POUND_FORCE = POUND * GRAVITY_MPS2
+HORSEPOWER = 745.699872
+PSI = POUND_FORCE / INCH**2
+BAR = 100_000.0
+INHG = 3386.389
+LITRE = 0.001
+US_GALLON = 231 * INCH**3

@@ -1,0 +1,1 @@
+"""The `footplate-run` commands, and the render, updater and loader threads."""

@@ -1,0 +1,1 @@
+"""Trains on the track, and their drivers."""

@@ -1,0 +1,50 @@
+"""Fixtures for all tests: a private Footplate home, the real content if it is there, and a fresh warnings log."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+PROJECT = Path(__file__).parent.parent
+
+# Set before anything is imported, since kernels find their cache at import. Child processes inherit both.
+os.environ["FOOTPLATE_HOME"] = tempfile.mkdtemp(prefix="footplate-tests-")
+os.environ.setdefault("NUMBA_CACHE_DIR", str(PROJECT / ".pytest_cache" / "kernels"))
+
+settings.register_profile("quick", derandomize=True, max_examples=30, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+def pytest_sessionfinish():
+    shutil.rmtree(os.environ["FOOTPLATE_HOME"], ignore_errors=True)
+
+
+@pytest.fixture(scope="session")
+def real_content():
+    """An MSTS install with the three real routes and the real trains, named by `FOOTPLATE_TEST_CONTENT`."""
+    folder = os.environ.get("FOOTPLATE_TEST_CONTENT")
+    if not folder:
+        pytest.skip("FOOTPLATE_TEST_CONTENT is not set")
+    return Path(folder).absolute()
+
+
+@pytest.fixture(scope="session")
+def demo_content():
+    """The demo's content folder, built once."""
+    from demo.install import demo_folder
+
+    return demo_folder()
+
+
+@pytest.fixture(autouse=True)
+def log():
+    """The warnings of this test. Folder listings are forgotten too, as tests make files as they go."""
+    from common.warnings_log import collecting
+    from msts.lookup import forget_listings
+
+    forget_listings()
+    with collecting() as collected:
+        yield collected
