@@ -24,7 +24,7 @@ class Result(NamedTuple):
 
 
 def measure_unit_s(content: Path) -> float:
-    text = (content / "GLOBAL" / "tsection.dat").read_text(encoding="utf-16")
+    text = (content / "GLOBAL" / "tsection.dat").read_bytes().decode("utf-8-sig")
     times_s = []
     for _ in range(9):
         start_s = time.process_time()
