@@ -1,6 +1,11 @@
-"""The names of a driver's handles and switches."""
+"""The names of a driver's handles and switches, and the records in which a cab shows them.
+
+Kernels index handles by `SLOT`, so this file counts among the sources by which common.kernels names its cache.
+"""
 
 from enum import StrEnum
+
+import msgspec
 
 
 class Control(StrEnum):
@@ -14,3 +19,50 @@ class Control(StrEnum):
     BAIL_OFF = "bail_off"
     SANDER = "sander"
     PANTOGRAPH = "pantograph"
+    HANDBRAKES = "handbrakes"
+    """On every car that has one."""
+    RETAINERS = "retainers"
+    BREAKER = "breaker"
+    DIESEL_ENGINE = "diesel_engine"
+    """Starts and stops the leading unit's engine."""
+    HELPER_ENGINES = "helper_engines"
+    GEAR = "gear"
+    ALERTER = "alerter"
+    """The button that answers the alerter."""
+    MANUAL_FIRING = "manual_firing"
+    FIRING_RATE = "firing_rate"
+    BLOWER = "blower"
+    DAMPERS = "dampers"
+    FIRE_DOOR = "fire_door"
+    INJECTOR_1 = "injector_1"
+    INJECTOR_2 = "injector_2"
+    CYLINDER_COCKS = "cylinder_cocks"
+
+
+SLOT = {control: slot for slot, control in enumerate(Control)}
+
+
+class Handle(msgspec.Struct, frozen=True):
+    control: Control
+    label: str
+    """"Throttle", "Regulator", "Train brake"."""
+    value: float
+    """0 to 1, or -1 to 1 for a reverser."""
+    text: str
+    """"Notch 3", "Forward", "Service 40%"."""
+
+
+class Quantity(StrEnum):
+    PRESSURE = "pressure"
+    """Pa above the atmosphere."""
+    VACUUM = "vacuum"
+    """Pa below the atmosphere."""
+    FORCE = "force"
+    FRACTION = "fraction"
+    RPM = "rpm"
+
+
+class Gauge(msgspec.Struct, frozen=True):
+    label: str
+    quantity: Quantity
+    value: float
