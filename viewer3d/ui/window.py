@@ -1,0 +1,67 @@
+"""Opens a window with an OpenGL 3.3 core context, or says in words why it cannot.
+
+Importing this module makes pyglet safe to import with no display, so import it before `pyglet.gl` or `pyglet.window`.
+The caller runs its own loop: `window.dispatch_events()`, draw into `screen_of(window, ctx)`, `window.flip()`.
+"""
+
+from typing import TYPE_CHECKING
+
+import moderngl
+import pyglet
+
+from common.errors import FatalError
+from common.message_box import has_display
+
+pyglet.options.debug_gl = False
+pyglet.options.shadow_window = False
+pyglet.options["dpi_scaling"] = "platform"
+
+if TYPE_CHECKING:
+    from pyglet.window import BaseWindow
+
+
+def open_window(
+    title: str,
+    size: tuple[int, int],
+    *,
+    fullscreen: bool = False,
+    vsync: bool = True,
+    depth_bits: int = 24,
+    file_drops: bool = False,
+) -> tuple["BaseWindow", moderngl.Context]:
+    """`size` is in pixels (points on macOS), and is cut to fit the screen. `window.scale` is the pixels per point.
+
+    Escape does not close the window. Its close button only sets `window.has_exit`.
+    """
+    if not has_display():
+        raise FatalError("There is no display to open a window on. `footplate-run simulate` runs without one.")
+    try:
+        screen = pyglet.display.get_display().get_default_screen()
+    except Exception as error:
+        raise FatalError(f"Footplate could not reach the display: {error}") from error
+    width, height = (None, None) if fullscreen else (min(size[0], screen.width), min(size[1], screen.height))
+    try:
+        config = pyglet.gl.Config(  # type: ignore[abstract]
+            double_buffer=True, depth_size=depth_bits, major_version=3, minor_version=3, forward_compatible=True
+        )
+        window = pyglet.window.Window(
+            width, height, title, resizable=True, fullscreen=fullscreen, vsync=vsync, file_drops=file_drops,
+            screen=screen, config=config,
+        )  # fmt: skip
+        ctx = moderngl.create_context(require=330)
+    except Exception as error:  # Each system's drivers fail with exceptions of their own.
+        raise FatalError(
+            "Footplate needs OpenGL 3.3, and could not open a window with it. Installing or updating the graphics "
+            f"driver usually cures this. ({type(error).__name__}: {error})"
+        ) from error
+    window.push_handlers(on_key_press=lambda symbol, modifiers: pyglet.event.EVENT_HANDLED)
+    return window, ctx
+
+
+def screen_of(window: "BaseWindow", ctx: moderngl.Context) -> moderngl.Framebuffer:
+    """The window's framebuffer, bound, with its viewport at the window's present size."""
+    width_px, height_px = window.get_framebuffer_size()
+    screen = ctx.screen
+    screen.viewport = 0, 0, max(width_px, 1), max(height_px, 1)
+    screen.use()
+    return screen
