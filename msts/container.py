@@ -1,0 +1,106 @@
+"""The wrapping that all MSTS files share: an outer header, optional compression, and a sub-header.
+
+    SIMISA@@@@@@@@@@ body  |  SIMISA@F size @@@@ zlib(body)  |  either one in UTF-16  |  text with no header
+    body = JINX0 kind version t|b ______ CR LF data           (an .ace has no sub-header)
+
+`read_body` unwraps a file. If the body `is_binary`, its data starts at `SUB_HEADER_BYTES`; otherwise `decode` it.
+"""
+
+import json
+import re
+import struct
+from pathlib import Path
+
+from isal import isal_zlib
+
+from common.errors import ContentError
+from common.sources import note_source
+
+SUB_HEADER_BYTES = 16
+MAX_FILE_BYTES = 256 * 2**20
+"""Both as stored and inflated."""
+
+_PLAIN = b"SIMISA@@@@@@@@@@"
+_COMPRESSED = re.compile(rb"\s{0,8}SIMISA@F.{8}|\xff\xfe" + re.escape("SIMISA@F".encode("utf-16-le")) + b".{16}", re.S)
+_UNCOMPRESSED = re.compile(rb"\s{0,8}SIMISA@@@@@@@@@@")
+_HEADER_LINE = re.compile(r"(\s*+)(?:SIMISA|JINX0)(?:[^\r\n(]*+(?!\()|\S*)", re.I)
+_ZLIB_HEADER_BYTES = 2
+_PREFIX_SLACK_BYTES = 4096
+
+
+def read_body(file: Path, prefix_bytes: int | None = None) -> bytes:
+    """What follows the outer header, inflated. With `prefix_bytes`, only that much of it is read and inflated.
+
+    A stream that breaks off gives what it held, so callers check lengths. UTF-16 text keeps its header for `decode`.
+    """
+    stored = read_bytes(file, None if prefix_bytes is None else 2 * prefix_bytes + _PREFIX_SLACK_BYTES)
+    if header := _COMPRESSED.match(stored):
+        body = _inflate(file, memoryview(stored)[header.end() + _ZLIB_HEADER_BYTES :], prefix_bytes)
+    else:
+        header = _UNCOMPRESSED.match(stored)
+        body = stored[header.end() :] if header else stored
+    return body[:prefix_bytes]
+
+
+def read_bytes(file: Path, prefix_bytes: int | None = None) -> bytes:
+    """A file as it is stored, within the limit of size."""
+    note_source(file)
+    try:
+        if not file.is_file():
+            raise ContentError(file, "there is no such file")
+        if file.stat().st_size > MAX_FILE_BYTES:
+            raise _too_large(file)
+        with file.open("rb") as stream:
+            return stream.read(prefix_bytes)
+    except OSError as error:
+        raise ContentError(file, f"the file cannot be read ({error.strerror})") from error
+
+
+def is_binary(body: bytes) -> bool:
+    return body[:4] == b"JINX" and body[7:8] == b"b"
+
+
+def decode(body: bytes) -> str:
+    """The text of a body, with its header line left empty so that line numbers hold."""
+    text = body.decode(json.detect_encoding(body), "replace")
+    header = _HEADER_LINE.match(text)
+    return header[1] + text[header.end() :] if header else text
+
+
+def write_body(file: Path, body: bytes, *, compressed: bool = False) -> None:
+    if compressed:
+        _write(file, b"SIMISA@F" + struct.pack("<I", len(body)) + b"@@@@" + isal_zlib.compress(body))
+    else:
+        _write(file, _PLAIN + body)
+
+
+def write_binary(file: Path, kind: str, data: bytes, *, compressed: bool = False) -> None:
+    """`kind` is the sub-header's letter and version digit, such as `s1`."""
+    write_body(file, f"JINX0{kind}b______\r\n".encode() + data, compressed=compressed)
+
+
+def write_text(file: Path, kind: str, text: str) -> None:
+    """As MSTS's own tools write it: UTF-16 with CR LF. `kind` is as for `write_binary`."""
+    whole = f"\ufeff{_PLAIN.decode()}JINX0{kind}t______\n\n{text}"
+    _write(file, whole.replace("\n", "\r\n").encode("utf-16-le"))
+
+
+def _write(file: Path, stored: bytes) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(stored)
+
+
+def _inflate(file: Path, stream: memoryview, prefix_bytes: int | None) -> bytes:
+    """In raw mode, because real files have wrong checksums and trailing bytes."""
+    limit = min(prefix_bytes or MAX_FILE_BYTES, MAX_FILE_BYTES) + 1
+    try:
+        body = isal_zlib.decompressobj(-15).decompress(stream, limit)
+    except isal_zlib.error as error:
+        raise ContentError(file, "its compressed data is damaged") from error
+    if len(body) > MAX_FILE_BYTES:
+        raise _too_large(file)
+    return body
+
+
+def _too_large(file: Path) -> ContentError:
+    return ContentError(file, f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")

@@ -1,0 +1,45 @@
+"""Numbers as text files write them: decimal with an optional unit or comma behind, or hex with no prefix."""
+
+import math
+import re
+
+import msgspec
+import numpy as np
+
+from common.arrays import F64
+
+NO_NUMBER = '"{word}" in {name} is not a number; using {default}'
+NONE = 0xFFFFFFFF
+"""What files write in an index field for "none"."""
+LARGEST = 1e38
+"""Files hold 32-bit floats, so anything beyond their range is damage."""
+
+_DECIMAL = re.compile(r"\s*[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_HEX = re.compile(r"(?:0[xX])?0*([0-9a-fA-F]{1,8}),?")
+_decode_floats = msgspec.json.Decoder(list[float]).decode
+
+
+def parse_number(word: str) -> float:
+    """NaN if the word does not start with a number."""
+    digits = _DECIMAL.match(word)
+    number = float(digits[0]) if digits else math.nan
+    return number if abs(number) < LARGEST else math.nan
+
+
+def parse_hex(word: str) -> int:
+    """-1 if the word is not a hex number of at most 32 bits."""
+    digits = _HEX.fullmatch(word)
+    return int(digits[1], 16) if digits else -1
+
+
+def parse_numbers(text: bytes | bytearray) -> F64:
+    """`parse_number` of each word. Nearly all lists are also valid JSON, which msgspec reads many times faster."""
+    words = text.split()
+    try:
+        numbers = np.array(_decode_floats(b"[" + b",".join(words) + b"]"), np.float64)
+        if len(numbers) == len(words):
+            numbers[np.abs(numbers) >= LARGEST] = np.nan
+            return numbers
+    except msgspec.MsgspecError:
+        pass
+    return np.array([parse_number(word.decode()) for word in words], np.float64)
