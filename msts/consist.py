@@ -1,0 +1,87 @@
+"""Consists (`.con`): which vehicles make up a train, from front to rear.
+
+Train ( TrainCfg ( "id" Name ( "…" ) MaxVelocity ( m/s 1 ) Durability ( 1 )
+    Engine ( UiD ( 0 ) EngineData ( file folder ) )  Wagon ( WagonData ( file folder ) Flip ( ) UiD ( 1 ) ) ) )
+"""
+
+from pathlib import Path
+
+import msgspec
+
+from msts.block_writer import Written, block, write_blocks
+from msts.blocks import Block, read_root
+
+MAX_CARS = 2000
+
+
+class ConsistCar(msgspec.Struct, frozen=True):
+    file: str
+    folder: str
+    is_engine: bool = False
+    flipped: bool = False
+    uid: int = 0
+
+    @property
+    def reference(self) -> str:
+        """The vehicle's file, from the top of an install."""
+        return f"TRAINS/TRAINSET/{self.folder}/{self.file}.{'eng' if self.is_engine else 'wag'}"
+
+
+class Consist(msgspec.Struct, frozen=True):
+    name: str
+    cars: tuple[ConsistCar, ...]
+    max_speed_mps: float = 0.0
+    """0 where the file sets no limit."""
+    durability: float = 1.0
+
+
+def read_consist(file: Path) -> Consist:
+    train = read_root(file, "Train")
+    consist = consist_of(train["TrainCfg"], file.stem)
+    if not consist.cars:
+        raise train.error("the consist has no vehicles")
+    return consist
+
+
+def consist_of(config: Block, fallback_name: str = "") -> Consist:
+    """From a `TrainCfg` block, which activities also use for their loose stock."""
+    entries = [child for child in config.children if child.name in ("engine", "wagon")]
+    if len(entries) > MAX_CARS:
+        raise config.error(f"the consist has more than {MAX_CARS} vehicles")
+    return Consist(
+        name=config["Name"].phrase() or " ".join(config.values) or fallback_name,
+        cars=tuple(filter(None, map(_car, entries))),
+        max_speed_mps=max(config["MaxVelocity"].number(), 0.0),
+        durability=config["Durability"].number(default=1.0),
+    )
+
+
+def write_consist(file: Path, consist: Consist) -> None:
+    config = block(
+        "TrainCfg",
+        file.stem,
+        block("Name", consist.name),
+        block("Serial", 1),
+        block("MaxVelocity", consist.max_speed_mps, 1),
+        block("NextWagonUID", max((car.uid for car in consist.cars), default=0) + 1),
+        block("Durability", consist.durability),
+        list(map(_entry, consist.cars)),
+    )
+    write_blocks(file, "D0", block("Train", config))
+
+
+def _car(entry: Block) -> ConsistCar | None:
+    data = entry["EngineData"] or entry["WagonData"]
+    if len(data.values) < 2:
+        entry.warn("a vehicle lacks its file or folder name; leaving it out")
+        return None
+    file, *folder = data.values
+    return ConsistCar(
+        file, " ".join(folder), data.name == "enginedata", entry["Flip"].boolean(), entry["UiD"].integer()
+    )
+
+
+def _entry(car: ConsistCar) -> Written:
+    kind = "Engine" if car.is_engine else "Wagon"
+    flip = block("Flip") if car.flipped else None
+    return block(kind, block(f"{kind}Data", car.file, car.folder), flip, block("UiD", car.uid))

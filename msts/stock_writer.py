@@ -1,0 +1,98 @@
+"""Writes the records of `msts.stock` as a `.wag` or `.eng`. Fields at their defaults are left out."""
+
+from pathlib import Path
+from typing import Any
+
+from msts.block_writer import Written, block, write_blocks
+from msts.quantities import Measure, spell
+from msts.stock import Curve, Key, Lever, Record, Vehicle, keyed_fields
+
+_STATE_NAMES = {
+    name.lower(): name
+    for name in [
+        "Release",
+        "FullQuickRelease",
+        "Overcharge",
+        "Running",
+        "SelfLap",
+        "Hold",
+        "EPHold",
+        "HoldLapped",
+        "NeutralHandleOff",
+        "MinimalReduction",
+        "Apply",
+        "SlowService",
+        "FullService",
+        "GraduatedSelfLapLimited",
+        "GraduatedSelfLapLimitedHolding",
+        "Suppression",
+        "Emergency",
+        "ContinuousService",
+        "EPApply",
+        "EPOnly",
+        "EPFullService",
+        "VacuumContinuousService",
+        "VacuumApplyContinuousService",
+    ]
+}
+
+
+def write_vehicle(file: Path, vehicle: Vehicle) -> None:
+    vacuum = "vacuum" in vehicle.wagon.brakes.system.lower()
+    blocks = [block("Wagon", file.stem, _keys(vehicle.wagon, vacuum))]
+    if vehicle.engine:
+        blocks.append(block("Engine", file.stem, block("Wagon", file.stem), _keys(vehicle.engine, vacuum)))
+    write_blocks(file, "D0", *blocks)
+
+
+def _keys(record: Record, vacuum: bool) -> list[object]:
+    defaults = type(record)()
+    entries: list[tuple[list[str], object]] = []
+    for name, _, key in keyed_fields(type(record)):
+        value = getattr(record, name)
+        if not key.paths:
+            entries.append(([], _keys(value, vacuum)))
+        elif key.paths == ["."]:
+            entries.append(([], _contents(value, key, vacuum)))
+        elif value != getattr(defaults, name):
+            repeats = isinstance(value, tuple) and isinstance(value[0], Record) and not isinstance(value[0], Curve)
+            path = key.paths[0].split("/")
+            entries += [(path, _contents(each, key, vacuum)) for each in (value if repeats else [value])]
+    return _nest(entries)
+
+
+def _nest(entries: list[tuple[list[str], object]]) -> list[object]:
+    """Keys whose paths start alike share the outer block."""
+    items: list[object] = []
+    inner: dict[str, list[tuple[list[str], object]]] = {}
+    for path, contents in entries:
+        if len(path) > 1:
+            inner.setdefault(path[0], []).append((path[1:], contents))
+        else:
+            items.append(block(path[0], contents) if path else contents)
+    counts = {"ORTSDieselEngines": len(inner.get("ORTSDieselEngines", ()))}
+    return items + [block(name, counts.get(name), _nest(nested)) for name, nested in inner.items()]
+
+
+def _contents(value: Any, key: Key, vacuum: bool) -> object:
+    if isinstance(value, str | bool):
+        return value
+    if isinstance(value, Lever):
+        return _lever(value, "Engine" if key.paths[0].endswith("Brake_Engine") else "Train")
+    if isinstance(value, Record):
+        return _keys(value, vacuum)
+    if isinstance(value, tuple) and isinstance(value[0], Curve):
+        return [[each.setting, block("", list(zip(each.speeds_mps, each.forces_n, strict=True)))] for each in value]
+    return _spelt(value if isinstance(value, tuple) else (value,), key.units(vacuum))
+
+
+def _spelt(numbers: tuple[float, ...], measures: tuple[Measure, ...]) -> list[Written]:
+    return [Written(spell(number, measures[place % len(measures)])) for place, number in enumerate(numbers)]
+
+
+def _lever(lever: Lever, brake: str) -> list[object]:
+    def token(state: str) -> str:
+        return f"{brake}BrakesController{_STATE_NAMES.get(state, state)}Start" if state else "Dummy"
+
+    notches = [block("Notch", notch.value, notch.smooth, token(notch.state)) for notch in lever.notches]
+    return [lever.minimum, lever.maximum, lever.step, lever.start, block("NumNotches", len(notches), notches)]
