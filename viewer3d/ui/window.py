@@ -17,7 +17,17 @@ pyglet.options.shadow_window = False
 pyglet.options["dpi_scaling"] = "platform"
 
 if TYPE_CHECKING:
+    from pyglet.display import Screen
     from pyglet.window import BaseWindow
+
+
+def default_screen() -> "Screen":
+    if not has_display():
+        raise FatalError("There is no display to open a window on.")
+    try:
+        return pyglet.display.get_display().get_default_screen()
+    except Exception as error:  # Each system fails with exceptions of its own.
+        raise FatalError(f"There is no display to open a window on ({error}).") from error
 
 
 def open_window(
@@ -28,17 +38,13 @@ def open_window(
     vsync: bool = True,
     depth_bits: int = 24,
     file_drops: bool = False,
+    visible: bool = True,
 ) -> tuple["BaseWindow", moderngl.Context]:
     """`size` is in pixels (points on macOS), and is cut to fit the screen. `window.scale` is the pixels per point.
 
     Escape does not close the window. Its close button only sets `window.has_exit`.
     """
-    if not has_display():
-        raise FatalError("There is no display to open a window on. `footplate-run simulate` runs without one.")
-    try:
-        screen = pyglet.display.get_display().get_default_screen()
-    except Exception as error:
-        raise FatalError(f"Footplate could not reach the display: {error}") from error
+    screen = default_screen()
     width, height = (None, None) if fullscreen else (min(size[0], screen.width), min(size[1], screen.height))
     try:
         config = pyglet.gl.Config(  # type: ignore[abstract]
@@ -46,10 +52,10 @@ def open_window(
         )
         window = pyglet.window.Window(
             width, height, title, resizable=True, fullscreen=fullscreen, vsync=vsync, file_drops=file_drops,
-            screen=screen, config=config,
+            visible=visible, screen=screen, config=config,
         )  # fmt: skip
         ctx = moderngl.create_context(require=330)
-    except Exception as error:  # Each system's drivers fail with exceptions of their own.
+    except Exception as error:
         raise FatalError(
             "Footplate needs OpenGL 3.3, and could not open a window with it. Installing or updating the graphics "
             f"driver usually cures this. ({type(error).__name__}: {error})"
