@@ -33,7 +33,12 @@ class Findings(NamedTuple):
 
 def examine(python: Path) -> Findings:
     found = _probe(python)
-    untried = Finding(False, "could not be tried" + (": the check crashed" if found["packages"].ok else ""))
+    untried = Finding(
+        False,
+        "The check crashed or hung; a graphics or sound driver may be at fault."
+        if found["packages"].ok
+        else "Not tried.",
+    )
     findings = Findings(*(found.get(name, untried) for name in Findings._fields))
     drivers = [system_packages.OPENGL] if findings.display.ok else [system_packages.OPENGL, system_packages.EGL]
     return findings._replace(

@@ -72,7 +72,7 @@ def _require_playable(findings: Findings) -> None:
         cure = f"Delete {PROJECT / FOLDER_NAME} and start again." if is_clone(PROJECT) else "Install Footplate again."
         raise SetupError(f"Footplate's packages are not in order: {findings.packages.text}\n{cure}")
     if findings.display.ok and not findings.opengl.ok:
-        raise SetupError(f"OpenGL 3.3: {findings.opengl.text}")
+        raise SetupError(findings.opengl.text)
 
 
 def _play(python: Path, findings: Findings) -> int:
@@ -121,6 +121,6 @@ def _developers_python() -> Path:
 def _hand_over(command: Sequence[str | Path]) -> int:
     """Becomes the command where the system can, so that signals reach it and no launcher is left waiting."""
     sys.stdout.flush()
-    if sys.platform == "win32":
-        return subprocess.call(command)
-    os.execv(command[0], list(command))
+    if sys.platform != "win32":
+        os.execv(command[0], tuple(command))
+    return subprocess.call(command)

@@ -17,7 +17,7 @@ pyglet.options.shadow_window = False
 pyglet.options["dpi_scaling"] = "platform"
 
 if TYPE_CHECKING:
-    from pyglet.display import Screen
+    from pyglet.display.base import Screen
     from pyglet.window import BaseWindow
 
 
