@@ -1,0 +1,182 @@
+"""What there is to drive: the routes in content folders, a route's paths and activities, and the trains.
+
+The lists are sorted by shown name, and leave out unusable files with a warning. The `find_` functions take a name as a
+player types it: a file name with or without its extension, or the shown name, in any letter case. A file name is
+matched without reading any file, so it is as quick in a large install as in a small one.
+"""
+
+import difflib
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, Protocol, TypeVar
+
+from common.errors import ContentError, UsageError
+from common.warnings_log import collecting, warn_unusable
+from msts.activity import Activity, read_activity
+from msts.consist import Consist, read_consist
+from msts.content import Content
+from msts.lookup import files_in, with_override
+from msts.path import TrainPath, read_path
+from msts.route import Route, load_route, route_file
+
+_SUGGESTIONS = 6
+_LONGEST_NAME = 260
+_STROKED_LETTERS = str.maketrans("łøđ", "lod")
+"""Unicode does not split these into a letter and an accent."""
+
+
+class _Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+_Record = TypeVar("_Record", bound=_Named)
+
+
+@dataclass(frozen=True)
+class Entry(Generic[_Record]):
+    file: Path
+    """For a route, its folder."""
+    name: str
+    record: _Record
+
+
+def routes(roots: Iterable[Path]) -> list[Entry[Route]]:
+    return _entries(_all_route_folders(roots), load_route)
+
+
+def paths(route: Path) -> list[Entry[TrainPath]]:
+    return _entries(_path_files(route), _read_path)
+
+
+def activities(route: Path) -> list[Entry[Activity]]:
+    return _entries(_activity_files(route), read_activity)
+
+
+def consists(content: Content, read: Callable[[Path], Consist] = read_consist) -> list[Entry[Consist]]:
+    """A caller that lists the same installs for many routes may pass a `read` that remembers."""
+    return _entries(_consist_files(content), read)
+
+
+def route_folders(root: Path) -> list[Path]:
+    """The routes of an install or of any folder of routes, or else the folder itself if it is a route."""
+    if route_file(root):
+        return [root]
+    inside = files_in(root, "ROUTES", "") or files_in(root, ".", "")
+    return [folder for folder in inside if route_file(folder)]
+
+
+def find_route(name: str, roots: Sequence[Path]) -> Path:
+    """`name` may also be the path of a route's folder, or of its `.trk`."""
+    given = Path(os.path.abspath(os.path.expanduser(name)))  # noqa: PTH100, PTH111 (links stay as the player made them)
+    if os.path.isfile(given) and given.suffix.lower() == ".trk":  # noqa: PTH113 (never raises)
+        return given.parent
+    if name and route_file(given):
+        return given
+    try:
+        return _find(name, "route", _all_route_folders(roots), load_route)
+    except UsageError:
+        if name and (inside := route_folders(given)):
+            raise UsageError(f"{given} holds routes. Name one of them, such as {inside[0]}") from None
+        raise
+
+
+def find_path(route: Path, name: str) -> Path:
+    return _find(name, "path", _path_files(route), _read_path)
+
+
+def find_activity(route: Path, name: str) -> Path:
+    return _find(name, "activity", _activity_files(route), read_activity)
+
+
+def find_consist(content: Content, name: str) -> Path:
+    return _find(name, "train", _consist_files(content), read_consist)
+
+
+def plain(text: str) -> str:
+    """Text as it is searched and sorted: in lower case, with single spaces and no accents."""
+    letters = unicodedata.normalize("NFKD", text.casefold()).translate(_STROKED_LETTERS)
+    return " ".join(re.sub("[\u0300-\u036f]", "", letters).split())
+
+
+def _all_route_folders(roots: Iterable[Path]) -> list[Path]:
+    return list(dict.fromkeys(folder for root in roots for folder in route_folders(root)))
+
+
+def _path_files(route: Path) -> list[Path]:
+    return files_in(route, "PATHS", ".pat")
+
+
+def _read_path(file: Path) -> TrainPath:
+    return read_path(with_override(file))
+
+
+def _activity_files(route: Path) -> list[Path]:
+    return files_in(route, "ACTIVITIES", ".act")
+
+
+def _consist_files(content: Content) -> list[Path]:
+    """A file hides those of the same name later in the search order, so that a file name means one train."""
+    places = [(content.route, "Consists"), *((root, "TRAINS/CONSISTS") for root in content.roots)]
+    first: dict[str, Path] = {}
+    for base, folder in places:
+        for file in files_in(base, folder, ".con"):
+            first.setdefault(file.name.casefold(), file)
+    return list(first.values())
+
+
+def _entries(files: Iterable[Path], read: Callable[[Path], _Record]) -> list[Entry[_Record]]:
+    entries = []
+    for file in files:
+        try:
+            record = read(file)
+        except ContentError as error:
+            warn_unusable(error, "leaving it out of the list")
+        else:
+            entries.append(Entry(file, " ".join(record.name.split()) or file.stem, record))
+    return sorted(entries, key=lambda entry: _natural_order(entry.name))
+
+
+def _natural_order(name: str) -> str:
+    """Puts path9 before path10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), plain(name))
+
+
+def _find(name: str, kind: str, files: Sequence[Path], read: Callable[[Path], _Record]) -> Path:
+    for spelling in (str, str.casefold, plain):
+        wanted = spelling(name)
+        for with_extension in (True, False):
+            for file in files:
+                if spelling(file.name if with_extension else file.stem) == wanted:
+                    return file
+    with collecting():  # Faults in files that the player did not ask for are no concern of this run.
+        entries = _entries(files, read)
+    matches = [entry.file for entry in entries if plain(entry.name) == wanted]
+    if len(matches) > 1:
+        choices = _quoted(str(file) if kind == "route" else file.name for file in matches)
+        raise UsageError(f'More than one {kind} is called "{name}". Name one of {choices}.')
+    if not matches:
+        raise UsageError(f'There is no {kind} called "{name[:_LONGEST_NAME]}". {_suggestion(wanted, entries)}')
+    return matches[0]
+
+
+def _suggestion(wanted: str, entries: Sequence[Entry[_Record]]) -> str:
+    if not entries:
+        return "There are none to choose from."
+    names = {plain(name): name for entry in entries for name in (entry.file.stem, entry.name)}
+    described = (entry.name for entry in entries if wanted in plain(getattr(entry.record, "description", "")))
+    alike = difflib.get_close_matches(wanted[:_LONGEST_NAME], names, _SUGGESTIONS)
+    near = [*(names[key] for key in names if wanted in key), *(names[key] for key in alike), *described]
+    if near:
+        return f"Did you mean {_quoted(near)}?"
+    return f"Choose from {_quoted(entry.name for entry in entries)}."
+
+
+def _quoted(names: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(names))
+    more = f" and {len(distinct) - _SUGGESTIONS} more" if len(distinct) > _SUGGESTIONS else ""
+    return ", ".join(f'"{name}"' for name in distinct[:_SUGGESTIONS]) + more
