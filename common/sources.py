@@ -1,30 +1,42 @@
-"""Notes which files a piece of work reads, so that `common.cache` knows what its result depends on.
+"""Notes which files and folders a piece of work consults, so that `common.cache` knows what its result depends on.
 
-Whatever opens a content file calls `note_source`; outside `noting_sources` that does nothing.
+Whatever opens a content file calls `note_source` first, as does a look-up that lists a folder or misses in it. Outside
+`noting_sources` that does nothing.
 """
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-_noted: ContextVar[list[Path | None] | None] = ContextVar("sources", default=None)
+Stamp = tuple[int, int]
+
+_noted: ContextVar[dict[str, Stamp] | None] = ContextVar("sources", default=None)
 
 
-def note_source(file: Path | None) -> None:
-    """None stands for a file that was looked for and not found: a result that lacks it must not be kept."""
+def stamp_of(source: Path | str) -> Stamp:
+    """Size and time of last change. A folder's time changes when a name in it does."""
+    try:
+        status = os.stat(source)  # noqa: PTH116 (sources may be strings, and a Path costs more than the call)
+    except (OSError, ValueError):
+        return -1, -1
+    return status.st_size, status.st_mtime_ns
+
+
+def note_source(source: Path | str) -> None:
     noted = _noted.get()
-    if noted is not None:
-        noted.append(file)
+    if noted is not None and str(source) not in noted:
+        noted[str(source)] = stamp_of(source)
 
 
 @contextmanager
-def noting_sources() -> Iterator[list[Path | None]]:
-    noted: list[Path | None] = []
+def noting_sources() -> Iterator[dict[str, Stamp]]:
+    noted: dict[str, Stamp] = {}
     token = _noted.set(noted)
     try:
         yield noted
     finally:
         _noted.reset(token)
-        for file in noted:
-            note_source(file)
+        for source in noted:
+            note_source(source)

@@ -24,7 +24,7 @@ class Written(str):
 
 def block(name: str, *items: object, label: str = "") -> Written:
     words = [word for item in items for word in _words(item)]
-    head = f"{name} {_quote(label)} (" if label else f"{name} ("
+    head = f"{name} {quote(label)} (" if label else f"{name} ("
     line = " ".join([head, *words, ")"])
     if len(line) <= _LINE_CHARACTERS or not any(word.endswith(")") for word in words):
         return Written(line)
@@ -50,7 +50,7 @@ def _words(item: object) -> list[str]:
     if item is None:
         return []
     if isinstance(item, str):
-        return [item if isinstance(item, Written) else _quote(item)]
+        return [item if isinstance(item, Written) else quote(item)]
     if isinstance(item, int | np.integer | np.bool_):
         return [str(int(item))]
     if isinstance(item, float | np.floating):
@@ -60,5 +60,5 @@ def _words(item: object) -> list[str]:
     raise TypeError(f"{type(item).__name__} cannot be written in a block")
 
 
-def _quote(text: str) -> str:
+def quote(text: str) -> str:
     return text if _BARE.fullmatch(text) else f'"{text.translate(_ESCAPES)}"'

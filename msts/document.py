@@ -15,11 +15,10 @@ import numpy as np
 
 from common.arrays import I64
 from common.errors import ContentError
-from common.sources import note_source
 from common.warnings_log import warn, warn_missing, warn_unusable
 from msts.container import MAX_FILE_BYTES, decode, is_binary, read_body
 from msts.lookup import find_file
-from msts.outline import Outline
+from msts.outline import Outline, name_key
 
 MAX_INCLUDE_DEPTH = 16
 MAX_INCLUDES = 1000
@@ -27,6 +26,7 @@ MAX_INCLUDES = 1000
 _QUOTED = r'"(?:[^"\\]++|\\.)*+"'
 # A quote that ends a bare word opens nothing: its partner was lost, or it stands for inches.
 _STRING = re.compile(rf'("(?:(?<![^\s()"+,]")(?:[^"\\]++|\\.)*+"(?:\s*+\+\s*+{_QUOTED})*+(?:\s*+\+(?=[\s)]))?)?)', re.S)
+_WORD = re.compile(r"\S+", re.ASCII)
 _PART = re.compile(_QUOTED, re.S)
 _ESCAPE = re.compile(r"\\(.)", re.S)
 _ESCAPED = {"n": "\n", "t": "\t"}
@@ -52,12 +52,12 @@ class Document:
         """The outline's arrays as memory views, which are much faster to index one item at a time."""
         if len(outline.stray_closes):
             self.warn("a closing bracket has no partner; ignoring it", int(outline.stray_closes[0]))
-        if len(outline.unclosed):
-            self.warn("the file ends inside a block; closing it", int(outline.unclosed[0]))
+        if outline.unclosed:
+            self.warn("the file ends inside a block; closing it", len(self._text))
 
     def words(self, text: bytes | bytearray) -> list[str]:
         """The words of a piece of the outline's data, with their strings put back."""
-        words = text.decode().split()
+        words = _WORD.findall(text.decode()) if not text.isascii() else text.decode().split()
         if b'"' in text:
             return [self.strings[int(word[1:])] if word[0] == '"' else word for word in words]
         return words
@@ -132,7 +132,6 @@ class Document:
             raise ContentError(lineage[-1], f"its includes pass the limits of {limits}", line)
         folder = lineage[-1].absolute().parent
         file = find_file(folder, reference)
-        note_source(file)
         if not file:
             warn_missing(reference, "reading on without it", used_by=lineage[-1], line=line)
             return []
@@ -156,4 +155,4 @@ def read_text(file: Path) -> str:
 
 
 def _includes_of(outline: Outline) -> I64:
-    return outline.named(np.arange(len(outline.opens)), "include")
+    return np.flatnonzero(outline.names == name_key("include"))

@@ -6,143 +6,184 @@ An `Outline` takes text whose quoted strings have already been lifted out (`msts
 blanks its comments, without moving any byte. Block 0 stands for the whole text. Readers use `msts.blocks` instead.
 """
 
+import functools
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from common.arrays import I64, Bools
+from common.arrays import I64, U8, Bools
 from common.errors import ContentError
 
-MAX_TOKENS = 40_000_000
+MAX_TOKENS = 30_000_000
 MAX_DEPTH = 1000
 
 _OPEN, _CLOSE, _SPACE = b"() "
-_LABELLED = ("matrix", "prim_state", "anim_node")
 _LABEL_WORDS = 4
-_PADDING = b" " * 128
-"""Lets any name be compared eight bytes at a time without running off the end."""
-_LOWER_CASE = 0x2020202020202020
+_PADDING = b" " * 32
+"""Lets any name be read eight bytes at a time without running off the end."""
+_LOWER_CASE = np.uint64(0x2020202020202020)
+_FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_STARTS_NO_NAME = np.isin(np.arange(256), list(b'()"+-.0123456789'))
+_STARTS_COMMENT = np.isin(np.arange(256), list(b"#_"))
+
+_Keys = NDArray[np.uint64]
 
 
-def _byte_set(members: bytes) -> Bools:
-    return np.isin(np.arange(256), list(members))
+def _keys(data: bytes | bytearray, offsets: I64, lengths: I64) -> _Keys:
+    """A case-blind hash of each word's first 16 and last 8 bytes and its length."""
+    eights: _Keys = np.ndarray(len(data) - 7, "<u8", data, strides=1)
+    keys = (eights[offsets] | _LOWER_CASE) & _FIRST_BYTES[np.minimum(lengths, 8)]
+    long = np.flatnonzero(lengths > 8)
+    offsets, spare = offsets[long], lengths[long] - 8
+    middle, last = eights[offsets + np.minimum(spare, 8)] | _LOWER_CASE, eights[offsets + spare] | _LOWER_CASE
+    keys[long] = ((keys[long] * _MIXER + middle) * _MIXER + last) * _MIXER + spare.view(np.uint64)
+    return keys
 
 
-_ENDS_WORD = _byte_set(bytes(range(_SPACE + 1)) + b"()")
-_STARTS_NO_NAME = _byte_set(b'()"+-.0123456789')
-_STARTS_COMMENT = _byte_set(b"#_")
+@functools.cache
+def name_key(name: str) -> np.uint64:
+    key: np.uint64 = _keys(name.encode() + _PADDING, np.array([0]), np.array([len(name)]))[0]
+    return key
 
 
 class Outline:
-    """Tokens are words and brackets, and `starts` has their offsets in `data`. The other arrays have a row per block,
-    in order of opening: its `first` token (its name, if it has one), the tokens that it `opens` and `closes` with, its
-    `depth`, and the next block `after` its descendants. Offsets are one more than in the text that was given.
+    """Tokens are words and brackets, and `starts` has their offsets in `data`, one more than in the text given.
+
+    The other arrays have a row per block, in order of opening: its `first` token (its name, if it has one), the tokens
+    that it `opens` and `closes` with, the `name_key` of its name, and the next block `after` its descendants.
     """
 
     def __init__(self, text: bytes, file: Path) -> None:
-        self.data = bytearray().join((b"(", text, _PADDING))
-        self.bytes = np.frombuffer(self.data, np.uint8)
-        self._eights: NDArray[np.uint64] = np.ndarray(len(self.data) - 7, "<u8", self.data, strides=1)
-        self.starts = self._token_starts(file)
-        self.stray_closes = self.unclosed = np.empty(0, np.int64)
-        """The offsets of brackets that had no partner."""
-        self._balance(file)
-        self._pair()
+        self.data = bytearray().join((b"(", text, b" )", _PADDING))
+        self._bytes = np.frombuffer(self.data, np.uint8)
+        self._end = len(text) + 2
+        self.stray_closes = np.empty(0, np.int64)
+        """The offsets of closing brackets that had no partner."""
+        self.unclosed = 0
+        self._find_tokens(file)
+        self._pair(*self._balance(file))
         comments = self._comments()
         if len(comments):
             self._blank(comments)
-            self._pair()
+            self._pair(*self._brackets())
 
-    def are(self, tokens: I64, word: str) -> Bools:
-        """Which of `tokens` are this word, in any letter case."""
-        offsets, spelling = self.starts[tokens], word.encode()
-        same: Bools = _ENDS_WORD[self.bytes[offsets + len(spelling)]]
-        for at in range(0, len(spelling), 8):
-            part = spelling[at : at + 8]
-            mask = (1 << 8 * len(part)) - 1
-            wanted = (int.from_bytes(part, "little") | _LOWER_CASE) & mask
-            same &= (self._eights[offsets + at] | np.uint64(_LOWER_CASE)) & np.uint64(mask) == np.uint64(wanted)
-        return same
+    def children(self, blocks: I64) -> tuple[I64, I64]:
+        """The children of all these blocks, and for each the place of its parent in `blocks`. -1 has none."""
+        below = self._levels[blocks] + len(self.opens)
+        first = self._sorted_levels.searchsorted(below)
+        counts = (self._sorted_levels.searchsorted(below + self.after[blocks] - blocks) - first) * (blocks >= 0)
+        return self._by_depth[ranges(first, counts)], np.arange(len(blocks)).repeat(counts)
 
-    def named(self, blocks: I64, name: str) -> I64:
-        """Those of `blocks` that have this name."""
-        likely = blocks[self._initials[blocks] == ord(name[0]) | _SPACE]
-        return likely[self.are(self.first[likely], name)] if len(likely) else likely
+    def value_runs(self, blocks: I64, after_child: bool = False) -> tuple[I64, I64]:
+        """The first token and the length of the run of values that opens each block, or follows its first child."""
+        following = np.minimum(blocks + 1, len(self.opens) - 1)
+        first = self.opens[blocks] + 1
+        if after_child:
+            has_child = self.after[blocks] > blocks + 1
+            first = np.where(has_child, self.closes[following] + 1, first)
+            following = np.where(has_child, np.minimum(self.after[following], len(self.opens) - 1), following)
+        end, next_block = self.closes[blocks], self.first[following]
+        return first, (np.where(next_block < first, end, np.minimum(next_block, end)) - first) * (blocks >= 0)
 
-    def _token_starts(self, file: Path) -> I64:
-        is_bracket = (self.bytes | 1) == _CLOSE
-        in_word = (self.bytes > _SPACE) ^ is_bracket
-        is_bracket[1:] |= in_word[1:] > in_word[:-1]
-        if np.count_nonzero(is_bracket) > MAX_TOKENS:
+    def join(self, first: I64, lengths: I64 | int) -> bytes:
+        """Runs of words, end to end."""
+        starts = self.starts[first]
+        sizes = self.starts[first + lengths] - starts + 1
+        joined = self._bytes[ranges(starts, sizes)]
+        joined[sizes.cumsum() - 1] = _SPACE
+        return joined.tobytes()
+
+    def _find_tokens(self, file: Path) -> None:
+        starts_token = (self._bytes | 1) == _CLOSE
+        in_word = (self._bytes > _SPACE) ^ starts_token
+        starts_token[1:] |= in_word[1:] > in_word[:-1]
+        if np.count_nonzero(starts_token) > MAX_TOKENS:
             raise ContentError(file, f"the file holds more than the limit of {MAX_TOKENS:,} words")
-        return np.flatnonzero(is_bracket)
+        self.starts = np.flatnonzero(starts_token)
 
-    def _balance(self, file: Path) -> None:
+    def _brackets(self) -> tuple[I64, Bools]:
+        """The tokens that are brackets, and which of those open."""
+        self._initials: U8 = self._bytes[self.starts]
+        brackets = np.flatnonzero((self._initials | 1) == _CLOSE)
+        return brackets, self._initials[brackets] == _OPEN
+
+    def _balance(self, file: Path) -> tuple[I64, Bools]:
         """Drops stray closing brackets and supplies the missing ones, all at one offset past the text's end."""
-        leading = self.bytes[self.starts]
-        brackets = np.flatnonzero((leading | 1) == _CLOSE)
-        depth = np.cumsum(np.where(leading[brackets] == _OPEN, 1, -1))
+        brackets, is_open = self._brackets()
+        depth = (is_open[:-1].view(np.int8) * 2 - 1).cumsum(dtype=np.int32)
         if depth.min() < 1:
             lowest = np.minimum.accumulate(depth)
-            stray = brackets[np.flatnonzero(np.diff(lowest)) + 1]
-            self.stray_closes = self.starts[stray]
-            self.bytes[self.stray_closes] = _SPACE
+            self.stray_closes = self.starts[stray := brackets[np.flatnonzero(np.diff(lowest)) + 1]]
+            self._bytes[self.stray_closes] = _SPACE
             self.starts = np.delete(self.starts, stray)
             depth += 1 - lowest
         if depth.max() > MAX_DEPTH:
             raise ContentError(file, f"brackets are nested deeper than the limit of {MAX_DEPTH}")
-        end = len(self.data) - len(_PADDING) + 1
-        self.bytes[end] = _CLOSE
-        self.unclosed = np.full(depth[-1] - 1, end)
-        self.starts = np.concatenate((self.starts, self.unclosed, [end]))
+        self.unclosed = int(depth[-1]) - 1
+        if not self.unclosed and not len(self.stray_closes):
+            return brackets, is_open
+        self.starts = np.append(self.starts, np.full(self.unclosed, self._end))
+        return self._brackets()
 
-    def _pair(self) -> None:
-        leading = self.bytes[self.starts]
-        brackets = np.flatnonzero((leading | 1) == _CLOSE)
-        is_open = leading[brackets] == _OPEN
+    def _pair(self, brackets: I64, is_open: Bools) -> None:
         opening, closing = np.flatnonzero(is_open), np.flatnonzero(~is_open)
         # Before the n-th opening bracket lie n others, and the rest of what precedes it closes.
         count = np.arange(len(opening))
-        self.depth = (2 * count - opening).astype(np.int16)
-        closed_depth = (closing - 2 * count - 1).astype(np.int16)
-        # At one depth, opening and closing brackets alternate, so the n-th of each are a pair.
-        self.by_depth = np.argsort(self.depth, kind="stable")
+        depth = 2 * count - opening
+        # At one depth opening and closing brackets alternate, so the n-th of each are a pair.
+        self._by_depth = depth.astype(np.int16).argsort(kind="stable")
         partner = np.empty_like(opening)
-        partner[self.by_depth] = closing[np.argsort(closed_depth, kind="stable")]
+        partner[self._by_depth] = closing[(closing - 2 * count).astype(np.int16).argsort(kind="stable")]
+        self._levels = depth * len(opening) + count
+        self._sorted_levels = self._levels[self._by_depth]
         self.opens, self.closes = brackets[opening], brackets[partner]
-        self.after = count + (partner - opening + 1) // 2
-        self.first = self.opens - ~_STARTS_NO_NAME[leading[self.opens - 1]]
-        self._find_labels(np.diff(brackets, prepend=-1)[opening] - 1)
-        self._initials = leading[self.first] | _SPACE
-        self._leading = leading
+        self.after = count + ((partner - opening + 1) >> 1)
+        self.first = self.opens - ~_STARTS_NO_NAME[self._initials[self.opens - 1]]
+        self.names = self._word_keys(self.first) * (self.first < self.opens)
+        self._find_labels(self.opens - brackets[opening - 1] - 1)
+
+    def _word_keys(self, tokens: I64) -> _Keys:
+        offsets, ends = self.starts[tokens], self.starts[tokens + 1]
+        ends -= self._bytes[ends - 1] <= _SPACE
+        for row in np.flatnonzero(self._bytes[ends - 1] <= _SPACE).tolist():
+            ends[row] = offsets[row] + len(self.data[offsets[row] : ends[row]].rstrip())
+        return _keys(self.data, offsets, np.maximum(ends - offsets, 0))
 
     def _find_labels(self, words_before: I64) -> None:
         blocks = np.flatnonzero(words_before > 1)
         for back in range(2, _LABEL_WORDS + 2):
             blocks = blocks[words_before[blocks] >= back]
+            blocks_now = blocks[~_STARTS_NO_NAME[self._initials[self.opens[blocks] - back]]]
+            if len(blocks_now):
+                keys = self._word_keys(self.opens[blocks_now] - back)
+                found = (
+                    (keys == name_key("matrix")) | (keys == name_key("prim_state")) | (keys == name_key("anim_node"))
+                )
+                self.first[blocks_now[found]] = self.opens[blocks_now[found]] - back
+                self.names[blocks_now[found]] = keys[found]
             if not len(blocks):
                 return
-            tokens = self.opens[blocks] - back
-            for name in _LABELLED:
-                labelled = self.are(tokens, name)
-                self.first[blocks[labelled]] = tokens[labelled]
 
     def _comments(self) -> I64:
         """Blocks named `comment`, `skip`, `#...` or `_...`, and those that follow a lone `#`."""
-        blocks = np.arange(len(self.opens))
-        hashed = np.flatnonzero(self._leading[self.first - 1] == ord("#"))
-        if len(hashed):
-            hashed = hashed[self.are(self.first[hashed] - 1, "#")]
-            self.first[hashed] -= 1
-        marked = np.flatnonzero(_STARTS_COMMENT[self._leading[self.first]])
-        return np.sort(np.concatenate((marked, self.named(blocks, "comment"), self.named(blocks, "skip"))))
+        hashed = np.flatnonzero(self._initials[self.first - 1] == ord("#"))
+        self.first[hashed] -= self._bytes[self.starts[self.first[hashed] - 1] + 1] <= _SPACE
+        marked = _STARTS_COMMENT[self._initials[self.first]]
+        return np.flatnonzero(marked | (self.names == name_key("comment")) | (self.names == name_key("skip")))
 
     def _blank(self, blocks: I64) -> None:
         kept = np.ones(len(self.starts), np.bool_)
-        end = len(self.data) - len(_PADDING)
         for first, last in zip(self.first[blocks].tolist(), self.closes[blocks].tolist(), strict=True):
             if kept[first]:
                 kept[first : last + 1] = False
-                self.bytes[self.starts[first] : min(self.starts[last] + 1, end)] = _SPACE
+                self._bytes[self.starts[first] : min(self.starts[last] + 1, self._end)] = _SPACE
         self.starts = self.starts[kept]
+
+
+def ranges(starts: I64, counts: I64) -> I64:
+    """`arange(start, start + count)` of each pair, end to end."""
+    steps = (starts - counts.cumsum() + counts).repeat(counts)
+    steps += np.arange(len(steps))
+    return steps

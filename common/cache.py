@@ -1,0 +1,189 @@
+"""Keeps on disk what a function made from content files, so that the next run need not make it again.
+
+    cached_world = cached(read_world)
+
+The function's arguments must be paths or plain data, and its return annotation something that msgspec can decode, with
+numpy arrays anywhere in it. An entry holds while the code and every source that the function consulted are unchanged
+(`common.sources`), and gives the same warnings again. Exceptions are not kept. Arrays always come back read-only.
+
+    entry = CRC-32 of the rest, size of the head, head, arrays        head = sources, warnings, array layouts, result
+"""
+
+import contextlib
+import functools
+import hashlib
+import math
+import os
+import struct
+import tempfile
+import typing
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+import msgspec
+import numpy as np
+from isal.isal_zlib import crc32
+from numpy.lib.format import descr_to_dtype, dtype_to_descr
+from numpy.typing import NDArray
+
+from common.folders import cache_folder
+from common.sources import Stamp, note_source, noting_sources, stamp_of
+from common.warnings_log import Problem, collecting, report
+
+MAX_CACHE_BYTES = 2 * 2**30
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+_PROJECT = Path(__file__).parent.parent
+_PREFIX = struct.Struct("<IxxxxQ")
+_ALIGNMENT = 16
+_PRUNINGS_PER_FILL = 8
+
+
+class _Head(msgspec.Struct, array_like=True):
+    sources: dict[bytes, Stamp]
+    problems: list[Problem]
+    arrays: list[tuple[Any, tuple[int, ...]]]
+    result: msgspec.Raw
+
+
+def cached(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    @functools.wraps(function)
+    def recall(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        package = function.__module__.partition(".")[0]
+        call = [function.__module__, function.__qualname__, _code_version(package), args, sorted(kwargs.items())]
+        key = hashlib.sha256(msgspec.msgpack.encode(call, enc_hook=_argument)).hexdigest()[:32]
+        file = cache_folder() / "content" / key
+        entry = _load(file)
+        if entry is None:
+            entry = _make(lambda: function(*args, **kwargs))
+            _store(file, entry)
+        result: _Result = _unpack(entry, _result_type(function))
+        return result
+
+    return recall
+
+
+def _argument(value: object) -> bytes:
+    if not isinstance(value, Path):
+        raise TypeError(f"a {type(value).__name__} cannot be part of a cache key")
+    return os.fsencode(value.absolute())
+
+
+@functools.cache
+def _result_type(function: Callable[..., Any]) -> Any:
+    return typing.get_type_hints(function)["return"]
+
+
+@functools.cache
+def _code_version(package: str) -> str:
+    files = sorted(file for name in {package, "msts", "common"} for file in (_PROJECT / name).rglob("*.py"))
+    return hashlib.sha256(repr([stamp_of(file) for file in files]).encode()).hexdigest()
+
+
+def _make(work: Callable[[], object]) -> bytes:
+    arrays: list[NDArray[Any]] = []
+
+    def set_aside(value: object) -> object:
+        if isinstance(value, np.ndarray):
+            arrays.append(value)
+            return len(arrays) - 1
+        return value.item() if isinstance(value, np.generic) else _argument(value)
+
+    try:
+        with collecting() as log, noting_sources() as sources:
+            result = msgspec.Raw(msgspec.msgpack.encode(work(), enc_hook=set_aside))
+    except Exception:
+        report(log.problems())
+        raise
+    stamps = {os.fsencode(source): stamp for source, stamp in sources.items()}
+    problems = [msgspec.structs.replace(each, file=_printable(each.file)) for each in log.problems()]
+    layouts = [(dtype_to_descr(array.dtype), array.shape) for array in arrays]
+    head = msgspec.msgpack.encode(_Head(stamps, problems, layouts, result))
+    parts = [head, *(array.tobytes() for array in arrays)]
+    body = b"".join(piece for part in parts for piece in (part, bytes(-len(part) % _ALIGNMENT)))
+    return _PREFIX.pack(crc32(body), len(head)) + body
+
+
+def _printable(name: str) -> str:
+    """File names on Linux need not be valid text."""
+    return name.encode(errors="replace").decode()
+
+
+def _head(entry: bytes) -> tuple[_Head, int]:
+    """Also where the head ends."""
+    end = _PREFIX.size + _PREFIX.unpack_from(entry)[1]
+    return msgspec.msgpack.decode(memoryview(entry)[_PREFIX.size : end], type=_Head), end
+
+
+def _unpack(entry: bytes, result_type: Any) -> Any:
+    head, offset = _head(entry)
+    arrays = []
+    for description, shape in head.arrays:
+        offset += -offset % _ALIGNMENT
+        arrays.append(np.frombuffer(entry, descr_to_dtype(description), math.prod(shape), offset).reshape(shape))
+        offset += arrays[-1].nbytes
+    for source in head.sources:
+        note_source(os.fsdecode(source))
+    report(head.problems)
+
+    def restore(kind: Any, value: Any) -> object:
+        return Path(os.fsdecode(value)) if kind is Path else arrays[value]
+
+    return msgspec.msgpack.decode(head.result, type=result_type, dec_hook=restore)
+
+
+def _load(file: Path) -> bytes | None:
+    """The entry, if it is whole and its sources are as they were."""
+    try:
+        entry = file.read_bytes()
+        if _PREFIX.unpack_from(entry)[0] != crc32(memoryview(entry)[_PREFIX.size :]):
+            return None
+        if any(stamp_of(os.fsdecode(source)) != stamp for source, stamp in _head(entry)[0].sources.items()):
+            return None
+    except (OSError, struct.error, msgspec.MsgspecError):
+        return None
+    with contextlib.suppress(OSError):
+        os.utime(file)
+    return entry
+
+
+def _store(file: Path, entry: bytes) -> None:
+    """A full or read-only disk costs only the entry."""
+    with contextlib.suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        _ROOM.make(file.parent, len(entry))
+        handle, name = tempfile.mkstemp(dir=file.parent)
+        try:
+            with os.fdopen(handle, "wb") as stream:
+                stream.write(entry)
+            Path(name).replace(file)
+        finally:
+            Path(name).unlink(missing_ok=True)
+
+
+class _Room:
+    """How much this process may write before it looks at the folder's size again, since a look costs a call per entry."""
+
+    def __init__(self) -> None:
+        self._left_bytes = 0
+
+    def make(self, folder: Path, size_bytes: int) -> None:
+        if size_bytes > self._left_bytes:
+            self._left_bytes = max(MAX_CACHE_BYTES // _PRUNINGS_PER_FILL, size_bytes)
+            _prune(folder, MAX_CACHE_BYTES - self._left_bytes)
+        self._left_bytes -= size_bytes
+
+
+_ROOM = _Room()
+
+
+def _prune(folder: Path, keep_bytes: int) -> None:
+    """Keeps the entries that were used last."""
+    stamps = {file: stamp_of(file) for file in folder.iterdir()}
+    for file in sorted(stamps, key=lambda file: -stamps[file][1]):
+        keep_bytes -= stamps[file][0]
+        if keep_bytes < 0:
+            with contextlib.suppress(OSError):
+                file.unlink()
