@@ -75,8 +75,8 @@ def find_route(name: str, roots: Sequence[Path]) -> Path:
     given = Path(os.path.abspath(os.path.expanduser(name)))  # noqa: PTH100, PTH111 (links stay as the player made them)
     if os.path.isfile(given) and given.suffix.lower() == ".trk":  # noqa: PTH113 (never raises)
         return given.parent
-    if name and route_file(given):
-        return given
+    if name and (file := route_file(given)):
+        return file.parent
     try:
         return _find(name, "route", _all_route_folders(roots), load_route)
     except UsageError:
