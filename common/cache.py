@@ -164,7 +164,7 @@ def _store(file: Path, entry: bytes) -> None:
 
 
 class _Room:
-    """How much this process may write before it looks at the folder's size again, since a look costs a call per entry."""
+    """How much this process may write before it adds up the folder again, which costs a system call per entry."""
 
     def __init__(self) -> None:
         self._left_bytes = 0

@@ -51,7 +51,7 @@ class Blocks:
     def __getitem__(self, name: str) -> "Blocks":
         """Each block's last child of that name."""
         children = self.children
-        matches = children.are(name)
+        matches = children.are(name).nonzero()[0]
         indices = np.full(len(self.indices), -1)
         # Where numpy is given one row several times, it keeps the last value.
         indices[children.owners[matches]] = children.indices[matches]
@@ -60,7 +60,7 @@ class Blocks:
     def all(self, name: str) -> "Blocks":
         """All the children of that name, in the file's order."""
         children = self.children
-        matches = children.are(name)
+        matches = children.are(name).nonzero()[0]
         return Blocks(self.document, children.indices[matches], children.owners[matches])
 
     @property
@@ -115,6 +115,8 @@ class Blocks:
 
     def numbers(self, count: int, default: ArrayLike = 0.0, *, skip: int = 0, after_child: bool = False) -> F64:
         """(rows, count): the values before each block's first child, or else those just after it."""
+        if not self.present.any():
+            return np.full((len(self), count), default, np.float64)
         first, lengths = self._outline.value_runs(self.indices, after_child)
         if skip:
             first, lengths = first + skip, np.maximum(lengths - skip, 0)

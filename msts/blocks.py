@@ -20,7 +20,6 @@ from common.errors import ContentError
 from msts.document import Document, read_text
 from msts.numerals import NO_NUMBER, parse_hex, parse_number, parse_numbers
 
-_NUMERIC_WORD = re.compile(rb"(?<![^ \n()])[-+.\d][^ \n()]*")
 _LIFTED_STRING = re.compile(r' "(\d+) ')
 
 
@@ -140,7 +139,8 @@ class Block:
 
     def all_numbers(self) -> F64:
         """Every word inside, at any depth, that starts as a decimal number does, in the file's order."""
-        return np.nan_to_num(parse_numbers(b" ".join(_NUMERIC_WORD.findall(self._inside()))), copy=False)
+        words = self.document.outline.numeric_words(self.index) if self else b""
+        return np.nan_to_num(parse_numbers(words), copy=False)
 
     @property
     def file(self) -> Path:

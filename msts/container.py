@@ -92,7 +92,7 @@ def _write(file: Path, stored: bytes) -> None:
 
 def _inflate(file: Path, stream: memoryview, prefix_bytes: int | None) -> bytes:
     """In raw mode, because real files have wrong checksums and trailing bytes."""
-    limit = min(prefix_bytes or MAX_FILE_BYTES, MAX_FILE_BYTES) + 1
+    limit = min(prefix_bytes or MAX_FILE_BYTES + 1, MAX_FILE_BYTES + 1)
     try:
         body = isal_zlib.decompressobj(-15).decompress(stream, limit)
     except isal_zlib.error as error:

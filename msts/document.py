@@ -86,7 +86,7 @@ class Document:
         pieces = _STRING.split(text)
         pieces[1::2] = [self._lift(quoted) for quoted in pieces[1::2]]
         text = "".join(pieces).replace("\xa0", " ").replace("\ufeff", " ")
-        if "*" in text:
+        if "*(" in text:
             text = _BRACKETED_UNIT.sub(lambda unit: self._keep(unit[0]), text)
         return text.encode(errors="replace").translate(_CONTROLS_TO_SPACES)
 

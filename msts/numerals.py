@@ -3,7 +3,6 @@
 import math
 import re
 
-import msgspec
 import numpy as np
 
 from common.arrays import F64
@@ -16,7 +15,6 @@ LARGEST = 1e38
 
 _DECIMAL = re.compile(r"\s*[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _HEX = re.compile(r"(?:0[xX])?0*([0-9a-fA-F]{1,8}),?")
-_decode_floats = msgspec.json.Decoder(list[float]).decode
 
 
 def parse_number(word: str) -> float:
@@ -32,14 +30,12 @@ def parse_hex(word: str) -> int:
     return int(digits[1], 16) if digits else -1
 
 
-def parse_numbers(text: bytes | bytearray) -> F64:
-    """`parse_number` of each word. Nearly all lists are also valid JSON, which msgspec reads many times faster."""
+def parse_numbers(text: bytes) -> F64:
+    """`parse_number` of each word. numpy reads them all at once unless one has a unit or is damaged."""
     words = text.split()
     try:
-        numbers = np.array(_decode_floats(b"[" + b",".join(words) + b"]"), np.float64)
-        if len(numbers) == len(words):
-            numbers[np.abs(numbers) >= LARGEST] = np.nan
-            return numbers
-    except msgspec.MsgspecError:
-        pass
-    return np.array([parse_number(word.decode()) for word in words], np.float64)
+        numbers = np.array(words, np.float64)
+    except ValueError:
+        return np.array([parse_number(word.decode()) for word in words], np.float64)
+    numbers[np.abs(numbers) >= LARGEST] = np.nan
+    return numbers

@@ -25,7 +25,8 @@ _PADDING = b" " * 32
 _LOWER_CASE = np.uint64(0x2020202020202020)
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
-_STARTS_NO_NAME = np.isin(np.arange(256), list(b'()"+-.0123456789'))
+_STARTS_NUMBER = np.isin(np.arange(256), list(b"+-.0123456789"))
+_STARTS_NO_NAME = np.isin(np.arange(256), list(b'()"')) | _STARTS_NUMBER
 _STARTS_COMMENT = np.isin(np.arange(256), list(b"#_"))
 
 _Keys = NDArray[np.uint64]
@@ -87,11 +88,18 @@ class Outline:
         end, next_block = self.closes[blocks], self.first[following]
         return first, (np.where(next_block < first, end, np.minimum(next_block, end)) - first) * (blocks >= 0)
 
+    def numeric_words(self, block: int) -> bytes:
+        """The words in a block, at any depth, that start as a decimal number does."""
+        first = self.opens[block] + 1
+        is_numeric = _STARTS_NUMBER[self._initials[first : self.closes[block]]]
+        edges = np.flatnonzero(np.diff(is_numeric, prepend=False, append=False))
+        return self.join(edges[::2] + first, edges[1::2] - edges[::2])
+
     def join(self, first: I64, lengths: I64 | int) -> bytes:
         """Runs of words, end to end."""
         starts = self.starts[first]
         sizes = self.starts[first + lengths] - starts + 1
-        joined = self._bytes[ranges(starts, sizes)]
+        joined = self._bytes.take(ranges(starts, sizes))
         joined[sizes.cumsum() - 1] = _SPACE
         return joined.tobytes()
 
@@ -105,7 +113,7 @@ class Outline:
 
     def _brackets(self) -> tuple[I64, Bools]:
         """The tokens that are brackets, and which of those open."""
-        self._initials: U8 = self._bytes[self.starts]
+        self._initials: U8 = self._bytes.take(self.starts)
         brackets = np.flatnonzero((self._initials | 1) == _CLOSE)
         return brackets, self._initials[brackets] == _OPEN
 

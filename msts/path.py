@@ -1,4 +1,4 @@
-"""Paths, `.pat`: the places that a train passes, in order. They hold positions only; matching them to track is not here.
+"""Paths, `.pat`: the places that a train passes, in order. They hold positions only, and name no track nodes.
 
 TrackPDPs ( TrackPDP* ( tileX tileZ x y z kind state ) )
 TrackPath ( TrPathName ( id ) [TrPathFlags ( hex )] Name ( text ) TrPathStart ( text ) TrPathEnd ( text )

@@ -106,7 +106,7 @@ class LevelCrossing(msgspec.Struct, frozen=True, array_like=True):
 
 class Pickup(msgspec.Struct, frozen=True, array_like=True):
     supply: int
-    """1 grain, 2 coal freight, 3 gravel, 4 sand, 5 water, 6 coal, 7 diesel, 8 wood, 9 sanding, and up to 14 freights."""
+    """1 grain, 2 coal freight, 3 gravel, 4 sand, 5 water, 6 coal, 7 diesel, 8 wood, 9 sanding, 10 to 14 freights."""
     capacity_kg: float
     rate_kgps: float
     speed_range_mps: tuple[float, float] = (0.0, 0.0)
