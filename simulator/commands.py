@@ -48,3 +48,42 @@ class ThrowPoints(Command, frozen=True):
 
 class SetAutopilot(Command, frozen=True):
     on: bool
+
+
+class ChangeCab(Command, frozen=True):
+    """At a stand, walks to the cab at the train's other end, or turns to face the other way if there is only one."""
+
+
+class Uncouple(Command, frozen=True):
+    """At a stand, parts the train behind a car. Cars count from 0 at the front; None is behind the driver's engines."""
+
+    car: int | None = None
+
+
+class ConnectHoses(Command, frozen=True):
+    """Connects every brake hose in the train and opens the cocks between the cars, or parts them all."""
+
+    on: bool
+
+
+class SetAngleCock(Command, frozen=True):
+    """`front` is the car's end that is towards the front of the train."""
+
+    car: int
+    front: bool
+    open: bool
+
+
+class SetHandbrake(Command, frozen=True):
+    """One car's. `Control.HANDBRAKES` and `Control.RETAINERS` work those of the whole train."""
+
+    car: int
+    on: bool
+
+
+class RechargeBrakes(Command, frozen=True):
+    """At a stand, fills the brake system without the wait."""
+
+
+class Refuel(Command, frozen=True):
+    """Starts or stops filling up from the fuel or water point at which the train stands."""

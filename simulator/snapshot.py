@@ -4,12 +4,12 @@ The simulator moves in whole ticks. A viewer carries each car on by `speed_mps *
 at any frame rate. Quantities are SI; viewers choose the units to show.
 """
 
-from enum import StrEnum
-
 import msgspec
 
 from common.arrays import F64, U8
-from physics.controls import Control
+from physics.controls import Gauge as Gauge
+from physics.controls import Handle as Handle
+from physics.controls import Quantity as Quantity
 
 
 class Load(msgspec.Struct, frozen=True):
@@ -56,37 +56,16 @@ class TrainSnapshot(msgspec.Struct, frozen=True):
     """Lean about the car's own length, positive lifting its right side: 0 unless it has overturned."""
 
 
-class Handle(msgspec.Struct, frozen=True):
-    control: Control
-    label: str
-    """"Throttle", "Regulator", "Train brake"."""
-    value: float
-    """0 to 1, or -1 to 1 for a reverser."""
-    text: str
-    """"Notch 3", "Forward", "Service 40%"."""
-
-
-class Quantity(StrEnum):
-    PRESSURE = "pressure"
-    """Pa above the atmosphere."""
-    VACUUM = "vacuum"
-    """Pa below the atmosphere."""
-    FORCE = "force"
-    FRACTION = "fraction"
-    RPM = "rpm"
-
-
-class Gauge(msgspec.Struct, frozen=True):
-    label: str
-    quantity: Quantity
-    value: float
-
-
 class PointsAhead(msgspec.Struct, frozen=True):
     distance_m: float
     facing: bool
     set_right: bool
     """Facing: the train will take the right-hand road. Trailing: they are set for the train."""
+
+
+class LimitAhead(msgspec.Struct, frozen=True):
+    distance_m: float
+    limit_mps: float
 
 
 class Cab(msgspec.Struct, frozen=True):
@@ -110,6 +89,8 @@ class Cab(msgspec.Struct, frozen=True):
     autopilot: bool
     advice: str
     """Why the train will not move, or what needs attention now; empty if nothing."""
+    next_limit: LimitAhead | None = None
+    """The next change of the speed limit that is in sight."""
 
 
 class Message(msgspec.Struct, frozen=True):

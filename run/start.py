@@ -1,0 +1,161 @@
+"""Turns what the command line says about a start into the files and conditions that it means.
+
+Nothing here needs numba. `Start.scenario` goes on to read the track and the train, and knows where the train stands.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from common.conditions import Season, Weather
+from common.errors import ContentError, UsageError
+from common.settings import load_settings
+from common.warnings_log import collecting, warn_missing, warn_unusable
+from demo.install import Progress, demo_folder
+from msts import catalog
+from msts.activity import Activity, Service, read_activity, read_service, service_file
+from msts.consist import Consist
+from msts.content import Content
+from msts.route import Route, load_route
+from simulator.scenario import Scenario, load_scenario
+
+_NO_ACTIVITY = Activity(name="", service="")
+"""Its conditions are the defaults: ten o'clock on a clear summer morning."""
+_NO_SERVICE = Service(name="", consist="", path="")
+
+
+@dataclass(frozen=True)
+class StartOptions:
+    route: str | None = None
+    activity: str | None = None
+    path: str | None = None
+    consist: str | None = None
+    time: str | None = None
+    """HH:MM."""
+    season: Season | None = None
+    weather: Weather | None = None
+    seed: int | None = None
+
+
+@dataclass(frozen=True)
+class Start:
+    content: Content
+    route: Route
+    activity: Path | None
+    path: Path | None
+    """None if the route has no usable path."""
+    consist: Path | None
+    """None for a train of the demo's."""
+    clock_s: float
+    season: Season
+    weather: Weather
+    seed: int
+    speed_mps: float = 0.0
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        """An activity's run ends where its path does. Any other goes on to the end of the line."""
+        scenario = load_scenario(self.content, self.route, self.path, self.consist)
+        player = scenario.trains[0]._replace(speed_mps=min(self.speed_mps, self.route.speed_limit_mps))
+        return msgspec.structs.replace(
+            scenario, trains=(player,), runs_on=not self.activity, clock_s=self.clock_s, weather=self.weather
+        )
+
+
+def resolve_start(options: StartOptions, progress: Progress | None = None) -> Start:
+    """`progress` hears of the demo being built, which happens once. A wrong name raises `UsageError`."""
+    if options.activity is not None and options.path is not None:
+        raise UsageError("Give either --activity or --path, not both: an activity has its own path.")
+    clock_s = None if options.time is None else _clock_s(options.time)
+    content = _content(options.route, demo_folder(progress))
+    route = load_route(content.route)
+    activity_file = _activity_file(options, content.route)
+    activity, service = _read_activity(activity_file, content.route)
+    return Start(
+        content=content,
+        route=route,
+        activity=activity_file,
+        path=_path_file(options.path, service, content.route, activity_file),
+        consist=_consist_file(options.consist, service, content, activity_file),
+        clock_s=activity.start_time_s if clock_s is None else clock_s,
+        season=Season(options.season or activity.season),
+        weather=Weather(options.weather or activity.weather),
+        seed=options.seed or 0,
+        speed_mps=max(service.starting_speed_mps, 0.0),
+    )
+
+
+def _clock_s(text: str) -> int:
+    found = re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9]))?", text.strip())
+    if not found:
+        raise UsageError(f'"{text[:40]}" is not a time of day. Give it as HH:MM, from 00:00 to 23:59.')
+    hours, minutes, seconds = map(int, found.groups("0"))
+    return 3600 * hours + 60 * minutes + seconds
+
+
+def _content(route: str | None, demo: Path) -> Content:
+    others = load_settings().content_roots
+    folder = catalog.route_folders(demo)[0] if route is None else catalog.find_route(route, (*others, demo))
+    return Content(folder, demo, others)
+
+
+def _activity_file(options: StartOptions, route: Path) -> Path | None:
+    if options.activity is not None:
+        return catalog.find_activity(route, options.activity)
+    if options.route is None and options.path is None:
+        return next((entry.file for entry in catalog.activities(route)), None)
+    return None
+
+
+def _read_activity(file: Path | None, route: Path) -> tuple[Activity, Service]:
+    activity, instead = _NO_ACTIVITY, "choosing a path and a train"
+    try:
+        if file:
+            activity = read_activity(file)
+            if found := service_file(route, activity):
+                return activity, read_service(found)
+            warn_missing(f"{activity.service}.srv", instead, used_by=file)
+    except ContentError as error:
+        warn_unusable(error, instead)
+    return activity, _NO_SERVICE
+
+
+def _path_file(name: str | None, service: Service, route: Path, activity: Path | None) -> Path | None:
+    if name is not None:
+        return catalog.find_path(route, name)
+    if activity and service.path:
+        wanted = f"{service.path}.pat"
+        if found := _named(wanted, lambda: catalog.find_path(route, wanted), "using the route's first path", activity):
+            return found
+    with collecting():
+        paths = catalog.paths(route)
+    return next((entry.file for entry in sorted(paths, key=lambda entry: not entry.record.for_player)), None)
+
+
+def _consist_file(name: str | None, service: Service, content: Content, activity: Path | None) -> Path | None:
+    if name is not None:
+        return catalog.find_consist(content, name)
+    if activity and service.consist:
+        wanted = f"{service.consist}.con"
+        return _named(wanted, lambda: catalog.find_consist(content, wanted), "using a train of the demo's", activity)
+    with collecting():
+        consists = catalog.consists(content)
+    own_first = sorted(consists, key=lambda entry: not entry.file.is_relative_to(content.roots[0]))
+    return next((entry.file for entry in own_first if _is_ready(entry.record, content)), None)
+
+
+def _named(name: str, find: Callable[[], Path], instead: str, activity: Path) -> Path | None:
+    """What an activity names is content, not usage: its absence is a warning."""
+    try:
+        return find()
+    except UsageError:
+        warn_missing(name, instead, used_by=activity)
+        return None
+
+
+def _is_ready(consist: Consist, content: Content) -> bool:
+    return any(car.is_engine for car in consist.cars) and all(content.in_roots(car.reference) for car in consist.cars)

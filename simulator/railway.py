@@ -1,0 +1,166 @@
+"""All the trains on the track, and what they do to the points and to one another.
+
+`advance` only moves trains along the lines that they already have. Everything else happens in `check`, which the
+simulator calls at fixed ticks, so the result does not depend on how time is divided into frames.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from common.conditions import Weather
+from common.units import KMH
+from physics.events import Event, EventKind
+from physics.train import TICK_S, TrainDynamics
+from simulator.messages import Messages
+from simulator.scenario import Placed
+from simulator.snapshot import CarLook
+from simulator.track.track import Track
+from simulator.trains.contacts import Meeting, couple, meetings
+from simulator.trains.train import Train
+
+CHECK_TICKS = 5
+
+_SLEEP_AFTER_TICKS = round(60 / TICK_S)
+"""Loose stock that has stood this long is no longer stepped, until something touches it."""
+_AT_REST_MPS = 1e-3
+_COUPLES_FROM_MPS = 0.05
+"""Cars that have just been parted still touch, and must not couple again unless they are pushed together."""
+_COUPLES_ANYWAY_M = 0.4
+_END_ON_M = 1.0
+"""An end that turns up deeper than this inside another train, after allowing for speed, came in from the side."""
+_COLLISION_MPS = 8 * KMH
+
+
+class Railway:
+    def __init__(self, track: Track, weather: Weather, messages: Messages, placed: Iterable[Placed]) -> None:
+        """The first train is the player's, and stays first."""
+        self.track, self.trains = track, list[Train]()
+        self.collisions = 0
+        self.trains_made = 0
+        self._messages = messages
+        self._looks: dict[int, CarLook] = {}
+        for formation, stretch, front_m, speed_mps in placed:
+            self._looks |= zip(map(id, formation.cars), formation.looks, strict=True)
+            dynamics = TrainDynamics(
+                formation.cars,
+                formation.flipped,
+                front_m=front_m,
+                speed_mps=speed_mps,
+                driven=not self.trains,
+                weather=weather,
+            )
+            train = self._add(Train(self.trains_made, dynamics, stretch, track, self._looks))
+            train.max_speed_mps = formation.max_speed_mps
+            dynamics.settle(train.line)
+            train.measure()
+        for train in self.trains:
+            self._run_through_points(train)
+
+    @property
+    def player(self) -> Train:
+        return self.trains[0]
+
+    def is_asleep(self, train: Train) -> bool:
+        return train.resting_ticks >= _SLEEP_AFTER_TICKS
+
+    def advance(self, ticks: int) -> None:
+        for train in self.trains:
+            if train.resting_ticks < _SLEEP_AFTER_TICKS:
+                train.advance(ticks)
+
+    def check(self, ticks_since: int) -> bool:
+        """Acts on what has happened since the last check. True if two trains are so near that every tick counts."""
+        awake = [train for train in self.trains if not self.is_asleep(train)]
+        for train in awake:
+            train.measure()
+            if train is not self.player:
+                train.resting_ticks = train.resting_ticks + ticks_since if abs(train.speed_mps) < _AT_REST_MPS else 0
+            if train.stretch.is_running_out(train.rear_m, train.front_m):
+                train.relay()
+            self._run_through_points(train)
+            if events := train.take_events():
+                self._act_on(train, events)
+        return len(self.trains) > 1 and self._check_contacts()
+
+    def set_points(self, settings: Mapping[int, int]) -> bool:
+        """Sets junctions to exits, except those under a train. False if there was any such."""
+        changes = {junction: exit_ for junction, exit_ in settings.items() if self.track.points[junction] != exit_}
+        free = [junction for junction in changes if not any(train.is_over(junction) for train in self.trains)]
+        if free:
+            self._move_points({junction: changes[junction] for junction in free})
+        return len(free) == len(changes)
+
+    def part(self, train: Train, first_behind: int, *, close_cocks: bool) -> None:
+        """The part with the driver stays the same `Train`."""
+        loose = train.dynamics.split(first_behind, close_cocks=close_cocks)
+        if loose.lead >= 0:
+            train.dynamics, loose = loose, train.dynamics
+        self._add(Train(self.trains_made, loose, train.stretch, self.track, self._looks))
+        train.note_make_up()
+
+    def _add(self, train: Train) -> Train:
+        self.trains.append(train)
+        self.trains_made += 1
+        return train
+
+    def _move_points(self, settings: Mapping[int, int]) -> None:
+        self.track.points[list(settings)] = list(settings.values())
+        for train in self.trains:
+            if any(crossing.junction in settings for crossing in train.stretch.crossings):
+                train.relay()
+
+    def _run_through_points(self, train: Train) -> None:
+        """Wheels push trailing points over, as they do sprung ones, unless another train is standing on them."""
+        for crossing in train.crossings_under():
+            if self.track.points[crossing.junction] != crossing.exit:
+                others = (other for other in self.trains if other is not train)
+                if not any(other.is_over(crossing.junction) for other in others):
+                    self._move_points({crossing.junction: crossing.exit})
+
+    def _act_on(self, train: Train, events: list[Event]) -> None:
+        for event in events:
+            self._messages.say(event.text)
+            self.collisions += event.kind == EventKind.HIT_BUFFERS
+        broken = sorted({event.car for event in events if event.kind == EventKind.COUPLER_BROKE})
+        for car in reversed(broken):  # From the rear, so that the numbers of the cars ahead still hold.
+            lead = train.dynamics.lead
+            self.part(train, car + 1, close_cocks=False)
+            if lead > car:
+                train = self.trains[-1]
+
+    def _check_contacts(self) -> bool:
+        close = False
+        for train in self.trains:
+            others = [other for other in self.trains if not (self.is_asleep(train) and self.is_asleep(other))]
+            for meeting in meetings(train, others):
+                travel_m = max(meeting.closing_mps, 0.0) * 2 * CHECK_TICKS * TICK_S
+                if meeting.gap_m > 0:
+                    close |= meeting.gap_m < travel_m
+                elif meeting.gap_m < -_END_ON_M - travel_m:
+                    self._sideswipe(train, meeting)
+                elif meeting.closing_mps > _COUPLES_FROM_MPS or meeting.gap_m < -_COUPLES_ANYWAY_M:
+                    self._couple(train, meeting)
+                    return True
+        return close
+
+    def _couple(self, train: Train, meeting: Meeting) -> None:
+        if meeting.other is self.player:
+            train, meeting = self.player, meeting._replace(other=train, own_end=meeting.other_end, other_end=meeting.own_end)
+        couple(train, meeting)
+        self.trains.remove(meeting.other)
+        if meeting.closing_mps > _COLLISION_MPS:
+            self.collisions += 1
+            self._messages.say(f"Collision at {meeting.closing_mps / KMH:.0f} km/h")
+        elif train is self.player:
+            self._messages.say("Coupled. The brake hoses are not connected yet")
+
+    def _sideswipe(self, train: Train, meeting: Meeting) -> None:
+        other = meeting.other
+        struck = train.car_at(meeting.own_end * (train.span(meeting.own_end)[1] + meeting.gap_m))
+        striking = 0 if meeting.other_end > 0 else len(other.dynamics.cars) - 1
+        if not other.dynamics.derailed[striking]:
+            self.collisions += 1
+            self._messages.say("Collision: one train has run into the side of another")
+            other.dynamics.derail(striking)
+        if not train.dynamics.derailed[struck]:
+            train.dynamics.derail(struck)
+            train.resting_ticks = 0

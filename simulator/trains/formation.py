@@ -1,0 +1,171 @@
+"""Turns a consist into cars, whatever is missing from it.
+
+A vehicle that is missing or broken becomes the demo's nearest kind, guessed from its name and its neighbours. A train
+with no cab is given an engine, and a consist that cannot be read becomes a short train of the demo's.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from common.errors import ContentError
+from common.warnings_log import warn, warn_missing, warn_unusable
+from demo.standins import VEHICLES
+from msts.consist import Consist, ConsistCar, read_consist
+from msts.content import Content
+from physics.cars import TrainCar
+from physics.library import CarLibrary, load_car
+from simulator.snapshot import CarLook, Load
+
+_WAGON_NAMES = (
+    ("tender", r"(?i)tender"),
+    ("tank", r"(?i)tank|kessel|cistern|citerne|\boil"),
+    ("hopper", r"(?i)hopper|coal|gondola|\bore\b|grain|ballast|mineral"),
+    ("coach", r"(?i)coach|passenger|pullman|sleep|diner|dining|lounge|baggage|voiture|\bmk [1-4]\b"),
+    ("van", r"(?i)box|\bvan\b|reefer|flat|caboose|container|autorack"),
+    ("tank", r"\b[ZU][a-z]{1,4}\b"),
+    ("hopper", r"\b[EFT][a-z]{1,5}s\b"),
+    ("van", r"\b[GHIKLRS][a-z]{1,5}s\b|(?i:freight|goods|cargo)"),
+    ("coach", r"\b(?:[AB]{1,2}D?|W[RL])[cdhimnopsuvz]{1,7}\b"),
+)
+"""Words in the names of wagons, then the letter codes of European stock. The first that matches is taken."""
+_STEAM_NAMES = re.compile(r"(?i:steam|dampf|vapeur|scotsman|mikado)|\b[024] [468] [0246]\b")
+_ELECTRIC_NAMES = re.compile(r"(?i:electri|\bemu\b|\bice\b|tgv|acela|velaro|metro|shinkansen)|\bE[NDTW]\b")
+_PASSENGER_SPEED_MPS = 30.0
+"""A consist that may run this fast, and gives no other hint, is taken for a passenger train."""
+_STAND_IN_TRAIN = ("diesel", "coach", "coach", "coach", "coach")
+
+
+class Formation(msgspec.Struct, frozen=True):
+    """Cars from front to rear."""
+
+    name: str
+    cars: tuple[TrainCar, ...]
+    flipped: tuple[bool, ...]
+    looks: tuple[CarLook, ...]
+    max_speed_mps: float = math.inf
+
+    @property
+    def length_m(self) -> float:
+        return sum(car.length_m for car in self.cars)
+
+    def front_part(self, cars: int) -> "Formation":
+        return Formation(self.name, self.cars[:cars], self.flipped[:cars], self.looks[:cars], self.max_speed_mps)
+
+
+class Depot:
+    """Supplies the cars of a content folder, reading each file once."""
+
+    def __init__(self, content: Content, *, electrified: bool) -> None:
+        self._demo, self._electrified = content.demo, electrified
+        self._find = content.in_roots
+        self._library = CarLibrary(find=content.in_roots)
+        self._stand_ins: dict[str, TrainCar] = {}
+
+    def player_train(self, file: Path | None) -> Formation:
+        """Always has a cab. None gives the stand-in train."""
+        try:
+            if file:
+                return self._with_engine(self.formation(read_consist(file), file), file)
+        except ContentError as error:
+            warn_unusable(error, "using a train of the demo's")
+        return self._formed("Stand-in train", [(self._stand_in(kind), False) for kind in _STAND_IN_TRAIN], math.inf)
+
+    def formation(self, consist: Consist, named_in: Path) -> Formation:
+        kinds = guess_kinds(consist, electrified=self._electrified)
+        cars = [(self._car(car, kind, named_in), car.flipped) for car, kind in zip(consist.cars, kinds, strict=True)]
+        return self._formed(consist.name, cars, consist.max_speed_mps or math.inf)
+
+    def _formed(self, name: str, cars: Sequence[tuple[TrainCar, bool]], max_speed_mps: float) -> Formation:
+        vehicles, flipped = zip(*cars, strict=True)
+        return Formation(name, vehicles, flipped, tuple(map(self._look, vehicles)), max_speed_mps)
+
+    def _look(self, car: TrainCar) -> CarLook:
+        if car.source and not car.shape_file:
+            warn_missing(car.shape or "The shape", "drawing one of the demo's vehicles", used_by=car.source)
+        return look_of(car, str(self._stand_in(_kind_of(car)).shape_file))
+
+    def _car(self, entry: ConsistCar, kind: str, named_in: Path) -> TrainCar:
+        try:
+            return self._library.load(entry)
+        except ContentError as error:
+            instead = f"using the demo's {kind.replace('_', ' ')}"
+            if self._find(entry.reference):
+                warn_unusable(error, instead)
+            else:
+                warn_missing(entry.reference, instead, used_by=named_in)
+            return self._stand_in(kind)
+
+    def _with_engine(self, formation: Formation, file: Path) -> Formation:
+        if any(car.has_cab for car in formation.cars):
+            return formation
+        warn(file, "the consist has no engine; adding the demo's diesel")
+        cars = [(self._stand_in("diesel"), False), *zip(formation.cars, formation.flipped, strict=True)]
+        return self._formed(formation.name, cars, formation.max_speed_mps)
+
+    def _stand_in(self, kind: str) -> TrainCar:
+        if kind not in self._stand_ins:
+            self._stand_ins[kind] = load_car(self._demo / VEHICLES[kind])
+        return self._stand_ins[kind]
+
+
+def look_of(car: TrainCar, stand_in_shape: str) -> CarLook:
+    return CarLook(
+        car.car_class,
+        car.name,
+        str(car.shape_file or stand_in_shape),
+        stand_in_shape,
+        car.size_m,
+        car.wheel_radius_m,
+        car.driver_radius_m,
+        tuple(Load(str(shape), offset_m) for shape, offset_m in car.loads if car.shape_file),
+        car.eye_m,
+    )
+
+
+def guess_kinds(consist: Consist, *, electrified: bool) -> list[str]:
+    """For each vehicle, by names alone, the key in `VEHICLES` of its stand-in."""
+    named = [None if car.is_engine else _wagon_kind(_words(car)) for car in consist.cars]
+    usual = _usual_wagon(consist, named)
+    is_unit = len(consist.cars) > 1 and len({car.folder.casefold() for car in consist.cars}) == 1
+    if is_unit and electrified and any(_ELECTRIC_NAMES.search(_words(car)) for car in consist.cars):
+        return ["electric" if car.is_engine else "unit_trailer" for car in consist.cars]
+    kinds = [kind or usual for kind in named]
+    for index, car in enumerate(consist.cars):
+        if car.is_engine:
+            behind = consist.cars[index + 1 : index + 2]
+            has_tender = any(not other.is_engine and named[index + 1] == "tender" for other in behind)
+            own_wagon = any(not other.is_engine and other.folder == car.folder for other in behind)
+            if has_tender or (own_wagon and _STEAM_NAMES.search(_words(car))):
+                kinds[index : index + 2] = "steam", "tender"
+            else:
+                kinds[index] = "diesel"  # The demo's steam engine is no use without a tender.
+    return kinds
+
+
+def _usual_wagon(consist: Consist, named: Sequence[str | None]) -> str:
+    if counts := Counter(kind for kind in named if kind not in (None, "tender")):
+        return str(counts.most_common(1)[0][0])
+    return "coach" if consist.max_speed_mps >= _PASSENGER_SPEED_MPS else "van"
+
+
+def _words(car: ConsistCar) -> str:
+    """With letters and digits parted, so that `PKP_EN57` holds the word `EN`."""
+    return " ".join(re.findall(r"[^\W\d_]+|\d+", f"{car.file} {car.folder}"))
+
+
+def _wagon_kind(words: str) -> str | None:
+    return next((kind for kind, names in _WAGON_NAMES if re.search(names, words)), None)
+
+
+def _kind_of(car: TrainCar) -> str:
+    if car.kind == "engine":
+        return car.car_class if car.car_class in VEHICLES else "diesel"
+    if car.kind == "freight":
+        guess = _wagon_kind(car.name)
+        return guess if guess in ("hopper", "tank") else "van"
+    return "tender" if car.kind == "tender" else "coach"

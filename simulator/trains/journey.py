@@ -1,0 +1,104 @@
+"""How far a train has come along its path, which points it needs next, and where it must stop.
+
+Distances here are those of `Stretch.facing(heading)`, so they rise in the direction of travel.
+"""
+
+import math
+from collections.abc import Sequence
+from itertools import accumulate
+
+from simulator.track.graph import Graph
+from simulator.track.itinerary import Leg
+from simulator.track.stretch import Stretch
+
+_CLEAR_OF_POINTS_M = 3.0
+_ROOM_TO_STOP_M = 30.0
+"""A train aims this far beyond the least that it must reach, since a long one cannot stop to the metre."""
+_NEAR_ENOUGH_M = 60.0
+_LEFT_BEHIND_M = 200.0
+"""A train that is driven this far past its path's end has no more use for it."""
+
+
+class Journey:
+    def __init__(self, graph: Graph, legs: Sequence[Leg], *, runs_on: bool, origin_m: float = 0.0) -> None:
+        """With `runs_on` the train goes past the path's end to the buffer stop. The first way starts at `origin_m`."""
+        self._graph, self._legs = graph, legs
+        self.runs_on = runs_on
+        self.heading = 1
+        """The way along its own axis that the train is to go."""
+        self.leg = 0
+        self.origin_m = origin_m
+        self.on_path = bool(legs)
+        self.index = 0
+        """Of the leg's way that the leading end was last on."""
+        self.thrown_by_hand: set[int] = set()
+        self._starts_m = [list(accumulate(graph.length_m[list(leg.ways)].tolist(), initial=0.0)) for leg in legs]
+        self._parting_m = [self._where_next_leg_parts(number) for number in range(len(legs) - 1)]
+
+    def state(self) -> tuple[object, ...]:
+        return self.runs_on, self.heading, self.leg, self.origin_m, self.on_path, self.index, sorted(self.thrown_by_hand)
+
+    @property
+    def reverses_next(self) -> bool:
+        return self.leg < len(self._legs) - 1
+
+    def follow(self, ahead: Stretch, front_m: float) -> None:
+        """Notes where the leading end is. A train that rejoins the path by another track is found again."""
+        if not self._legs:
+            return
+        ways, starts_m = self._legs[self.leg].ways, self._starts_m[self.leg]
+        at = ahead.index_at(front_m)
+        way, start_m = ahead.ways[at], ahead.bounds_m[at]
+        if self.on_path and start_m > self.origin_m + starts_m[-1] - 0.01 and self.index == len(ways) - 1:
+            pass  # Beyond the end, which it must often be to clear a junction.
+        elif way in ways:
+            passes = (index for index, other in enumerate(ways) if other == way)
+            self.index = min(passes, key=lambda index: abs(self.origin_m + starts_m[index] - start_m))
+            self.origin_m, self.on_path = start_m - starts_m[self.index], True
+        elif ways[-1] in ahead.ways[max(at - 20, 0) : at] and self.on_path:
+            self.index = len(ways) - 1
+        else:
+            self.on_path = False
+        if self.on_path and not self.reverses_next and front_m > self._end_m + _LEFT_BEHIND_M:
+            self.runs_on = True
+
+    def stop_m(self, train_length_m: float) -> float:
+        """Where the leading end is to stop; infinite if the path does not say."""
+        if not self.on_path or (self.runs_on and not self.reverses_next):
+            return math.inf
+        return max(self._end_m, self._clear_m(train_length_m) + _ROOM_TO_STOP_M)
+
+    def has_arrived(self, front_m: float, train_length_m: float) -> bool:
+        return front_m > max(self.stop_m(train_length_m) - _NEAR_ENOUGH_M, self._clear_m(train_length_m))
+
+    def reverse(self) -> None:
+        self.origin_m = -self._end_m - self._legs[self.leg + 1].start_m
+        self.leg, self.heading, self.index = self.leg + 1, -self.heading, 0
+        self.thrown_by_hand.clear()
+
+    def abandon(self, heading: int) -> None:
+        self._legs, self.leg, self.on_path, self.heading = (), 0, False, heading
+
+    def points_wanted(self) -> dict[int, int]:
+        """The exit that the rest of this leg needs at each junction, the first time it passes."""
+        if not self._legs:
+            return {}
+        settings = list(self._graph.settings(self._legs[self.leg].ways[self.index :]))
+        return {junction: exit_ for junction, exit_ in reversed(settings) if junction not in self.thrown_by_hand}
+
+    @property
+    def _end_m(self) -> float:
+        return self.origin_m + self._legs[self.leg].end_m
+
+    def _clear_m(self, train_length_m: float) -> float:
+        """Where the leading end is once the train has cleared the points at which the next leg takes another track."""
+        if not self.reverses_next:
+            return -math.inf
+        return self.origin_m + self._parting_m[self.leg] + train_length_m + _CLEAR_OF_POINTS_M
+
+    def _where_next_leg_parts(self, number: int) -> float:
+        ways = self._legs[number].ways
+        for index, back in zip(reversed(range(len(ways))), self._legs[number + 1].ways, strict=False):
+            if ways[index] != back ^ 1:
+                return self._starts_m[number][index + 1]
+        return -math.inf

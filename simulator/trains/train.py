@@ -1,0 +1,129 @@
+"""A train on the track: its dynamics, and the stretch of line that they run along.
+
+It is the same `Train` whether the player drives it, the autopilot does, or it is loose stock with no driver.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from common.arrays import frozen
+from physics.events import Event
+from physics.line import Line
+from physics.train import TrainDynamics
+from simulator.snapshot import CarLook, TrainSnapshot
+from simulator.track.graph import Place
+from simulator.track.limits import Limits, limits_along
+from simulator.track.stretch import Crossing, Stretch
+from simulator.track.track import Track
+from simulator.trains.poses import bogie_poses
+
+STANDING_MPS = 0.1
+_OVER_POINTS_M = 0.5
+"""Points count as under a train from this far off, so they cannot move beneath its first wheels."""
+
+
+class Train:
+    def __init__(
+        self, number: int, dynamics: TrainDynamics, stretch: Stretch, track: Track, looks: Mapping[int, CarLook]
+    ) -> None:
+        """`looks` is keyed by the `id` of each car."""
+        self.id, self.dynamics, self.stretch = number, dynamics, stretch
+        self.max_speed_mps = np.inf
+        """What its consist allows. Its cars may allow less."""
+        self.resting_ticks = 0
+        self._track, self._looks_by_car = track, looks
+        self.note_make_up()
+
+    def note_make_up(self) -> None:
+        """To be called whenever cars join or leave."""
+        cars = self.dynamics.cars
+        self._looks = tuple(self._looks_by_car[id(car)] for car in cars)
+        self._sense = np.where(self.dynamics.flipped, -1.0, 1.0)
+        self._to_front_bogie_m = self._sense * [max(car.bogie_spacing_m, 0.1) / 2 for car in cars]
+        self._is_freight = any(car.kind == "freight" for car in cars)
+        self.resting_ticks = 0
+        self.measure()
+        self.relay()
+
+    def measure(self) -> None:
+        """Takes down where the ends are, and the speed, for the many checks that follow a move."""
+        dynamics = self.dynamics
+        self.rear_m, self.front_m, self.speed_mps = dynamics.rear_m, dynamics.front_m, dynamics.mean_speed_mps
+
+    def relay(self) -> None:
+        """Follows the points afresh, from the train's ends outwards."""
+        self.stretch = stretch = self.stretch.relaid(self.rear_m, self.front_m, self._track.points)
+        profile = stretch.profile
+        self.line = Line.make(
+            profile.distance_m,
+            profile.height_m,
+            profile.curvature_pm,
+            stretch.layout.sections.tunnel[profile.section],
+            self._track.wired[profile.section],
+            stretch.rear_buffer_m,
+            stretch.front_buffer_m,
+        )
+        self._limits: dict[int, Limits] = {}
+
+    def advance(self, ticks: int) -> None:
+        while ticks > 0:
+            ticks -= self.dynamics.advance(self.line, ticks)
+
+    def take_events(self) -> list[Event]:
+        return self.dynamics.take_events()
+
+    @property
+    def length_m(self) -> float:
+        return self.front_m - self.rear_m
+
+    @property
+    def is_standing(self) -> bool:
+        return abs(self.speed_mps) < STANDING_MPS
+
+    def span(self, heading: int) -> tuple[float, float]:
+        """The trailing and the leading end, as distances on `stretch.facing(heading)`."""
+        return (self.rear_m, self.front_m) if heading > 0 else (-self.front_m, -self.rear_m)
+
+    def end_place(self, end: int) -> Place:
+        """The front (+1) or the rear (-1), looking away from the train."""
+        return self.stretch.facing(end).place_at(self.span(end)[1])
+
+    def limits(self, heading: int) -> Limits:
+        if heading not in self._limits:
+            top_mps = min(self._track.line_speed_mps, self.max_speed_mps, self.dynamics.max_speed_mps)
+            ahead, points = self.stretch.facing(heading), self._track.points
+            self._limits[heading] = limits_along(ahead, points, top_mps=top_mps, freight=self._is_freight)
+        return self._limits[heading]
+
+    def limit_mps(self, heading: int) -> float:
+        return self.limits(heading).over(*self.span(heading))
+
+    def crossings_under(self) -> list[Crossing]:
+        before = self.stretch.crossings_before
+        return self.stretch.crossings[before(self.rear_m) : before(self.front_m)]
+
+    def is_over(self, junction: int) -> bool:
+        before = self.stretch.crossings_before
+        near = self.stretch.crossings[before(self.rear_m - _OVER_POINTS_M) : before(self.front_m + _OVER_POINTS_M)]
+        return any(crossing.junction == junction for crossing in near)
+
+    def next_crossing(self, heading: int) -> Crossing | None:
+        """The first junction beyond the leading end. Its distance is on `stretch.facing(heading)`."""
+        ahead = self.stretch.facing(heading)
+        index = ahead.crossings_before(self.span(heading)[1])
+        return ahead.crossings[index] if index < len(ahead.crossings) else None
+
+    def car_at(self, distance_m: float) -> int:
+        return int(np.argmin(np.abs(self.dynamics.position_m - distance_m)))
+
+    def snapshot(self) -> TrainSnapshot:
+        dynamics, sense = self.dynamics, self._sense
+        return TrainSnapshot(
+            self.id,
+            self._looks,
+            *bogie_poses(self.stretch, dynamics.position_m, self._to_front_bogie_m),
+            frozen(dynamics.speed_mps * sense),
+            frozen(dynamics.rolled_m * sense),
+            frozen(dynamics.roll_r * sense),
+        )
