@@ -3,7 +3,12 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from demo.shared_files import write_shared_files
+from demo.stock.roster import write_trains
+
 
 def build(root: Path, progress: Callable[[float, str], None]) -> None:
-    (root / "ROUTES").mkdir()
-    progress(1.0, "Done")
+    progress(0.0, "Painting trees and track")
+    write_shared_files(root)
+    progress(0.15, "Building trains")
+    write_trains(root)

@@ -1,0 +1,1 @@
+"""Paints the textures of nature and of the track, from seeded noise."""

@@ -1,0 +1,87 @@
+"""A finished model, of parts at several levels of detail and one sheet, and its conversion to a shape."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from common.arrays import F64
+from demo.models.mesh import Mesh, Point
+from demo.models.sheet import Sheet
+from msts.material import Lighting, Material
+from msts.shape_records import Animation, Keys, Level, Motion, Primitive, Shape
+
+FRAMES_PER_TURN = 16
+"""Of running gear, which MSTS moves by 8 frames per turn of the wheels for every 30 of the shape's rate."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """`levels` are meshes about the part's pivot, nearest first. A part with fewer than its model is left out beyond."""
+
+    label: str
+    levels: Sequence[Mesh]
+    pivot: Point = (0, 0, 0)
+    """In the parent's space."""
+    parent: str = "MAIN"
+    rotation: Keys | None = None
+    position: Keys | None = None
+
+
+@dataclass(frozen=True)
+class Model:
+    """The first part is the root, `MAIN`. `distances_m` are how far each level of detail is drawn."""
+
+    sheet: Sheet
+    parts: Sequence[Part]
+    distances_m: Sequence[float]
+    lighting: Lighting = Lighting.NORMAL
+
+
+def fixed(sheet: Sheet, *levels: tuple[float, Mesh]) -> Model:
+    """A model with no moving parts, from pairs of distance and mesh."""
+    return Model(sheet, [Part("MAIN", [mesh for _, mesh in levels])], [distance_m for distance_m, _ in levels])
+
+
+def pitch_keys(frames: ArrayLike, angles_r: F64) -> Keys:
+    """Turns about X, positive as a wheel rolls forward."""
+    stored = np.outer(-np.sin(angles_r / 2), (1, 0, 0, 0)) + np.outer(np.cos(angles_r / 2), (0, 0, 0, 1))
+    return Keys(np.asarray(frames, np.float32), stored.astype(np.float32))
+
+
+def shape_of(model: Model, texture: str, lift_m: float = 0) -> Shape:
+    """`lift_m` raises the whole model above the shape's origin."""
+    labels = tuple(part.label for part in model.parts)
+    parents = (-1, *(labels.index(part.parent) for part in model.parts[1:]))
+    lifts = np.outer(np.equal(parents, 0), (0, lift_m, 0))
+    matrices = np.tile(np.eye(3, 4, dtype=np.float32), (len(labels), 1, 1))
+    matrices[:, :, 3] = [part.pivot for part in model.parts] + lifts
+    motions = tuple(
+        Motion(index, part.rotation, part.position and Keys(part.position.frames, part.position.values + lift))
+        for index, (part, lift) in enumerate(zip(model.parts, lifts.astype(np.float32), strict=True))
+        if part.rotation or part.position
+    )
+    material = Material(texture, lighting=model.lighting)
+    levels = tuple(_level(model, index, parents, material, lift_m) for index in range(len(model.distances_m)))
+    radius_m = float(np.linalg.norm(levels[0].positions, axis=1).max())
+    animation = Animation(FRAMES_PER_TURN, 30 * FRAMES_PER_TURN // 8, motions) if motions else None
+    return Shape(radius_m, labels, matrices, (levels,), animation)
+
+
+def _level(model: Model, level: int, parents: tuple[int, ...], material: Material, lift_m: float) -> Level:
+    vertices, primitives, count = [], [], 0
+    for index, part in enumerate(model.parts):
+        if level >= len(part.levels):
+            continue
+        mesh = part.levels[level]
+        heights_m = np.full(mesh.corners.shape[:2], part.pivot[1] + 0.5) if index else mesh.corners[..., 1]
+        positions = mesh.corners + np.array([0, 0 if index else lift_m, 0])
+        rows = np.concatenate([positions, mesh.normals, model.sheet.uvs(mesh, heights_m)], axis=2).reshape(-1, 8)
+        rows = rows.round(4).astype(np.float32) + np.float32(0)  # Adding zero turns -0 into 0, so that they merge.
+        _, firsts, indices = np.unique(rows.view("V32").ravel(), return_index=True, return_inverse=True)
+        vertices.append(rows[firsts])
+        primitives.append(Primitive(material, (indices + count).astype(np.uint32), index))
+        count += len(firsts)
+    positions, normals, uvs = np.split(np.concatenate(vertices), (3, 6), axis=1)
+    return Level(model.distances_m[level], positions, normals, uvs, tuple(primitives), parents)

@@ -1,0 +1,1 @@
+"""Turns the description of the route into track, land and scenery."""

@@ -1,0 +1,1 @@
+"""The vehicles of the demo: their models, their figures and the trains they make."""
