@@ -101,17 +101,21 @@ def _read_planar(file: Path, header: _Header) -> Texture:
     start = header.size + 4 * sum(max(height >> level, 1) for level in range(header.levels))
     count = height * row_bytes
     rows = image_bytes(read_body(file, start + count), start, count, file).reshape(height, row_bytes)
-    pixels = np.empty((height, width, 4), np.uint8)
-    for place, channel in enumerate((_RED, _GREEN, _BLUE)):
-        pixels[..., place] = rows[:, columns[channel]]
-    if _ALPHA in columns:
-        alphas = rows[:, columns[_ALPHA]]
-    elif _MASK in columns:
-        alphas = np.unpackbits(rows[:, columns[_MASK]], axis=1, count=width) * np.uint8(255)
-    else:
-        alphas = np.full((1, 1), 255, np.uint8)
+    return _interleaved({channel: rows[:, column] for channel, column in columns.items()})
+
+
+def _interleaved(planes: dict[int, U8]) -> Texture:
+    """Widening red to whole opaque pixels is faster than storing it, and alpha, a byte at a time."""
+    height, width = planes[_RED].shape
+    pixels = (planes[_RED] | np.uint32(0xFF000000)).astype("<u4", copy=False).view(np.uint8).reshape(height, width, 4)
+    pixels[..., 1], pixels[..., 2] = planes[_GREEN], planes[_BLUE]
+    alphas = planes.get(_ALPHA)
+    if alphas is None and _MASK in planes:
+        alphas = np.unpackbits(planes[_MASK], axis=1, count=width) * np.uint8(255)
+    if alphas is None or not (alpha := alpha_held(alphas)):
+        return rgba_texture(pixels, Alpha.NONE)
     pixels[..., 3] = alphas
-    return rgba_texture(pixels, alpha_held(alphas))
+    return rgba_texture(pixels, alpha)
 
 
 def write_ace(file: Path, pixels: U8, *, compressed: bool = True) -> None:

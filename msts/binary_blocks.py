@@ -25,7 +25,7 @@ from common.errors import ContentError
 from common.warnings_log import warn
 from msts.binary_tokens import TOKENS
 
-MAX_BLOCKS = 2_000_000
+MAX_BLOCKS = 1_000_000
 """Not counting the items of a regular `Run`."""
 MAX_DEPTH = 32
 INDICES = "n#"
@@ -66,12 +66,14 @@ class Run(NamedTuple):
     """A list of `item` blocks, read as a row each: the 4-byte numbers at `offsets` in the item's payload.
 
     A number past the end of a short item has every bit set. On writing, the rest of a payload comes from `template`.
+    If `last_in` names a child of the item, the last number is the first one after that child's count.
     """
 
     item: str
     dtype: str
     offsets: Sequence[int]
     template: bytes = b""
+    last_in: str = ""
     counted: bool = True
 
 
@@ -219,12 +221,11 @@ class _Reader:
         data, width = self._data, run.offsets[-1] + 4
         stride = 8 + int.from_bytes(data[at + 4 : at + 8], "little")
         count, spare = divmod(max(end - at, 0), stride)
-        if count and not spare and not data[at + 8 : at + 9].strip(b"\0") and self._alike(at, count, stride):
-            at, width = at + 9, stride - 9
+        if count and not spare and stride - _HEADER.size >= width - 4 and self._alike(at, count, stride):
+            at, width = at + _HEADER.size, stride - _HEADER.size
         else:
-            data = b"".join(
-                data[start:stop][:width].ljust(width, b"\xff") for _, _, start, stop in self._spans(at, end)
-            )
+            payloads = (data[start : min(stop, start + width)] for _, _, start, stop in self._spans(at, end))
+            data = b"".join(payload.ljust(width, b"\xff") for payload in payloads)
             at, stride, count = 0, width, len(data) // width
         rows = np.empty((count, len(run.offsets)), run.dtype)
         for column, offset in enumerate(run.offsets if count else ()):
@@ -235,9 +236,9 @@ class _Reader:
         return rows
 
     def _alike(self, at: int, count: int, stride: int) -> bool:
-        """Whether `count` blocks have the same length and label length: the last 5 of the 8 bytes compared."""
-        headers = np.ndarray(count, "<u8", self._data, at + 1, (stride,)).tobytes() if stride > 8 else b""
-        return bool(headers) and headers == headers[:8] * count
+        """Whether `count` blocks have one length and no label: the eight bytes compared end with those fields."""
+        headers = np.ndarray(count, "<u8", self._data, at + 1, (stride,)).tobytes()
+        return not headers[7] and headers == headers[:8] * count
 
     def _report_damage(self) -> None:
         if self._intact:

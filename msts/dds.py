@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from common.errors import ContentError
-from msts.container import read_bytes
+from msts.container import read_body
 from msts.pixels import (
     Encoding,
     Texture,
@@ -34,7 +34,7 @@ _DXGI_FORMATS = {70 + 3 * place + kind: each for place, each in enumerate(_FOUR_
 
 
 def read_dds(file: Path) -> Texture:
-    data = read_bytes(file)
+    data = read_body(file)
     height, width, mips, flags, four_cc, bits, *masks = _HEADER.unpack(image_bytes(data, 0, _HEADER.size, file).data)
     check_size(width, height, file)
     start = _HEADER.size

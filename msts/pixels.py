@@ -83,7 +83,7 @@ def rgba_texture(pixels: U8, alpha: Alpha | None = None) -> Texture:
 
 
 def masked_texture(stored: U8, masks: Sequence[int]) -> Texture:
-    """From (height, width, bytes) of little-endian pixels, and the bits that red, green, blue and alpha take in them."""
+    """From (height, width, bytes) of little-endian pixels, and the bits that hold red, green, blue and alpha."""
     pixels = np.empty((*stored.shape[:2], 4), np.uint8)
     for channel, mask in enumerate(masks):
         pixels[..., channel] = _channel(stored, mask) if mask else 255 * (channel == 3)

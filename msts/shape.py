@@ -6,12 +6,13 @@ them by index. Here the references are followed and checked. What is broken is l
 
 import math
 from collections.abc import Sequence
+from operator import attrgetter
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
-from common.arrays import F32, U32, frozen
+from common.arrays import F32, U32, Bools, frozen
 from common.errors import ContentError
 from common.warnings_log import warn
 from msts.binary_blocks import Grammar, Node
@@ -51,7 +52,7 @@ def read_shape(file: Path) -> Shape:
             radius_m if 0 <= radius_m < LARGEST_M else tables.reach_m(),
             labels,
             matrices,
-            tuple(tuple(tables.level(level) for level in levels) for levels in controls),
+            tuple(tuple(sorted(map(tables.level, levels), key=attrgetter("distance_m"))) for levels in controls),
             read_animation(root["animations"]["animation"], len(labels), file),
         )
 
@@ -64,7 +65,7 @@ class _Tables:
         self._points = self._bounded(root["points"].rows.reshape(-1, 3), "point")
         self._uvs = self._bounded(root["uv_points"].rows.reshape(-1, 2), "texture coordinate")
         self._normals = _unit(root["normals"].rows.reshape(-1, 3))
-        self._shaders = [blend_and_lit(shader.value(0, "")) for shader in root["shader_names"].children]
+        self._shaders = [blend_and_lit(shader.value(0, "")) for shader in root["shader_names"].all("named_shader")]
         self._images = [image.value(0, "").strip() or None for image in root["images"].all("image")]
         self._textures = root["textures"].all("texture")
         self._addresses = [_address(config["uv_ops"]) for config in root["light_model_cfgs"].children]
@@ -108,7 +109,7 @@ class _Tables:
                 lists.append((self._pick(self._states, state, (Material(), 0), "prim_state"), indices))
         return lists
 
-    def _sound_triangles(self, indices: U32, vertices: int, usable: "np.ndarray | None") -> U32:
+    def _sound_triangles(self, indices: U32, vertices: int, usable: Bools | None) -> U32:
         """Those whose corners all exist. `usable` marks the vertices that have a point, if not all do."""
         if usable is None and not len(indices) % 3 and indices.max() < vertices:
             return indices
@@ -176,4 +177,6 @@ def _look_up(table: F32, indices: U32, default: tuple[float, ...]) -> tuple[F32,
     try:
         return frozen(table.take(indices, axis=0)), True
     except IndexError:
-        return frozen(np.vstack((table, default), dtype=np.float32).take(indices, axis=0, mode="clip")), False
+        rows, present = np.full((len(indices), len(default)), default, np.float32), indices < len(table)
+        rows[present] = table[indices[present]]
+        return frozen(rows), False

@@ -37,9 +37,9 @@ DRAWN: dict[str, Layout] = {
     "dlevel_selection": "f",
     "hierarchy": "ni*",
     "sub_object": ".*",
-    "vertices": Run("vertex", "<u4", (4, 8, 33), _VERTEX),  # point, normal, first uv_point
+    "vertices": Run("vertex", "<u4", (4, 8, 33), _VERTEX, "vertex_uvs"),  # point, normal, first uv_point
     "prim_state_idx": "u",
-    "indexed_trilist": ".*",
+    "indexed_trilist": ".",
     "vertex_idxs": INDICES,
     "animation": "uu.",  # frames, frames per second
     "anim_node": ".*",
@@ -65,6 +65,7 @@ UNDRAWN: dict[str, Layout] = {
     "subobject_light_cfgs": "nu*",
     "vertex_sets": "n.*",
     "vertex_set": "uuu",
+    "indexed_trilist": "...",
     "normal_idxs": "u#",
     "flags": INDICES,
 }

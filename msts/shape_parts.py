@@ -13,6 +13,8 @@ from msts.shape_records import Animation, Keys, Motion
 LARGEST_M = 1e7
 """A number beyond this is damage, and would overflow when it is transformed."""
 
+_MOST_FRAMES = 10_000_000
+_USUAL_FRAMES_PER_S = 30
 _AT_REST = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0)
 
 
@@ -30,8 +32,9 @@ def read_matrices(node: Node, file: Path, *, drop_root_translation: bool) -> tup
 
 def repaired_parents(hierarchy: Sequence[int], parts: int, file: Path) -> tuple[int, ...]:
     """A parent for each part. One whose parent is not there, or would close a cycle, becomes a root."""
-    listed = [*hierarchy[:parts], *[-1] * (parts - len(hierarchy))]
-    parents = [parent if 0 <= parent < parts else -1 for parent in listed]
+    # Exporters give the parts that a distant level leaves out a parent of -2.
+    listed = [max(parent, -1) for parent in hierarchy[:parts]] + [-1] * (parts - len(hierarchy))
+    parents = [parent if parent < parts else -1 for parent in listed]
     reached_from = [-1] * parts
     for start in range(parts):
         child, part = start, start
@@ -56,7 +59,8 @@ def read_animation(node: Node, parts: int, file: Path) -> Animation | None:
         position = _keys(controllers["linear_pos"].children or controllers["tcb_pos"].children, 3, file)
         if rotation or position:
             motions.append(Motion(matrix, _with_unit_quaternions(rotation) if rotation else None, position))
-    return Animation(max(node.value(0, 0), 0), max(node.value(1, 30), 0), tuple(motions))
+    frames, frames_per_s = (min(max(node.value(index, 0), 0), _MOST_FRAMES) for index in (0, 1))
+    return Animation(frames, frames_per_s or _USUAL_FRAMES_PER_S, tuple(motions))
 
 
 def _keys(keys: Sequence[Node], width: int, file: Path) -> Keys | None:

@@ -57,7 +57,7 @@ class Motion(msgspec.Struct, frozen=True):
 
 
 class Animation(msgspec.Struct, frozen=True):
-    """`motions` lists only the matrices that have keys, in order."""
+    """`motions` lists only the matrices that have keys, in order. `frames` may be 0, but not the rate."""
 
     frames: int
     frames_per_s: int

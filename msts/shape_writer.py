@@ -5,10 +5,11 @@ Reading the file gives the same triangles, with vertices renumbered and primitiv
 
 from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
+from common.arrays import I64
 from msts.binary_blocks import Grammar, Node
 from msts.container import write_binary
 from msts.material import Material, shader_name
@@ -134,7 +135,7 @@ class _Tables:
         return Node("sub_object_header", (0x400, -1, -1, 0x1D2, 0x1C4, 0), children)
 
 
-def _triangle_list(indices: "np.ndarray[Any, Any]") -> Node:
+def _triangle_list(indices: I64) -> Node:
     triangles = len(indices) // 3
     return _group(
         "indexed_trilist",

@@ -163,8 +163,8 @@ def _raw(file: Path, ending: str, size: int) -> bytes | None:
     note_source(raw or file.parent)
     if raw is None:
         return None
-    stored = read_bytes(raw, size)
-    if len(stored) < size:
+    stored = read_bytes(raw)
+    if len(stored) != size:
         raise ContentError(raw, f"the file holds {len(stored)} bytes where the tile needs {size}")
     return stored
 

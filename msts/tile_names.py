@@ -13,7 +13,7 @@ from msts.lookup import files_in
 TILE_ZOOM = 15
 _HALF_WORLD = 1 << (TILE_ZOOM - 1)
 _QUADRANTS = ((0, 1), (1, 1), (1, 0), (0, 0))  # (east, north) of each base-4 digit
-_NAME = re.compile(r"-[0-9a-f]{1,8}|_[0-9a-f]{1,7}")
+_NAME = re.compile(r"-[0-9a-f]{0,7}[048c]|_[0-9a-f]{1,7}")
 
 
 class Square(NamedTuple):

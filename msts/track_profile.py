@@ -132,7 +132,8 @@ def _polyline(line: Block) -> Polyline:
 
 def _xml_as_blocks(file: Path) -> str:
     """The same profile in the syntax of an `.stf`, each element on its own line so that warnings cite the right one."""
-    parser, pieces, line = expat.ParserCreate(), [], 1
+    parser, line = expat.ParserCreate(), 1
+    pieces: list[str] = []
 
     def start(name: str, attributes: dict[str, str]) -> None:
         nonlocal line

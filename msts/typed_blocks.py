@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from common.arrays import F64
 from common.errors import ContentError
 from msts.binary_blocks import INDICES, MAX_BLOCKS, MAX_DEPTH, Grammar, Node, Run, spelt_out
+from msts.block_columns import Blocks
 from msts.blocks import Block, parse_blocks
 from msts.container import SUB_HEADER_BYTES, decode, is_binary, read_body
 from msts.numerals import NONE
@@ -41,10 +42,16 @@ def read_node(file: Path, grammar: Grammar, name: str) -> Node:
 class _Typist:
     def __init__(self, grammar: Grammar) -> None:
         self._layouts = grammar.layouts
+        self._blocks_left = MAX_BLOCKS
 
     def children(self, block: Block, depth: int) -> list[Node]:
         if depth > MAX_DEPTH:
             raise block.error(f"blocks are nested more than {MAX_DEPTH} deep")
+        # Counting without making the children is worth its cost only where there may be too many.
+        descendants = block.document.after[block.index] - block.index
+        self._blocks_left -= len(Blocks.of(block).children if descendants > MAX_BLOCKS else block.children)
+        if self._blocks_left < 0:
+            raise block.error(f"it holds more than {MAX_BLOCKS:,} blocks")
         return [self._node(child, depth) for child in block.children if child.name in self._layouts]
 
     def _node(self, block: Block, depth: int) -> Node:
@@ -52,7 +59,7 @@ class _Typist:
         if isinstance(layout, Run):
             return Node(block.name, rows=_rows(block, layout))
         if layout == INDICES:
-            return Node(block.name, rows=_indices(block.all_numbers()[1:]))
+            return Node(block.name, rows=_indices(Blocks.of(block).lists()[0][1:]))
         if layout == "s":
             return Node(block.name, (block.phrase(),))
         count = min(len(block.values), MAX_BLOCKS)
@@ -62,10 +69,11 @@ class _Typist:
 
 
 def _rows(block: Block, run: Run) -> NDArray[Any]:
-    if run.item == "vertex":
-        rows = [(v.integer(1), v.integer(2), v["vertex_uvs"].integer(1, -1)) for v in block.children]
-        return _indices(np.array(rows, float).reshape(-1, 3))
-    return block.all_numbers()[1:].astype(run.dtype).reshape(-1, len(run.offsets))
+    items = Blocks.of(block).children
+    if not run.last_in:
+        return items.numbers(len(run.offsets)).astype(run.dtype)
+    own = items.numbers(len(run.offsets) - 1, NONE, skip=run.offsets[0] // 4)
+    return _indices(np.hstack((own, items[run.last_in].numbers(1, NONE, skip=1))))
 
 
 def _indices(numbers: F64) -> NDArray[np.uint32]:
