@@ -5,12 +5,13 @@ them by index. Here the references are followed and checked. What is broken is l
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
+from msgspec.structs import replace
 
 from common.arrays import F32, U32, Bools, frozen
 from common.errors import ContentError
@@ -25,6 +26,7 @@ from msts.typed_blocks import read_node
 MAX_LEVELS = 1000
 MAX_MATRICES = 10_000
 
+_MSTS_HORIZON_M = 2000.0
 _GRAMMAR = Grammar(DRAWN)
 _LIGHTINGS = {lighting.value: lighting for lighting in Lighting} | {-10: Lighting.VEGETATION}
 _ADDRESSES = {address.value: address for address in Address}
@@ -52,9 +54,15 @@ def read_shape(file: Path) -> Shape:
             radius_m if 0 <= radius_m < LARGEST_M else tables.reach_m(),
             labels,
             matrices,
-            tuple(tuple(sorted(map(tables.level, levels), key=attrgetter("distance_m"))) for levels in controls),
+            tuple(_nearest_first(map(tables.level, levels)) for levels in controls),
             read_animation(root["animations"]["animation"], len(labels), file),
         )
+
+
+def _nearest_first(levels: Iterable[Level]) -> tuple[Level, ...]:
+    """Real shapes whose author set no distance have 0, and were not made to be invisible."""
+    *near, farthest = sorted(levels, key=attrgetter("distance_m"))
+    return *near, farthest if farthest.distance_m else replace(farthest, distance_m=_MSTS_HORIZON_M)
 
 
 class _Tables:
@@ -92,7 +100,7 @@ class _Tables:
         header = node["distance_level_header"]
         distance_m = header["dlevel_selection"].value(0, math.nan)
         return Level(
-            max(distance_m, 0.0) if distance_m < LARGEST_M else LARGEST_M,
+            max(distance_m, 0.0) if distance_m < LARGEST_M else _MSTS_HORIZON_M,
             positions,
             _look_up(self._normals, vertices[:, 1], _UP)[0],
             _look_up(self._uvs, vertices[:, 2], (0.0, 0.0))[0],

@@ -88,6 +88,15 @@ def test_matrices_act_on_columns_and_the_root_loses_its_translation(tmp_path):
     assert read_wagon(tmp_path, "( 3 -1 0 1 )", "( 3 1 -1 1 )").matrices[0, :, 3].tolist() == [9, 9, 9]
 
 
+def test_levels_come_nearest_first_and_a_shape_with_no_distance_shows(tmp_path):
+    far = "distance_levels ( 2 distance_level ( distance_level_header ( dlevel_selection ( 900 ) ) )"
+    assert [level.distance_m for level in read_wagon(tmp_path, "distance_levels ( 1", far).lod_controls[0]] == [
+        700,
+        900,
+    ]
+    assert read_wagon(tmp_path, "( 700 )", "( 0 )").lod_controls[0][0].distance_m == 2000
+
+
 def test_keys_belong_to_matrices_by_position_and_come_in_order(tmp_path):
     animation = read_wagon(tmp_path).animation
     (motion,) = animation.motions
