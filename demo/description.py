@@ -1,6 +1,5 @@
 """The demo's route, in words. Edit this and the next start builds it anew; `route.plan` explains the vocabulary."""
 
-from common.conditions import Season
 from demo.route.plan import (
     LEFT,
     RIGHT,
@@ -71,6 +70,15 @@ ALDER_MERE = Lake(
     boats=(Spot(0.25, 170), Spot(0.5, 330), Spot(1.05, 260), Spot(1.33, 150), Spot(1.5, 420)),
 )
 
+OUTINGS = (
+    Outing("1_morning", "Morning by the mere", "footplate_passenger", 10, "A diesel and five coaches: an easy start."),
+    Outing("2_steam", "Steam over the fells", "footplate_steam", 15, "Keep a Britannia in steam up the long climb."),
+    Outing("3_electric", "The evening electric", "footplate_unit", 18, "A quick unit in the low sun.", homeward=True),
+    Outing(
+        "4_goods", "Early goods", "footplate_goods", 8, "Hold 670 tonnes on the way down to the lake.", homeward=True
+    ),
+)
+
 PLAN = Plan(
     folder="LAKES",
     name="Lakes Line",
@@ -85,12 +93,7 @@ PLAN = Plan(
         Village(Spot(0.2, -85, 190), has_church=True),
         Village(Spot(3.05, -70, 70)),
         Village(Spot(4.75, 90, 130), has_church=True),
-        Village(Spot(8.5, -85, 230), has_church=True),
+        Village(Spot(8.3, -85, 230), has_church=True),
     ),
-    outings=(
-        Outing("1_morning", "Morning by the mere", "footplate_passenger", hour=10),
-        Outing("2_steam", "Steam over the fells", "footplate_steam", hour=15),
-        Outing("3_electric", "The evening electric", "footplate_unit", hour=18, homeward=True),
-        Outing("4_goods", "Early goods", "footplate_goods", hour=8, season=Season.AUTUMN, homeward=True, calls=False),
-    ),
+    outings=OUTINGS,
 )

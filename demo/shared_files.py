@@ -46,8 +46,15 @@ def write_shared_files(root: Path) -> None:
 
 def _track_profile() -> TrackProfile:
     half_m = surfaces.BED_WIDTH_M / 2
-    outline = [(-half_m, _BED_FOOT_M), (-_BED_HALF_TOP_M, _BED_TOP_M), (_BED_HALF_TOP_M, _BED_TOP_M), (half_m, _BED_FOOT_M)]
-    bed = _line(outline, [0.5 + 0.495 * x / half_m for x, _ in outline], [-0.3, -0.05, 0.05, 0.3], 1 / surfaces.BED_LENGTH_M)
+    outline = [
+        (-half_m, _BED_FOOT_M),
+        (-_BED_HALF_TOP_M, _BED_TOP_M),
+        (_BED_HALF_TOP_M, _BED_TOP_M),
+        (half_m, _BED_FOOT_M),
+    ]
+    bed = _line(
+        outline, [0.5 + 0.495 * x / half_m for x, _ in outline], [-0.3, -0.05, 0.05, 0.3], 1 / surfaces.BED_LENGTH_M
+    )
     tops = tuple(_line([(left, RAIL_TOP_M), (right, RAIL_TOP_M)], [0.2, 0.3], [0, 0]) for left, right in _RAILS_X)
     sides = tuple(
         side
@@ -62,7 +69,9 @@ def _track_profile() -> TrackProfile:
         (700, Material(_RAIL, lighting=Lighting.SHINY), tops),
         (2000, Material(_BALLAST), (bed,)),
     )
-    return TrackProfile(tuple(ProfileLevel(reach_m, (ProfileItem(material, lines),)) for reach_m, material, lines in levels))
+    return TrackProfile(
+        tuple(ProfileLevel(reach_m, (ProfileItem(material, lines),)) for reach_m, material, lines in levels)
+    )
 
 
 def _line(points: Sequence[Span], us: Sequence[float], leans: Sequence[float], v_per_m: float = 0.0) -> Polyline:

@@ -76,7 +76,7 @@ def ballast() -> Image.Image:
     across_m = np.abs((np.arange(size) + 0.5) / size - 0.5) * BED_WIDTH_M
     image = _stones(size)
     _lay_sleepers(image)
-    colours = shade(image, 1 + 0.05 * clouds("ballast", size, 200, 1, 1.5))
+    colours = shade(np.asarray(image), 1 + 0.05 * clouds("ballast", size, 200, 1, 1.5))
     colours = mix(colours, (92, 66, 48), 0.45 * np.exp(-(((across_m - 0.75) / 0.24) ** 2)))
     colours = shade(colours, 1 - 0.45 * np.exp(-(((across_m - 0.75) / 0.1) ** 2)) - 0.14 * ramp(across_m, 0.5, 0))
     weeds = ramp(across_m + 0.14 * clouds("weeds", size, 70, 2, 1.3), 2.35, 2.85)

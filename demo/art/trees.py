@@ -4,6 +4,8 @@ A tree is a cloud of leaves in a unit cube (x right, y up, z towards the viewer)
 from above. Leaves are splatted from back to front over the trunk and boughs.
 """
 
+import functools
+
 import numpy as np
 from PIL import Image, ImageDraw
 
@@ -15,11 +17,13 @@ _LIGHT = np.array([0.2, 0.85, 0.5])
 _SHADOW: Colour = (22, 38, 26)
 
 
+@functools.cache
 def oak() -> Image.Image:
     clumps = _crown("oak", 170, centre_y=0.54, radii=(0.40, 0.38))
     return _tree("oak", clumps, (0.062, 0.045), (112, 142, 58), trunk=(0.03, (62, 52, 42)))
 
 
+@functools.cache
 def birch() -> Image.Image:
     clumps = _crown("birch", 140, centre_y=0.55, radii=(0.37, 0.38))
     clumps[:, 0] = 0.5 + (clumps[:, 0] - 0.5) * (1.45 - 0.85 * clumps[:, 1])
@@ -36,6 +40,7 @@ def bush() -> Image.Image:
     return _tree("bush", clumps, (0.07, 0.075), (100, 132, 54), trunk=(0.01, _SHADOW)).reduce(2)
 
 
+@functools.cache
 def spruce() -> Image.Image:
     """Whorls of drooping boughs, which shorten towards the leader."""
     random, boughs, needles = seeded("spruce"), 260, 170
@@ -64,7 +69,9 @@ def _directions(random: np.random.Generator, shape: tuple[int, ...]) -> F64:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))
 
 
-def _tree(name: str, clumps: F64, spread: tuple[float, float], leaf: Colour, trunk: tuple[float, Colour]) -> Image.Image:
+def _tree(
+    name: str, clumps: F64, spread: tuple[float, float], leaf: Colour, trunk: tuple[float, Colour]
+) -> Image.Image:
     random, shape = seeded(name), (len(clumps), 420)
     outward = _directions(random, shape)
     sizes = random.uniform(0.75, 1.35, (len(clumps), 1, 1)) * (spread[0], spread[1], spread[0])

@@ -18,7 +18,7 @@ FRAMES_PER_TURN = 16
 
 @dataclass(frozen=True)
 class Part:
-    """`levels` are meshes about the part's pivot, nearest first. A part with fewer than its model is left out beyond."""
+    """`levels` are meshes about the part's pivot, nearest first. Beyond its last, the part is left out."""
 
     label: str
     levels: Sequence[Mesh]

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageDraw
 
 from common.arrays import F64, I64
 from demo.art.noise import Colour, clouds, picture, shade
@@ -77,6 +77,26 @@ class Sheet:
             sheet.paste(ImageChops.multiply(canvas.image.reduce(_OVERSAMPLING), grime), region[:2])
         sheet.paste(_swatch_image(self._palette, self._swatches[2:]), self._swatches[:2])
         return sheet
+
+    def elevation(self, mesh: Mesh, px_per_m: float) -> Image.Image:
+        """A cut-out picture of `mesh` from its right, cropped to its bounds."""
+        (_, bottom, rear), (_, top, front) = mesh.corners.min(axis=(0, 1)), mesh.corners.max(axis=(0, 1))
+        scale = px_per_m * _OVERSAMPLING
+        size = (round((front - rear) * scale), round((top - bottom) * scale))
+        right = self._canvases[0]
+        paint = right.image.transform(
+            size, Image.Transform.EXTENT, right.box((rear, front), (bottom, top)), Image.Resampling.BILINEAR
+        )
+        image, is_painted = Image.new("RGBA", size), Image.new("L", size)
+        draw, draw_mask = ImageDraw.Draw(image), ImageDraw.Draw(is_painted)
+        outlines = ((mesh.corners[..., :0:-1] - (rear, top)) * (scale, -scale)).reshape(-1, 6)
+        facing = np.flatnonzero(face_normals(mesh.corners)[:, 0] > 1e-6)
+        for index in facing[np.argsort(mesh.corners[facing, :, 0].mean(axis=1), kind="stable")]:
+            outline, colour = outlines[index].tolist(), tuple(mesh.colours[index].tolist())
+            draw.polygon(outline, colour)
+            draw_mask.polygon(outline, 255 * (colour == PAINTED))
+        image.paste(paint, mask=is_painted)
+        return image.reduce(_OVERSAMPLING)
 
     def _swatch_pixels(self, colours: I64, heights_m: F64) -> F64:
         _, firsts, inverse = np.unique(colours @ (1 << 16, 1 << 8, 1), return_index=True, return_inverse=True)

@@ -30,7 +30,9 @@ class Canvas:
 
     def pixel(self, a: float, b: float) -> tuple[int, int]:
         (left, right), (bottom, top) = self.across, self.up
-        return round((a - left) / (right - left) * self.image.width), round((top - b) / (top - bottom) * self.image.height)
+        return round((a - left) / (right - left) * self.image.width), round(
+            (top - b) / (top - bottom) * self.image.height
+        )
 
     def box(self, a: Span, b: Span) -> _Box:
         (x0, y0), (x1, y1) = self.pixel(a[0], b[0]), self.pixel(a[1], b[1])
@@ -58,7 +60,9 @@ class View:
     def fill(self, a: Span, b: Span, colour: Colour, radius_m: float = 0) -> None:
         for canvas, draw in self._draws():
             left, top, right, bottom = canvas.box(a, b)
-            draw.rounded_rectangle((left, top, right - 1, bottom - 1), canvas.pixels(radius_m) if radius_m else 0, colour)
+            draw.rounded_rectangle(
+                (left, top, right - 1, bottom - 1), canvas.pixels(radius_m) if radius_m else 0, colour
+            )
 
     def band(self, b: Span, colour: Colour) -> None:
         """From end to end."""

@@ -1,7 +1,7 @@
 """What grows on the land: a patchwork of hedged fields in the valley, woods, single trees, and open fell above."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -67,7 +67,9 @@ class Country:
 
 def plant(land: Land, survey: Survey) -> Country:
     corners = _lattice(land)
-    fields = np.stack([corners[:-1, :-1], corners[:-1, 1:], corners[1:, 1:], corners[1:, :-1]], axis=2).reshape(-1, 4, 2)
+    fields = np.stack([corners[:-1, :-1], corners[:-1, 1:], corners[1:, 1:], corners[1:, :-1]], axis=2).reshape(
+        -1, 4, 2
+    )
     random = seeded("crops")
     crops = random.choice(list(_CROPS), len(fields), p=list(_CROPS.values())) * random.normal(1, 0.05, (len(fields), 1))
     woodland = _woodland(land)
@@ -89,7 +91,7 @@ def _lattice(land: Land) -> F64:
     south, east = np.mgrid[-400 : grid.rows * TILE_M + 500 : _FIELD_M, -400 : grid.columns * TILE_M + 500 : _FIELD_M]
     x = grid.west_m + east + 170 * np.sin(south / 520 + east / 1900)
     z = grid.north_m - south + 190 * np.sin(east / 610 - south / 2300)
-    return np.stack([x, z], axis=-1) + seeded("corners").uniform(-0.27, 0.27, (*x.shape, 2)) * _FIELD_M
+    return np.asarray(np.stack([x, z], axis=-1) + seeded("corners").uniform(-0.27, 0.27, (*x.shape, 2)) * _FIELD_M)
 
 
 def _woodland(land: Land) -> Bools:
@@ -97,7 +99,9 @@ def _woodland(land: Land) -> Bools:
     liking: F32 = 0.55 * ramp(height_m, 15, 60) - 1.6 * ramp(height_m, 90, 190) + 0.5 * ramp(land.from_shore_m, 160, 30)
     wooded = grid.noise("woods", COARSE_M, 800, 90, 0.7) + liking > 1.3
     x, z = np.broadcast_arrays(*grid.places(COARSE_M))
-    return np.asarray(wooded & is_open(land, x, z, from_track_m=36) & (land.from_shore_m > 26) & (land.from_line_m < 1900))
+    return np.asarray(
+        wooded & is_open(land, x, z, from_track_m=36) & (land.from_shore_m > 26) & (land.from_line_m < 1900)
+    )
 
 
 def _woods(land: Land, woodland: Bools) -> list[Planting]:
@@ -135,10 +139,8 @@ def _hedges(land: Land, woodland: Bools, boundaries: F64) -> tuple[list[Planting
 
 
 def _hedge(start: F64, end: F64) -> Planting:
-    east, _, north = end - start
-    x, y, z = (start + end) / 2
-    length_m = max(math.hypot(east, north), 1.0)
-    return Planting(BUSH, Pose(x, y, z, math.atan2(east, north)), (1.0, length_m), math.ceil(length_m / 2.4))
+    length_m = max(math.dist(start, end), 1.0)
+    return Planting(BUSH, replace(Pose.between(start, end), pitch_r=0), (1.0, length_m), math.ceil(length_m / 2.4))
 
 
 def _lineside_trees(land: Land, survey: Survey) -> list[Planting]:

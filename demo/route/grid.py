@@ -75,7 +75,9 @@ class Grid:
         upper, lower = (values[each, c] * (1 - east) + values[each, c + 1] * east for each in (r, r + 1))
         return np.asarray(upper * (1 - south) + lower * south)
 
-    def window(self, x: float, z: float, reach_m: float, spacing_m: float = SPACING_M) -> tuple[tuple[slice, slice], F32]:
+    def window(
+        self, x: float, z: float, reach_m: float, spacing_m: float = SPACING_M
+    ) -> tuple[tuple[slice, slice], F32]:
         """The part of a map within `reach_m` of a place, and the distance from there to each of its samples."""
         south_m, east_m = self.north_m - z, x - self.west_m
         rows, columns = (

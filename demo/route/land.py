@@ -1,4 +1,4 @@
-"""The shape of the land: a valley that follows the line, fells on both sides, the lake, and the railway's earthworks."""
+"""The shape of the land: a valley that follows the line, fells on both sides, the lake, and the earthworks."""
 
 import itertools
 import math

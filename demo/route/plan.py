@@ -6,7 +6,6 @@ straight and level. Everything beside the line is placed by its distance along i
 
 from dataclasses import dataclass
 
-from common.conditions import Season
 from common.coordinates import Tile
 
 LEFT, RIGHT = -1, 1
@@ -103,10 +102,8 @@ class Outing:
     name: str
     consist: str
     hour: int
-    season: Season = Season.SUMMER
+    description: str
     homeward: bool = False
-    calls: bool = True
-    """Whether it stops at the stations on the way."""
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,11 @@ def arch() -> Model:
     sheet.sides.shadow((-9, 9), (-1.6, -0.3), 0.4)
     sheet.ends.shadow((-5, 5), (-16, 0), 0.5)
     angles = np.linspace(0, np.pi, 15)
-    stations = [(half_m, springing_m), *zip(radius_m * np.cos(angles), springing_m + radius_m * np.sin(angles), strict=True), (-half_m, springing_m)]
+    stations = [
+        (half_m, springing_m),
+        *zip(radius_m * np.cos(angles), springing_m + radius_m * np.sin(angles), strict=True),
+        (-half_m, springing_m),
+    ]
     span = loft([ring([(3.25, y), (3.25, -0.3), (-3.25, -0.3), (-3.25, y)], z) for z, y in stations])
     plans = ((foot_m, 4.0, radius_m - 0.6), (springing_m, 3.25, radius_m))
     pier = loft([[(x, y, half_m), (x, y, z), (-x, y, z), (-x, y, half_m)] for y, x, z in plans])
@@ -121,7 +125,10 @@ def buffer_stop() -> Model:
     ]
     lamp = lathe([(0, 0.1), (0.2, 0.1)], RED, 6).moved(y=y + 0.3)
     ballast = extruded([(-2.4, -0.35), (2.4, -0.35), (1.4, 0.19), (-1.4, 0.19)], (0, 2.6), (112, 102, 92))
-    return fixed(sheet, (700, joined([box((-1.25, 1.25), around(y, 0.36), (0, 0.14)), joined(frame).both_sides(), lamp, ballast])))
+    return fixed(
+        sheet,
+        (700, joined([box((-1.25, 1.25), around(y, 0.36), (0, 0.14)), joined(frame).both_sides(), lamp, ballast])),
+    )
 
 
 def mast() -> Model:
@@ -142,7 +149,10 @@ def fence() -> Model:
     """Posts and rails, along its own origin."""
     z = around(0, FENCE_M)
     posts = upright([(-0.6, 0.075), (1.2, 0.075)], _WEATHERED_WOOD, 4).along(np.linspace(*z, 6, endpoint=False))
-    rails = [panel([(0, y, z[0]), (0, y + 0.07, z[0]), (0, y + 0.07, z[1]), (0, y, z[1])], _WEATHERED_WOOD) for y in (0.55, 1.0)]
+    rails = [
+        panel([(0, y, z[0]), (0, y + 0.07, z[0]), (0, y + 0.07, z[1]), (0, y, z[1])], _WEATHERED_WOOD)
+        for y in (0.55, 1.0)
+    ]
     return fixed(_plain_sheet(1.2), (260, joined([posts, *rails])))
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from common.arrays import F64
+from common.coordinates import Tile, tile_of
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,20 @@ class Pose:
     z: float
     heading_r: float = 0.0
     pitch_r: float = 0.0
+
+    @classmethod
+    def between(cls, start: F64, end: F64) -> "Pose":
+        """Half way, and looking at `end`."""
+        (east, up, north), (x, y, z) = (end - start).tolist(), ((start + end) / 2).tolist()
+        return cls(x, y, z, math.atan2(east, north), -math.atan2(up, math.hypot(east, north)))
+
+    @property
+    def angles_r(self) -> tuple[float, float, float]:
+        return self.pitch_r, self.heading_r, 0.0
+
+    @property
+    def tile(self) -> Tile:
+        return tile_of(self.x, self.z)
 
     @property
     def position(self) -> F64:
@@ -52,7 +67,7 @@ Pin = tuple[Node, int]
 
 @dataclass(frozen=True, eq=False)
 class Piece:
-    """A straight, or an arc that turns `angle_r` to the right. It is dynamic track unless it is a way through `points`."""
+    """A straight, or an arc that turns `angle_r` to the right. Dynamic track, unless it is a way through `points`."""
 
     start: Pose
     length_m: float

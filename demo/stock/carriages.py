@@ -7,7 +7,20 @@ from demo.models.mesh import Mesh, bar, box, extruded, joined, lathe, loft, ring
 from demo.models.model import Model, Part, pitch_keys
 from demo.models.sheet import Sheet
 from demo.models.view import View, around, darker
-from demo.stock.fittings import BLACK, DUST, FRAME, RED, ROOF, STEEL, WHITE, YELLOW, bogies, buffer_beam, section, vehicle
+from demo.stock.fittings import (
+    BLACK,
+    DUST,
+    FRAME,
+    RED,
+    ROOF,
+    STEEL,
+    WHITE,
+    YELLOW,
+    bogies,
+    buffer_beam,
+    section,
+    vehicle,
+)
 
 LENGTH_M = 20.2
 BOGIE_CENTRES_M = 14.17

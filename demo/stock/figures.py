@@ -57,7 +57,9 @@ def _carriage(kind: str, name: str, tonnes: float, seats: int) -> Wagon:
 
 def _goods(name: str, tonnes: float) -> Vehicle:
     wagon = _wagon("Freight", name, wagons.LENGTH_M, tonnes, 0.08)
-    return Vehicle(replace(wagon, wheel_radius_m=wagons.WHEEL_RADIUS_M, axles=4, bogie_spacing_m=wagons.BOGIE_CENTRES_M))
+    return Vehicle(
+        replace(wagon, wheel_radius_m=wagons.WHEEL_RADIUS_M, axles=4, bogie_spacing_m=wagons.BOGIE_CENTRES_M)
+    )
 
 
 DIESEL = Vehicle(

@@ -4,6 +4,7 @@ Heights are from the top of the rail. Functions that return parts give each its 
 """
 
 import functools
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -39,7 +40,9 @@ def vehicle(sheet: Sheet, body: Sequence[Mesh], parts: Sequence[Part]) -> Model:
 def section(half_width: float, bottom: float, eaves: float, top: float, steps: int) -> F64:
     """A body's cross-section: sides that tuck in at the foot, under a roof that is elliptical in `steps` each side."""
     angles = np.linspace(0, np.pi / 2, steps + 1)[:-1] * (1 + 0.5 / steps)
-    roof = np.column_stack([(half_width - 0.03) * np.cos(angles) ** 0.85, eaves + (top - eaves) * np.sin(angles) ** 0.85])
+    roof = np.column_stack(
+        [(half_width - 0.03) * np.cos(angles) ** 0.85, eaves + (top - eaves) * np.sin(angles) ** 0.85]
+    )
     return symmetric([(half_width - 0.07, bottom), (half_width, bottom + 0.55), *roof])
 
 
@@ -54,7 +57,9 @@ def tyre(radius: float, face: Colour, sides: int) -> Mesh:
 def wheelset(radius: float) -> tuple[Mesh, Mesh]:
     """Disc wheels, with pale marks by which their turning shows."""
     x = TYRE_FACE_M
-    mark = panel([(x, radius * y, radius * z) for y, z in ((0.55, -0.06), (0.85, -0.09), (0.85, 0.09), (0.55, 0.06))], STEEL)
+    mark = panel(
+        [(x, radius * y, radius * z) for y, z in ((0.55, -0.06), (0.85, -0.09), (0.85, 0.09), (0.55, 0.06))], STEEL
+    )
     wheel = joined([tyre(radius, FRAME, 14), mark, mark.turned(180)])
     plain = crosswise([(0.7, radius), (TYRE_FACE_M, radius)], FRAME, 8)
     return wheel.both_sides() + crosswise([(-0.7, 0.08), (0.7, 0.08)], FRAME, 5), plain.both_sides()
@@ -76,8 +81,12 @@ def axlebox(radius: float, cover: Colour) -> Mesh:
 def bogies(centres_m: float, radius: float, axles_z: Sequence[float], cover: Colour = YELLOW) -> list[Part]:
     """Both bogies, with their wheels. `axles_z` run from front to back, about the pivot."""
     end, top = axles_z[0] + radius + 0.1, radius + 0.36
-    frame = slab([(-end, top), (end, top), (end, top - 0.14), (end - 0.5, radius), (0.5 - end, radius), (-end, top - 0.14)], (0.88, 0.98), FRAME)
-    between = [(a + b) / 2 for a, b in zip(axles_z, axles_z[1:], strict=False)]
+    frame = slab(
+        [(-end, top), (end, top), (end, top - 0.14), (end - 0.5, radius), (0.5 - end, radius), (-end, top - 0.14)],
+        (0.88, 0.98),
+        FRAME,
+    )
+    between = [(a + b) / 2 for a, b in itertools.pairwise(axles_z)]
     coils = upright([(radius - 0.16, 0.1), (top - 0.06, 0.1)], DUST, 6).moved(x=1.04).along((-0.13, 0.13))
     plank = box((0.9, 1.16), (radius - 0.24, radius - 0.16), (-0.3, 0.3), FRAME)
     side = joined([frame, axlebox(radius, cover).along(axles_z), (coils + plank).along(between)])

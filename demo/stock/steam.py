@@ -9,7 +9,20 @@ from demo.models.model import FRAMES_PER_TURN, Model, Part, pitch_keys
 from demo.models.sheet import Sheet
 from demo.models.view import View, around
 from demo.stock import fittings
-from demo.stock.fittings import BLACK, FRAME, RED, STEEL, TYRE_FACE_M, WHITE, YELLOW, axlebox, axles, buffer_beam, heap, vehicle
+from demo.stock.fittings import (
+    BLACK,
+    FRAME,
+    RED,
+    STEEL,
+    TYRE_FACE_M,
+    WHITE,
+    YELLOW,
+    axlebox,
+    axles,
+    buffer_beam,
+    heap,
+    vehicle,
+)
 from msts.shape_records import Keys
 
 LENGTH_M = 13.6

@@ -6,7 +6,20 @@ from demo.models.mesh import Mesh, bar, box, extruded, joined, lathe, loft, slab
 from demo.models.model import Model
 from demo.models.sheet import Sheet
 from demo.models.view import around, darker
-from demo.stock.fittings import BLACK, FRAME, RED, ROOF, STEEL, WHITE, YELLOW, bogies, buffer_beam, heap, section, vehicle
+from demo.stock.fittings import (
+    BLACK,
+    FRAME,
+    RED,
+    ROOF,
+    STEEL,
+    WHITE,
+    YELLOW,
+    bogies,
+    buffer_beam,
+    heap,
+    section,
+    vehicle,
+)
 
 LENGTH_M = 14.6
 BOGIE_CENTRES_M = 9.6
@@ -43,7 +56,9 @@ def van() -> Model:
     sheet.sides.fill((-6.3, -4.9), (1.45, 2.0), BLACK)
     sheet.sides.text(-5.6, 1.72, "B 784 112", 0.2, WHITE)
     sheet.sides.text(3.4, 2.6, "GOODS", 0.4, WHITE)
-    posts = box((1.25, 1.39), (_DECK_M, 3.25), (-0.05, 0.05), darker(bauxite, 0.8)).along((-6.7, -4.6, -2.3, 0, 2.2, 4.6, 6.7))
+    posts = box((1.25, 1.39), (_DECK_M, 3.25), (-0.05, 0.05), darker(bauxite, 0.8)).along(
+        (-6.7, -4.6, -2.3, 0, 2.2, 4.6, 6.7)
+    )
     braces = bar((1.35, _DECK_M, 0.05), (1.35, 3.2, 2.2), 0.05, darker(bauxite, 0.8)).both_ends()
     near, far = (extruded(section(1.34, _DECK_M, 3.25, 3.75, steps), (-_END_M, _END_M)) for steps in (5, 2))
     return _wagon(sheet, near, far, (posts + braces).both_sides())

@@ -1,0 +1,83 @@
+"""Writes the route's own `.trk`, a path each way, and the activities that use them."""
+
+from pathlib import Path
+
+from common.units import MPH
+from demo.folder import prepared
+from demo.route.plan import Plan
+from demo.route.structures import WIRE_HEIGHT_M
+from demo.route.survey import Survey
+from demo.route.track import Edge
+from msts.activity import Activity, Service, write_activity, write_service
+from msts.path import PathNode, TrainPath, write_path
+from msts.route import Route, write_route
+
+PICTURE_FILE = "poster.ace"
+
+_FROM_BUFFERS_M = 14.0
+_PATH_FILES = {False: "outward", True: "homeward"}
+_TYPICAL_SPEED_MPS = 12.0
+
+
+def write_timetable(route: Path, plan: Plan, survey: Survey) -> None:
+    write_route(prepared(route / f"{plan.folder}.trk"), _route(plan, survey))
+    paths = {homeward: _path(survey, homeward) for homeward in _PATH_FILES}
+    for homeward, path in paths.items():
+        write_path(prepared(route / "PATHS" / f"{_PATH_FILES[homeward]}.pat"), path)
+    for outing in plan.outings:
+        path = paths[outing.homeward]
+        service = Service(name=outing.name, consist=outing.consist, path=_PATH_FILES[outing.homeward])
+        activity = Activity(
+            name=outing.name,
+            service=outing.file,
+            route_id=plan.folder,
+            description=outing.description,
+            briefing=f"Drive from {path.start_name} to {path.end_name} within the limits, and stop at the buffers.",
+            start_time_s=outing.hour * 3600,
+            duration_s=round(survey.length_m / _TYPICAL_SPEED_MPS),
+        )
+        write_service(prepared(route / "SERVICES" / f"{outing.file}.srv"), service)
+        write_activity(prepared(route / "ACTIVITIES" / f"{outing.file}.act"), activity, service)
+
+
+def _route(plan: Plan, survey: Survey) -> Route:
+    return Route(
+        route_id=plan.folder,
+        name=plan.name,
+        database_name=plan.folder,
+        description=plan.description,
+        graphic=PICTURE_FILE,
+        loading_screen=PICTURE_FILE,
+        start=(*plan.first_tile, 0, 0),
+        speed_limit_mps=max(post.mph for post in survey.posts) * MPH,
+        temporary_limit_mps=20 * MPH,
+        electrified=True,
+        wire_height_m=WIRE_HEIGHT_M,
+        line_voltage_v=25_000,
+    )
+
+
+def _path(survey: Survey, homeward: bool) -> TrainPath:
+    """Outward trains keep to the main line, and homeward ones take each loop. A plain point marks every edge."""
+    loops = {branch.pins[0][0]: branch for branch in survey.branches if all(node.hand for node, _ in branch.pins)}
+    places = []
+    for main in survey.main:
+        start = main.pins[0][0]
+        edge = loops.get(start, main) if homeward else main
+        places += [(start.pose, True)] * bool(start.hand) + [(edge.pose_at(_marked_at_m(edge)), False)]
+    stations = [berth.station.name for berth in survey.berths if berth.station]
+    if homeward:
+        places.reverse()
+        stations.reverse()
+    nodes = tuple(
+        PathNode((pose.x, pose.y, pose.z), is_junction, number if number < len(places) else None)
+        for number, (pose, is_junction) in enumerate(places, 1)
+    )
+    return TrainPath(f"{stations[0]} to {stations[-1]}", stations[0], stations[-1], nodes)
+
+
+def _marked_at_m(edge: Edge) -> float:
+    (first, _), (last, _) = edge.pins
+    if first.hand and last.hand:
+        return edge.length_m / 2
+    return edge.length_m - _FROM_BUFFERS_M if first.hand else _FROM_BUFFERS_M
