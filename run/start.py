@@ -59,11 +59,9 @@ class Start:
     @cached_property
     def scenario(self) -> Scenario:
         """An activity's run ends where its path does. Any other goes on to the end of the line."""
-        scenario = load_scenario(self.content, self.route, self.path, self.consist)
+        scenario = load_scenario(self.content, self.route, self.path, self.consist, runs_on=not self.activity)
         player = scenario.trains[0]._replace(speed_mps=min(self.speed_mps, self.route.speed_limit_mps))
-        return msgspec.structs.replace(
-            scenario, trains=(player,), runs_on=not self.activity, clock_s=self.clock_s, weather=self.weather
-        )
+        return msgspec.structs.replace(scenario, trains=(player,), clock_s=self.clock_s, weather=self.weather)
 
 
 def resolve_start(options: StartOptions, progress: Progress | None = None) -> Start:

@@ -62,6 +62,9 @@ class TakeReadings(Query[Readings], frozen=True):
 
 
 class Standing(msgspec.Struct, frozen=True):
+    distance_m: float
+    speed_mps: float
+    finished: bool
     stuck: str
     """Why the autopilot cannot go on; empty if it can."""
     collisions: int

@@ -144,7 +144,10 @@ class Railway:
 
     def _couple(self, train: Train, meeting: Meeting) -> None:
         if meeting.other is self.player:
-            train, meeting = self.player, meeting._replace(other=train, own_end=meeting.other_end, other_end=meeting.own_end)
+            train, meeting = (
+                self.player,
+                meeting._replace(other=train, own_end=meeting.other_end, other_end=meeting.own_end),
+            )
         couple(train, meeting)
         self.trains.remove(meeting.other)
         if meeting.closing_mps > _COLLISION_MPS:

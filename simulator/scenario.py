@@ -18,7 +18,7 @@ from msts.content import Content
 from msts.lookup import with_override
 from msts.path import read_path
 from msts.route import Route
-from simulator.track.itinerary import Leg, match_path
+from simulator.track.itinerary import Leg, match_path, to_end_of_line
 from simulator.track.layout import Layout, load_layout
 from simulator.track.lineside import FuelPoint, fuel_points, wired_sections
 from simulator.track.stretch import REACH_M, Stretch
@@ -60,13 +60,15 @@ class Scenario(msgspec.Struct, frozen=True, kw_only=True):
         return math.atan2(east, north)
 
 
-def load_scenario(content: Content, route: Route, path: Path | None, consist: Path | None) -> Scenario:
+def load_scenario(
+    content: Content, route: Route, path: Path | None, consist: Path | None, *, runs_on: bool
+) -> Scenario:
     """With no path the train starts on the longest track, and with no consist it is the demo's."""
     layout = load_layout(content, route)
     if not len(layout.sections.length_m):
         raise ContentError(content.route, "the route has no track")
     formation = Depot(content, electrified=route.electrified).player_train(consist)
-    legs = _legs(layout, path)
+    legs = _legs(layout, path, runs_on)
     points = points_for(layout, legs)
     placed = place(layout, points, legs[0], formation, path or content.route)
     return Scenario(
@@ -76,6 +78,7 @@ def load_scenario(content: Content, route: Route, path: Path | None, consist: Pa
         wired=_wired(content, route, layout, placed, legs, consist or content.route),
         trains=(placed,),
         legs=legs,
+        runs_on=runs_on,
         fuel_points=fuel_points(content.route, layout),
     )
 
@@ -105,13 +108,15 @@ def place(layout: Layout, points: U8, leg: Leg, formation: Formation, file: Path
     return Placed(formation, stretch, min(max(leg.start_m, first_m) + formation.length_m, last_m))
 
 
-def _legs(layout: Layout, path: Path | None) -> tuple[Leg, ...]:
+def _legs(layout: Layout, file: Path | None, runs_on: bool) -> tuple[Leg, ...]:
     try:
-        if path:
-            return match_path(layout, read_path(with_override(path)), path)
+        if file:
+            path = read_path(with_override(file))
+            legs = match_path(layout, path, file)
+            return (to_end_of_line(layout, legs[0]),) if runs_on and len(path.main_line()) <= 2 else legs
     except ContentError as error:
         warn_unusable(error, "starting on the route's longest track")
-    return (Leg((int(layout.graph.length_m.argmax()),), 0.0, 0.0),)
+    return (to_end_of_line(layout, Leg((int(layout.graph.length_m.argmax()),), 0.0, 0.0)),)
 
 
 def _wired(content: Content, route: Route, layout: Layout, placed: Placed, legs: tuple[Leg, ...], file: Path) -> Bools:

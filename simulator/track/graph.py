@@ -7,7 +7,7 @@ A vector node is a length of plain track between points or buffer stops. A *way*
 
 import heapq
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import NamedTuple
 
 import msgspec
@@ -20,6 +20,9 @@ NONE = -1
 
 LONGEST_WALK = 2000
 """Ways. It ends a walk round a loop."""
+
+_THROW_M = 1000.0
+"""Points are thrown against their default only for a line that is this much longer."""
 
 
 class Place(NamedTuple):
@@ -68,21 +71,45 @@ class Graph(msgspec.Struct, frozen=True):
 
     def shortest_route(self, way: int, goals: Collection[int]) -> list[int] | None:
         """The ways after `way`, up to and including the nearest of `goals`, without reversing."""
-        came_from: dict[int, int] = {}
-        queue = [(0.0, following, NONE) for following in sorted(set(self.onward[way].tolist()) - {NONE})]
+        return next((step.route() for step in self._search(way) if step.way in goals), None)
+
+    def through_line(self, way: int, points: U8) -> list[int]:
+        """The ways after `way` to the furthest buffer stop, leaving the points as they lie unless that cuts it short."""
+        ends = (step for step in self._search(way, points) if self.onward[step.way, 0] == NONE)
+        best = max(ends, key=lambda step: step.cost_m - 2 * step.throws * _THROW_M, default=None)
+        return best.route() if best else []
+
+    def _search(self, way: int, points: U8 | None = None) -> Iterator["_Step"]:
+        """Every way that can be reached, nearest first. With `points`, going against them counts as a detour."""
+        seen: set[int] = set()
+        queue = [_Step(0.0, way, 0, 0, None)]
+        order = count(1)
         while queue:
-            distance_m, here, previous = heapq.heappop(queue)
-            if here in came_from:
+            step = heapq.heappop(queue)
+            if step.way in seen:
                 continue
-            came_from[here] = previous
-            if here in goals:
-                route = [here]
-                while came_from[route[-1]] != NONE:
-                    route.append(came_from[route[-1]])
-                return route[::-1]
-            for following in set(self.onward[here].tolist()) - {NONE}:
-                heapq.heappush(queue, (distance_m + float(self.length_m[here]), following, here))
-        return None
+            if step.previous:
+                seen.add(step.way)
+                yield step
+            for following in sorted(set(self.onward[step.way].tolist()) - {NONE}):
+                throw = points is not None and following != self.next_way(step.way, points)
+                cost_m = step.cost_m + float(self.length_m[following]) + throw * _THROW_M
+                heapq.heappush(queue, _Step(cost_m, following, next(order), step.throws + throw, step))
+
+
+class _Step(NamedTuple):
+    cost_m: float
+    way: int
+    order: int
+    throws: int
+    previous: "_Step | None"
+
+    def route(self) -> list[int]:
+        ways, step = [], self
+        while step.previous:
+            ways.append(step.way)
+            step = step.previous
+        return ways[::-1]
 
 
 def link(node_length_m: F64, junction_ways: I32, joins: Sequence[tuple[int, int]] = ()) -> Graph:

@@ -67,6 +67,12 @@ def match_path(layout: Layout, path: TrainPath, file: Path) -> tuple[Leg, ...]:
     return tuple(best.legs)
 
 
+def to_end_of_line(layout: Layout, leg: Leg) -> Leg:
+    """Carries a leg on along the through line, for a path that is only a start and a direction."""
+    ways = (*leg.ways, *layout.graph.through_line(leg.ways[-1], layout.junctions.default_exit))
+    return Leg(ways, leg.start_m, float(layout.graph.length_m[list(ways)].sum()))
+
+
 def _points(count: int, first: int) -> str:
     return f"point {first} of the path is" if count == 1 else f"{count} points of the path, from point {first}, are"
 

@@ -20,14 +20,15 @@ _LEFT_BEHIND_M = 200.0
 
 
 class Journey:
-    def __init__(self, graph: Graph, legs: Sequence[Leg], *, runs_on: bool, origin_m: float = 0.0) -> None:
-        """With `runs_on` the train goes past the path's end to the buffer stop. The first way starts at `origin_m`."""
+    def __init__(self, graph: Graph, legs: Sequence[Leg], *, runs_on: bool) -> None:
+        """With `runs_on` the train goes past the path's end to the buffer stop."""
         self._graph, self._legs = graph, legs
         self.runs_on = runs_on
         self.heading = 1
         """The way along its own axis that the train is to go."""
         self.leg = 0
-        self.origin_m = origin_m
+        self.origin_m = 0.0
+        """Where the leg's first way starts."""
         self.on_path = bool(legs)
         self.index = 0
         """Of the leg's way that the leading end was last on."""
@@ -36,11 +37,27 @@ class Journey:
         self._parting_m = [self._where_next_leg_parts(number) for number in range(len(legs) - 1)]
 
     def state(self) -> tuple[object, ...]:
-        return self.runs_on, self.heading, self.leg, self.origin_m, self.on_path, self.index, sorted(self.thrown_by_hand)
+        return (
+            self.runs_on,
+            self.heading,
+            self.leg,
+            self.origin_m,
+            self.on_path,
+            self.index,
+            sorted(self.thrown_by_hand),
+        )
 
     @property
     def reverses_next(self) -> bool:
         return self.leg < len(self._legs) - 1
+
+    def begin(self, ahead: Stretch, front_m: float) -> None:
+        """A train may start beyond the end of a short path, or set back behind its start."""
+        if self._legs and front_m > self._starts_m[0][-1]:
+            self.index = len(self._legs[0].ways) - 1
+        self.follow(ahead, front_m)
+        if self.on_path and not self.reverses_next and front_m > self._end_m:
+            self.runs_on = True
 
     def follow(self, ahead: Stretch, front_m: float) -> None:
         """Notes where the leading end is. A train that rejoins the path by another track is found again."""
@@ -69,7 +86,11 @@ class Journey:
         return max(self._end_m, self._clear_m(train_length_m) + _ROOM_TO_STOP_M)
 
     def has_arrived(self, front_m: float, train_length_m: float) -> bool:
-        return front_m > max(self.stop_m(train_length_m) - _NEAR_ENOUGH_M, self._clear_m(train_length_m))
+        return front_m > self.stop_m(train_length_m) - _NEAR_ENOUGH_M and self.is_clear(front_m, train_length_m)
+
+    def is_clear(self, front_m: float, train_length_m: float) -> bool:
+        """Of the points that must move before it reverses."""
+        return not self.on_path or front_m > self._clear_m(train_length_m)
 
     def reverse(self) -> None:
         self.origin_m = -self._end_m - self._legs[self.leg + 1].start_m

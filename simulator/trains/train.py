@@ -8,6 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from common.arrays import frozen
+from physics.driving import overturning_mps2
 from physics.events import Event
 from physics.line import Line
 from physics.train import TrainDynamics
@@ -16,6 +17,7 @@ from simulator.track.graph import Place
 from simulator.track.limits import Limits, limits_along
 from simulator.track.stretch import Crossing, Stretch
 from simulator.track.track import Track
+from simulator.trains.outlook import Outlook
 from simulator.trains.poses import bogie_poses
 
 STANDING_MPS = 0.1
@@ -65,6 +67,7 @@ class Train:
             stretch.front_buffer_m,
         )
         self._limits: dict[int, Limits] = {}
+        self._outlooks: dict[int, Outlook] = {}
 
     def advance(self, ticks: int) -> None:
         while ticks > 0:
@@ -95,6 +98,12 @@ class Train:
             ahead, points = self.stretch.facing(heading), self._track.points
             self._limits[heading] = limits_along(ahead, points, top_mps=top_mps, freight=self._is_freight)
         return self._limits[heading]
+
+    def outlook(self, heading: int) -> Outlook:
+        if heading not in self._outlooks:
+            profile = self.stretch.facing(heading).profile
+            self._outlooks[heading] = Outlook(self.limits(heading), profile, overturning_mps2(self.dynamics))
+        return self._outlooks[heading]
 
     def limit_mps(self, heading: int) -> float:
         return self.limits(heading).over(*self.span(heading))

@@ -1,0 +1,141 @@
+"""The two files that a run can leave for scripts: the `--report` in JSON and the `--log` in CSV.
+
+Both `simulate` and `drive` use them. The log grows as the run goes; the report appears whole, or not at all.
+"""
+
+import csv
+import errno
+import json
+import os
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+import msgspec
+import psutil
+
+from common.errors import FatalError
+from common.warnings_log import current_log
+from simulator.queries import Readings, TakeReadings, TakeStock
+
+if TYPE_CHECKING:  # Importing the simulator loads its kernels.
+    from simulator.simulator import Simulator
+
+_ROUNDING_S = 1e-6
+
+
+class RunLog:
+    """Advances a simulator in place of its own `update`, so as to take a row at each whole clock second."""
+
+    def __init__(self, simulator: "Simulator", stream: TextIO | None) -> None:
+        self._simulator = simulator
+        self._writer = csv.writer(stream) if stream else None
+        self._to_next_row_s = 1.0
+        if self._writer:
+            self._writer.writerow(Readings.__struct_fields__)
+            self._write_row()
+
+    def update(self, elapsed_clock_s: float) -> None:
+        while self._writer and elapsed_clock_s >= self._to_next_row_s - _ROUNDING_S:
+            self._simulator.update(self._to_next_row_s)
+            elapsed_clock_s, self._to_next_row_s = elapsed_clock_s - self._to_next_row_s, 1.0
+            self._write_row()
+        if elapsed_clock_s > 0:
+            self._to_next_row_s -= elapsed_clock_s
+            self._simulator.update(elapsed_clock_s)
+
+    def _write_row(self) -> None:
+        if self._writer:
+            readings = msgspec.structs.astuple(self._simulator.query(TakeReadings()))
+            self._writer.writerow(f"{value + 0.0:.8g}" for value in readings)
+
+
+@contextmanager
+def run_log(simulator: "Simulator", file: Path | None) -> Iterator[RunLog]:
+    """With no file, the log only passes time on to the simulator."""
+    if file is None:
+        yield RunLog(simulator, None)
+    else:
+        with _explaining(file), _opened(file) as stream:
+            yield RunLog(simulator, stream)
+
+
+def process_age_s() -> float:
+    """Real seconds since this process started, which is where `load_s` counts from."""
+    started_s = psutil.Process().create_time()
+    if sys.platform == "linux":  # There the time of boot, which `started_s` includes, is known only to the second.
+        return time.clock_gettime(time.CLOCK_BOOTTIME) - (started_s - psutil.boot_time())
+    return time.time() - started_s
+
+
+def check_writable(file: Path | None) -> None:
+    """Finds out before a long run what would otherwise spoil its end."""
+    if file and not _is_device(file):
+        with _explaining(file):
+            if file.is_dir():
+                raise IsADirectoryError(errno.EISDIR, "it is a folder")
+            _opened(_draft_of(file)).close()
+            _draft_of(file).unlink()
+
+
+def write_report(
+    file: Path, simulator: "Simulator", *, load_s: float, simulate_cpu_s: float, more: Mapping[str, object] = {}
+) -> None:
+    """`more` holds the further fields of `drive`."""
+    snapshot, readings = simulator.snapshot(), simulator.query(TakeReadings())
+    standing = simulator.query(TakeStock())
+    report = {
+        "clock_s": snapshot.clock_s,
+        "state_hash": simulator.state_hash,
+        "warnings": current_log().lines(),
+        "player": {
+            "distance_m": readings.distance_m,
+            "speed_mps": readings.speed_mps,
+            "cars": len(snapshot.trains[snapshot.cab.train].cars),
+            "derailed": standing.derailed,
+        },
+        "trains": {
+            "started": 1,
+            "finished": int(standing.finished),
+            "stuck": int(bool(standing.stuck)),
+            "collisions": standing.collisions,
+        },
+        "timing": {"load_s": load_s, "simulate_cpu_s": simulate_cpu_s},
+        **more,
+    }
+    draft = file if _is_device(file) else _draft_of(file)
+    with _explaining(file):
+        try:
+            with _opened(draft) as stream:
+                stream.write(json.dumps(report, indent=2) + "\n")
+            if draft != file:
+                draft.replace(file.resolve())
+        except OSError:
+            if draft != file:
+                draft.unlink(missing_ok=True)
+            raise
+
+
+def _is_device(file: Path) -> bool:
+    """Such as standard output, which must be written to and never replaced."""
+    return os.path.exists(file) and not (os.path.isfile(file) or os.path.isdir(file))  # noqa: PTH110, PTH112, PTH113 (never raise)
+
+
+def _draft_of(file: Path) -> Path:
+    return file.resolve().with_name(f".footplate-{os.getpid()}.tmp")
+
+
+def _opened(file: Path) -> TextIO:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    return file.open("w", encoding="utf-8", newline="")
+
+
+@contextmanager
+def _explaining(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise FatalError(f"{file} cannot be written: {error.strerror or error}.") from error

@@ -1,0 +1,99 @@
+"""`footplate-run simulate`: the autopilot drives, with no viewer, as fast as the machine allows."""
+
+import math
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from common.clock import clock_text
+from common.errors import UsageError
+from common.units import KMH, MILE, MPH, TONNE
+from common.warnings_log import current_log
+from run.report import RunLog, check_writable, process_age_s, run_log, write_report
+from run.start import Start
+from simulator.commands import SetAutopilot
+from simulator.queries import TakeStock
+
+if TYPE_CHECKING:
+    from simulator.simulator import Simulator
+
+_STEP_S = 5.0
+"""How often the run is looked at, to see whether it is over."""
+_LAPS = 3
+"""A run that is longer than its path plus this many times all the route's track is going round a loop."""
+_SLOWEST_MPS = 0.3
+_PATIENCE_S = 1800.0
+"""A train that averages less than `_SLOWEST_MPS` for this long is not getting anywhere."""
+
+
+@dataclass
+class _Outcome:
+    ending: str = ""
+    top_speed_mps: float = 0.0
+
+
+def build_simulator(start: Start) -> "Simulator":
+    from simulator.simulator import Simulator  # Loads the kernels, which a viewer does while its scenery loads.
+
+    return Simulator(start.scenario)
+
+
+def simulate(start: Start, *, seconds: float | None, log: Path | None, report: Path | None) -> None:
+    """Runs for `seconds` of clock time, or else to the end of the run, and prints a summary."""
+    if seconds is not None and not 0 <= seconds < math.inf:
+        raise UsageError("--seconds must be a number of seconds, 0 or more.")
+    check_writable(report)
+    simulator = build_simulator(start)
+    simulator.apply(SetAutopilot(True))
+    with run_log(simulator, log) as recorder:
+        load_s, started_s = process_age_s(), time.process_time()
+        outcome = _run(simulator, recorder, start, seconds)
+        cpu_s = time.process_time() - started_s
+    if report:
+        write_report(report, simulator, load_s=load_s, simulate_cpu_s=cpu_s)
+    print(_summary(start, simulator, outcome, cpu_s))
+
+
+def _run(simulator: "Simulator", recorder: RunLog, start: Start, seconds: float | None) -> _Outcome:
+    """With `seconds` the clock runs on to that time whatever the train does."""
+    scenario, outcome = start.scenario, _Outcome()
+    furthest_m = sum(leg.end_m for leg in scenario.legs) + _LAPS * float(scenario.layout.sections.length_m.sum())
+    run_s, mark_s, mark_m = 0.0, 0.0, 0.0
+    while run_s < seconds if seconds is not None else not outcome.ending:
+        step_s = _STEP_S if seconds is None else min(_STEP_S, seconds - run_s)
+        recorder.update(step_s)
+        run_s += step_s
+        standing = simulator.query(TakeStock())
+        outcome.top_speed_mps = max(outcome.top_speed_mps, abs(standing.speed_mps))
+        if standing.distance_m > mark_m + _SLOWEST_MPS * _PATIENCE_S:
+            mark_s, mark_m = run_s, standing.distance_m
+        endings = (
+            (standing.finished, "Stopped at the end of the run"),
+            (standing.stuck, f"Stuck: {standing.stuck}"),
+            (run_s - mark_s > _PATIENCE_S, "Stuck: the train has hardly moved for half an hour"),
+            (standing.distance_m > furthest_m, "The line is a loop, so it has no end"),
+        )
+        outcome.ending = next((text for applies, text in endings if applies), "")
+    return outcome
+
+
+def _summary(start: Start, simulator: "Simulator", outcome: _Outcome, cpu_s: float) -> str:
+    formation, standing = start.scenario.trains[0].formation, simulator.query(TakeStock())
+    (far, far_m), (fast, fast_mps) = (
+        (("km", 1000.0), ("km/h", KMH)) if start.route.metric else (("miles", MILE), ("mph", MPH))
+    )
+    run_s, chosen = simulator.clock_s - start.clock_s, start.activity or start.path
+    mass_kg = sum(car.mass_kg for car in formation.cars)
+    lines = {
+        "Route": start.route.name,
+        "Activity" if start.activity else "Path": chosen.stem if chosen else "the longest track",
+        "Train": f"{formation.name}: {len(formation.cars)} cars, {formation.length_m:,.0f} m, {mass_kg / TONNE:,.0f} t",
+        "Clock": f"{clock_text(start.clock_s)} to {clock_text(simulator.clock_s)}, {start.season}, {start.weather}",
+        "Distance": f"{standing.distance_m / far_m:,.2f} {far}",
+        "Speed": f"{abs(standing.speed_mps) / fast_mps:.0f} {fast} now, {outcome.top_speed_mps / fast_mps:.0f} at most",
+        "Outcome": outcome.ending or "Still running when the time was up",
+        "Warnings": str(len(current_log().problems())),
+        "Computed": f"{run_s:,.0f} s of clock time in {cpu_s:.1f} s",
+    }
+    return "\n".join(f"{label:<10}{text}" for label, text in lines.items())

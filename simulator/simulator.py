@@ -1,0 +1,129 @@
+"""The simulator and its four doors: `apply`, `update`, `snapshot` and `query`.
+
+Time is a whole number of ticks. Trains move at every tick; the railway is checked, and drivers think, at fixed ticks
+in between. So the same commands at the same ticks give the same state, however the time was cut into frames.
+"""
+
+import hashlib
+from collections.abc import Callable
+from typing import Any, cast
+
+import msgspec
+
+from common.arrays import frozen
+from physics.train import TICK_S
+from simulator import queries
+from simulator.cab import cab_speed_mps
+from simulator.commands import Command
+from simulator.messages import Messages
+from simulator.player import DRIVE_TICKS, Player
+from simulator.queries import Answer, Query
+from simulator.railway import CHECK_TICKS, Railway
+from simulator.scenario import Scenario
+from simulator.snapshot import Cab, Snapshot, TrainSnapshot
+from simulator.track.track import Track
+
+_ROUNDING_S = 1e-7
+"""Frames that add up to a whole tick on paper must reach it in floating point too."""
+
+
+class Simulator:
+    def __init__(self, scenario: Scenario) -> None:
+        self.layout = scenario.layout
+        self.tick = 0
+        self._start_s = scenario.clock_s
+        self._pending_s = 0.0
+        self._checked_tick, self._next_check_tick = 0, CHECK_TICKS
+        self._messages = Messages()
+        track = Track(scenario.layout, scenario.points.copy(), scenario.wired, scenario.line_speed_mps)
+        self._railway = Railway(track, scenario.weather, self._messages, scenario.trains)
+        self._player = Player(scenario, self._railway, self._messages)
+        self._cab: Cab | None = None
+        self._asleep: dict[int, TrainSnapshot] = {}
+
+    @property
+    def clock_s(self) -> float:
+        return self._start_s + self.tick * TICK_S
+
+    @property
+    def state_hash(self) -> str:
+        """Of everything that decides what happens next. It holds for one build on one platform."""
+        railway = self._railway
+        digest = hashlib.sha256(railway.track.points.tobytes())
+        digest.update(msgspec.msgpack.encode((self.clock_s, self._next_check_tick, self._player.state())))
+        for train in railway.trains:
+            stretch = train.stretch
+            digest.update(msgspec.msgpack.encode((train.id, train.resting_ticks, stretch.ways, stretch.bounds_m[0])))
+            for array in train.dynamics.arrays().values():
+                digest.update(array.tobytes())
+        return digest.hexdigest()[:32]
+
+    def apply(self, command: Command) -> None:
+        self._player.obey(command)
+        self._cab = None
+
+    def update(self, elapsed_clock_s: float) -> None:
+        self._pending_s += max(elapsed_clock_s, 0.0)
+        ticks = int((self._pending_s + _ROUNDING_S) / TICK_S)
+        self._pending_s -= ticks * TICK_S
+        last_tick = self.tick + ticks
+        while self.tick < last_tick:
+            until_tick = min(last_tick, self._next_check_tick)
+            self._railway.advance(until_tick - self.tick)
+            self.tick = until_tick
+            if until_tick == self._next_check_tick:
+                self._check()
+
+    def snapshot(self) -> Snapshot:
+        """The cab's texts and gauges are as of the last check, at most a tenth of a second ago; its speed is fresh."""
+        player = self._player
+        if self._cab is None:
+            self._cab = player.view.cab(
+                distance_m=player.distance_m, autopilot=bool(player.autopilot), advice=player.advice()
+            )
+        return Snapshot(
+            clock_s=self.clock_s,
+            pending_s=max(self._pending_s, 0.0),
+            trains=self._trains(),
+            cab=msgspec.structs.replace(self._cab, speed_mps=cab_speed_mps(player.train)),
+            points=frozen(self._railway.track.points.copy()),
+            messages=self._messages.latest,
+            finished=player.finished,
+        )
+
+    def query(self, request: Query[Answer]) -> Answer:
+        player = self._player
+        answers: dict[type, Callable[[Any], object]] = {
+            queries.AlongTrain: lambda _: player.view.along_train(),
+            queries.LineAhead: player.view.line_ahead,
+            queries.TakeReadings: lambda _: player.view.readings(self.clock_s, player.distance_m),
+            queries.TakeStock: lambda _: self._standing(),
+        }
+        return cast(Answer, answers[type(request)](request))
+
+    def _check(self) -> None:
+        close = self._railway.check(self.tick - self._checked_tick)
+        self._checked_tick = self.tick
+        self._next_check_tick = self.tick + (1 if close else CHECK_TICKS - self.tick % CHECK_TICKS)
+        self._player.count_distance()
+        if self.tick % DRIVE_TICKS == 0:
+            self._player.drive()
+        self._cab = None
+
+    def _trains(self) -> tuple[TrainSnapshot, ...]:
+        railway, known = self._railway, self._asleep
+        snapshots = tuple(
+            known[train.id] if train.id in known and railway.is_asleep(train) else train.snapshot()
+            for train in railway.trains
+        )
+        pairs = zip(railway.trains, snapshots, strict=True)
+        self._asleep = {train.id: snapshot for train, snapshot in pairs if railway.is_asleep(train)}
+        return snapshots
+
+    def _standing(self) -> queries.Standing:
+        player = self._player
+        derailed = bool(player.train.dynamics.derailed.any())
+        speed_mps = cab_speed_mps(player.train)
+        return queries.Standing(
+            player.distance_m, speed_mps, player.finished, player.stuck(), self._railway.collisions, derailed
+        )
