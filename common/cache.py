@@ -23,9 +23,9 @@ from typing import Any, ParamSpec, TypeVar
 
 import msgspec
 import numpy as np
-from isal.isal_zlib import crc32
 from numpy.lib.format import descr_to_dtype, dtype_to_descr
 from numpy.typing import NDArray
+from zlib_ng.zlib_ng import crc32
 
 from common.folders import cache_folder
 from common.sources import Stamp, note_source, noting_sources, stamp_of

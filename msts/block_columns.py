@@ -41,9 +41,13 @@ class Blocks:
         return cls(blocks[0].document, np.array([block.index for block in blocks]))
 
     @classmethod
-    def anywhere(cls, document: Document, name: str) -> "Blocks":
-        """All the blocks of that name, at any depth."""
-        return cls(document, np.flatnonzero(document.outline.names == name_key(name)))
+    def anywhere(cls, document: Document, *names: str) -> "Blocks":
+        """All the blocks with one of these names, at any depth, so that a lost or spare bracket costs one block only."""
+        keys = _sorted_keys(names)[0]
+        return cls(
+            document,
+            np.flatnonzero(keys.take(keys[:-1].searchsorted(document.outline.names)) == document.outline.names),
+        )
 
     def __len__(self) -> int:
         return len(self.indices)
@@ -115,8 +119,6 @@ class Blocks:
 
     def numbers(self, count: int, default: ArrayLike = 0.0, *, skip: int = 0, after_child: bool = False) -> F64:
         """(rows, count): the values before each block's first child, or else those just after it."""
-        if not self.present.any():
-            return np.full((len(self), count), default, np.float64)
         first, lengths = self._outline.value_runs(self.indices, after_child)
         if skip:
             first, lengths = first + skip, np.maximum(lengths - skip, 0)
@@ -136,9 +138,9 @@ class Blocks:
         return as_integers(self.number(default))
 
     def lists(self) -> tuple[F64, I64]:
-        """All the values before each block's first child, end to end, and how many each block has."""
+        """All the values before each block's first child, end to end, and how many each block has. Damage is NaN."""
         first, lengths = self._outline.value_runs(self.indices)
-        return np.nan_to_num(self._parse(first, lengths), copy=False), lengths
+        return self._parse(first, lengths), lengths
 
     def texts(self, index: int = 0) -> list[str]:
         """Each block's value at `index`, or ""."""
@@ -157,7 +159,7 @@ class Blocks:
         """Each block's first value, or 0."""
         words = self.texts()
         numbers = {word: parse_hex(word or "0") for word in set(words)}
-        hexes = np.array([numbers[word] for word in words], np.int64)
+        hexes = np.fromiter(map(numbers.__getitem__, words), np.int64, len(words))
         for row in np.flatnonzero(hexes < 0).tolist():
             hexes[row] = self.block(row).hex()
         return hexes
@@ -172,15 +174,17 @@ class Blocks:
 
     def _parse(self, first: I64, lengths: I64) -> F64:
         """The numbers of runs of tokens, end to end. A word that is none gives NaN and a warning."""
-        given = lengths > 0
+        given = lengths.nonzero()[0]
+        if not len(given):
+            return np.empty(0)
         text = self._outline.join(first[given], lengths[given])
         if b'"' in text:
             text = " ".join("".join(word.split()) or "?" for word in self.document.words(text)).encode()
         numbers = parse_numbers(text)
-        if len(bad := np.flatnonzero(np.isnan(numbers))):
+        if len(bad := np.isnan(numbers).nonzero()[0]):
             block = self.block(int(np.searchsorted(np.cumsum(lengths), bad[0], "right")))
             word = text.split()[bad[0]].decode()[:40]
-            block.warn(NO_NUMBER.format(name=block.name, word=word, default="the default"))
+            block.warn(NO_NUMBER.format(name=block.name, word=word, instead="doing without it"))
         return numbers
 
 

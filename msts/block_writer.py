@@ -13,7 +13,8 @@ import numpy as np
 
 from msts.container import write_text
 
-_BARE = re.compile(r"[\w.-][\w./^*-]*", re.ASCII)
+_BARE = re.compile(r"(?!(?i:matrix|prim_state|anim_node)$)[\w.-][\w./^*-]*", re.ASCII)
+"""Those three words would make a label of the name that follows them."""
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "\r": None})
 _LINE_CHARACTERS = 100
 
@@ -51,11 +52,11 @@ def _words(item: object) -> list[str]:
         return []
     if isinstance(item, str):
         return [item if isinstance(item, Written) else quote(item)]
-    if isinstance(item, int | np.integer | np.bool_):
-        return [str(int(item))]
-    if isinstance(item, float | np.floating):
+    if isinstance(item, (float, np.floating)):
         return [str(item).removesuffix(".0")]
-    if isinstance(item, np.ndarray | list | tuple):
+    if isinstance(item, (int, np.integer, np.bool_)):
+        return [str(int(item))]
+    if isinstance(item, (list, tuple, np.ndarray)):
         return [word for each in item for word in _words(each)]
     raise TypeError(f"{type(item).__name__} cannot be written in a block")
 

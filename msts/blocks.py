@@ -18,7 +18,7 @@ import numpy as np
 from common.arrays import F64
 from common.errors import ContentError
 from msts.document import Document, read_text
-from msts.numerals import NO_NUMBER, parse_hex, parse_number, parse_numbers
+from msts.numerals import NO_NUMBER, NONE, parse_hex, parse_number, parse_numbers
 
 _LIFTED_STRING = re.compile(r' "(\d+) ')
 
@@ -111,18 +111,19 @@ class Block:
             return default
         number = parse_number(values[index])
         if math.isnan(number):
-            self.warn(NO_NUMBER.format(name=self.name, word=values[index][:40], default=default))
+            self.warn(NO_NUMBER.format(name=self.name, word=values[index][:40], instead=f"using {default}"))
             return default
         return number
 
     def integer(self, index: int = 0, default: int = 0) -> int:
-        return int(self.number(index, default))
+        """Held to what 32 bits can mean, signed or not."""
+        return min(max(int(self.number(index, default)), -(2**31)), NONE)
 
     def hex(self, index: int = 0, default: int = 0) -> int:
         """At most 32 bits."""
         number = parse_hex(self.text(index, f"{default:x}"))
         if number < 0:
-            self.warn(NO_NUMBER.format(name=self.name, word=self.text(index)[:40], default=default))
+            self.warn(NO_NUMBER.format(name=self.name, word=self.text(index)[:40], instead=f"using {default}"))
         return default if number < 0 else number
 
     def boolean(self, index: int = 0, default: bool = False) -> bool:

@@ -11,7 +11,7 @@ import re
 import struct
 from pathlib import Path
 
-from isal import isal_zlib
+from zlib_ng import zlib_ng
 
 from common.errors import ContentError
 from common.sources import note_source
@@ -69,7 +69,7 @@ def decode(body: bytes) -> str:
 
 def write_body(file: Path, body: bytes, *, compressed: bool = False) -> None:
     if compressed:
-        _write(file, b"SIMISA@F" + struct.pack("<I", len(body)) + b"@@@@" + isal_zlib.compress(body))
+        _write(file, b"SIMISA@F" + struct.pack("<I", len(body)) + b"@@@@" + zlib_ng.compress(body))
     else:
         _write(file, _PLAIN + body)
 
@@ -94,8 +94,8 @@ def _inflate(file: Path, stream: memoryview, prefix_bytes: int | None) -> bytes:
     """In raw mode, because real files have wrong checksums and trailing bytes."""
     limit = min(prefix_bytes or MAX_FILE_BYTES + 1, MAX_FILE_BYTES + 1)
     try:
-        body = isal_zlib.decompressobj(-15).decompress(stream, limit)
-    except isal_zlib.error as error:
+        body = zlib_ng.decompressobj(-15).decompress(stream, limit)
+    except zlib_ng.error as error:
         raise ContentError(file, "its compressed data is damaged") from error
     if len(body) > MAX_FILE_BYTES:
         raise _too_large(file)

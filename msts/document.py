@@ -22,6 +22,7 @@ from msts.outline import Outline, name_key
 
 MAX_INCLUDE_DEPTH = 16
 MAX_INCLUDES = 1000
+MAX_STRINGS = 1_000_000
 
 _QUOTED = r'"(?:[^"\\]++|\\.)*+"'
 # A quote that ends a bare word opens nothing: its partner was lost, or it stands for inches.
@@ -30,7 +31,7 @@ _WORD = re.compile(r"\S+", re.ASCII)
 _PART = re.compile(_QUOTED, re.S)
 _ESCAPE = re.compile(r"\\(.)", re.S)
 _ESCAPED = {"n": "\n", "t": "\t"}
-_BRACKETED_UNIT = re.compile(r'(?<![^\s()])[\d.+-][^\s()"*]*+\*\([^\s()"]++\)[^\s()"]*+')
+_BRACKETED_UNIT = re.compile(r'(?<![^\s()])[\d.+-][^\s()"]*+(?<=\*)\([^\s()"]++\)[^\s()"]*+')
 _CONTROLS_TO_SPACES = bytes(byte if byte > 32 or byte == 10 else 32 for byte in range(256))
 
 
@@ -57,7 +58,7 @@ class Document:
 
     def words(self, text: bytes | bytearray) -> list[str]:
         """The words of a piece of the outline's data, with their strings put back."""
-        words = _WORD.findall(text.decode()) if not text.isascii() else text.decode().split()
+        words = text.decode().split() if text.isascii() else _WORD.findall(text.decode())
         if b'"' in text:
             return [self.strings[int(word[1:])] if word[0] == '"' else word for word in words]
         return words
@@ -83,10 +84,12 @@ class Document:
         return np.flatnonzero(np.frombuffer(self._text, np.uint8) == ord("\n"))
 
     def _lift_strings(self, text: str) -> bytes:
-        pieces = _STRING.split(text)
+        pieces = _STRING.split(text, MAX_STRINGS + 1)
+        if len(pieces) // 2 + len(self.strings) > MAX_STRINGS:
+            raise ContentError(self.file, f"the file holds more than the limit of {MAX_STRINGS:,} strings")
         pieces[1::2] = [self._lift(quoted) for quoted in pieces[1::2]]
         text = "".join(pieces).replace("\xa0", " ").replace("\ufeff", " ")
-        if "*(" in text:
+        if "*" in text and "*(" in text:  # One character is found ten times as fast as two.
             text = _BRACKETED_UNIT.sub(lambda unit: self._keep(unit[0]), text)
         return text.encode(errors="replace").translate(_CONTROLS_TO_SPACES)
 

@@ -7,18 +7,18 @@ import numpy as np
 
 from common.arrays import F64
 
-NO_NUMBER = '"{word}" in {name} is not a number; using {default}'
+NO_NUMBER = '"{word}" in {name} is not a number; {instead}'
 NONE = 0xFFFFFFFF
 """What files write in an index field for "none"."""
 LARGEST = 1e38
 """Files hold 32-bit floats, so anything beyond their range is damage."""
 
-_DECIMAL = re.compile(r"\s*[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
+_DECIMAL = re.compile(r"\s*[-+]?(?>\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?+(?![,.]\d)", re.ASCII)
 _HEX = re.compile(r"(?:0[xX])?0*([0-9a-fA-F]{1,8}),?")
 
 
 def parse_number(word: str) -> float:
-    """NaN if the word does not start with a number."""
+    """NaN if the word does not start with a number, or is in doubt, as `1,500` is."""
     digits = _DECIMAL.match(word)
     number = float(digits[0]) if digits else math.nan
     return number if abs(number) < LARGEST else math.nan

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from common.arrays import I64, U8, Bools
 from common.errors import ContentError
 
-MAX_TOKENS = 30_000_000
+MAX_TOKENS = 20_000_000
 MAX_DEPTH = 1000
 
 _OPEN, _CLOSE, _SPACE = b"() "
@@ -79,14 +79,13 @@ class Outline:
 
     def value_runs(self, blocks: I64, after_child: bool = False) -> tuple[I64, I64]:
         """The first token and the length of the run of values that opens each block, or follows its first child."""
-        following = np.minimum(blocks + 1, len(self.opens) - 1)
-        first = self.opens[blocks] + 1
+        first, lengths = self.opens.take(blocks) + 1, self._opening_runs.take(blocks)
         if after_child:
-            has_child = self.after[blocks] > blocks + 1
-            first = np.where(has_child, self.closes[following] + 1, first)
-            following = np.where(has_child, np.minimum(self.after[following], len(self.opens) - 1), following)
-        end, next_block = self.closes[blocks], self.first[following]
-        return first, (np.where(next_block < first, end, np.minimum(next_block, end)) - first) * (blocks >= 0)
+            parents = np.flatnonzero((self.after[blocks] > blocks + 1) & (blocks >= 0))
+            first[parents] = self.closes[blocks[parents] + 1] + 1
+            next_blocks = np.append(self.first, len(self.starts))[self.after[blocks[parents] + 1]]
+            lengths[parents] = np.minimum(next_blocks, self.closes[blocks[parents]]) - first[parents]
+        return first, lengths
 
     def numeric_words(self, block: int) -> bytes:
         """The words in a block, at any depth, that start as a decimal number does."""
@@ -96,12 +95,21 @@ class Outline:
         return self.join(edges[::2] + first, edges[1::2] - edges[::2])
 
     def join(self, first: I64, lengths: I64 | int) -> bytes:
-        """Runs of words, end to end."""
-        starts = self.starts[first]
-        sizes = self.starts[first + lengths] - starts + 1
+        """Runs of words, end to end. Each is taken with one byte more, which becomes a space."""
+        starts = self.starts.take(first)
+        sizes = self.starts.take(first + lengths) - starts + 1
         joined = self._bytes.take(ranges(starts, sizes))
         joined[sizes.cumsum() - 1] = _SPACE
         return joined.tobytes()
+
+    @functools.cached_property
+    def _opening_runs(self) -> I64:
+        """With a last row of 0, which is what the absent block -1 finds."""
+        lengths = np.zeros(len(self.opens) + 1, np.int64)
+        lengths[:-1] = self.closes
+        np.minimum(lengths[:-2], self.first[1:], out=lengths[:-2])
+        lengths[:-1] -= self.opens + 1
+        return lengths
 
     def _find_tokens(self, file: Path) -> None:
         starts_token = (self._bytes | 1) == _CLOSE
@@ -120,7 +128,7 @@ class Outline:
     def _balance(self, file: Path) -> tuple[I64, Bools]:
         """Drops stray closing brackets and supplies the missing ones, all at one offset past the text's end."""
         brackets, is_open = self._brackets()
-        depth = (is_open[:-1].view(np.int8) * 2 - 1).cumsum(dtype=np.int32)
+        depth = (is_open[:-1] * 2 - 1).cumsum()
         if depth.min() < 1:
             lowest = np.minimum.accumulate(depth)
             self.stray_closes = self.starts[stray := brackets[np.flatnonzero(np.diff(lowest)) + 1]]
@@ -192,6 +200,6 @@ class Outline:
 
 def ranges(starts: I64, counts: I64) -> I64:
     """`arange(start, start + count)` of each pair, end to end."""
-    steps = (starts - counts.cumsum() + counts).repeat(counts)
+    steps: I64 = (starts - counts.cumsum() + counts).repeat(counts)
     steps += np.arange(len(steps))
     return steps

@@ -15,6 +15,8 @@ from msts.blocks import Block, read_blocks, root_of
 from msts.numerals import NONE
 from msts.positions import tile_and_local
 
+MAX_NODES = 20_000
+
 _NOT_FOR_PLAYER = 0x20
 _REVERSAL, _WAIT = 0x1, 0x2
 _PLAIN_POINT, _JUNCTION_POINT = 1, 2
@@ -56,6 +58,8 @@ def read_path(file: Path) -> TrainPath:
     points, entries = top["TrackPDPs"].all("TrackPDP"), root["TrPathNodes"].all("TrPathNode")
     if not entries:
         raise root.error("the path has no nodes")
+    if len(entries) > MAX_NODES:
+        raise root.error(f"the path has more than the limit of {MAX_NODES:,} nodes")
     return TrainPath(
         name=root["Name"].phrase() or root["TrPathName"].phrase() or file.stem,
         start_name=root["TrPathStart"].phrase(),

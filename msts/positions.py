@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from common.arrays import F64
+from common.arrays import F64, Bools
 from common.coordinates import TILE_M, Tile, tile_centre, tile_of
 
+_REACH_M = np.array([16_400 * TILE_M, 1e5, 16_400 * TILE_M])
 _DECIMALS = 6
 """Adding a tile's centre leaves noise in about the ninth place, which is not worth writing."""
 
@@ -15,6 +16,11 @@ def world_positions(tiles: ArrayLike, local_m: ArrayLike) -> F64:
     positions_m = np.array(local_m, np.float64)
     positions_m[..., ::2] += TILE_M * np.asarray(tiles)
     return positions_m
+
+
+def in_world(positions_m: F64) -> Bools:
+    """Which of (n, 3) positions are believable. NaN is not."""
+    return np.asarray((np.abs(positions_m) < _REACH_M).all(axis=1))
 
 
 def local_position(position_m: ArrayLike, tile: Tile) -> F64:

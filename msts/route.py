@@ -9,12 +9,14 @@ import msgspec
 
 from common.conditions import Season, Weather
 from common.errors import ContentError
+from common.units import KMH
 from msts.block_writer import block, hex32, write_blocks
 from msts.blocks import Block, read_root
 from msts.lookup import files_in, find_file, with_override
 from msts.quantities import LENGTH, SPEED, Measure, evaluate
 
-DEFAULT_SPEED_LIMIT_MPS = 160 / 3.6
+DEFAULT_SPEED_LIMIT_MPS = 160 * KMH
+DEFAULT_WIRE_HEIGHT_M = 6.0
 
 _TEXTS = {
     "route_id": "RouteID",
@@ -46,7 +48,7 @@ class Route(msgspec.Struct, frozen=True, kw_only=True):
     speed_limit_mps: float = DEFAULT_SPEED_LIMIT_MPS
     temporary_limit_mps: float = 0.0
     electrified: bool = False
-    wire_height_m: float = 6.0
+    wire_height_m: float = DEFAULT_WIRE_HEIGHT_M
     line_voltage_v: float = 0.0
     metric: bool = False
     forest_clearance_m: float = 0.0
@@ -88,12 +90,12 @@ def read_route(file: Path) -> Route:
     if limit_mps <= 0:
         root["SpeedLimit"].warn("the route has no SpeedLimit above 0; using 160 km/h")
     return Route(
-        **texts,  # type: ignore[arg-type]
+        **texts,
         start=(start.number(0), start.number(1), start.number(2), start.number(3)),
         speed_limit_mps=limit_mps if limit_mps > 0 else DEFAULT_SPEED_LIMIT_MPS,
         temporary_limit_mps=max(_quantity(root["TempRestrictedSpeed"], SPEED, 0.0), 0.0),
         electrified=root["Electrified"].hex() != 0,
-        wire_height_m=_quantity(root["OverheadWireHeight"], LENGTH, 6.0),
+        wire_height_m=_quantity(root["OverheadWireHeight"], LENGTH, 0.0) or DEFAULT_WIRE_HEIGHT_M,
         line_voltage_v=root["MaxLineVoltage"].number() * (1000 if "k" in root["MaxLineVoltage"].text().lower() else 1),
         metric="MilepostUnitsKilometers" in root,
         forest_clearance_m=_quantity(root["ORTSUserPreferenceForestClearDistance"], LENGTH, 0.0),
@@ -122,6 +124,6 @@ def write_route(file: Path, route: Route) -> None:
 def _quantity(field: Block, measure: Measure, default: float) -> float:
     try:
         return evaluate(field.phrase(), measure) if field.values else default
-    except ValueError:
-        field.warn(f'"{field.phrase()[:40]}" in {field.name} is not understood; using {default}')
+    except ValueError as error:
+        field.warn(f'"{field.phrase()[:40]}" in {field.name} is not understood, as {error}; using the default')
         return default

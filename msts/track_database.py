@@ -15,11 +15,12 @@ import msgspec
 import numpy as np
 
 from common.arrays import I64, Bools, Records
+from common.warnings_log import warn
 from msts.block_columns import Blocks, as_integers
 from msts.block_writer import Written, block, write_blocks
 from msts.blocks import read_root
 from msts.outline import ranges
-from msts.positions import tile_and_local, world_positions
+from msts.positions import in_world, tile_and_local, world_positions
 from msts.track_items import MAX_ID, TrackItems, items_block, read_items
 
 MAX_PINS = 4
@@ -60,8 +61,8 @@ class TrackDatabase(msgspec.Struct, frozen=True):
 
 
 def read_track_database(file: Path) -> TrackDatabase:
-    root = Blocks.of(read_root(file, "TrackDB"))
-    entries, ids = _entries_by_id(root.all("TrackNodes").all("TrackNode"))
+    document = read_root(file, "TrackDB").document
+    entries, ids = _entries_by_id(Blocks.anywhere(document, "TrackNode"))
     vectors = entries["TrVectorNode"]
     sections = _read_sections(vectors["TrVectorSections"], ids)
     nodes = np.zeros(ids.max(initial=0) + 1, NODE)
@@ -71,9 +72,10 @@ def read_track_database(file: Path) -> TrackDatabase:
         entries.block(int(bare[ids].argmax())).warn("a vector node has no sections; leaving it out")
     nodes[bare | (nodes["kind"] == NodeKind.ABSENT)] = 0
     _read_pins(entries["TrPins"].all("TrPin"), ids, nodes)
+    _place_lost_nodes(nodes, sections, file)
     listed = vectors["TrItemRefs"].all("TrItemRef")
     listing = np.where(bare, 0, np.arange(len(nodes)))[ids[listed.owners]]
-    return TrackDatabase(nodes, sections, read_items(root["TrItemTable"], listed.integer(-1), listing))
+    return TrackDatabase(nodes, sections, read_items(document, listed.integer(-1), listing))
 
 
 def write_track_database(file: Path, database: TrackDatabase) -> None:
@@ -101,7 +103,7 @@ def _read_nodes(entries: Blocks) -> Records:
     nodes = np.zeros(len(entries), NODE)
     for kind, name in _KIND_NAMES.items():
         nodes["kind"][entries[name].present] = kind
-    place = entries["UiD"].numbers(12)
+    place = entries["UiD"].numbers(12, [0] * 4 + [np.nan] * 5 + [0] * 3)
     nodes["tile"], nodes["uid"] = as_integers(place[:, :2]), as_integers(place[:, 2])
     nodes["position_m"], nodes["angles_r"] = world_positions(place[:, 4:6], place[:, 6:9]), place[:, 9:]
     nodes["shape_id"] = as_integers(entries["TrJunctionNode"].numbers(2)[:, 1])
@@ -115,12 +117,17 @@ def _read_sections(lists: Blocks, node_ids: I64) -> Records:
     if spare.any():
         lists.block(int(spare.argmax())).warn("a list of sections is cut short; leaving out its last section")
     values = numbers[ranges(lengths.cumsum() - lengths + 1, counts * _SECTION_VALUES)].reshape(-1, _SECTION_VALUES)
+    positions_m = world_positions(values[:, 8:10], values[:, 10:13])
+    usable, values = in_world(positions_m), np.nan_to_num(values)
+    if not usable.all():
+        first_bad = np.arange(len(lists)).repeat(counts)[usable.argmin()]
+        lists.block(first_bad).warn("a section has no usable position; leaving it out")
     whole = as_integers(values[:, :5])
     sections = np.zeros(len(values), SECTION)
     sections["node"], sections["section_id"], sections["shape_id"] = node_ids.repeat(counts), whole[:, 0], whole[:, 1]
     sections["tile"], sections["uid"] = whole[:, 2:4], whole[:, 4]
-    sections["position_m"], sections["angles_r"] = world_positions(values[:, 8:10], values[:, 10:13]), values[:, 13:]
-    return sections
+    sections["position_m"], sections["angles_r"] = positions_m, values[:, 13:]
+    return sections[usable]
 
 
 def _read_pins(pins: Blocks, ids: I64, nodes: Records) -> None:
@@ -134,6 +141,18 @@ def _read_pins(pins: Blocks, ids: I64, nodes: Records) -> None:
         pins.block(int(kept.argmin())).warn("a pin leads to no node; ending the track there")
     nodes["pins"][owners[kept], slots[kept]] = linked[kept]
     nodes["directions"][owners[kept], slots[kept]] = directions[kept] != 0
+
+
+def _place_lost_nodes(nodes: Records, sections: Records, file: Path) -> None:
+    """An end or junction with no usable position is put at the nearest section start of the track on its first pin."""
+    unplaced = ~in_world(nodes["position_m"])
+    nodes["position_m"][unplaced] = 0
+    lost = np.flatnonzero(unplaced & (nodes["kind"] != NodeKind.VECTOR))
+    if len(lost) and len(sections):
+        warn(file, f"node {lost[0]} has no usable position; placing it by its track")
+        track, enters_start = nodes["pins"][lost, 0], nodes["directions"][lost, 0]
+        first, end = np.searchsorted(sections["node"], track), np.searchsorted(sections["node"], track, "right")
+        nodes["position_m"][lost] = sections["position_m"].take(np.where(enters_start, first, end - 1), 0, mode="clip")
 
 
 def _node_block(node_id: int, node: np.void, sections: Records, lists_item: Bools) -> Written:

@@ -13,9 +13,7 @@ from common.arrays import F64, Bools
 from common.coordinates import rotation_from_angles
 from common.warnings_log import warn
 from msts.track_database import NodeKind, TrackDatabase
-from msts.track_sections import TrackSections
-
-MAX_SECTION_M = 10_000.0
+from msts.track_sections import MAX_SECTION_M, TrackSections
 
 _STRAIGHT_WITHIN_M = 0.004
 """Positions are stored to about a millimetre, so a smaller offset from the heading is no sign of a curve."""
@@ -28,7 +26,7 @@ def section_arcs(database: TrackDatabase, known: TrackSections, file: Path) -> t
     """
     ids = database.sections["section_id"]
     lengths_m, curvatures_pm = known.arcs(ids)
-    unknown = ~(lengths_m <= MAX_SECTION_M)
+    unknown = np.isnan(lengths_m)
     if unknown.any():
         example = ids[unknown.argmax()]
         warn(file, f"{unknown.sum()} sections, such as {example}, are not in tsection.dat; fitting them to the track")

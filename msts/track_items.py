@@ -5,6 +5,7 @@
 `TrackItems.places` has what all kinds share, and the dictionaries have the rest, both by item id.
 """
 
+import math
 from collections.abc import Callable
 from enum import IntEnum
 from typing import Any
@@ -16,9 +17,10 @@ from common.arrays import I64, Records
 from common.units import KMH, MPH
 from msts.block_columns import Blocks, as_integers, grouped
 from msts.block_writer import Written, block, hex32
-from msts.positions import tile_and_local, world_positions
+from msts.document import Document
+from msts.positions import in_world, tile_and_local, world_positions
 
-MAX_ID = 2_000_000
+MAX_ID = 1_000_000
 
 
 class ItemKind(IntEnum):
@@ -36,7 +38,7 @@ class ItemKind(IntEnum):
 
 
 _NAMES = ("Empty", "Platform", "Siding", "Signal", "SpeedPost", "Crossover", "Pickup", "LevelCr", "SoundRegion")
-_BLOCK_NAMES = [f"{name}Item" for name in (*_NAMES, "Hazzard", "CarSpawner")]
+_BLOCK_NAMES = tuple(f"{name}Item" for name in (*_NAMES, "Hazzard", "CarSpawner"))
 
 ITEM = np.dtype([("kind", "u1"), ("node", "i4"), ("offset_m", "f8"), ("position_m", "f8", 3)])
 """`node` is the vector node that lists the item, or 0. `offset_m` is from that node's start as the file has it, which
@@ -95,7 +97,7 @@ class SpeedPost(msgspec.Struct, frozen=True):
     @property
     def heading_r(self) -> float:
         """That of the trains to which the post applies."""
-        return np.pi / 2 - self.angle_r
+        return math.pi / 2 - self.angle_r
 
     def applies_to(self, *, freight: bool) -> bool:
         return bool(self.flags & (0xC0 if freight else 0xA0))
@@ -111,27 +113,27 @@ class TrackItems(msgspec.Struct, frozen=True):
     """The partner item on the other track of a diamond."""
 
 
-def read_items(table: Blocks, listed_ids: I64, listing_nodes: I64) -> TrackItems:
-    items = table.children
+def read_items(document: Document, listed_ids: I64, listing_nodes: I64) -> TrackItems:
+    """Each of `listing_nodes` has the item of `listed_ids` in its `TrItemRefs`."""
+    items = Blocks.anywhere(document, *_BLOCK_NAMES)
     ids = items["TrItemId"].integer(-1)
     usable = (ids >= 0) & (ids <= MAX_ID)
     if not usable.all():
         items.block(int(usable.argmin())).warn(f"an item has no id from 0 to {MAX_ID:,}; leaving it out")
         items, ids = items.take(usable), ids[usable]
     if len(np.unique(ids)) < len(ids):
-        table.block(0).warn("two items have the same id; using the later one")
         last = len(ids) - 1 - np.unique(ids[::-1], return_index=True)[1]
+        items.block(np.setdiff1d(np.arange(len(ids)), last)[0]).warn("two items have one id; using the later")
         items, ids = items.take(last), ids[last]
     places = np.zeros(ids.max(initial=-1) + 1, ITEM)
     places["position_m"] = np.nan
     located = items["TrItemRData"].numbers(5, np.nan)
     places["position_m"][ids] = world_positions(located[:, 3:], located[:, :3])
-    places["position_m"][np.isnan(places["position_m"]).any(axis=1)] = np.nan
+    places["position_m"][~in_world(places["position_m"])] = np.nan
     places["offset_m"][ids] = items["TrItemSData"].number()
     known = (listed_ids >= 0) & (listed_ids < len(places))
     places["node"][listed_ids[known]] = listing_nodes[known]
-    for kind, name in enumerate(_BLOCK_NAMES):
-        places["kind"][ids[items.are(name)]] = kind
+    places["kind"][ids] = items.which(_BLOCK_NAMES)
     details = []
     for kind, read in _READERS.items():
         rows = places["kind"][ids] == kind
@@ -145,7 +147,8 @@ def items_block(items: TrackItems) -> Written | None:
 
 
 def _second(field: Blocks) -> list[int]:
-    return [int(number) for number in field.numbers(1, skip=1)[:, 0].tolist()]
+    ids: list[int] = as_integers(field.numbers(1, skip=1)[:, 0]).tolist()
+    return ids
 
 
 def _read_platforms(items: Blocks) -> list[Platform]:
@@ -174,7 +177,7 @@ def _read_speed_posts(items: Blocks) -> list[SpeedPost]:
     """The angle is always last, and the value and the number before it are there or not."""
     posts = []
     for row in items["SpeedpostTrItemData"].numbers(4, np.nan).tolist():
-        flags, *rest = [number for number in row if number == number] or [0.0]
+        flags, *rest = [number for number in row if not math.isnan(number)] or [0.0]
         value, number = [*rest[:-1], 0.0, 0.0][:2]
         posts.append(SpeedPost(int(flags) & 0xFFFFFFFF, value, rest[-1] if rest else 0.0, number))
     return posts

@@ -23,6 +23,8 @@ from msts.blocks import read_blocks
 from msts.content import Content
 from msts.outline import ranges
 
+MAX_SECTION_M = 10_000.0
+
 SECTION_KIND = np.dtype([("id", "i8"), ("length_m", "f8"), ("curvature_pm", "f8")])
 _MARKERS = {
     "is_tunnel": "TunnelShape",
@@ -114,14 +116,15 @@ def load_track_sections(files: Sequence[Path]) -> TrackSections:
 
 
 def read_track_sections(file: Path) -> TrackSections:
-    """Either kind of file. Of two entries with one id the later holds."""
+    """Either kind of file. Of two entries with one id the later holds. A section of absurd length stays unknown."""
     top = read_blocks(file)
     if "TrackSections" not in top and "TrackShapes" not in top:
         raise ContentError(file, "the file has no TrackSections block")
-    sections = _read_sections(Blocks.of(top).all("TrackSections").all("TrackSection"))
-    shapes = Blocks.of(top).all("TrackShapes").all("TrackShape")
+    sections = _read_sections(Blocks.anywhere(top.document, "TrackSection"))
+    shapes = Blocks.anywhere(top.document, "TrackShape")
     ways = shapes.all("SectionIdx")
     rows = _read_shapes(shapes, np.bincount(ways.owners, minlength=len(shapes)))
+    sections = sections[sections["length_m"] <= MAX_SECTION_M]
     return TrackSections(_by_id(sections), _by_id(rows), shapes["FileName"].phrases(), *_read_paths(ways))
 
 
@@ -187,6 +190,7 @@ def _read_shapes(shapes: Blocks, path_counts: I64) -> Records:
 
 def _read_paths(ways: Blocks) -> tuple[Records, I64]:
     numbers, lengths = ways.lists()
+    numbers = np.nan_to_num(numbers, copy=False)
     starts = lengths.cumsum() - lengths
     heads = np.append(numbers, np.zeros(_PATH_HEAD))[starts[:, None] + np.arange(_PATH_HEAD)]
     heads *= np.arange(_PATH_HEAD) < lengths[:, None]

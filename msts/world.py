@@ -18,7 +18,8 @@ from msts.block_writer import Written, block, hex32, quote, write_blocks
 from msts.container import decode, is_binary, read_body
 from msts.document import Document
 from msts.lookup import files_in, find_file
-from msts.positions import local_position, world_positions
+from msts.numerals import NONE
+from msts.positions import in_world, local_position, world_positions
 from msts.world_binary import world_text
 from msts.world_details import DETAILS
 from msts.world_records import OBJECT, Kind, World
@@ -40,8 +41,9 @@ _BLOCK_NAMES = {
     Kind.SIDING: "Siding",
     Kind.CAR_SPAWNER: "CarSpawner",
 }
+_KIND_NAMES = tuple(_BLOCK_NAMES[kind] for kind in Kind)
+_NO_VIEW_SPHERE = block("VDbId", NONE)
 _FILE_NAME = re.compile(r"w([-+]\d{6})([-+]\d{6})\.w", re.I | re.ASCII)
-_FARTHEST_M = 1e6
 
 
 def world_name(tile: Tile) -> str:
@@ -56,21 +58,21 @@ def read_world(file: Path) -> World:
     """A file that is not named after a tile is placed on tile 0, 0."""
     tile = _tile_of(file) or (0, 0)
     entries, patches = _read_entries(file)
-    kinds = entries.which(tuple(_BLOCK_NAMES.values()))
+    kinds = entries.which(_KIND_NAMES)
     levels = _detail_levels(entries)
     objects, kinds, levels = entries.take(kinds >= 0), kinds[kinds >= 0], levels[kinds >= 0]
     if len(patches):
         objects = _patched(objects, kinds, patches)
-    positions_m = objects["Position"].numbers(3, np.nan)
-    placed = (np.abs(positions_m) < _FARTHEST_M).all(axis=1)
+    positions_m = world_positions(tile, objects["Position"].numbers(3, np.nan))
+    placed = in_world(positions_m)
     if not placed.all():
         objects.block(int(placed.argmin())).warn("an object has no usable Position; leaving it out")
         objects, kinds, levels, positions_m = objects.take(placed), kinds[placed], levels[placed], positions_m[placed]
     rows = np.zeros(len(objects), OBJECT)
-    rows["kind"], rows["detail_level"], rows["position_m"] = kinds, levels, world_positions(tile, positions_m)
+    rows["kind"], rows["detail_level"], rows["position_m"] = kinds, levels, positions_m
     names = _fill_columns(rows, objects)
     details = {}
-    for kind in DETAILS.keys() & set(kinds.tolist()):
+    for kind in sorted(DETAILS.keys() & set(kinds.tolist())):
         of_kind = np.flatnonzero(kinds == kind)
         records = DETAILS[kind].read(objects.take(of_kind))
         details[DETAILS[kind].field] = dict(zip(of_kind.tolist(), records, strict=True))
@@ -81,11 +83,11 @@ def read_world(file: Path) -> World:
 def write_world(file: Path, world: World) -> None:
     """`file` should have the `world_name` of the tile."""
     entries, level = [], 0
-    for row, entry in enumerate(world.objects):
-        if entry["detail_level"] != level:
-            level = entry["detail_level"]
+    for row, placement in enumerate(_placements(world)):
+        if world.objects["detail_level"][row] != level:
+            level = world.objects["detail_level"][row]
             entries.append(block("Tr_Watermark", level))
-        entries.append(_object_block(world, row))
+        entries.append(_object_block(world, row, placement))
     write_blocks(file, "w0", block("Tr_Worldfile", entries))
 
 
@@ -95,7 +97,7 @@ def _tile_of(file: Path) -> Tile | None:
 
 
 def _read_entries(file: Path) -> tuple[Blocks, Blocks]:
-    """What the file's root holds, and what the root of its patch file holds.
+    """The file's objects and watermarks, and the objects of its patch file.
 
     The patch is included ahead of the text, so that one document holds both and each keeps its own lines.
     """
@@ -105,23 +107,26 @@ def _read_entries(file: Path) -> tuple[Blocks, Blocks]:
     patch = find_file(file.absolute().parent, reference)
     if patch:
         text = f"include ( {quote(reference)} ) {text}"
-    roots = Blocks.anywhere(Document(text, file), "Tr_Worldfile")
-    is_own = np.array([roots.block(row).file == file for row in range(len(roots))] if patch else [True] * len(roots))
-    if not is_own.any():
+    blocks = Blocks.anywhere(Document(text, file), *_KIND_NAMES, "Tr_Watermark", "Tr_Worldfile")
+    roots = blocks.are("Tr_Worldfile").nonzero()[0].tolist()
+    own_root = next((row for row in roots if not patch or blocks.block(row).file == file), None)
+    if own_root is None:
         raise ContentError(file, "the file has no Tr_Worldfile block")
-    return roots.take(is_own).children, roots.take(~is_own).children
+    return blocks.take(np.arange(own_root, len(blocks))), blocks.take(np.arange(own_root))
 
 
 def _detail_levels(entries: Blocks) -> I64:
     is_mark = entries.are("Tr_Watermark")
-    return np.append(0, entries.take(is_mark).integer() if is_mark.any() else []).astype(np.int64)[is_mark.cumsum()]
+    levels: I64 = np.concatenate(([0], entries.take(is_mark).integer()))[is_mark.cumsum()]
+    return levels
 
 
 def _patched(objects: Blocks, kinds: I64, patches: Blocks) -> Blocks:
+    patches = patches.take(patches.which(_KIND_NAMES) >= 0)
     rows = {key: row for row, key in enumerate(zip(kinds.tolist(), objects["UiD"].integer().tolist(), strict=True))}
-    keys = zip(patches.which(tuple(_BLOCK_NAMES.values())).tolist(), patches["UiD"].integer(-1).tolist(), strict=True)
-    targets = np.array([rows.get(key, -1) for key in keys])
-    if targets.min() < 0:
+    keys = zip(patches.which(_KIND_NAMES).tolist(), patches["UiD"].integer(-1).tolist(), strict=True)
+    targets = np.array([rows.get(key, -1) for key in keys], np.int64)
+    if (targets < 0).any():
         patches.block(int(targets.argmin())).warn("a patch matches no object's kind and UiD; ignoring it")
     return objects.amended(targets[targets >= 0], patches.take(targets >= 0))
 
@@ -151,29 +156,40 @@ def _item_links(objects: Blocks) -> tuple[dict[int, tuple[int, ...]], dict[int, 
     return {row: tuple(ids) for row, ids in track_items.items()}, {row: tuple(ids) for row, ids in road_items.items()}
 
 
-def _object_block(world: World, row: int) -> Written:
-    entry = world.objects[row]
-    kind, name = Kind(entry["kind"]), world.names[entry["name"]]
+def _object_block(world: World, row: int, placement: list[Written]) -> Written:
+    kind, uid, name, flags, _, _, _, shape_id, _ = world.objects[row].item()
     detail = DETAILS.get(kind)
     record = getattr(world, detail.field).get(row) if detail else None
     return block(
-        _BLOCK_NAMES[kind],
-        block("UiD", entry["uid"]),
+        _KIND_NAMES[kind],
+        block("UiD", uid),
         detail.blocks(record) if detail and record is not None else None,
         [block("TrItemId", 0, item) for item in world.track_items.get(row, ())],
         [block("TrItemId", 1, item) for item in world.road_items.get(row, ())],
-        block("SectionIdx", entry["shape_id"]) if kind in (Kind.TRACK, Kind.DYNAMIC_TRACK) else None,
-        block("FileName", name) if name else None,
-        block("StaticFlags", hex32(entry["flags"])),
-        block("Position", local_position(entry["position_m"], world.tile)),
-        _rotation_block(entry["rotation"].astype(np.float64)),
-        block("VDbId", 0xFFFFFFFF),
+        block("SectionIdx", shape_id) if kind in (Kind.TRACK, Kind.DYNAMIC_TRACK) else None,
+        block("FileName", world.names[name]) if world.names[name] else None,
+        block("StaticFlags", hex32(flags)),
+        placement,
+        _NO_VIEW_SPHERE,
     )
 
 
-def _rotation_block(rotation: F64) -> Written:
-    """A quaternion, as nearly all files have, unless the matrix holds scale."""
-    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = rotation
+def _placements(world: World) -> list[list[Written]]:
+    """Each object's position and rotation: a quaternion, as nearly all files have, unless its matrix holds scale."""
+    rotations = world.objects["rotation"]
+    quaternions = _stored_quaternions(rotations.astype(np.float64))
+    is_exact = np.abs(rotation_from_quaternion(quaternions) - rotations).max(axis=(1, 2)) < 1e-6
+    positions_m = local_position(world.objects["position_m"], world.tile).tolist()
+    return [
+        [block("Position", position_m), block("QDirection", quaternion) if exact else block("Matrix3x3", rotation.T)]
+        for position_m, quaternion, exact, rotation in zip(
+            positions_m, (quaternions.round(8) + 0.0).tolist(), is_exact, rotations, strict=True
+        )
+    ]
+
+
+def _stored_quaternions(rotations: F64) -> F64:
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = rotations.transpose(1, 2, 0)
     products = np.array(
         [
             [1 + xx - yy - zz, xy + yx, xz + zx, yz - zy],
@@ -182,9 +198,7 @@ def _rotation_block(rotation: F64) -> Written:
             [yz - zy, zx - xz, xy - yx, 1 + xx + yy + zz],
         ]
     )
-    # Each row is the stored quaternion times one of its own parts; the largest loses the least precision.
-    largest = products[products.diagonal().argmax()]
-    quaternion = largest / np.linalg.norm(largest)
-    if np.allclose(rotation_from_quaternion(quaternion), rotation, atol=1e-5):
-        return block("QDirection", quaternion.round(8) + 0.0)
-    return block("Matrix3x3", rotation.T.astype(np.float32))
+    # Each row is the quaternion times one of its own parts; the largest loses the least precision.
+    largest: F64 = products[products.diagonal().argmax(axis=1), :, np.arange(len(rotations))]
+    largest /= np.linalg.norm(largest, axis=1, keepdims=True)
+    return largest

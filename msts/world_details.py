@@ -6,11 +6,13 @@ A reader takes all the objects of its kind on a tile and gives a record for each
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from common.units import POUND
 from msts.block_columns import Blocks, as_integers, grouped
 from msts.block_writer import Written, block, hex32
 from msts.numerals import NONE
-from msts.track_sections import Arc, dynamic_section_block, read_dynamic_sections
+from msts.track_sections import MAX_SECTION_M, Arc, dynamic_section_block, read_dynamic_sections
 from msts.world_records import (
     CarSpawner,
     DynamicTrack,
@@ -38,6 +40,9 @@ def _read_dynamic_tracks(objects: Blocks) -> list[DynamicTrack]:
     slots = objects["TrackSections"].all("TrackSection")
     sections = read_dynamic_sections(slots)
     used = (sections["id"] & NONE != NONE) & (sections["length_m"] > 0)
+    if (too_long := used & (sections["length_m"] > MAX_SECTION_M)).any():
+        slots.block(int(too_long.argmax())).warn(f"dynamic track is over {MAX_SECTION_M:,.0f} m long; leaving it out")
+        used &= ~too_long
     sections, owners = sections[used], slots.owners[used]
     arcs = grouped(owners, len(objects), map(Arc, sections["length_m"].tolist(), sections["curvature_pm"].tolist()))
     return list(map(DynamicTrack, arcs, grouped(owners, len(objects), sections["id"].tolist())))
@@ -94,6 +99,7 @@ def _signal_blocks(signal: Signal) -> list[Written]:
 
 def _read_speed_signs(objects: Blocks) -> list[SpeedSign]:
     numbers, lengths = objects["Speed_Sign_Shape"].lists()
+    numbers = np.nan_to_num(numbers)
     faces = [
         tuple(tuple(numbers[at : at + 4].tolist()) for at in range(end - length + 1, end - 3, 4))
         for end, length in zip(lengths.cumsum().tolist(), lengths.tolist(), strict=True)

@@ -50,7 +50,7 @@ OBJECT = np.dtype(
         ("rotation", "f4", (3, 3)),  # acts on column vectors, and may hold scale
         ("detail_level", "i4"),
         ("shape_id", "u4"),  # in tsection.dat, for track and dynamic track
-        ("line", "i4"),  # 0 in a binary file
+        ("line", "i4"),  # 1 throughout a binary file
     ]
 )
 
