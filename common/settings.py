@@ -63,9 +63,13 @@ class Settings(msgspec.Struct, frozen=True):
 
     @property
     def content_roots(self) -> tuple[Path, ...]:
-        """The content folders as absolute paths. A relative one starts at the settings file, for portable installs."""
-        named = (os.path.expanduser(folder.strip()) for folder in self.content_folders)  # noqa: PTH111 (never raises)
-        return tuple(dict.fromkeys(Path(os.path.normpath(settings_folder() / name)) for name in named if name))
+        return tuple(dict.fromkeys(root_named(name) for name in self.content_folders if name.strip()))
+
+
+def root_named(content_folder: str) -> Path:
+    """As an absolute path. A relative one starts at the settings file, for portable installs."""
+    expanded = os.path.expanduser(content_folder.strip())  # noqa: PTH111 (never raises)
+    return Path(os.path.normpath(settings_folder() / expanded))
 
 
 def settings_file() -> Path:

@@ -23,6 +23,9 @@ from msts.lookup import files_in, with_override
 from msts.path import TrainPath, read_path
 from msts.route import Route, load_route, route_file
 
+LEFT_OUT = "leaving it out of the list"
+"""How the warning about an unusable file ends."""
+
 _SUGGESTIONS = 6
 _LONGEST_NAME = 260
 _STROKED_LETTERS = str.maketrans("łøđ", "lod")
@@ -135,7 +138,7 @@ def _entries(files: Iterable[Path], read: Callable[[Path], _Record]) -> list[Ent
         try:
             record = read(file)
         except ContentError as error:
-            warn_unusable(error, "leaving it out of the list")
+            warn_unusable(error, LEFT_OUT)
         else:
             entries.append(Entry(file, " ".join(record.name.split()) or file.stem, record))
     return sorted(entries, key=lambda entry: _natural_order(entry.name))

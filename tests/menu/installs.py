@@ -1,5 +1,6 @@
 """Builds small installs, with just enough in them to be listed."""
 
+from common.conditions import Weather
 from msts.activity import Activity, Service, write_activity, write_service
 from msts.consist import Consist, ConsistCar, write_consist
 from msts.path import PathNode, TrainPath, write_path
@@ -24,4 +25,8 @@ def add_consist(folder, file, name, vehicles=("loco.eng", "van.wag")):
 def add_activity(route, file, name, consist, path):
     service = Service(name="local", consist=consist, path=path)
     write_service(route / "SERVICES" / "local.srv", service)
-    write_activity(route / "Activities" / file, Activity(name=name, service="local"), service)
+    write_activity(
+        route / "Activities" / file,
+        Activity(name=name, service="local", start_time_s=6 * 3600 + 30, weather=Weather.RAIN),
+        service,
+    )

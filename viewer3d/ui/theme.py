@@ -17,7 +17,7 @@ __all__ = ["icons"]
 Colour = tuple[float, float, float, float]
 
 TEXT_PT = 17.0
-SMALL_PT = 14.0
+SMALL_PT = 15.0
 HEADING_PT = 24.0
 
 
@@ -30,6 +30,8 @@ PANEL = _hex(0x1A212A)
 CONTROL = _hex(0x27313D)
 HOVERED = _hex(0x344252)
 SELECTED = _hex(0x3E4A52)
+LIT = _hex(0x4A3F28)
+"""Behind what is chosen."""
 TEXT = _hex(0xECEFF3)
 DIM = _hex(0x9AA7B6)
 ACCENT = _hex(0xF0B040)

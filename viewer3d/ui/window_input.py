@@ -21,6 +21,7 @@ _KEYS = {
     **{name.upper(): name for name in ("tab", "home", "end", "insert", "delete", "backspace", "space", "enter")},
     **{name.upper(): f"{name}_arrow" for name in ("left", "right", "up", "down")},
     "ESCAPE": "escape",
+    "COMMA": "comma",
     "PAGEUP": "page_up",
     "PAGEDOWN": "page_down",
     "NUM_ENTER": "keypad_enter",

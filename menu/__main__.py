@@ -1,0 +1,5 @@
+"""`python -m menu`."""
+
+from menu.main import main
+
+main()

@@ -1,0 +1,100 @@
+"""The dialog that adds and removes content folders. A folder is typed, or browsed to with the mouse or the keyboard."""
+
+import os
+from pathlib import Path
+
+import psutil
+from imgui_bundle import imgui, imgui_ctx
+
+from menu.choices import Choices, folder_named
+from menu.latest import Latest
+from menu.widgets import accent_button, button_width, dialog, panel, paragraph, printable, same_line_right, text_at
+from viewer3d.ui import theme
+from viewer3d.ui.theme import icons
+
+TITLE = "Content folders"
+
+_MOST_SUBFOLDERS = 500
+_ADD = "Add this folder"
+_HELP = (
+    "Choose a Train Simulator or Open Rails folder (one that holds ROUTES and TRAINS), or a single route. You can also "
+    "drop a folder on this window. Nothing in it is changed."
+)
+
+
+class FoldersDialog:
+    def __init__(self, choices: Choices) -> None:
+        self._choices = choices
+        self._typed = os.path.expanduser("~") + os.sep  # noqa: PTH111 (never raises)
+        self._refusal = ""
+        self._places = Latest(places_from)
+
+    def draw(self) -> bool:
+        """Returns whether a folder was added."""
+        with dialog(TITLE, (720, 600)) as is_open:
+            if not is_open:
+                return False
+            self._known_folders()
+            paragraph(_HELP, theme.DIM, theme.SMALL_PT)
+            added = self._address_bar() and self._add()
+            if self._refusal:
+                paragraph(self._refusal, theme.DANGER, theme.SMALL_PT)
+            with panel("places", (0, -1), theme.BACKGROUND):
+                self._browser()
+            return added
+
+    def _known_folders(self) -> None:
+        for index, root in enumerate(self._choices.settings.content_roots):
+            corner, room_pt = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
+            is_there = os.path.isdir(root)  # noqa: PTH112 (never raises)
+            label = f"{icons.ICON_FA_FOLDER}  {'' if is_there else 'Not found: '}{root}"
+            text_at(corner.x, corner.y + 7, label, theme.TEXT if is_there else theme.CAUTION, room_pt - 100)
+            imgui.dummy((0, 0))
+            same_line_right(button_width("Forget"))
+            if imgui.button(f"Forget##{index}"):
+                self._choices.remove_folder(root)
+
+    def _address_bar(self) -> bool:
+        if imgui.is_window_appearing():
+            self._refusal = ""
+            self._places.forget()
+            imgui.set_keyboard_focus_here()
+        imgui.set_next_item_width(-button_width(_ADD) - imgui.get_style().item_spacing.x)
+        shown = printable(self._typed)
+        entered, typed = imgui.input_text("##folder", shown, imgui.InputTextFlags_.enter_returns_true)
+        if typed != shown:
+            self._typed, self._refusal = typed, ""
+        imgui.same_line()
+        return accent_button(_ADD) or entered
+
+    def _add(self) -> bool:
+        self._refusal = self._choices.add_folder(self._typed)
+        if not self._refusal:
+            imgui.close_current_popup()
+        return not self._refusal
+
+    def _browser(self) -> None:
+        for index, (label, place) in enumerate(self._places.get(self._typed) or ()):
+            corner = imgui.get_cursor_screen_pos()
+            with imgui_ctx.push_id(str(index)):
+                if imgui.selectable("##place", False, imgui.SelectableFlags_.no_auto_close_popups)[0]:
+                    self._typed, self._refusal = str(place).rstrip(os.sep) + os.sep, ""
+            if imgui.is_item_visible():
+                text_at(corner.x, corner.y, label, theme.TEXT, imgui.get_content_region_avail().x)
+
+
+def places_from(typed: str) -> list[tuple[str, Path]]:
+    """Where one click leads: up, or to a folder inside, or at the top to another drive. A half-typed name narrows."""
+    folder, begins = folder_named(typed), ""
+    if not os.path.isdir(folder):  # noqa: PTH112 (never raises)
+        folder, begins = folder.parent, folder.name.casefold()
+    if folder == folder.parent:
+        drives = (Path(part.mountpoint) for part in psutil.disk_partitions())
+        places = [(f"{icons.ICON_FA_HDD}  {drive}", drive) for drive in drives if drive == drive.parent != folder]
+    else:
+        places = [(f"{icons.ICON_FA_ARROW_UP}  Up to {folder.parent}", folder.parent)]
+    _, names, _ = next(os.walk(folder), (folder, list[str](), ()))
+    hidden = () if begins.startswith(".") else (".", "$")
+    wanted = sorted((name for name in names if name.casefold().startswith(begins)), key=str.casefold)
+    inside = [(f"{icons.ICON_FA_FOLDER}  {name}", folder / name) for name in wanted if not name.startswith(hidden)]
+    return places + inside[:_MOST_SUBFOLDERS]

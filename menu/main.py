@@ -1,0 +1,129 @@
+"""The `footplate-menu` command: the menu's window and its loop.
+
+The menu hides while the game runs, and comes back with a word on how the run ended. It draws at full rate only while
+something is happening.
+"""
+
+import argparse
+import contextlib
+import functools
+import signal
+import sys
+import time
+import traceback
+
+from imgui_bundle import imgui
+
+from common.errors import FatalError
+from common.message_box import show_fatal
+from menu.cards import journey_text
+from menu.children import Children
+from menu.choices import Choices, Notice
+from menu.screen import Screen, screen_scale
+from viewer3d.ui import theme
+from viewer3d.ui.backend import Ui
+from viewer3d.ui.window import default_screen, open_window, screen_of
+from viewer3d.ui.window_input import connect_input
+
+TITLE = "Footplate menu"
+
+_SIZE_PT = (1200, 760)
+_POLL_S = 1 / 60
+_IDLE_FRAME_S = 0.5
+_LIVELY_FOR_S = 0.7
+"""After the last input: long enough for a tooltip to appear."""
+_REPEATING_KEYS = [imgui.Key(key) for key in range(imgui.Key.tab, imgui.Key.backspace + 1)]
+
+
+def main() -> None:
+    description = "Opens Footplate's menu. The game has a command line of its own: footplate-run."
+    argparse.ArgumentParser(prog="footplate-menu", description=description).parse_args()
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    try:
+        with contextlib.closing(Children()) as children:
+            Menu(children).run()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except Exception as error:
+        if not isinstance(error, FatalError):
+            traceback.print_exc()
+        text = str(error) if isinstance(error, FatalError) else f"The menu has a fault: {error!r}"
+        print(text, file=sys.stderr)
+        show_fatal("Footplate cannot continue", text)
+        sys.exit(1)
+
+
+class Menu:
+    def __init__(self, children: Children) -> None:
+        self._children = children
+        self._window, self._ctx = open_window(TITLE, _window_size(), file_drops=True, depth_bits=0)
+        self._ui = Ui(self._ctx)
+        self._choices = Choices()
+        self._screen = Screen(self._ui, self._choices)
+        connect_input(self._window, self._ui)
+        self._window.push_handlers(on_file_drop=self._dropped, on_resize=self._stir, on_expose=self._stir)
+        self._stirred_s = self._drawn_s = time.monotonic()
+
+    def run(self) -> None:
+        self._children.prepare()
+        while not self._window.has_exit:
+            began_s = time.monotonic()
+            self._window.dispatch_events()
+            if self._screen.is_busy or _has_input():
+                self._stir()
+            if began_s - self._stirred_s < _LIVELY_FOR_S or began_s - self._drawn_s > _IDLE_FRAME_S:
+                self._frame()
+            time.sleep(max(began_s + _POLL_S - time.monotonic(), 0))
+        self._choices.remember()
+        self._window.close()
+
+    def _frame(self) -> None:
+        target = screen_of(self._window, self._ctx)
+        target.clear(*theme.BACKGROUND)
+        scale = screen_scale(self._window.get_framebuffer_size(), self._window.scale)
+        elapsed_s, self._drawn_s = time.monotonic() - self._drawn_s, time.monotonic()
+        with self._ui.frame(target, scale=scale, elapsed_s=elapsed_s):
+            drives = self._screen.draw()
+            self._window.has_exit |= imgui.is_key_chord_pressed(imgui.Key.mod_ctrl | imgui.Key.q)
+        self._window.flip()
+        if drives:
+            self._drive()
+
+    def _drive(self) -> None:
+        self._choices.remember()
+        self._window.set_visible(False)
+        length_text = functools.partial(journey_text, self._choices)
+        self._choices.notice = self._children.drive(self._choices.drive_arguments(), self._wait_hidden, length_text)
+        # The key or button that started the game was let go in another window.
+        self._ui.io.clear_events_queue()
+        self._ui.io.clear_input_keys()
+        self._ui.io.clear_input_mouse()
+        self._window.set_visible(True)
+        self._window.activate()
+        self._stir()
+
+    def _wait_hidden(self) -> None:
+        self._window.dispatch_events()
+        time.sleep(0.1)
+
+    def _dropped(self, x: int, y: int, paths: list[str]) -> None:
+        refusals = [refusal for path in paths if (refusal := self._choices.add_folder(path))]
+        self._choices.notice = Notice("\n".join(refusals), is_trouble=True) if refusals else self._choices.notice
+        self._stir()
+
+    def _stir(self, *_: int) -> None:
+        self._stirred_s = time.monotonic()
+
+
+def _window_size() -> tuple[int, int]:
+    """Leaves room for a title bar and a task bar. macOS measures windows in points already."""
+    screen = default_screen()
+    scale = 1.0 if sys.platform == "darwin" else screen.get_scale()
+    return int(min(_SIZE_PT[0] * scale, screen.width * 0.95)), int(min(_SIZE_PT[1] * scale, screen.height * 0.86))
+
+
+def _has_input() -> bool:
+    """A key that is held repeats, though the window sends nothing more."""
+    is_held = imgui.is_any_mouse_down() or any(map(imgui.is_key_down, _REPEATING_KEYS))
+    context = imgui.get_current_context()
+    return is_held or (context is not None and len(context.input_events_queue) > 0)

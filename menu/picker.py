@@ -1,0 +1,64 @@
+"""One searchable list's state: its rows, the search, and the chosen row. `menu.columns` draws it.
+
+The choice is held by key, so it survives while the rows are being read again. It is always one of the rows shown,
+unless the search matches none.
+"""
+
+from collections.abc import Sequence
+from typing import Generic, TypeVar
+
+from menu.listings import Listing, Row
+from msts.catalog import plain
+
+_Item = TypeVar("_Item")
+
+
+class Picker(Generic[_Item]):
+    def __init__(self, key: str) -> None:
+        self.listing: Listing[_Item] | None = None
+        """None while it is being read."""
+        self.query = ""
+        self.shown: Sequence[Row[_Item]] = ()
+        self.chosen: Row[_Item] | None = None
+        self.key = key
+        self.has_moved = False
+        """Set when the chosen row should be scrolled into view. The drawing clears it."""
+        self._must_choose = True
+
+    @property
+    def index(self) -> int:
+        """The chosen row's place among those shown, or -1."""
+        return next((index for index, row in enumerate(self.shown) if row is self.chosen), -1)
+
+    def fill(self, listing: Listing[_Item] | None) -> None:
+        if listing is not self.listing:
+            self.listing, self.chosen = listing, None
+            self._filter()
+
+    def search(self, query: str) -> None:
+        if query != self.query:
+            self.query, self._must_choose = query, True
+            self._filter()
+
+    def choose(self, key: str, *, or_none: bool = False) -> None:
+        """Clears the search. If there is no such row the first is chosen, or with `or_none` none is."""
+        self.key, self.query, self.chosen, self._must_choose = key, "", None, not or_none
+        self._filter()
+
+    def pick(self, index: int) -> None:
+        """By place among the rows shown. Beyond either end is that end."""
+        if self.shown:
+            self.chosen = self.shown[min(max(index, 0), len(self.shown) - 1)]
+            self.key, self.has_moved, self._must_choose = self.chosen.key, True, True
+
+    def _filter(self) -> None:
+        words = plain(self.query).split()
+        rows = self.listing.rows if self.listing else ()
+        self.shown = [row for row in rows if all(word in row.searchable for word in words)] if words else rows
+        keys = [row.key for row in self.shown]
+        if self.key in keys:
+            self.pick(keys.index(self.key))
+        elif self.key.casefold() in (folded := [key.casefold() for key in keys]):
+            self.pick(folded.index(self.key.casefold()))
+        elif self._must_choose:
+            self.pick(0)

@@ -1,0 +1,23 @@
+"""A private home, a token demo and a small install for the menu's tests."""
+
+import pytest
+
+from menu.listings import forget_content
+from tests.menu.installs import add_activity, add_consist, add_path, add_route
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    demo, folder = tmp_path / "demo", tmp_path / "Moje trasy ż"
+    add_path(add_route(demo / "ROUTES" / "demo", "Demo"), "main.pat", "Main line")
+    add_consist(demo / "TRAINS/CONSISTS", "demo.con", "Demo train")
+    vale = add_route(folder / "ROUTES" / "vale", "Vale", "The line to Zamość")
+    add_path(vale, "down.pat", "Down", "Alder", "Birch")
+    add_path(vale, "up.pat", "Up", "Birch", "Alder")
+    add_activity(vale, "morning.act", "Morning goods", "GOODS", "down")
+    add_consist(folder / "TRAINS/CONSISTS", "goods.con", "Goods")
+    add_consist(folder / "TRAINS/CONSISTS", "mail.con", "Mail")
+    monkeypatch.setenv("FOOTPLATE_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr("menu.choices.demo_folder", lambda progress: demo)
+    forget_content()
+    return folder

@@ -1,0 +1,120 @@
+"""What the menu remembers, which folders it takes, and what it asks the game for."""
+
+import shutil
+import time
+
+import pytest
+
+from common.conditions import Season
+from common.settings import load_settings, settings_file
+from menu.choices import Choices
+from tests.menu.installs import add_activity, add_route
+
+
+def settled(choices):
+    for _ in range(5000):
+        choices.update()
+        if not choices.is_reading:
+            return choices
+        time.sleep(0.001)
+    pytest.fail("the lists never arrived")
+
+
+def with_folder(folder):
+    choices = settled(Choices())
+    assert choices.add_folder(str(folder)) == ""
+    return settled(choices)
+
+
+def options(choices):
+    return dict(option[2:].split("=", 1) for option in settled(choices).drive_arguments()[1:])
+
+
+def test_a_newcomer_can_drive_the_demo_at_once(install):
+    choices = settled(Choices())
+    assert choices.is_ready
+    assert (options(choices)["path"], options(choices)["consist"]) == ("main.pat", "demo.con")
+
+
+@pytest.mark.parametrize("inside", ["", "ROUTES", "ROUTES/vale", "ROUTES/vale/r.trk", "TRAINS/CONSISTS"])
+def test_any_part_of_an_install_adds_the_install_once_and_shows_its_route(install, inside):
+    with_folder(install)
+    choices = with_folder(f' "{install / inside}" ')
+    assert load_settings().content_folders == (str(install),)
+    assert choices.routes.chosen.title == "Vale"
+
+
+@pytest.mark.parametrize("place", ["Downloads/hill", "Trains/MSTS/ROUTES/hill"])
+def test_a_lone_route_and_an_install_kept_under_trains_are_taken_as_they_are(install, tmp_path, place):
+    add_route(tmp_path / "games" / place, "Hill")
+    folder = tmp_path / "games" / place.removesuffix("/ROUTES/hill")
+    choices = with_folder(folder)
+    assert choices.settings.content_roots == (folder,)
+    assert (choices.routes.chosen.title, options(choices).get("path")) == ("Hill", None)
+
+
+@pytest.mark.parametrize(
+    ("name", "why"), [("empty", "no ROUTES or TRAINS"), ("gone", "no folder"), ("a\0" * 999, "no")]
+)
+def test_a_folder_without_content_is_refused_with_a_reason(install, tmp_path, name, why):
+    (tmp_path / "empty").mkdir()
+    assert why in Choices().add_folder(f"{tmp_path}/{name}")
+    assert load_settings().content_folders == ()
+
+
+def test_an_activity_sets_the_rest_and_leaving_it_brings_the_players_own_back(install):
+    choices = with_folder(install)
+    assert options(choices) == {
+        "activity": "morning.act",
+        "consist": "goods.con",
+        "season": "summer",
+        "weather": "rain",
+    }
+    choices.start_minute = 7 * 60
+    assert options(choices)["time"] == "07:00"
+    choices.starts.choose("up.pat")
+    own = {"path": "up.pat", "consist": "demo.con", "time": "10:00", "season": "summer", "weather": "clear"}
+    assert options(choices) == own
+
+
+def test_an_activity_whose_train_is_missing_is_left_to_the_games_stand_in(install):
+    add_activity(install / "ROUTES" / "vale", "morning.act", "Morning goods", "payware", "down")
+    assert "consist" not in options(with_folder(install))
+
+
+@pytest.mark.parametrize("start", ["morning.act", "up.pat"])
+def test_the_last_choice_comes_back(install, start):
+    choices = with_folder(install)
+    choices.starts.choose(start)
+    settled(choices).trains.choose("mail.con")
+    choices.season = Season.WINTER
+    settled(choices).remember()
+    assert settled(Choices()).drive_arguments() == choices.drive_arguments()
+    assert (options(choices)["consist"], options(choices)["season"]) == ("mail.con", "winter")
+
+
+def test_an_unplugged_folder_falls_back_to_the_demo_and_is_not_forgotten(install):
+    with_folder(install).remember()
+    shutil.rmtree(install)
+    choices = Choices()
+    choices.read_again()
+    settled(choices).remember()
+    assert (choices.routes.chosen.title, options(choices)["path"]) == ("Demo", "main.pat")
+    assert load_settings().content_roots == (install,)
+    choices.remove_folder(install)
+    assert load_settings().content_roots == ()
+
+
+def test_a_broken_file_is_named_beside_its_list(install):
+    (install / "TRAINS/CONSISTS/bad.con").write_text("Train ( )")
+    listing = with_folder(install).trains.listing
+    assert len(listing.rows) == 3
+    assert ["bad.con" in line for line in listing.left_out] == [True]
+
+
+def test_settings_that_cannot_be_read_or_saved_are_reported_and_stop_nothing(install):
+    settings_file().mkdir(parents=True)
+    assert "cannot be read" in Choices().notice.text
+    choices = with_folder(install)
+    assert "cannot be saved" in choices.notice.text
+    assert choices.routes.chosen.title == "Vale"
