@@ -18,9 +18,9 @@ from demo.route.country import BIRCH, BUSH, OAK, Country, Planting, is_open
 from demo.route.land import OVERBRIDGE_M, Land
 from demo.route.plan import Plan, Village
 from demo.route.survey import ARCH_M, PLATFORM_M, Berth, Survey
-from demo.route.track import Pose
+from demo.route.track import Edge, Pose
 
-_MAST_SPACING_M = 48.0
+_MASTS = {"mast": 2.65, "long_mast": 7.2}
 _PLOT_M = 19.0
 _FENCE_OFFSET_M = 7.5
 
@@ -59,7 +59,8 @@ def furnish(plan: Plan, survey: Survey, land: Land, country: Country) -> Scenery
             _station(scenery, berth, berth.station.name, has_building=berth.side == berth.station.side)
     _bridges(scenery, survey)
     _signs(scenery, survey)
-    _masts(scenery, survey)
+    _overhead_line(scenery, survey)
+    scenery.add("buffer_stop", structures.buffer_stop, *(node.pose for node in survey.nodes if not node.hand))
     _fences(scenery, survey, land)
     for village in plan.villages:
         _village(scenery, village, survey.locate(village.spot), land)
@@ -98,13 +99,28 @@ def _signs(scenery: Scenery, survey: Survey) -> None:
         scenery.add(f"limit_{post.mph}", partial(structures.speed_sign, post.mph), pose.moved(right=-2.9))
 
 
-def _masts(scenery: Scenery, survey: Survey) -> None:
-    """On the left of the main line, unless another track lies there."""
-    others = np.array([edge.pose_at(d).position for edge in survey.branches for d in np.arange(0, edge.length_m, 2)])
-    for distance_m in np.arange(2, survey.length_m, _MAST_SPACING_M):
-        pose = replace(survey.pose_at(distance_m), pitch_r=0)
-        is_taken = np.linalg.norm(others - pose.moved(right=-3).position, axis=1).min() < 2.9
-        scenery.add("mast", structures.mast, pose.with_right_to(1 if is_taken else -1))
+def _overhead_line(scenery: Scenery, survey: Survey) -> None:
+    """Over the main line and the loops. A mast takes the first place that is clear, if any is."""
+    taken = [edge.pose_at(d) for edge in survey.branches for d in np.arange(0, edge.length_m, 2)]
+    taken += [survey.pose_at(d) for d in np.arange(0, survey.length_m, 3)]
+    taken += [
+        b.edge.pose_at(d).moved(right=4 * b.side) for b in survey.berths for d in np.arange(b.from_m - 8, b.to_m + 8, 2)
+    ]
+    taken += [
+        pose.moved(ahead=d) for pose, length_m in scenery.footprints for d in np.linspace(-0.6, 0.6, 12) * length_m
+    ]
+    taken += [pose.moved(right=d) for pose in survey.overbridges for d in range(-8, 9, 2)]
+    obstacles = np.array([pose.position for pose in taken])
+    runs: list[Survey | Edge] = [survey, *survey.loops]
+    for run in runs:
+        poses = [run.pose_at(d) for d in np.linspace(0, run.length_m, math.ceil(run.length_m / structures.SPAN_M) + 1)]
+        spans = (Pose.between(start.position, end.position) for start, end in itertools.pairwise(poses))
+        scenery.add("wire", structures.wire_span, *spans)
+        for pose in poses:
+            for (name, reach_m), side in itertools.product(_MASTS.items(), (-1, 1)):
+                if np.linalg.norm(obstacles - pose.moved(right=side * reach_m).position, axis=1).min() > 2.5:
+                    scenery.add(name, partial(structures.mast, reach_m), replace(pose, pitch_r=0).with_right_to(side))
+                    break
 
 
 def _fences(scenery: Scenery, survey: Survey, land: Land) -> None:
@@ -141,7 +157,8 @@ def _village(scenery: Scenery, village: Village, centre: Pose, land: Land) -> No
             scenery.add_building(name, _HOUSES[name], land.grounded(facing.moved(right=random.uniform(10, 15))), 13)
         for species, right_m in ((BUSH, 24), (BUSH, 34), (random.choice(np.array([OAK, BIRCH, BUSH])), 44)):
             spot = facing.moved(right=right_m + random.uniform(-5, 8), ahead=random.uniform(-9, 9))
-            scenery.trees.append(Planting(species, land.grounded(spot)))
+            if land.grid.sample(land.from_track_m, spot.x, spot.z) > 13:
+                scenery.trees.append(Planting(species, land.grounded(spot)))
 
 
 def _sheep(scenery: Scenery, land: Land, country: Country) -> None:

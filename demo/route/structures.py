@@ -3,6 +3,8 @@
 What stands by the track has its origin on the track's line and is modelled on the right of it.
 """
 
+import itertools
+
 import numpy as np
 
 from demo.art.noise import Colour
@@ -20,9 +22,12 @@ WIRE_HEIGHT_M = RAIL_TOP_M + WIRE_ABOVE_RAIL_M
 PLATFORM_BAY_M = 17.0
 PLATFORM_BACK_M = 6.0
 FENCE_M = 18.0
+SPAN_M = 48.0
 
 _PLATFORM_EDGE_M, _PLATFORM_TOP_M = 1.55, RAIL_TOP_M + 0.915
 _GALVANISED: Colour = (138, 144, 146)
+_CATENARY_M = 0.95
+_COPPER: Colour = (74, 84, 82)
 _RUST: Colour = (92, 66, 52)
 _WEATHERED_WOOD: Colour = (128, 114, 94)
 
@@ -131,18 +136,27 @@ def buffer_stop() -> Model:
     )
 
 
-def mast() -> Model:
-    """It carries the wire over the track's line from the right."""
-    wire, x = WIRE_HEIGHT_M, 2.65
-    post = box(around(x, 0.2), (-0.4, wire + 1.5), (-0.09, 0.09), _GALVANISED)
+def mast(reach_m: float) -> Model:
+    """It stands `reach_m` to the right, and carries the wire over the track's line."""
+    wire, top, hanger = WIRE_HEIGHT_M, WIRE_HEIGHT_M + _CATENARY_M, min(reach_m, 2.65)
+    post = box(around(reach_m, 0.17), (-2.5, top + 0.5), (-0.08, 0.08), _GALVANISED)
     arms = [
-        bar((x, wire + 1.3, 0), (0, wire + 0.95, 0), 0.025, _GALVANISED),
-        bar((x, wire - 0.1, 0), (0, wire + 0.95, 0), 0.032, _GALVANISED),
+        bar((reach_m, top + 0.35, 0), (0, top, 0), 0.025, _GALVANISED),
+        bar((hanger, wire - 0.1, 0), (0, top, 0), 0.03, _GALVANISED),
+        bar((reach_m + 0.01, wire - 0.1, 0), (hanger, wire - 0.1, 0), 0.03, _GALVANISED),
         bar((1.7, wire + 0.28, 0), (0, wire + 0.03, 0), 0.02, _GALVANISED),
-        bar((x - 0.15, wire + 1.28, 0), (x - 0.6, wire + 1.22, 0), 0.07, _RUST, 5),
-        bar((x - 0.15, wire - 0.04, 0), (x - 0.55, wire + 0.12, 0), 0.07, _RUST, 5),
+        bar((hanger - 0.15, wire - 0.04, 0), (hanger - 0.55, wire + 0.12, 0), 0.07, _RUST, 5),
     ]
-    return fixed(_plain_sheet(wire), (300, joined([post, *arms])), (900, post))
+    return fixed(_plain_sheet(wire), (300, joined([post, *arms])), (600, post))
+
+
+def wire_span() -> Model:
+    """The contact wire between two masts, hung by droppers from a sagging catenary."""
+    wire, places_z = WIRE_HEIGHT_M + 0.012, np.linspace(-SPAN_M / 2, SPAN_M / 2, 7)
+    catenary = [(0.0, wire + _CATENARY_M * (0.35 + 2.6 * (z / SPAN_M) ** 2), z) for z in places_z]
+    lengths = [((0.0, wire, places_z[0]), (0.0, wire, places_z[-1])), *itertools.pairwise(catenary)]
+    droppers = [bar(top, (0, wire, top[2]), 0.005, _COPPER, 3) for top in catenary[1:-1]]
+    return fixed(_plain_sheet(1), (110, joined([*(bar(*ends, 0.011, _COPPER, 3) for ends in lengths), *droppers])))
 
 
 def fence() -> Model:

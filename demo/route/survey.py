@@ -20,6 +20,8 @@ _ARC_M = POINTS_RADIUS_M * POINTS_ANGLE_R
 _TRACK_SPACING_M = 2 * POINTS_RADIUS_M * (1 - math.cos(POINTS_ANGLE_R))
 _PLATFORM_MARGIN_M = 10.0
 _STATION_M = PLATFORM_M + 2 * _PLATFORM_MARGIN_M
+_BETWEEN_POINTS_M = 20.0
+"""Laid after trailing points, so that facing ones may follow at once."""
 _LONGEST_PIECE_M = 60.0
 _GRADIENT_STEP = 0.0045
 """The most that one piece's gradient differs from the last, which rounds off summits and dips."""
@@ -58,6 +60,10 @@ class Survey:
     @property
     def edges(self) -> list[Edge]:
         return self.main + self.branches
+
+    @property
+    def loops(self) -> list[Edge]:
+        return [branch for branch in self.branches if all(node.hand for node, _ in branch.pins)]
 
     @property
     def nodes(self) -> list[Node]:
@@ -192,6 +198,7 @@ class _Gang:
         branch.lay(_ARC_M, side * POINTS_ANGLE_R, points)
         branch.pins.append((points, BRANCH))
         self.survey.main.append(Edge([(points, TRUNK)], points.pose))
+        self._main.lay(_BETWEEN_POINTS_M)
 
 
 def _from_buffers(start: Pose) -> Edge:

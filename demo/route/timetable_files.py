@@ -59,7 +59,7 @@ def _route(plan: Plan, survey: Survey) -> Route:
 
 def _path(survey: Survey, homeward: bool) -> TrainPath:
     """Outward trains keep to the main line, and homeward ones take each loop. A plain point marks every edge."""
-    loops = {branch.pins[0][0]: branch for branch in survey.branches if all(node.hand for node, _ in branch.pins)}
+    loops = {loop.pins[0][0]: loop for loop in survey.loops}
     places = []
     for main in survey.main:
         start = main.pins[0][0]

@@ -1,0 +1,88 @@
+"""The demo is built once, whole or not at all, and the same every time."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import demo.build
+from common.errors import FatalError
+from demo.install import demo_folder
+
+PROJECT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def builds(tmp_path, monkeypatch):
+    """An empty cache, with a quick build in place of the real one. Returns the folder that holds the builds."""
+    monkeypatch.setenv("FOOTPLATE_HOME", str(tmp_path))
+    monkeypatch.setattr(demo.build, "build", lambda root, progress: (root / "whole").touch())
+    return tmp_path / "cache" / "demo"
+
+
+def python(code, **environment):
+    command = [sys.executable, "-c", code]
+    return subprocess.run(command, cwd=PROJECT, env=os.environ | environment, capture_output=True, text=True)
+
+
+def contents(folder):
+    return {file.relative_to(folder): hash(file.read_bytes()) for file in folder.rglob("*") if file.is_file()}
+
+
+def test_another_process_builds_the_same_bytes_and_reports_rising_progress(demo_content, tmp_path):
+    code = "from demo.install import demo_folder; print(demo_folder(lambda done, step: print(done)))"
+    *progress, folder = python(code, FOOTPLATE_HOME=str(tmp_path), PYTHONHASHSEED="7").stdout.splitlines()
+    assert Path(folder) != demo_content
+    assert contents(Path(folder)) == contents(demo_content)
+    assert progress == sorted(progress)
+    assert (progress[0], progress[-1]) == ("0.0", "1.0")
+
+
+def test_a_built_demo_is_found_without_importing_the_tools(demo_content):
+    code = "import sys; from demo.install import demo_folder; print(demo_folder(), 'numpy' in sys.modules)"
+    assert python(code).stdout.strip() == f"{demo_content} False"
+
+
+def test_a_killed_build_is_not_used_and_is_cleared_away_later(builds):
+    killed = python(
+        "import os; from demo.install import demo_folder; demo_folder(lambda done, _: done and os._exit(9))"
+    )
+    (left,) = builds.iterdir()
+    assert killed.returncode == 9
+    assert any(left.iterdir())
+    os.utime(left, (0, 0))
+    folder = demo_folder()
+    assert [file.name for file in folder.iterdir()] == ["whole"]
+    assert list(builds.iterdir()) == [folder]
+
+
+def test_of_two_copies_building_at_once_both_get_the_first_to_finish(builds, monkeypatch):
+    def overtaken(root, progress):
+        (root / "slow").touch()
+        monkeypatch.setattr(demo.build, "build", lambda root, progress: (root / "quick").touch())
+        demo_folder()
+        assert (root / "slow").exists()
+
+    monkeypatch.setattr(demo.build, "build", overtaken)
+    folder = demo_folder()
+    assert [file.name for file in folder.iterdir()] == ["quick"]
+    assert list(builds.iterdir()) == [folder]
+
+
+def test_builds_of_other_versions_are_removed(builds):
+    (builds / "0123456789ab" / "ROUTES").mkdir(parents=True)
+    folder = demo_folder()
+    assert list(builds.iterdir()) == [folder]
+
+
+def test_a_full_disk_is_explained_and_leaves_nothing(builds, monkeypatch):
+    def full(root, progress):
+        (root / "half").touch()
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(demo.build, "build", full)
+    with pytest.raises(FatalError, match="No space left on device"):
+        demo_folder()
+    assert not list(builds.iterdir())
