@@ -50,3 +50,15 @@ def rotation_from_angles(angles_r: ArrayLike) -> F64:
 
 def _matrices(*rows: list[F64]) -> F64:
     return np.stack([np.stack(row, axis=-1) for row in rows], axis=-2)
+
+
+def latitude_r(z_m: float) -> float:
+    """The grid is Goode's homolosine projection. A route placed off the map gets a middling northern latitude."""
+    y = (z_m - 16384 * TILE_M + 8_673_000) / 6_370_997
+    if abs(y) < 0.710987989993:  # Nearer the equator than this the projection is sinusoidal, and beyond it Mollweide's.
+        return y
+    sine = (y + math.copysign(0.0528035274542, y)) / math.sqrt(2)
+    if abs(sine) > 1:
+        return math.radians(45)
+    angle_r = 2 * math.asin(sine)
+    return math.asin((angle_r + math.sin(angle_r)) / math.pi)

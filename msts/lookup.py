@@ -11,6 +11,8 @@ import re
 import unicodedata
 from pathlib import Path
 
+from common.sources import note_source
+
 _INSTALL_FOLDERS = {"routes", "trains", "global"}
 _SEPARATORS = re.compile(r"[\\/]+")
 
@@ -36,10 +38,11 @@ def find_file(base: Path, reference: str) -> Path | None:
 
 
 def files_in(base: Path, folder: str, suffix: str) -> list[Path]:
-    """The files in `base/folder` whose names end in the lower-case `suffix`, by name. None if there is no folder."""
+    """The files in `base/folder` whose names end in the lower-case `suffix`, in order of name."""
     found = find(base, folder)
     if not found:
         return []
+    note_source(found)
     listing = _listing(str(found))
     return [found / name for key in sorted(listing) if key.endswith(suffix) for name in listing[key]]
 
@@ -80,6 +83,7 @@ def _descend(folder: str, parts: list[str]) -> str | None:
     for name in sorted(_listing(folder).get(_fold(parts[0]), ()), key=parts[0].__ne__):
         if found := _descend(folder + os.sep + name, parts[1:]):
             return found
+    note_source(folder)  # What is cached without the file must be made again if it turns up.
     return None
 
 

@@ -1,0 +1,54 @@
+"""How a command ends: the warnings file, a message in place of a traceback, and the exit status."""
+
+import contextlib
+import sys
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+
+from common.errors import FatalError, UsageError
+from common.folders import warnings_file
+from common.message_box import show_fatal
+from common.warnings_log import current_log
+
+_INTERRUPTED = 130
+
+
+def write_warnings(*closing: str) -> Path | None:
+    """The file always tells of the latest run, so a run with nothing to report removes it."""
+    file, lines = warnings_file(), [*current_log().lines(), *closing]
+    try:
+        if not lines:
+            file.unlink(missing_ok=True)
+            return None
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text("\n".join(lines) + "\n", encoding="utf-8", errors="backslashreplace")
+    except OSError as error:
+        print(f"{file} cannot be written: {error.strerror or error}.", *lines, sep="\n", file=sys.stderr)
+        return None
+    return file
+
+
+@contextlib.contextmanager
+def reporting(*, message_box: bool) -> Iterator[None]:
+    """Wraps a whole command. Other threads' errors reach it through the futures that the main thread waits on."""
+    try:
+        yield
+    except UsageError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        write_warnings()
+        sys.exit(_INTERRUPTED)
+    except Exception as error:
+        foreseen = isinstance(error, FatalError)
+        reason = str(error) if foreseen else f"It met a fault of its own ({type(error).__name__}: {error})."
+        details = [] if foreseen else ["For a bug report:", traceback.format_exc()]
+        file = write_warnings(f"Footplate could not continue. {reason}", *details)
+        text = f"{reason}\n\nDetails are in {file}" if file else reason
+        print(f"Footplate could not continue. {text}", file=sys.stderr)
+        if message_box:
+            show_fatal("Footplate could not continue", text)
+        sys.exit(1)
+    if file := write_warnings():
+        print(f"Warnings are in {file}", file=sys.stderr)

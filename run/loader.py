@@ -1,0 +1,52 @@
+"""The loader thread, which owns what is loaded.
+
+Ten times a second the updater hands it a copy of where the camera and the train are (`offer`), and picks up the latest
+`Loaded`. Both hand-overs replace one frozen record with another, so neither thread ever waits for the other.
+"""
+
+import queue
+from typing import NamedTuple
+
+from common.tracing import span
+from run.background import in_background
+from viewer3d.scene import Scene
+from viewer3d.streaming import Focus, Streaming, tiles_within
+
+
+class Loaded(NamedTuple):
+    scene: Scene
+    busy_s: float = 0.0
+    """The CPU time that the loader thread has used so far."""
+
+
+class Loader:
+    def __init__(self, streaming: Streaming) -> None:
+        self.loaded = Loaded(streaming.scene)
+        self._streaming = streaming
+        self._offers: queue.SimpleQueue[Focus | None] = queue.SimpleQueue()
+        self._thread = in_background("loader", self._run)
+
+    def offer(self, focus: Focus) -> None:
+        """Raises what the thread raised, if it has failed."""
+        if self._thread.done():
+            self._thread.result()
+        self._offers.put(focus)
+
+    def covers(self, scene: Scene, focus: Focus) -> bool:
+        """Whether a scene holds all that can be seen from there."""
+        return all(tile in scene.grounds for tile in tiles_within(focus.camera, self._streaming.view_distance_m))
+
+    def close(self) -> None:
+        self._offers.put(None)
+
+    def _run(self) -> None:
+        while focus := self._latest_offer():
+            with span("load") as timed:
+                self._streaming.follow(focus)
+            self.loaded = Loaded(self._streaming.scene, self.loaded.busy_s + timed.finished.cpu_s)
+
+    def _latest_offer(self) -> Focus | None:
+        focus = self._offers.get()
+        while focus and not self._offers.empty():
+            focus = self._offers.get()
+        return focus

@@ -1,0 +1,188 @@
+"""`footplate-run`: the command line. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import math
+import re
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from common.conditions import Season, Weather
+from common.settings import LARGEST_WINDOW, SMALLEST_WINDOW, Preset
+from run.ending import reporting
+
+app = typer.Typer(
+    help="Runs Microsoft Train Simulator and Open Rails content.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+)
+
+_FARTHEST = 1e5
+
+
+def _finite(value: float | None) -> float | None:
+    if value is not None and not math.isfinite(value):
+        raise typer.BadParameter("must be a finite number")
+    return value
+
+
+Route = Annotated[str | None, Argument(help="A route's folder, or its name. With none, the demo.", show_default=False)]
+Activity = Annotated[str | None, Option(metavar="NAME", help="Take the path, train and conditions from an activity.")]
+PathName = Annotated[str | None, Option("--path", metavar="NAME", help="Start at the beginning of this path.")]
+Consist = Annotated[str | None, Option(metavar="NAME", help="The train to drive.")]
+Time = Annotated[str | None, Option(metavar="HH:MM", help="The time of day at the start.")]
+SeasonName = Annotated[Season | None, Option(case_sensitive=False)]
+WeatherName = Annotated[Weather | None, Option(case_sensitive=False)]
+Seed = Annotated[int | None, Option(metavar="N", help="For the simulator's random numbers.")]
+Seconds = Annotated[
+    float | None, Option(metavar="N", min=0, callback=_finite, help="End after N seconds of clock time.")
+]
+Log = Annotated[Path | None, Option(metavar="F.csv", help="Write a row of readings for each second.")]
+Report = Annotated[Path | None, Option(metavar="F.json", help="Write the run's results and timings at its end.")]
+
+
+@app.command()
+def drive(
+    route: Route = None,
+    activity: Activity = None,
+    path: PathName = None,
+    consist: Consist = None,
+    time: Time = None,
+    season: SeasonName = None,
+    weather: WeatherName = None,
+    seed: Seed = None,
+    autopilot: Annotated[bool, Option("--autopilot", help="Let the autopilot drive.")] = False,
+    seconds: Seconds = None,
+    log: Log = None,
+    report: Report = None,
+    offscreen: Annotated[bool, Option("--offscreen", help="Draw with no window, for --seconds or one frame.")] = False,
+    size: Annotated[str | None, Option(metavar="WxH", help="The picture's size in pixels.")] = None,
+    preset: Annotated[Preset | None, Option(case_sensitive=False, help="Graphics quality.")] = None,
+    no_hud: Annotated[bool, Option("--no-hud", help="Start with the HUD hidden.")] = False,
+    role: Annotated[int, Option(min=1, max=9, metavar="1..9", help="The camera to start with, by its key.")] = 1,
+    camera: Annotated[
+        str | None, Option(metavar="TILE_X,TILE_Z,X,Y,Z,HEADING_DEG,PITCH_DEG", help="Start the free camera here.")
+    ] = None,
+    fps: Annotated[
+        int | None, Option(min=0, metavar="N", help="Cap the frame rate instead of vsync; 0 is none.")
+    ] = None,
+    time_speed: Annotated[
+        float, Option(min=0.01, max=1000, metavar="N", callback=_finite, help="Clock seconds a second.")
+    ] = 1,
+    fly: Annotated[
+        float | None,
+        Option(min=0, max=10_000, metavar="KM_PER_H", callback=_finite, help="Fly along the player's track."),
+    ] = None,
+    screenshot: Annotated[Path | None, Option(metavar="F.png", help="Save the last frame.")] = None,
+    trace: Annotated[Path | None, Option(metavar="F.json", help="Write a Perfetto trace of all threads.")] = None,
+) -> None:
+    """Drive a train in 3D. F1 lists the keys."""
+    size_px, viewpoint = _size(size) if size else None, _viewpoint(camera) if camera else None
+    with reporting(message_box=not offscreen):
+        from run.workers import Workers
+
+        with Workers() as workers:  # First, so that they start up while this process does.
+            from run.drive import DriveOptions, run_drive
+            from run.start import StartOptions
+
+            options = DriveOptions(
+                autopilot=autopilot,
+                seconds=0 if offscreen and seconds is None else seconds,
+                log=log,
+                report=report,
+                offscreen=offscreen,
+                size_px=size_px,
+                preset=preset,
+                hud=not no_hud,
+                role=role,
+                viewpoint=viewpoint,
+                fps=fps,
+                time_speed=time_speed,
+                fly_kmh=fly,
+                screenshot=screenshot,
+                trace=trace,
+            )
+            run_drive(StartOptions(route, activity, path, consist, time, season, weather, seed), options, workers)
+
+
+@app.command()
+def simulate(
+    route: Route = None,
+    activity: Activity = None,
+    path: PathName = None,
+    consist: Consist = None,
+    time: Time = None,
+    season: SeasonName = None,
+    weather: WeatherName = None,
+    seed: Seed = None,
+    autopilot: Annotated[bool, Option("--autopilot", help="Always on here.")] = True,
+    seconds: Seconds = None,
+    log: Log = None,
+    report: Report = None,
+) -> None:
+    """Run on autopilot with no graphics, as fast as possible, and print a summary."""
+    with reporting(message_box=False):
+        from run import simulation
+        from run.start import StartOptions, resolve_start
+
+        start = resolve_start(StartOptions(route, activity, path, consist, time, season, weather, seed))
+        simulation.simulate(start, seconds=seconds, log=log, report=report)
+
+
+# The names of terrain files begin with a minus.
+@app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+def inspect(
+    files: Annotated[list[Path], Argument(metavar="FILE...")],
+    as_json: Annotated[bool, Option("--json", help="Write JSON for scripts.")] = False,
+) -> None:
+    """Show what content files hold."""
+    from run.inspection import inspect_files
+
+    raise typer.Exit(inspect_files(files, as_json))
+
+
+@app.command()
+def prepare() -> None:
+    """Build the demo and compile the kernels now, so that the first drive need not wait for them."""
+    from common.errors import FatalError
+    from demo.install import demo_folder
+    from run.kernels import load_kernels
+
+    try:
+        demo_folder()
+    except FatalError as error:
+        sys.exit(str(error))
+    load_kernels(lambda _fraction: None)
+
+
+def _size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*(\d{1,5})\s*[xX*]\s*(\d{1,5})\s*", text)
+    if not found or not all(
+        least // 4 <= int(side) <= most
+        for least, side, most in zip(SMALLEST_WINDOW, found.groups(), LARGEST_WINDOW, strict=True)
+    ):
+        raise typer.BadParameter(
+            "give a width and height such as 1280x720, from 80x50 to 16384x16384", param_hint="--size"
+        )
+    return int(found[1]), int(found[2])
+
+
+def _viewpoint(text: str) -> tuple[float, ...]:
+    try:
+        numbers = tuple(map(float, text.split(",")))
+    except ValueError:
+        numbers = ()
+    if len(numbers) != 7 or not all(abs(number) < _FARTHEST for number in numbers):
+        raise typer.BadParameter("give seven numbers, TILE_X,TILE_Z,X,Y,Z,HEADING_DEG,PITCH_DEG", param_hint="--camera")
+    return numbers
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):  # A route's name need not be in the console's code page.
+        getattr(stream, "reconfigure", dict)(errors="backslashreplace")
+    app(prog_name="footplate-run")

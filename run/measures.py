@@ -1,0 +1,90 @@
+"""What `drive` measures of itself, for the threads overlay and the report: frame times and memory."""
+
+import contextlib
+import multiprocessing
+import threading
+import time
+from array import array
+from typing import Any
+
+import numpy as np
+import psutil
+
+from run.background import in_background
+from viewer3d.frame import World
+
+_LATE = 1.5
+_MEMORY_EVERY_S = 0.25
+_KEPT_EVERY = 40
+
+
+class FrameTimes:
+    SERIES = ("interval_ms", "render_cpu_ms", "updater_cpu_ms", "loader_cpu_ms")
+
+    def __init__(self, due_s: float) -> None:
+        """`due_s` is the interval that frames should keep."""
+        self._due_s = due_s
+        self._times_ms = {name: array("f") for name in self.SERIES}
+        self.draw_calls = self.triangles = 0
+        self._process_cpu_s: list[float] = []
+
+    def add(self, world: World, *times_s: float) -> None:
+        for series, time_s in zip(self._times_ms.values(), times_s, strict=True):
+            series.append(1000 * time_s)
+        self.draw_calls, self.triangles = len(world.opaque) + len(world.blended), world.triangles
+        self._process_cpu_s[1:] = [time.process_time()]
+
+    def recent_ms(self, frames: int) -> dict[str, list[float]]:
+        names = ("Frame", "Render CPU", "Updater CPU", "Loader CPU")
+        return {name: series[-frames:].tolist() for name, series in zip(names, self._times_ms.values(), strict=True)}
+
+    def report(self) -> dict[str, Any]:
+        """`process_cpu_ms` is the mean over all threads, a software renderer's among them."""
+        intervals_ms = np.array(self._times_ms["interval_ms"])
+        cpu_s = self._process_cpu_s[-1] - self._process_cpu_s[0] if self._process_cpu_s else 0.0
+        return {
+            "count": len(intervals_ms),
+            "late": int((intervals_ms > 1000 * _LATE * self._due_s).sum()),
+            "draw_calls": self.draw_calls,
+            "triangles": self.triangles,
+            "process_cpu_ms": round(1000 * cpu_s / max(len(intervals_ms) - 1, 1), 3),
+        } | {
+            name: dict(
+                zip(
+                    ("median", "p99", "max"), np.percentile(series or [0], (50, 99, 100)).round(3).tolist(), strict=True
+                )
+            )
+            for name, series in self._times_ms.items()
+        }
+
+
+class MemoryWatch:
+    """The resident memory of the game and all its child processes together, sampled on a thread of its own."""
+
+    def __init__(self) -> None:
+        self.peak_mb = 0.0
+        self.history_mb: list[int] = []
+        """Every ten seconds."""
+        self._stop = threading.Event()
+        self._thread = in_background("memory", self._run)
+
+    def close(self) -> None:
+        self._stop.set()
+        self._thread.result()
+
+    def _run(self) -> None:
+        game, samples = psutil.Process(), 0
+        workers, children = None, []
+        while True:
+            if workers != (workers := {child.pid for child in multiprocessing.active_children()}):
+                children = game.children(recursive=True)  # Slow, so only when they have changed.
+            total_mb = 0.0
+            for process in (game, *children):
+                with contextlib.suppress(psutil.Error):
+                    total_mb += process.memory_info().rss / 1e6
+            self.peak_mb, samples = max(self.peak_mb, total_mb), samples + 1
+            if samples % _KEPT_EVERY == 0:
+                self.history_mb.append(round(total_mb))
+            if self._stop.is_set():
+                return
+            self._stop.wait(_MEMORY_EVERY_S)

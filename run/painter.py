@@ -1,0 +1,51 @@
+"""Puts pictures on the screen, on the render thread: the loading screen, a RenderFrame with its panels, screenshots."""
+
+import moderngl
+from PIL import Image
+
+from run.measures import FrameTimes
+from run.screens import Screen
+from viewer3d.frame import Hud, RenderFrame
+from viewer3d.gpu.renderer import Renderer
+from viewer3d.panels.drawing import Canvas
+from viewer3d.panels.hud import draw_hud
+from viewer3d.panels.loading import Progress, draw_loading
+from viewer3d.panels.threads import FRAMES_SHOWN, draw_threads
+from viewer3d.ui import theme
+from viewer3d.ui.backend import Ui
+
+_DESIGN_HEIGHT_PT = 720
+_NO_HUD = Hud()
+
+
+class Painter:
+    def __init__(self, screen: Screen, renderer: Renderer) -> None:
+        self._screen, self._renderer, self._ui = screen, renderer, Ui(screen.ctx)
+
+    def loading(self, progress: Progress) -> None:
+        target = self._screen.target()
+        target.clear(*theme.BACKGROUND)
+        with self._ui.frame(target, scale=self._scale(target), elapsed_s=0.1):
+            draw_loading(Canvas(), progress)
+
+    def frame(self, frame: RenderFrame, times: FrameTimes) -> None:
+        target = self._screen.target()
+        if frame.world:
+            self._renderer.draw(frame.world, target)
+        if frame.hud != _NO_HUD:
+            with self._ui.frame(target, scale=self._scale(target), elapsed_s=0.016):
+                canvas = Canvas()
+                draw_hud(canvas, frame.hud)
+                if frame.hud.show_threads:
+                    footer = f"{times.draw_calls:,} draws, {times.triangles:,} triangles"
+                    draw_threads(canvas, times.recent_ms(FRAMES_SHOWN), footer)
+
+    def picture(self) -> Image.Image:
+        """Of what has been drawn and not yet presented."""
+        target = self._screen.target()
+        return Image.frombytes("RGB", target.viewport[2:], target.read(target.viewport), "raw", "RGB", 0, -1)
+
+    def _scale(self, target: moderngl.Framebuffer) -> float:
+        """Panels follow the display's scale, shrink in a small window and grow a little in a big one."""
+        fit = min(target.viewport[3], target.viewport[2] * 0.7) / _DESIGN_HEIGHT_PT
+        return max(round(8 * min(fit, max(self._screen.scale, 0.8 * fit, 1.0))) / 8, 0.5)

@@ -1,0 +1,98 @@
+"""Everything between the command line and the first frame, done on other threads behind the loading screen.
+
+The route's track and the train are read first, as they say where to load. Then workers build the scenery while this
+process loads its kernels.
+"""
+
+import time
+from concurrent.futures import Future, wait
+from typing import TYPE_CHECKING, NamedTuple
+
+from common.tracing import span
+from run.background import in_background
+from run.kernels import load_kernels
+from run.simulation import build_simulator
+from run.start import Start, StartOptions, resolve_start
+from viewer3d.gpu.store import Store
+from viewer3d.panels.loading import Progress
+from viewer3d.scenery.land import Setting
+from viewer3d.streaming import Focus, Spot, Streaming, Submit
+from viewer3d.trains.car_viewers import shapes_of
+
+if TYPE_CHECKING:
+    from simulator.simulator import Simulator
+
+_SLOW_KERNELS_S = 4.0
+_JOBS_PER_TILE = 40
+"""A guess, until tiles have named their shapes and shapes their textures."""
+
+
+class Ready(NamedTuple):
+    start: Start
+    simulator: "Simulator"
+    streaming: Streaming
+
+
+class Startup:
+    def __init__(
+        self, options: StartOptions, camera: Spot | None, submit: Submit, store: Store, view_distance_m: float
+    ) -> None:
+        self._shown = Progress(0.0, "Reading the route")
+        self._streaming: Streaming | None = None
+        self._kernels, self._kernels_since_s = 0.0, 0.0
+        self.ready: Future[Ready] = in_background(
+            "startup", lambda: self._run(options, camera, submit, store, view_distance_m)
+        )
+
+    def wait(self, timeout_s: float) -> bool:
+        return bool(wait([self.ready], timeout_s).done)
+
+    def progress(self) -> Progress:
+        """From the counts of finished jobs and loaded kernels. It never goes back, though more jobs turn up."""
+        if streaming := self._streaming:
+            scenery = streaming.finished / max(streaming.started, _JOBS_PER_TILE)
+            compiling = self._kernels < 1 and time.perf_counter() - self._kernels_since_s > _SLOW_KERNELS_S
+            step = (
+                f"Loading scenery: {streaming.finished} of {streaming.started}"
+                if scenery < 1
+                else "Making up the train"
+            )
+            self._shown = self._shown._replace(
+                fraction=max(self._shown.fraction, 0.15 + 0.55 * scenery + 0.3 * self._kernels),
+                step="Compiling the physics for this computer. This happens only once." if compiling else step,
+            )
+        return self._shown
+
+    def _run(
+        self, options: StartOptions, camera: Spot | None, submit: Submit, store: Store, view_distance_m: float
+    ) -> Ready:
+        with span("read route and train"):
+            start = resolve_start(options, self._building_demo)
+            self._shown = Progress(0.1, "Reading the track", start.route.name, _first_line(start.route.description))
+            scenario = start.scenario
+        streaming = Streaming(
+            Setting(start.content, start.route, start.season, start.weather), view_distance_m, submit, store
+        )
+        train = float(scenario.position_m[0]), float(scenario.position_m[2])
+        looks = (look for placed in scenario.trains for look in placed.formation.looks)
+        focus = Focus(
+            camera or train, train, frozenset((s.file, s.stand_in) for look in looks for s in shapes_of(look))
+        )
+        scenery = in_background("loader", lambda: streaming.fill(focus))
+        self._streaming, self._kernels_since_s = streaming, time.perf_counter()
+        with span("load kernels"):
+            load_kernels(self._loaded_kernels)
+            simulator = build_simulator(start)
+        scenery.result()
+        return Ready(start, simulator, streaming)
+
+    def _building_demo(self, fraction: float, step: str) -> None:
+        self._shown = Progress(0.1 * fraction, f"Building the demo, once only: {step}")
+
+    def _loaded_kernels(self, fraction: float) -> None:
+        self._kernels = fraction
+
+
+def _first_line(text: str) -> str:
+    line = text.strip().partition("\n")[0]
+    return line if len(line) <= 90 else line[:87].rstrip() + "..."

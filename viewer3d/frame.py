@@ -1,0 +1,67 @@
+"""The RenderFrame: all that the render thread needs to draw one frame, and all that it may look at.
+
+The updater makes a new one each frame from fresh, read-only arrays and small records, so it can go on to the next
+while this one is drawn.
+"""
+
+from typing import NamedTuple
+
+from common.arrays import F32, Records
+
+
+class World(NamedTuple):
+    uniforms: F32
+    instances: F32
+    opaque: Records
+    blended: Records
+    """Draw calls, in order."""
+    triangles: int
+
+
+class Row(NamedTuple):
+    label: str
+    text: str
+    fill: float | None = None
+    """0 to 1, for a bar."""
+
+
+class Driving(NamedTuple):
+    speed: str
+    speed_unit: str
+    limit: str
+    speeding: bool
+    handles: tuple[Row, ...]
+    gauges: tuple[Row, ...]
+    clock: str
+    badges: tuple[str, ...]
+    line: tuple[Row, ...]
+    advice: str
+
+
+class Graph(NamedTuple):
+    """Values along the train, front first."""
+
+    title: str
+    unit: str
+    series: tuple[tuple[str, F32], ...]
+
+
+class Hud(NamedTuple):
+    driving: Driving | None = None
+    graphs: tuple[Graph, ...] = ()
+    messages: tuple[str, ...] = ()
+    help: tuple[tuple[str, tuple[Row, ...]], ...] = ()
+    """Groups of keys under their headings."""
+    paused: bool = False
+    show_threads: bool = False
+
+
+class RenderFrame(NamedTuple):
+    world: World | None
+    """None while the window is minimised."""
+    hud: Hud
+    scene_version: int
+    settled: bool = True
+    """All the scenery in view is loaded."""
+    requests: tuple[str, ...] = ()
+    """What the player has asked of the window: "quit", "screenshot" or "full screen"."""

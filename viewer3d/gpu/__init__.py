@@ -1,0 +1,1 @@
+"""The only code that draws the 3D world with OpenGL. It runs on the render thread."""

@@ -1,0 +1,121 @@
+"""Draws the world of a RenderFrame: opaque surfaces, then the sky where none lies, then blended ones.
+
+It is made early, so that its `store` can take uploads behind the loading screen. The draw kernel is imported on first
+use, by which time the updater thread has loaded it.
+"""
+
+import ctypes
+from functools import cached_property
+from pathlib import Path
+
+import moderngl
+import numpy as np
+
+from common.arrays import U32, Records
+from viewer3d.frame import World
+from viewer3d.gpu.opengl import address_of, gl
+from viewer3d.gpu.layouts import INSTANCE_BYTES, STATE
+from viewer3d.gpu.store import Store
+from viewer3d.graphics import Graphics
+from viewer3d.model import Surface, Wrap
+from viewer3d.sky import cloud_texture
+
+_SHADERS = Path(__file__).parent / "shaders"
+_BLEND_FACTORS = {
+    Surface.BLEND: (gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA),
+    Surface.ADD: (gl.GL_SRC_ALPHA, gl.GL_ONE),
+}
+_WRAP_MODES = {
+    Wrap.REPEAT: gl.GL_REPEAT,
+    Wrap.MIRROR: gl.GL_MIRRORED_REPEAT,
+    Wrap.CLAMP: gl.GL_CLAMP_TO_EDGE,
+    Wrap.BORDER: gl.GL_CLAMP_TO_BORDER,
+}
+_TEXTURE_MAX_ANISOTROPY = 0x84FE
+_TERRAIN_OFFSET = (1.0, 4.0)
+"""Terrain is drawn a pixel's depth behind where it is, so that track and roads lying on it always show."""
+
+
+class Renderer:
+    def __init__(self, ctx: moderngl.Context, graphics: Graphics) -> None:
+        self._ctx = ctx
+        self._programs = [self._program("object", surface.name) for surface in Surface]
+        self._states = np.array([self._state(surface) for surface in Surface], STATE)
+        self._samplers = _samplers(min(graphics.anisotropy, ctx.max_anisotropy))
+        self._uniforms = ctx.buffer(reserve=256, dynamic=True)
+        self._instances = ctx.buffer(reserve=INSTANCE_BYTES, dynamic=True)
+        self._sky = ctx.vertex_array(self._program("sky", "SKY"), [])
+        clouds = cloud_texture()
+        self._clouds = ctx.texture(clouds.shape[:2], 4, clouds)
+        self._samples = min(graphics.samples, ctx.max_samples)
+        self._multisampled: moderngl.Framebuffer | None = None
+        self.store = Store(ctx, self._programs[Surface.SOLID], self._instances)
+        gl.glPolygonOffset(*_TERRAIN_OFFSET)
+        ctx.front_face = "cw"
+        ctx.depth_func = "<="
+
+    def draw(self, world: World, target: moderngl.Framebuffer) -> None:
+        canvas = self._canvas_for(target)
+        canvas.use()
+        gl.glClear(gl.GL_DEPTH_BUFFER_BIT)  # The sky covers whatever nothing else does.
+        self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        for buffer, data in ((self._uniforms, world.uniforms), (self._instances, world.instances)):
+            if data.size:
+                buffer.orphan(data.nbytes)
+                buffer.write(data)
+        self._uniforms.bind_to_uniform_block(0)
+        self._submit(world.opaque)
+        self._clouds.use(0)
+        self._sky.render(moderngl.TRIANGLES, 3)
+        self._submit(world.blended)
+        if canvas is not target:
+            self._ctx.copy_framebuffer(target, canvas)
+
+    def _submit(self, draws: Records) -> None:
+        from viewer3d.gpu.submit import submit
+
+        submit(self._functions, self._states, self._samplers, draws, self._instances.glo)
+
+    @cached_property
+    def _functions(self) -> Records:
+        from viewer3d.gpu.submit import gl_addresses
+
+        return gl_addresses(lambda name: address_of(self._ctx, name))
+
+    def _canvas_for(self, target: moderngl.Framebuffer) -> moderngl.Framebuffer:
+        if self._samples < 2:
+            return target
+        size, canvas = target.viewport[2:], self._multisampled
+        if canvas is None or canvas.size != size:
+            for old in (*canvas.color_attachments, canvas.depth_attachment, canvas) if canvas else ():
+                old.release()
+            colour = self._ctx.renderbuffer(size, samples=self._samples)
+            canvas = self._ctx.framebuffer(colour, self._ctx.depth_renderbuffer(size, samples=self._samples))
+            self._multisampled = canvas
+        return canvas
+
+    def _program(self, name: str, variant: str) -> moderngl.Program:
+        head = f"#version 330 core\n#define {variant}\n" + (_SHADERS / "frame.glsl").read_text(encoding="utf-8")
+        vertex, fragment = (head + (_SHADERS / f"{name}.{stage}").read_text(encoding="utf-8") for stage in ("vert", "frag"))
+        program = self._ctx.program(vertex, fragment)
+        if "detail" in program:
+            program["detail"] = 1
+        return program
+
+    def _state(self, surface: Surface) -> tuple[int, ...]:
+        factors = _BLEND_FACTORS.get(surface)
+        return self._programs[surface].glo, factors is None, *(factors or (0, 0)), surface == Surface.TERRAIN
+
+
+def _samplers(anisotropy: float) -> U32:
+    names = np.zeros(len(Wrap), np.uint32)
+    gl.glGenSamplers(len(names), names.ctypes.data_as(ctypes.POINTER(ctypes.c_uint)))
+    for wrap, name in zip(Wrap, names.tolist(), strict=True):
+        gl.glSamplerParameteri(name, gl.GL_TEXTURE_WRAP_S, _WRAP_MODES[wrap])
+        gl.glSamplerParameteri(name, gl.GL_TEXTURE_WRAP_T, _WRAP_MODES[wrap])
+        gl.glSamplerParameteri(name, gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR_MIPMAP_LINEAR)
+        if anisotropy > 1:
+            gl.glSamplerParameterf(name, _TEXTURE_MAX_ANISOTROPY, anisotropy)
+        else:  # Sharper mipmaps keep sleepers from blurring away a few metres ahead.
+            gl.glSamplerParameterf(name, gl.GL_TEXTURE_LOD_BIAS, -0.75)
+    return names

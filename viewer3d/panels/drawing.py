@@ -1,0 +1,69 @@
+"""The few strokes that the panels are made of, straight onto an imgui draw list: no windows, so no input is taken."""
+
+from collections.abc import Sequence
+
+from imgui_bundle import imgui
+
+from viewer3d.ui import theme
+from viewer3d.ui.theme import Colour
+
+MARGIN = 16.0
+PADDING = 14.0
+LINE = 22.0
+BODY_PT = 16.0
+
+
+class Canvas:
+    """Make one inside each imgui frame. Positions are in points from the top left."""
+
+    def __init__(self) -> None:
+        io = imgui.get_io()
+        self.width, self.height = io.display_size.x, io.display_size.y
+        self._list, self._fonts = imgui.get_background_draw_list(), io.fonts.fonts
+
+    def panel(self, x: float, y: float, width: float, height: float, opacity: float = 0.78) -> None:
+        self.box(x, y, width, height, theme.BACKGROUND, opacity, 9)
+
+    def box(
+        self, x: float, y: float, width: float, height: float, colour: Colour, opacity: float = 1.0, rounding: float = 0
+    ) -> None:
+        self._list.add_rect_filled((x, y), (x + width, y + height), theme.packed(colour, opacity), rounding)
+
+    def disc(self, x: float, y: float, radius: float, colour: Colour) -> None:
+        self._list.add_circle_filled((x, y), radius, theme.packed(colour))
+
+    def curve(self, points: Sequence[tuple[float, float]], colour: Colour) -> None:
+        self._list.add_polyline([imgui.ImVec2(*point) for point in points], theme.packed(colour), thickness=1.6, flags=0)
+
+    def measure(
+        self, text: str, size_pt: float = BODY_PT, *, bold: bool = False, wrap: float = 0
+    ) -> tuple[float, float]:
+        imgui.push_font(self._fonts[bold], size_pt)
+        size = imgui.calc_text_size(text, wrap_width=wrap)
+        imgui.pop_font()
+        return size.x, size.y
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        colour: Colour = theme.TEXT,
+        size_pt: float = BODY_PT,
+        *,
+        align: float = 0,
+        bold: bool = False,
+        wrap: float = 0,
+    ) -> None:
+        """`align` is 0 for text that starts at x, 0.5 for centred and 1 for text that ends there."""
+        if align:
+            x -= align * self.measure(text, size_pt, bold=bold, wrap=wrap)[0]
+        self._list.add_text(self._fonts[bold], size_pt, (x, y), theme.packed(colour), text, wrap)
+
+    def banner(self, y: float, text: str, colour: Colour = theme.TEXT, size_pt: float = 17.0) -> float:
+        """Centred, on a panel of its own. Returns its height."""
+        wrap = max(self.width - 620, 0.45 * self.width)
+        width, height = self.measure(text, size_pt, wrap=wrap)
+        self.panel((self.width - width) / 2 - PADDING, y, width + 2 * PADDING, height + 14)
+        self.text((self.width - width) / 2, y + 7, text, colour, size_pt, wrap=wrap)
+        return height + 14

@@ -1,0 +1,121 @@
+"""Draws a frame's `Hud` record, on the render thread: the driver's panel, the line ahead, messages, graphs and help."""
+
+import numpy as np
+
+from viewer3d.frame import Driving, Graph, Hud, Row
+from viewer3d.panels.drawing import LINE, MARGIN, PADDING, Canvas
+from viewer3d.ui import theme
+
+_CAB_WIDTH = 286.0
+_LINE_WIDTH = 236.0
+_GRAPH_SIZE = (420.0, 150.0)
+_HELP_COLUMN = 400.0
+_SERIES_COLOURS = (theme.ACCENT, theme.GOOD)
+_SIGN_RED, _SIGN_WHITE = (0.82, 0.13, 0.13, 1.0), (0.97, 0.97, 0.97, 1.0)
+
+
+def draw_hud(canvas: Canvas, hud: Hud) -> None:
+    top = MARGIN
+    if hud.driving:
+        _cab(canvas, hud.driving)
+        _line_ahead(canvas, hud.driving)
+        if hud.driving.advice:
+            top += canvas.banner(top, hud.driving.advice, theme.CAUTION) + 8
+    for index, graph in enumerate(reversed(hud.graphs)):
+        width, height = _GRAPH_SIZE
+        _graph(canvas, graph, canvas.width - MARGIN - width, canvas.height - (index + 1) * (height + 8) - 8)
+    for message in hud.messages:
+        top += canvas.banner(top, message) + 6
+    if hud.help:
+        _help(canvas, hud.help)
+    elif hud.paused:
+        below = canvas.height * 0.36 + canvas.banner(canvas.height * 0.36, "Paused", size_pt=30)
+        canvas.banner(below + 8, "Esc  go on        F1  keys        Ctrl+Q  quit", theme.DIM)
+
+
+def _cab(canvas: Canvas, driving: Driving) -> None:
+    height = 2 * PADDING + 62 + len(driving.handles) * (LINE + 7) + len(driving.gauges) * (LINE - 2)
+    x, y, right = MARGIN + PADDING, canvas.height - MARGIN - height, MARGIN + _CAB_WIDTH - PADDING
+    canvas.panel(MARGIN, y, _CAB_WIDTH, height)
+    y += PADDING
+    canvas.text(x + 112, y, driving.speed, theme.DANGER if driving.speeding else theme.TEXT, 46, align=1, bold=True)
+    canvas.text(x + 120, y + 23, driving.speed_unit, theme.DIM)
+    canvas.disc(right - 25, y + 24, 25, _SIGN_RED)
+    canvas.disc(right - 25, y + 24, 19.5, _SIGN_WHITE)
+    canvas.text(right - 25, y + 14, driving.limit, theme.BACKGROUND, 20, align=0.5, bold=True)
+    y += 60
+    for row in driving.handles:
+        _row(canvas, row, x, right, y)
+        canvas.box(x, y + LINE - 2, right - x, 3, theme.HOVERED)
+        canvas.box(x, y + LINE - 2, (right - x) * min(row.fill or 0, 1), 3, theme.ACCENT)
+        y += LINE + 7
+    for index, row in enumerate(driving.gauges):
+        _row(canvas, row, x, right, y + 4 + index * (LINE - 2))
+
+
+def _line_ahead(canvas: Canvas, driving: Driving) -> None:
+    left = canvas.width - MARGIN - _LINE_WIDTH
+    x, y, right = left + PADDING, MARGIN + PADDING - 3, canvas.width - MARGIN - PADDING
+    canvas.panel(left, MARGIN, _LINE_WIDTH, 2 * PADDING + 26 + len(driving.line) * LINE)
+    canvas.text(x, y, driving.clock, size_pt=24, bold=True)
+    canvas.text(right, y + 7, "  ".join(driving.badges), theme.ACCENT, 15, align=1)
+    for index, row in enumerate(driving.line):
+        _row(canvas, row, x, right, y + 33 + index * LINE)
+
+
+def _row(canvas: Canvas, row: Row, left: float, right: float, y: float) -> None:
+    canvas.text(left, y, row.label, theme.DIM)
+    canvas.text(right, y, row.text, align=1)
+
+
+def _graph(canvas: Canvas, graph: Graph, x: float, y: float) -> None:
+    width, height = _GRAPH_SIZE
+    canvas.panel(x, y, width, height)
+    left, right, top, bottom = x + PADDING + 42, x + width - PADDING, y + 40, y + height - 30
+    canvas.text(x + PADDING, y + 9, f"{graph.title}, {graph.unit}", bold=True)
+    values = np.concatenate([[0.0], *(series for _, series in graph.series)])
+    step = 10 ** np.floor(np.log10(max(float(np.ptp(values)), 2.0) / 2))
+    low, high = np.floor(values.min() / step + 0.01) * step, max(np.ceil(values.max() / step - 0.01), 1) * step
+    for mark in {low, high, 0.0}:
+        level = float(np.interp(mark, (low, high), (bottom, top)))
+        canvas.box(left, level, right - left, 1, theme.HOVERED)
+        canvas.text(left - 6, level - 7, f"{mark:z,.0f}", theme.DIM, 13, align=1)
+    canvas.text(left, bottom + 8, "Front", theme.DIM, 13)
+    canvas.text(right, bottom + 8, "Rear", theme.DIM, 13, align=1)
+    for index, ((name, series), colour) in enumerate(zip(graph.series, _SERIES_COLOURS, strict=False)):
+        canvas.text(
+            left + (right - left) * (index + 1) / (len(graph.series) + 1), bottom + 8, name, colour, 13, align=0.5
+        )
+        levels = np.interp(np.repeat(series, 2) if len(series) == 1 else series, (low, high), (bottom, top))
+        canvas.curve(list(zip(np.linspace(left, right, len(levels)).tolist(), levels.tolist(), strict=True)), colour)
+
+
+def _help(canvas: Canvas, groups: tuple[tuple[str, tuple[Row, ...]], ...]) -> None:
+    """In three columns, which shrink to fit a small window."""
+    lines = sum(len(rows) + 2 for _, rows in groups)
+    columns: list[list[tuple[str, tuple[Row, ...]]]] = [[], [], []]
+    before = 0
+    for title, rows in groups:
+        columns[min(3 * (before + len(rows) // 2) // lines, 2)].append((title, rows))
+        before += len(rows) + 2
+    width, height = 3 * _HELP_COLUMN + PADDING, max(sum(len(r) + 1.7 for _, r in c) for c in columns) * LINE + PADDING
+    k = min(1.0, (canvas.width - 2 * MARGIN) / width, (canvas.height - 2 * MARGIN) / height)
+    left, top = (canvas.width - k * width) / 2, (canvas.height - k * height) / 2
+    canvas.panel(left, top, k * width, k * height, 0.95)
+    for index, column in enumerate(columns):
+        x, y = left + k * (index * _HELP_COLUMN + 1.5 * PADDING), top + k * PADDING
+        for title, rows in column:
+            canvas.text(x, y, title, theme.ACCENT, 18 * k, bold=True)
+            for number, row in enumerate(rows):
+                _key_row(canvas, row, x, y + k * LINE * (number + 1.2), k)
+            y += k * LINE * (len(rows) + 1.7)
+
+
+def _key_row(canvas: Canvas, row: Row, x: float, y: float, k: float) -> None:
+    canvas.text(x, y, row.label, theme.TEXT, 15 * k)
+    right = x + k * (_HELP_COLUMN - 2 * PADDING)
+    for chord in reversed(row.text.split("\t")):
+        width = max(canvas.measure(chord, 13 * k, bold=True)[0] + 10 * k, 20 * k)
+        canvas.box(right - width, y - k, width, 18 * k, theme.HOVERED, rounding=4)
+        canvas.text(right - width / 2, y + k, chord, theme.TEXT, 13 * k, align=0.5, bold=True)
+        right -= width + 4 * k

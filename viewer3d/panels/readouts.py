@@ -1,0 +1,74 @@
+"""Puts the cab's quantities into words, in the player's units. It runs on the updater; `hud` draws the result."""
+
+import math
+
+import numpy as np
+
+from common import units
+from common.clock import clock_text
+from physics.controls import Gauge, Quantity
+from simulator.queries import TrainForces
+from simulator.snapshot import Cab
+from viewer3d.frame import Driving, Graph, Row
+
+_SPEED = {True: (units.KMH, "km/h"), False: (units.MPH, "mph")}
+_GAUGES = {  # Metric, then imperial: the factor, the unit and the decimals.
+    Quantity.PRESSURE: ((units.BAR, "bar", 2), (units.PSI, "psi", 0)),
+    Quantity.VACUUM: ((1000.0, "kPa", 0), (units.INHG, "inHg", 0)),
+    Quantity.FORCE: ((1000.0, "kN", 0), (1000 * units.POUND_FORCE, "klbf", 0)),
+    Quantity.FRACTION: ((0.01, "%", 0),) * 2,
+    Quantity.RPM: ((1.0, "rpm", 0),) * 2,
+}
+_LOOK_AHEAD_M = 5000.0
+
+
+def driving(cab: Cab, clock_s: float, badges: tuple[str, ...], *, metric: bool) -> Driving:
+    factor, unit = _SPEED[metric]
+    return Driving(
+        speed=f"{abs(cab.speed_mps) / factor:.1f}",
+        speed_unit=unit + (" back" if cab.speed_mps < -0.02 else ""),
+        limit=f"{cab.limit_mps / factor:.0f}",
+        speeding=abs(cab.speed_mps) > cab.limit_mps + factor,
+        handles=tuple(Row(handle.label, handle.text, abs(handle.value)) for handle in cab.handles),
+        gauges=tuple(Row(gauge.label, _gauge_text(gauge, metric)) for gauge in cab.gauges),
+        clock=clock_text(clock_s),
+        badges=badges,
+        line=_line(cab, metric),
+        advice=cab.advice,
+    )
+
+
+def graphs(forces: TrainForces, *, metric: bool) -> tuple[Graph, ...]:
+    force_n, force_unit, _ = _GAUGES[Quantity.FORCE][not metric]
+    pressure_pa, pressure_unit, _ = _GAUGES[Quantity.PRESSURE][not metric]
+    couplers = (("Pull is above the line, push below", (forces.coupler_force_n[:-1] / force_n).astype(np.float32)),)
+    pressures = {"Brake pipe": forces.pipe_pa, "Cylinders": forces.cylinder_pa}
+    brakes = tuple((name, (values / pressure_pa).astype(np.float32)) for name, values in pressures.items())
+    breaking = (
+        f", breaking at {forces.breaking_force_n / force_n:,.0f}" if math.isfinite(forces.breaking_force_n) else ""
+    )
+    return Graph("Coupler force", force_unit + breaking, couplers), Graph("Brake pressure", pressure_unit, brakes)
+
+
+def distance_text(distance_m: float, metric: bool) -> str:
+    if metric:
+        return f"{distance_m:.0f} m" if distance_m < 999.5 else f"{distance_m / 1000:.1f} km"
+    return f"{distance_m / units.FOOT:,.0f} ft" if distance_m < units.MILE / 4 else f"{distance_m / units.MILE:.1f} mi"
+
+
+def _gauge_text(gauge: Gauge, metric: bool) -> str:
+    factor, unit, decimals = _GAUGES[gauge.quantity][not metric]
+    return f"{gauge.value / factor:z.{decimals}f} {unit}"
+
+
+def _line(cab: Cab, metric: bool) -> tuple[Row, ...]:
+    slope = "Level" if abs(cab.gradient) < 0.0005 else f"{abs(cab.gradient):.1%} {'up' if cab.gradient > 0 else 'down'}"
+    rows = [Row("Gradient", slope), Row("Travelled", distance_text(cab.distance_m, metric))]
+    if (limit := cab.next_limit) and limit.distance_m < _LOOK_AHEAD_M:
+        rows.append(Row(f"Limit {limit.limit_mps / _SPEED[metric][0]:.0f}", distance_text(limit.distance_m, metric)))
+    if (points := cab.points) and points.distance_m < _LOOK_AHEAD_M:
+        lie = (("against you", "set for you"), ("to the left", "to the right"))[points.facing][points.set_right]
+        rows.append(Row(f"Points {lie}", distance_text(points.distance_m, metric)))
+    if cab.line_end_m < _LOOK_AHEAD_M:
+        rows.append(Row("End of the line", distance_text(max(cab.line_end_m, 0), metric)))
+    return tuple(rows)

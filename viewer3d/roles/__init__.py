@@ -1,0 +1,1 @@
+"""The cameras, and what the keys do."""

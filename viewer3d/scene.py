@@ -1,0 +1,89 @@
+"""What is loaded: flat tables of every model on the graphics card and of where they stand.
+
+The loader builds a new `Scene` whenever that changes and hands it to the updater whole. It is never altered, so the
+updater culls it without a lock.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from common.arrays import Records, frozen
+from common.coordinates import Tile, tile_of
+from viewer3d.model import MESH, PLACEMENT
+from viewer3d.scenery.ground import Ground
+from viewer3d.trains.rig import Rig
+
+MODEL = np.dtype([("radius_m", "f4"), ("first_mesh", "i4"), ("meshes", "i4"), ("first_part", "i4")])
+DRAW = np.dtype(
+    [
+        ("surface", "i4"),
+        ("wrap", "i4"),
+        ("texture", "u4"),
+        ("detail", "u4"),
+        ("vertex_array", "u4"),
+        ("first_index", "i4"),
+        ("indices", "i4"),
+        ("first_instance", "i4"),
+        ("instances", "i4"),
+    ]
+)
+"""One draw call, with the graphics card's own names for things. In a scene, a part: the instances are yet to come."""
+
+
+@dataclass(frozen=True, eq=False)
+class Drawable:
+    """A model whose buffers and textures are on the graphics card."""
+
+    radius_m: float
+    meshes: Records
+    parts: Records
+    """Of `DRAW`."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    version: int = 0
+    models: Records = field(default_factory=lambda: np.empty(0, MODEL))
+    meshes: Records = field(default_factory=lambda: np.empty(0, MESH))
+    parts: Records = field(default_factory=lambda: np.empty(0, DRAW))
+    placements: Records = field(default_factory=lambda: np.empty(0, PLACEMENT))
+    grounds: Mapping[Tile, Ground | None] = field(default_factory=dict)
+    vehicles: Mapping[str, tuple[int, Rig]] = field(default_factory=dict)
+    """By the path of a car's shape: its row in `models`, and its moving parts. Later scenes only add to these."""
+
+    def ground_height_m(self, x_m: float, z_m: float) -> float:
+        """Minus infinity where nothing is loaded."""
+        ground = self.grounds.get(tile_of(x_m, z_m))
+        return float(ground.height_m(x_m, z_m)) if ground else -np.inf
+
+
+def build_scene(
+    version: int,
+    stands: Iterable[tuple[Sequence[Drawable], Records]],
+    grounds: Mapping[Tile, Ground | None],
+    vehicles: Mapping[str, tuple[Drawable, Rig]],
+) -> Scene:
+    """Each of `stands` is some models, and placements that index them."""
+    rows: dict[Drawable, int] = {}
+    rigs = {shape: (rows.setdefault(model, len(rows)), rig) for shape, (model, rig) in vehicles.items()}
+    placed = []
+    for models, placements in stands:
+        row_of = np.array([rows.setdefault(model, len(rows)) for model in models], np.int32)
+        placed.append(placements.copy())
+        placed[-1]["model"] = row_of[placements["model"]]
+    table = np.empty(len(rows), MODEL)
+    table["radius_m"] = [model.radius_m for model in rows]
+    table["meshes"] = [len(model.meshes) for model in rows]
+    table["first_mesh"] = np.cumsum(table["meshes"]) - table["meshes"]
+    part_counts = np.array([len(model.parts) for model in rows], np.int32)
+    table["first_part"] = np.cumsum(part_counts) - part_counts
+    meshes = joined([model.meshes for model in rows], MESH)
+    parts = joined([model.parts for model in rows], DRAW)
+    return Scene(version, frozen(table), meshes, parts, joined(placed, PLACEMENT), dict(grounds), rigs)
+
+
+def joined(arrays: Iterable[Records], dtype: np.dtype[np.void]) -> Records:
+    """A read-only concatenation. numpy's own compares record types in Python, which is thirty times slower."""
+    return np.frombuffer(b"".join([array.tobytes() for array in arrays]), dtype)

@@ -1,0 +1,112 @@
+"""The jobs that the loader gives to worker processes. Each is a plain function from names to arrays."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from common.cache import cached
+from common.coordinates import Tile
+from common.errors import ContentError
+from common.warnings_log import warn_unusable
+from msts import texture_variants
+from msts.shape import read_shape
+from msts.shape_descriptor import descriptor_of
+from msts.world import read_world
+from msts.world_records import OBJECT, World
+from viewer3d.model import Model
+from viewer3d.scenery.forests import forest_model, made_up_woods, route_forests
+from viewer3d.scenery.ground import Ground
+from viewer3d.scenery.ground_cover import ground_models
+from viewer3d.scenery.land import Setting, land_of
+from viewer3d.scenery.objects import Objects, ShapeUse, tile_objects
+from viewer3d.scenery.shape_model import shape_model
+from viewer3d.scenery.textures import located
+from viewer3d.scenery.track import track_models
+from viewer3d.scenery.transfers import transfers_model
+from viewer3d.trains.rig import Rig, rig_of
+
+
+class TileGround(NamedTuple):
+    ground: Ground
+    models: list[Model]
+
+
+class TileScenery(NamedTuple):
+    objects: Objects
+    models: list[Model]
+    """Track, trees and transfers."""
+
+
+class Vehicle(msgspec.Struct, frozen=True):
+    model: Model
+    rig: Rig
+
+
+def load_ground(setting: Setting, tile: Tile) -> TileGround:
+    land = land_of(setting)
+    return TileGround(land.ground(tile), ground_models(land, tile))
+
+
+def load_scenery(setting: Setting, tile: Tile, broken_shapes: frozenset[str]) -> TileScenery:
+    land, content = land_of(setting), setting.content
+    world, file = World(tile, np.empty(0, OBJECT), []), land.worlds.get(tile)
+    try:
+        world = read_world(file) if file else world
+    except ContentError as error:
+        warn_unusable(error, "showing only the tile's terrain and track")
+    objects = tile_objects(land, world, broken_shapes)
+    stands = route_forests(land, world) + ([] if land.terrain(tile) else made_up_woods(land, tile))
+    dressing = (
+        (forest_model(land, tile, stands), texture_variants.ALL_SEASONS),
+        (transfers_model(land, world), texture_variants.SNOW),
+    )
+    folders = content.texture_folders()
+    models = [located(model, content.demo, folders, setting.variants(bits), file or "") for model, bits in dressing]
+    return TileScenery(objects, models + track_models(land, world, objects.drawn_uids))
+
+
+def load_shapes(setting: Setting, uses: list[ShapeUse]) -> list[Model | None]:
+    """None for a broken one."""
+    return [_load_shape(setting, use) for use in uses]
+
+
+def load_vehicle(setting: Setting, shape: str, stand_in: str) -> Vehicle | None:
+    """A load has no `stand_in`."""
+    file = Path(shape)
+    try:
+        vehicle = _vehicle(file)
+    except ContentError as error:
+        warn_unusable(error, "drawing a stand-in vehicle" if stand_in else "left out")
+        if not stand_in:
+            return None
+        file = Path(stand_in)
+        vehicle = _vehicle(file)
+    variants = setting.variants(descriptor_of(file).texture_variants)
+    folders = [file.parent, *(root / "GLOBAL" / "TEXTURES" for root in setting.content.roots)]
+    return Vehicle(located(vehicle.model, setting.content.demo, folders, variants, file), vehicle.rig)
+
+
+def _load_shape(setting: Setting, use: ShapeUse) -> Model | None:
+    file = Path(use.file)
+    descriptor = descriptor_of(file)
+    try:
+        model = _scenery_model(file, use.is_track, descriptor.night_sub_object)
+    except ContentError as error:
+        warn_unusable(error, "drawing it from the track database" if use.is_track else "left out")
+        return None
+    variants = setting.variants(descriptor.texture_variants | texture_variants.TRACK_SNOW * use.is_track)
+    return located(model, setting.content.demo, setting.content.texture_folders(file), variants, file)
+
+
+@cached
+def _scenery_model(file: Path, is_track: bool, has_night_parts: bool) -> Model:
+    return shape_model(read_shape(file), simplify=not is_track, hide_night_parts=has_night_parts)
+
+
+@cached
+def _vehicle(file: Path) -> Vehicle:
+    shape = read_shape(file)
+    rig, node_of = rig_of(shape)
+    return Vehicle(shape_model(shape, node_of=node_of), rig)

@@ -1,0 +1,157 @@
+"""A shape as a model: parts posed and merged by material, and its levels of detail filled in with coarser ones.
+
+A vehicle gives `node_of`, the moving node that carries each part. Those parts keep meshes of their own while they are
+near enough to be seen moving. Every vertex is in the shape's space, at rest.
+"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from common.arrays import F32, F64, I32, I64, Records
+from demo import standins
+from msts import material as msts_material
+from msts.shape_records import Level, Primitive, Shape
+from viewer3d.model import (
+    Lighting,
+    Material,
+    Model,
+    ModelBuilder,
+    Surface,
+    Wrap,
+    bounding_sphere,
+    pack_vertices,
+    grouped,
+)
+from viewer3d.scenery.poses import local_poses, shape_poses
+from viewer3d.scenery.simplify import simplified
+from viewer3d.view import PIXEL_R
+
+_UNLIMITED_M = 2000.0
+"""The furthest that MSTS could draw, so an author who wrote it meant "always"."""
+_COARSER_FROM_M = (50.0, 150.0, 400.0, 1000.0)
+_RIGID_FROM_M = 150.0
+_WORTH_SIMPLIFYING = 200
+"""Triangles."""
+_NIGHT_SUB_OBJECT = 1
+
+_LIGHTING = {
+    msts_material.Lighting.FULL_BRIGHT: Lighting.FULL_BRIGHT,
+    msts_material.Lighting.VEGETATION: Lighting.VEGETATION,
+    msts_material.Lighting.HALF_BRIGHT: Lighting.HALF_BRIGHT,
+    msts_material.Lighting.DARK_SHADE: Lighting.DARK_SHADE,
+}
+_BLENDS = {msts_material.Blend.ALPHA: Surface.BLEND, msts_material.Blend.ADD: Surface.ADD}
+
+
+class _Geometry(NamedTuple):
+    """`material` indexes the level's list of materials, per triangle, and `node` is per vertex."""
+
+    vertices: Records
+    node: I32
+    triangles: I64
+    material: I32
+
+
+def material_of(source: msts_material.Material) -> Material:
+    surface = _BLENDS.get(source.blend, Surface.CUTOUT if source.alpha_test else Surface.SOLID)
+    is_foliage = source.lighting == msts_material.Lighting.VEGETATION and surface != Surface.SOLID
+    stand_in = standins.TREE_TEXTURES[0] if is_foliage else standins.PLAIN_TEXTURE
+    return Material(surface, source.texture or "", stand_in, Wrap(source.address - 1))
+
+
+def lighting_of(source: msts_material.Material) -> Lighting:
+    return _LIGHTING.get(source.lighting, Lighting.NORMAL if source.lit else Lighting.FULL_BRIGHT)
+
+
+def shape_model(
+    shape: Shape, *, simplify: bool = True, hide_night_parts: bool = False, node_of: Sequence[int] | None = None
+) -> Model:
+    builder, local = ModelBuilder(), local_poses(shape)
+    for levels in shape.lod_controls:
+        near_m, sphere = 0.0, None
+        for level in levels:
+            shown = [p for p in level.primitives if not (hide_night_parts and p.sub_object == _NIGHT_SUB_OBJECT)]
+            far_m = np.inf if level.distance_m >= _UNLIMITED_M and level is levels[-1] else level.distance_m
+            if (shown := [p for p in shown if len(p.indices)]) and far_m > near_m:
+                geometry, materials = _posed(level, shown, shape_poses(local, level.parents), node_of)
+                sphere = sphere or bounding_sphere(geometry.vertices["position"])  # Shared, so levels meet exactly.
+                stages = list(_stages(geometry, near_m, far_m, simplify))
+                for (start_m, stage), (end_m, _) in itertools.pairwise([*stages, (far_m, geometry)]):
+                    _add_meshes(builder, stage, materials, sphere, start_m, end_m)
+            near_m = max(near_m, far_m)
+    return builder.build()
+
+
+def _posed(
+    level: Level, primitives: list[Primitive], poses: list[F64], node_of: Sequence[int] | None
+) -> tuple[_Geometry, list[Material]]:
+    """A vertex that two parts or two kinds of lighting share becomes two."""
+    uses: dict[tuple[int, Lighting], int] = {}
+    materials: dict[Material, int] = {}
+    use = [uses.setdefault((p.matrix, lighting_of(p.material)), len(uses)) for p in primitives]
+    material = [materials.setdefault(material_of(p.material), len(materials)) for p in primitives]
+    counts = [len(p.indices) // 3 for p in primitives]
+    triangles = np.concatenate([p.indices for p in primitives]).astype(np.int64).reshape(-1, 3)
+    source, vertex_use = np.arange(len(level.positions)), np.zeros(len(level.positions), np.intp)
+    if len(uses) > 1:
+        keys, inverse = np.unique(triangles + np.repeat(use, counts)[:, None] * len(source), return_inverse=True)
+        (vertex_use, source), triangles = np.divmod(keys, len(source)), inverse.reshape(-1, 3)
+
+    positions, normals = level.positions[source], level.normals[source]
+    starts = np.searchsorted(vertex_use, np.arange(len(uses) + 1)).tolist()
+    for (part, _), (start, end) in zip(uses, itertools.pairwise(starts), strict=True):
+        pose = poses[part].astype(np.float32)
+        positions[start:end] = positions[start:end] @ pose[:3, :3].T + pose[:3, 3]
+        normals[start:end] = normals[start:end] @ pose[:3, :3].T
+    normals /= np.sqrt(np.einsum("ij,ij->i", normals, normals))[:, None] + 1e-12
+    lighting, node = np.array([(kind, node_of[part] if node_of else 0) for part, kind in uses], np.int32).T
+    vertices = pack_vertices(positions, level.uvs[source], normals, lighting[vertex_use])
+    return _Geometry(vertices, node[vertex_use], triangles, np.repeat(material, counts)), list(materials)
+
+
+def _stages(full: _Geometry, near_m: float, far_m: float, simplify: bool) -> Iterator[tuple[float, _Geometry]]:
+    """The geometry to show from each distance on."""
+    stage = full._replace(node=np.zeros_like(full.node)) if near_m >= _RIGID_FROM_M else full
+    yield near_m, stage
+    for distance_m in (each for each in _COARSER_FROM_M if near_m < each < far_m):
+        before = stage
+        if distance_m >= _RIGID_FROM_M and stage.node.any():
+            stage = stage._replace(node=np.zeros_like(stage.node))
+        if simplify and len(stage.triangles) > _WORTH_SIMPLIFYING:
+            stage = _coarser(stage, 1.25 * distance_m * PIXEL_R)
+        if stage is not before:
+            yield distance_m, stage
+
+
+def _coarser(geometry: _Geometry, cube_m: float) -> _Geometry:
+    """The same geometry, if too little would be saved."""
+    positions, kept = simplified(geometry.vertices["position"], geometry.triangles, geometry.node, cube_m)
+    if kept.mean() > 0.75:
+        return geometry
+    triangles = geometry.triangles[kept]
+    used = np.zeros(len(positions), bool)
+    used[triangles] = True
+    source = np.flatnonzero(used)
+    vertices = geometry.vertices.take(source)
+    vertices["position"] = positions[source]
+    return _Geometry(vertices, geometry.node[source], (np.cumsum(used) - 1)[triangles], geometry.material[kept])
+
+
+def _add_meshes(
+    builder: ModelBuilder,
+    geometry: _Geometry,
+    materials: list[Material],
+    sphere: tuple[F32, float],
+    near_m: float,
+    far_m: float,
+) -> None:
+    triangles = geometry.triangles + builder.add_vertices(geometry.vertices)
+    key = geometry.node[geometry.triangles[:, 0]] * len(materials) + geometry.material
+    parts: dict[int, list[tuple[Material, I64]]] = {}
+    for each, piece in grouped(triangles, key):
+        parts.setdefault(each // len(materials), []).append((materials[each % len(materials)], piece))
+    for node, node_parts in parts.items():
+        builder.add_mesh(sphere, node_parts, near_m=near_m, far_m=far_m, node=node)

@@ -1,0 +1,189 @@
+"""Loads the tiles round the camera and the shapes of the trains, and lets go of what has been left behind.
+
+It runs on the loader thread and only schedules. Workers turn files into arrays and the render thread uploads them;
+each result calls for the next jobs, as a tile names shapes and a shape names textures. When a batch is complete it
+becomes a new `Scene` at once, so nothing is ever seen half loaded.
+"""
+
+import itertools
+import math
+import queue
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from common.arrays import Records
+from common.coordinates import TILE_M, Tile, tile_centre, tile_of
+from viewer3d.gpu.store import Store
+from viewer3d.model import PLACEMENT, Model, placements
+from viewer3d.residents import Resident, Residents
+from viewer3d.scene import Scene, build_scene
+from viewer3d.scenery import jobs
+from viewer3d.scenery.ground import Ground
+from viewer3d.scenery.land import Setting
+from viewer3d.scenery.objects import ShapeUse
+from viewer3d.trains.rig import Rig
+
+_AHEAD_M = 250.0
+"""Tiles are loaded this far before they come into view."""
+_BEHIND_M = 650.0
+"""And kept until they are this far out of it, so that turning back does not load them again."""
+_ROUND_TRAIN_M = 500.0
+_TILES_AT_ONCE = 2
+_SHAPES_TO_A_JOB = 12
+
+Spot = tuple[float, float]
+
+
+class Focus(NamedTuple):
+    """World X and Z of the camera and of the player's cab, and each car's shape with its stand-in."""
+
+    camera: Spot
+    train: Spot
+    vehicles: frozenset[tuple[str, str]] = frozenset()
+
+
+class Submit(Protocol):
+    def __call__(self, about: str, function: Callable[..., Any], *arguments: Any) -> Future[Any]: ...
+
+
+@dataclass
+class _LoadedTile:
+    ground: Ground | None = None
+    covering: list[Resident] = field(default_factory=list)
+    """Terrain and water."""
+    own: list[Resident] = field(default_factory=list)
+    """Track, trees and transfers."""
+    shapes: tuple[ShapeUse, ...] = ()
+    placements: Records = field(default_factory=lambda: np.empty(0, PLACEMENT))
+
+
+def tiles_within(spot: Spot, reach_m: float) -> list[Tile]:
+    """Nearest first."""
+    (x, z), span = tile_of(*spot), range(-math.ceil(reach_m / TILE_M), math.ceil(reach_m / TILE_M) + 1)
+
+    def gap_m(tile: Tile) -> float:
+        return math.hypot(*(max(abs(m - t * TILE_M) - TILE_M / 2, 0) for m, t in zip(spot, tile, strict=True)))
+
+    gaps = sorted((gap_m(tile), tile) for tile in ((x + i, z + j) for i, j in itertools.product(span, span)))
+    return [tile for gap, tile in gaps if gap <= reach_m]
+
+
+class Streaming:
+    def __init__(self, setting: Setting, view_distance_m: float, submit: Submit, store: Store) -> None:
+        self.scene = Scene()
+        self.started = self.finished = 0
+        """Counts of jobs and uploads, for a progress bar."""
+        self._setting, self.view_distance_m, self._submit = setting, view_distance_m, submit
+        self._results: queue.SimpleQueue[tuple[Future[Any], Callable[[Any], None]]] = queue.SimpleQueue()
+        self._residents = Residents(store, submit, self._when_done, setting.content.demo)
+        self._tiles: dict[Tile, _LoadedTile] = {}
+        self._shapes: dict[ShapeUse, Resident | None] = {}
+        self._broken: set[str] = set()
+        self._vehicles: dict[str, tuple[Resident, Rig] | None] = {}
+
+    def fill(self, focus: Focus) -> None:
+        """Loads all that is in view as one batch, for the start."""
+        self._load(tiles_within(focus.camera, self.view_distance_m), set(), focus)
+
+    def follow(self, focus: Focus) -> None:
+        """Loads the nearest few tiles that are wanted, and unloads those that are not."""
+
+        def near(margin_m: float) -> list[Tile]:
+            round_camera = tiles_within(focus.camera, self.view_distance_m + margin_m)
+            return list(dict.fromkeys(round_camera + tiles_within(focus.train, _ROUND_TRAIN_M + margin_m)))
+
+        missing = [tile for tile in near(_AHEAD_M) if tile not in self._tiles]
+        self._load(missing[:_TILES_AT_ONCE], self._tiles.keys() - near(_BEHIND_M), focus)
+
+    def _load(self, tiles: list[Tile], unwanted: set[Tile], focus: Focus) -> None:
+        vehicles = {shape: stand_in for shape, stand_in in focus.vehicles if shape not in self._vehicles}
+        if not (tiles or unwanted or vehicles):
+            return
+        for tile in unwanted:
+            del self._tiles[tile]
+        for tile in tiles:
+            self._tiles[tile] = _LoadedTile()
+            self._start_scenery(tile)
+            self._start(f"the ground of tile {tile}", partial(self._take_ground, tile), jobs.load_ground, tile)
+        for shape, stand_in in vehicles.items():
+            self._vehicles[shape] = None
+            self._start(shape, partial(self._take_vehicle, shape), jobs.load_vehicle, shape, stand_in)
+        self._finish_jobs()
+        for tile in tiles:
+            if any(use.is_track and use.file in self._broken for use in self._tiles[tile].shapes):
+                self._start_scenery(tile)  # Again, now that it is known which track must be generated.
+        self._finish_jobs()
+        self._publish()
+
+    def _start(self, about: str, take: Callable[[Any], None], job: Callable[..., Any], *arguments: Any) -> None:
+        self._when_done(self._submit(about, job, self._setting, *arguments), take)
+
+    def _when_done(self, future: Future[Any], take: Callable[[Any], None]) -> None:
+        self.started += 1
+        future.add_done_callback(lambda done: self._results.put((done, take)))
+
+    def _finish_jobs(self) -> None:
+        while self.finished < self.started:
+            future, take = self._results.get()
+            take(future.result())
+            self.finished += 1
+
+    def _start_scenery(self, tile: Tile) -> None:
+        take = partial(self._take_scenery, tile)
+        self._start(f"the scenery of tile {tile}", take, jobs.load_scenery, tile, frozenset(self._broken))
+
+    def _take_ground(self, tile: Tile, result: jobs.TileGround | None) -> None:
+        if result:
+            self._tiles[tile].ground = result.ground
+            self._tiles[tile].covering = self._residents.add_all(result.models)
+
+    def _take_scenery(self, tile: Tile, result: jobs.TileScenery | None) -> None:
+        if not result:
+            return
+        loaded = self._tiles[tile]
+        loaded.own = self._residents.add_all(result.models)
+        loaded.shapes, loaded.placements = result.objects.shapes, result.objects.placements
+        new = [use for use in loaded.shapes if use not in self._shapes]
+        self._shapes.update(dict.fromkeys(new))
+        for start in range(0, len(new), _SHAPES_TO_A_JOB):
+            uses = new[start : start + _SHAPES_TO_A_JOB]
+            self._start(uses[0].file, partial(self._take_shapes, uses), jobs.load_shapes, uses)
+
+    def _take_shapes(self, uses: list[ShapeUse], models: list[Model | None] | None) -> None:
+        if models is None and len(uses) > 1:  # One of them spoilt the job. Alone, it costs only itself.
+            for use in uses:
+                self._start(use.file, partial(self._take_shapes, [use]), jobs.load_shapes, [use])
+            return
+        for use, model in zip(uses, models or [None], strict=True):
+            if model is None:
+                self._broken.add(use.file)
+            else:
+                self._shapes[use] = self._residents.add(model)
+
+    def _take_vehicle(self, shape: str, vehicle: jobs.Vehicle | None) -> None:
+        if vehicle:
+            self._vehicles[shape] = self._residents.add(vehicle.model), vehicle.rig
+
+    def _publish(self) -> None:
+        self._shapes = {use: self._shapes[use] for loaded in self._tiles.values() for use in loaded.shapes}
+        stands: list[tuple[list[Resident], Records]] = []
+        for tile, loaded in self._tiles.items():
+            own = loaded.covering + loaded.own
+            stands.append((own, placements(np.tile(tile_centre(tile), (len(own), 1)), np.eye(3), np.arange(len(own)))))
+            stands.append(([self._shapes[use] or self._residents.nothing for use in loaded.shapes], loaded.placements))
+        vehicles = {shape: vehicle for shape, vehicle in self._vehicles.items() if vehicle}
+        version = self.scene.version + 1
+        self._residents.keep_only(
+            [*(each for models, _ in stands for each in models), *(v[0] for v in vehicles.values())], version
+        )
+        self.scene = build_scene(
+            version,
+            [([each.drawable for each in models], placed) for models, placed in stands],
+            {tile: loaded.ground for tile, loaded in self._tiles.items()},
+            {shape: (resident.drawable, rig) for shape, (resident, rig) in vehicles.items()},
+        )

@@ -1,0 +1,1 @@
+"""Car viewers: how each class of car is drawn and how its parts move."""
