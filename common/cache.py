@@ -27,6 +27,7 @@ from numpy.lib.format import descr_to_dtype, dtype_to_descr
 from numpy.typing import NDArray
 from zlib_ng.zlib_ng import crc32
 
+from common.errors import FatalError
 from common.folders import cache_folder
 from common.sources import Stamp, note_source, noting_sources, stamp_of
 from common.warnings_log import Problem, collecting, report
@@ -51,23 +52,31 @@ class _Head(msgspec.Struct, array_like=True):
 def cached(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
     @functools.wraps(function)
     def recall(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
-        package = function.__module__.partition(".")[0]
-        call = [function.__module__, function.__qualname__, _code_version(package), args, sorted(kwargs.items())]
-        key = hashlib.sha256(msgspec.msgpack.encode(call, enc_hook=_argument)).hexdigest()[:32]
-        file = cache_folder() / "content" / key
-        entry = _load(file)
-        if entry is None:
-            entry = _make(lambda: function(*args, **kwargs))
-            _store(file, entry)
+        try:
+            file = _entry_file(function, (args, sorted(kwargs.items())))
+            entry = _load(file)
+            if entry is None:
+                entry = _make(lambda: function(*args, **kwargs))
+                _store(file, entry)
+        except UnicodeEncodeError:
+            # File names on Linux need not be valid text, and msgpack holds no other kind.
+            return function(*args, **kwargs)
         result: _Result = _unpack(entry, _result_type(function))
         return result
 
     return recall
 
 
-def _argument(value: object) -> bytes:
+def _entry_file(function: Callable[..., Any], arguments: object) -> Path:
+    call = [function.__module__, function.__qualname__, _code_version(function.__module__.partition(".")[0]), arguments]
+    return (
+        cache_folder() / "content" / hashlib.sha256(msgspec.msgpack.encode(call, enc_hook=_path_bytes)).hexdigest()[:32]
+    )
+
+
+def _path_bytes(value: object) -> bytes:
     if not isinstance(value, Path):
-        raise TypeError(f"a {type(value).__name__} cannot be part of a cache key")
+        raise TypeError(f"a {type(value).__name__} cannot be kept in the cache")
     return os.fsencode(value.absolute())
 
 
@@ -89,26 +98,20 @@ def _make(work: Callable[[], object]) -> bytes:
         if isinstance(value, np.ndarray):
             arrays.append(value)
             return len(arrays) - 1
-        return value.item() if isinstance(value, np.generic) else _argument(value)
+        return value.item() if isinstance(value, np.generic) else _path_bytes(value)
 
     try:
         with collecting() as log, noting_sources() as sources:
             result = msgspec.Raw(msgspec.msgpack.encode(work(), enc_hook=set_aside))
-    except Exception:
+    except FatalError:
         report(log.problems())
         raise
     stamps = {os.fsencode(source): stamp for source, stamp in sources.items()}
-    problems = [msgspec.structs.replace(each, file=_printable(each.file)) for each in log.problems()]
     layouts = [(dtype_to_descr(array.dtype), array.shape) for array in arrays]
-    head = msgspec.msgpack.encode(_Head(stamps, problems, layouts, result))
+    head = msgspec.msgpack.encode(_Head(stamps, log.problems(), layouts, result))
     parts = [head, *(array.tobytes() for array in arrays)]
     body = b"".join(piece for part in parts for piece in (part, bytes(-len(part) % _ALIGNMENT)))
     return _PREFIX.pack(crc32(body), len(head)) + body
-
-
-def _printable(name: str) -> str:
-    """File names on Linux need not be valid text."""
-    return name.encode(errors="replace").decode()
 
 
 def _head(entry: bytes) -> tuple[_Head, int]:

@@ -33,6 +33,7 @@ class Blocks:
         self.document, self.indices, self.owners = document, indices, owners
         self._outline = document.outline
         self._children: Blocks | None = None
+        self._names: NDArray[np.uint64] | None = None
         self._is_amended = False
 
     @classmethod
@@ -42,12 +43,8 @@ class Blocks:
 
     @classmethod
     def anywhere(cls, document: Document, *names: str) -> "Blocks":
-        """All the blocks with one of these names, at any depth, so that a lost or spare bracket costs one block only."""
-        keys = _sorted_keys(names)[0]
-        return cls(
-            document,
-            np.flatnonzero(keys.take(keys[:-1].searchsorted(document.outline.names)) == document.outline.names),
-        )
+        """The blocks with one of these names at any depth, so that a lost or spare bracket costs one block only."""
+        return cls(document, np.flatnonzero(_places(document.outline.names, names) >= 0))
 
     def __len__(self) -> int:
         return len(self.indices)
@@ -74,18 +71,17 @@ class Blocks:
         return self._children
 
     def are(self, name: str) -> Bools:
-        same: Bools = self._names == name_key(name)
+        same: Bools = self._keys() == name_key(name)
         return same
 
     def which(self, names: tuple[str, ...]) -> I64:
         """For each block, the place of its name in `names`, or -1."""
-        keys, order = _sorted_keys(names)
-        found = keys[:-1].searchsorted(self._names)
-        return np.where(keys[found] == self._names, order[found], -1)
+        return _places(self._keys(), names)
 
-    @functools.cached_property
-    def _names(self) -> NDArray[np.uint64]:
-        return self._outline.names[self.indices] * self.present
+    def _keys(self) -> NDArray[np.uint64]:
+        if self._names is None:
+            self._names = self._outline.names.take(self.indices) * self.present
+        return self._names
 
     @property
     def present(self) -> Bools:
@@ -177,7 +173,7 @@ class Blocks:
         given = lengths.nonzero()[0]
         if not len(given):
             return np.empty(0)
-        text = self._outline.join(first[given], lengths[given])
+        text = self._outline.join(first.take(given), lengths.take(given))
         if b'"' in text:
             text = " ".join("".join(word.split()) or "?" for word in self.document.words(text)).encode()
         numbers = parse_numbers(text)
@@ -186,6 +182,12 @@ class Blocks:
             word = text.split()[bad[0]].decode()[:40]
             block.warn(NO_NUMBER.format(name=block.name, word=word, instead="doing without it"))
         return numbers
+
+
+def _places(keys: NDArray[np.uint64], names: tuple[str, ...]) -> I64:
+    wanted, order = _sorted_keys(names)
+    found = wanted[:-1].searchsorted(keys)
+    return np.where(wanted.take(found) == keys, order.take(found), -1)
 
 
 @functools.cache

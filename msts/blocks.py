@@ -80,19 +80,6 @@ class Block:
             self._values += self._words(token, document.closes[self.index])
         return self._values
 
-    @property
-    def items(self) -> "list[str | Block]":
-        """Values and children together, in the file's order."""
-        if not self:
-            return []
-        document = self.document
-        items: list[str | Block] = []
-        token = document.opens[self.index] + 1
-        for child in self.children:
-            items += [*self._words(token, document.first[child.index]), child]
-            token = document.closes[child.index] + 1
-        return [*items, *self._words(token, document.closes[self.index])]
-
     def text(self, index: int = 0, default: str = "") -> str:
         values = self.values
         return values[index] if index < len(values) else default
@@ -130,13 +117,6 @@ class Block:
         """A block that is there but empty is a marker, and true."""
         word = self.text(index, str(bool(self) or default)).lower()
         return word == "true" or (word != "false" and self.number(index, default) != 0)
-
-    def numbers(self) -> F64:
-        """All the values as numbers, 0 for any that is none."""
-        numbers = parse_numbers(" ".join(value or "?" for value in self.values).encode())
-        if len(numbers) != len(self.values) or np.isnan(numbers).any():
-            return np.array([self.number(index) for index in range(len(self.values))])
-        return numbers
 
     def all_numbers(self) -> F64:
         """Every word inside, at any depth, that starts as a decimal number does, in the file's order."""

@@ -8,6 +8,7 @@
 
 import json
 import re
+import stat
 import struct
 from pathlib import Path
 
@@ -46,12 +47,15 @@ def read_bytes(file: Path, prefix_bytes: int | None = None) -> bytes:
     """A file as it is stored, within the limit of size."""
     note_source(file)
     try:
-        if not file.is_file():
-            raise ContentError(file, "there is no such file")
-        if file.stat().st_size > MAX_FILE_BYTES:
+        status = file.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise ContentError(file, "this is not a file")
+        if status.st_size > MAX_FILE_BYTES:
             raise _too_large(file)
-        with file.open("rb") as stream:
-            return stream.read(prefix_bytes)
+        with file.open("rb", buffering=0) as stream:
+            return stream.readall() if prefix_bytes is None else stream.read(prefix_bytes)
+    except FileNotFoundError as error:
+        raise ContentError(file, "there is no such file") from error
     except OSError as error:
         raise ContentError(file, f"the file cannot be read ({error.strerror})") from error
 
@@ -95,7 +99,7 @@ def _inflate(file: Path, stream: memoryview, prefix_bytes: int | None) -> bytes:
     limit = min(prefix_bytes or MAX_FILE_BYTES + 1, MAX_FILE_BYTES + 1)
     try:
         body = zlib_ng.decompressobj(-15).decompress(stream, limit)
-    except zlib_ng.error as error:
+    except zlib_ng.error as error:  # type: ignore[misc]  # Its stub declares an instance.
         raise ContentError(file, "its compressed data is damaged") from error
     if len(body) > MAX_FILE_BYTES:
         raise _too_large(file)

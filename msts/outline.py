@@ -128,7 +128,7 @@ class Outline:
     def _balance(self, file: Path) -> tuple[I64, Bools]:
         """Drops stray closing brackets and supplies the missing ones, all at one offset past the text's end."""
         brackets, is_open = self._brackets()
-        depth = (is_open[:-1] * 2 - 1).cumsum()
+        depth = 2 * is_open[:-1].cumsum() - np.arange(1, len(is_open))
         if depth.min() < 1:
             lowest = np.minimum.accumulate(depth)
             self.stray_closes = self.starts[stray := brackets[np.flatnonzero(np.diff(lowest)) + 1]]
@@ -156,14 +156,14 @@ class Outline:
         self._sorted_levels = self._levels[self._by_depth]
         self.opens, self.closes = brackets[opening], brackets[partner]
         self.after = count + ((partner - opening + 1) >> 1)
-        self.first = self.opens - ~_STARTS_NO_NAME[self._initials[self.opens - 1]]
+        self.first = self.opens - ~_STARTS_NO_NAME.take(self._initials.take(self.opens - 1))
         self.names = self._word_keys(self.first) * (self.first < self.opens)
         self._find_labels(self.opens - brackets[opening - 1] - 1)
 
     def _word_keys(self, tokens: I64) -> _Keys:
         offsets, ends = self.starts[tokens], self.starts[tokens + 1]
-        ends -= self._bytes[ends - 1] <= _SPACE
-        for row in np.flatnonzero(self._bytes[ends - 1] <= _SPACE).tolist():
+        ends -= self._bytes.take(ends - 1) <= _SPACE
+        for row in np.flatnonzero(self._bytes.take(ends - 1) <= _SPACE).tolist():
             ends[row] = offsets[row] + len(self.data[offsets[row] : ends[row]].rstrip())
         return _keys(self.data, offsets, np.maximum(ends - offsets, 0))
 
@@ -186,7 +186,7 @@ class Outline:
         """Blocks named `comment`, `skip`, `#...` or `_...`, and those that follow a lone `#`."""
         hashed = np.flatnonzero(self._initials[self.first - 1] == ord("#"))
         self.first[hashed] -= self._bytes[self.starts[self.first[hashed] - 1] + 1] <= _SPACE
-        marked = _STARTS_COMMENT[self._initials[self.first]]
+        marked = _STARTS_COMMENT.take(self._initials.take(self.first))
         return np.flatnonzero(marked | (self.names == name_key("comment")) | (self.names == name_key("skip")))
 
     def _blank(self, blocks: I64) -> None:

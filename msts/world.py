@@ -61,6 +61,8 @@ def read_world(file: Path) -> World:
     kinds = entries.which(_KIND_NAMES)
     levels = _detail_levels(entries)
     objects, kinds, levels = entries.take(kinds >= 0), kinds[kinds >= 0], levels[kinds >= 0]
+    if not len(objects):
+        return World(tile, np.zeros(0, OBJECT), [])
     if len(patches):
         objects = _patched(objects, kinds, patches)
     positions_m = world_positions(tile, objects["Position"].numbers(3, np.nan))

@@ -73,7 +73,8 @@ def _brief(value: object) -> str:
 
 
 def _record(record: msgspec.Struct) -> Facts:
-    facts: Facts = msgspec.json.decode(msgspec.json.encode(record))
+    """JSON has no infinity, which some records use for "no limit"."""
+    facts: Facts = json.loads(json.dumps(msgspec.to_builtins(record)), parse_constant=lambda _: None)
     return facts
 
 
