@@ -9,7 +9,7 @@ from imgui_bundle import imgui
 
 from common.arrays import U8
 from common.settings import Units
-from common.units import FOOT, HORSEPOWER, MILE, POUND, TONNE
+from common.units import FOOT, HORSEPOWER, MILE, TONNE
 from menu.choices import Choices
 from menu.latest import Latest
 from menu.listings import counted
@@ -23,7 +23,6 @@ from viewer3d.ui.theme import font, icons, packed
 _PROSE_PT = 16.0
 _LONGEST_PROSE = 4000
 _ROUNDING_PT = 6.0
-_SHORT_TON = 2000 * POUND
 _CAR_PT = 44.0
 _CAR_ROW_PT = 26.0
 
@@ -94,7 +93,7 @@ class Cards:
             metric = [f"{length_m:,.0f} m", f"{mass_kg / TONNE:,.0f} t", f"{power_w / 1000:,.0f} kW"]
             imperial = [
                 f"{length_m / FOOT:,.0f} ft",
-                f"{mass_kg / _SHORT_TON:,.0f} US tons",
+                f"{mass_kg / TONNE:,.0f} t",
                 f"{power_w / HORSEPOWER:,.0f} hp",
             ]
             paragraph("   ·   ".join((metric if is_metric(self._choices) else imperial)[: 3 if power_w else 2]))

@@ -69,9 +69,8 @@ class Choices:
         self.content = Content(Path(route.key), self.demo, self._roots) if route else None
         if route and route.key != self._followed[0]:
             self._followed = (route.key, "")
-            self.starts.fill(None)
-            self.starts.choose("")
-            self.trains.choose(self.trains.key)
+            self.starts.begin_afresh("")
+            self.trains.begin_afresh(self.trains.key)
         self.starts.fill(self._starts.get(self.content.route) if self.content else None)
         self.trains.fill(self._trains.get(self.content) if self.content else None)
         if self.starts.chosen and self.starts.key != self._followed[1]:
@@ -140,15 +139,15 @@ class Choices:
         """The player's own train and conditions come back when an activity is left for a free drive."""
         if not start.activity and self._own:
             (train, self.start_minute, self.season, self.weather), self._own = self._own, None
-            self.trains.choose(train)
+            self.trains.choose(train, query=self.trains.query)
         if start.activity:
             self._own = self._own or (self.trains.key, self.start_minute, self.season, self.weather)
             self.start_minute = start.activity.start_time_s // 60
             self.season, self.weather = start.activity.season, start.activity.weather
         if start.service:
             self.trains.choose(f"{start.service.consist}.con", or_none=True)
-        elif not self.trains.chosen and not self.trains.query:
-            self.trains.choose(self.trains.key)
+        elif not self.trains.chosen:
+            self.trains.choose(self.trains.key, query=self.trains.query)
 
     def _hear_progress(self, fraction: float, step: str) -> None:
         self.demo_progress = (fraction, step)

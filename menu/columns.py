@@ -46,12 +46,17 @@ def search_box(picker: Picker[Any], hint: str, *, goes_on_typing: bool) -> int |
         corners = imgui.get_item_rect_min(), imgui.get_item_rect_max()
         imgui.get_window_draw_list().add_rect(*corners, packed(theme.ACCENT), imgui.get_style().frame_rounding)
     if imgui.is_item_active():
-        for key, step in _STEPS.items():
+        for key in _STEPS:
             imgui.set_item_key_owner(key)  # Else imgui would move the focus too.
-            if imgui.is_key_pressed(key):
-                picker.pick(picker.index + step)
+        if (step := rows_stepped()) and not imgui.get_io().key_shift:
+            picker.pick(picker.index + step)
     pressed = (onward for key, onward in _LEAVING.items() if imgui.is_key_pressed(key, repeat=False))
-    return next(pressed, None) if imgui.is_item_deactivated() else None
+    return next(pressed, None) if imgui.is_item_active() or imgui.is_item_deactivated() else None
+
+
+def rows_stepped() -> int:
+    """By the arrow and page keys in this frame, downward."""
+    return sum(step for key, step in _STEPS.items() if imgui.is_key_pressed(key))
 
 
 def rows(picker: Picker[Any], height_pt: float, when_empty: str, footnote: str) -> bool:

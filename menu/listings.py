@@ -5,6 +5,7 @@ about files that were left out.
 """
 
 import functools
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -87,7 +88,9 @@ def list_trains(content: Content) -> Listing[Consist]:
         entries = catalog.consists(content, _remembered_consist)
     references = {car.reference for entry in entries for car in entry.record.cars}
     missing = {reference for reference in references if not content.in_roots(reference)}
-    return _listing(sorted((_train_row(entry, missing) for entry in entries), key=lambda row: row.tag), log)
+    names = Counter(entry.name for entry in entries)
+    rows = (_train_row(entry, missing, has_namesake=names[entry.name] > 1) for entry in entries)
+    return _listing(sorted(rows, key=lambda row: row.tag), log)
 
 
 def counted(count: int, noun: str) -> str:
@@ -132,11 +135,11 @@ def _ends(path: TrainPath) -> str:
     return " \N{EN DASH} ".join(filter(None, map(one_line, (path.start_name, path.end_name))))
 
 
-def _train_row(entry: Entry[Consist], missing: set[str]) -> Row[Consist]:
+def _train_row(entry: Entry[Consist], missing: set[str], *, has_namesake: bool) -> Row[Consist]:
     cars = entry.record.cars
     engines = sum(car.is_engine for car in cars)
     parts = [counted(engines, "engine") if engines else "No engine"]
     parts += [counted(len(cars) - engines, "car")] if len(cars) > engines else []
-    file_name = "" if plain(entry.file.stem) in plain(entry.name) else f"  ·  {entry.file.name}"
+    file_name = f"  ·  {entry.file.name}" if has_namesake else ""
     tag = "Stand-ins" if not engines or any(car.reference in missing for car in cars) else ""
-    return Row(entry.file.name, entry.name, ", ".join(parts) + file_name, tag, entry.record)
+    return Row(entry.file.name, entry.name, ", ".join(parts) + file_name, tag, entry.record, entry.file.stem)

@@ -19,8 +19,7 @@ from common.message_box import show_fatal
 from menu.cards import journey_text
 from menu.children import Children
 from menu.choices import Choices, Notice
-from menu.screen import Screen, screen_scale
-from viewer3d.ui import theme
+from menu.screen import Screen
 from viewer3d.ui.backend import Ui
 from viewer3d.ui.window import default_screen, open_window, screen_of
 from viewer3d.ui.window_input import connect_input
@@ -66,10 +65,10 @@ class Menu:
 
     def run(self) -> None:
         self._children.prepare()
-        while not self._window.has_exit:
+        while not (self._window.has_exit or self._screen.wants_to_quit):
             began_s = time.monotonic()
             self._window.dispatch_events()
-            if self._screen.is_busy or _has_input():
+            if self._screen.is_busy or _is_anything_held():
                 self._stir()
             if began_s - self._stirred_s < _LIVELY_FOR_S or began_s - self._drawn_s > _IDLE_FRAME_S:
                 self._frame()
@@ -79,12 +78,8 @@ class Menu:
 
     def _frame(self) -> None:
         target = screen_of(self._window, self._ctx)
-        target.clear(*theme.BACKGROUND)
-        scale = screen_scale(self._window.get_framebuffer_size(), self._window.scale)
         elapsed_s, self._drawn_s = time.monotonic() - self._drawn_s, time.monotonic()
-        with self._ui.frame(target, scale=scale, elapsed_s=elapsed_s):
-            drives = self._screen.draw()
-            self._window.has_exit |= imgui.is_key_chord_pressed(imgui.Key.mod_ctrl | imgui.Key.q)
+        drives = self._screen.draw(target, system_scale=self._window.scale, elapsed_s=elapsed_s)
         self._window.flip()
         if drives:
             self._drive()
@@ -122,8 +117,6 @@ def _window_size() -> tuple[int, int]:
     return int(min(_SIZE_PT[0] * scale, screen.width * 0.95)), int(min(_SIZE_PT[1] * scale, screen.height * 0.86))
 
 
-def _has_input() -> bool:
+def _is_anything_held() -> bool:
     """A key that is held repeats, though the window sends nothing more."""
-    is_held = imgui.is_any_mouse_down() or any(map(imgui.is_key_down, _REPEATING_KEYS))
-    context = imgui.get_current_context()
-    return is_held or (context is not None and len(context.input_events_queue) > 0)
+    return imgui.is_any_mouse_down() or any(map(imgui.is_key_down, _REPEATING_KEYS))

@@ -40,9 +40,15 @@ class Picker(Generic[_Item]):
             self.query, self._must_choose = query, True
             self._filter()
 
-    def choose(self, key: str, *, or_none: bool = False) -> None:
-        """Clears the search. If there is no such row the first is chosen, or with `or_none` none is."""
-        self.key, self.query, self.chosen, self._must_choose = key, "", None, not or_none
+    def begin_afresh(self, key: str) -> None:
+        """Empties the list for other rows. A search typed while it was empty is meant for them, and stays."""
+        query = "" if self.listing else self.query
+        self.fill(None)
+        self.choose(key, query=query)
+
+    def choose(self, key: str, *, query: str = "", or_none: bool = False) -> None:
+        """Replaces the search. If there is no such row the first is chosen, or with `or_none` none is."""
+        self.key, self.query, self.chosen, self._must_choose = key, query, None, not or_none
         self._filter()
 
     def pick(self, index: int) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+import moderngl
 from imgui_bundle import imgui, imgui_ctx
 
 from common.clock import clock_text
@@ -77,22 +78,41 @@ class Screen:
             _Step("Start", "Search activities and places", _NO_STARTS, choices.starts, self._cards.start),
             _Step("Train", "Search trains", "There are no trains.", choices.trains, self._cards.train),
         )
+        self.wants_to_quit = False
+        self._ui = ui
         self._tab = 0
+        self._is_arriving = False
         self._to_focus: int | None = 0
         self._goes_on_typing = False
         self._wants_to_drive = False
 
     @property
     def is_busy(self) -> bool:
-        return self._choices.is_reading or self._cards.is_reading or self._to_focus is not None
+        """Whether the next frame may differ from the last, even with no more input."""
+        is_focusing = self._to_focus is not None or self._is_arriving
+        return self._choices.is_reading or self._cards.is_reading or is_focusing or self._ui.has_input_waiting
 
-    def draw(self) -> bool:
+    def draw(self, target: moderngl.Framebuffer, *, system_scale: float, elapsed_s: float) -> bool:
+        """Input waits during the frames that imgui takes to move the focus, or a quick typist's keys would be lost."""
         self._choices.update()
+        is_moving = self._is_arriving or (self._to_focus is not None and not any(self._ui.io.mouse_down))
+        takes_input, self._is_arriving = not (is_moving and self._choices.demo), False
+        target.clear(*theme.BACKGROUND)
+        scale = screen_scale(target.viewport[2:], system_scale)
+        with self._ui.frame(target, scale=scale, elapsed_s=elapsed_s, takes_input=takes_input):
+            self._window(takes_input)
+        drives = self._wants_to_drive and self._choices.is_ready
+        self._wants_to_drive &= self._choices.is_reading
+        return drives
+
+    def _window(self, takes_input: bool) -> None:
+        self.wants_to_quit |= imgui.is_key_chord_pressed(imgui.Key.mod_ctrl | imgui.Key.q)
         imgui.set_next_window_pos((0, 0))
         imgui.set_next_window_size(imgui.get_io().display_size)
         with imgui_ctx.begin("menu", flags=_WHOLE_WINDOW):
             if self._choices.demo:
-                self._shortcuts()
+                if takes_input:
+                    self._shortcuts()
                 self._header()
                 self._notice()
                 self._lists()
@@ -100,20 +120,18 @@ class Screen:
                 self._dialogs()
             else:
                 _first_run(*self._choices.demo_progress)
-        drives = self._wants_to_drive and self._choices.is_ready
-        self._wants_to_drive &= self._choices.is_reading
-        return drives
 
     def focus(self, stop: int) -> None:
         self._to_focus = stop
         self._tab = self._tab if stop == _DRIVE else stop
 
     def _take_focus(self, stop: int) -> None:
-        """A click that ends while a box is taking the focus would take it away again."""
+        """Not during a click, whose end would take the focus away again."""
         if self._to_focus == stop and not imgui.is_any_mouse_down():
+            imgui.set_window_focus()  # Else a focused item further on would cancel the request.
             imgui.set_keyboard_focus_here()
             imgui.set_nav_cursor_visible(stop == _DRIVE)
-            self._to_focus = None
+            self._to_focus, self._is_arriving = None, True
 
     def _shortcuts(self) -> None:
         def pressed(key: imgui.Key, modifier: int = imgui.Key.mod_ctrl) -> bool:
@@ -128,18 +146,16 @@ class Screen:
             if pressed(key):
                 imgui.open_popup(title)
         self._wants_to_drive |= pressed(imgui.Key.f5, 0)
-        if not imgui.is_any_item_active() or self._to_focus is not None:
+        if not imgui.is_any_item_active() and self._to_focus is None:
             self._stray_keys()
 
     def _stray_keys(self) -> None:
         """The current list gets the keyboard when nothing else has it, and any letters typed with no box to go in."""
         io, picker = imgui.get_io(), self._steps[self._tab].picker
         if typed := "".join(map(chr, io.input_queue_characters)).strip():
-            picker.search(picker.query + typed if self._goes_on_typing else typed)
-            io.input_queue_characters.clear()
+            picker.search(typed)
             self._goes_on_typing = True
-        is_adrift = not io.nav_visible and not imgui.is_any_mouse_down() and self._to_focus is None
-        if typed or is_adrift:
+        if typed or not (io.nav_visible or imgui.is_any_mouse_down()):
             self.focus(self._tab)
 
     def _header(self) -> None:
@@ -209,7 +225,7 @@ class Screen:
             self.focus(stop + onward)
         elif imgui.is_item_activated():
             self._tab, self._goes_on_typing = stop, False
-        room_pt = imgui.get_content_region_avail().y
+        room_pt, has_moved = imgui.get_content_region_avail().y, step.picker.has_moved
         has_picture = room_pt > 330
         card_pt = min(room_pt * 0.47, 300) if has_picture else 56
         footnote = _INVITATION if stop == 0 and not self._choices.settings.content_folders else ""
@@ -217,6 +233,10 @@ class Screen:
             self.focus(stop)
         imgui.spacing()
         imgui.begin_child("card", window_flags=imgui.WindowFlags_.no_nav)
+        if has_moved:
+            imgui.set_scroll_y(0)
+        elif stop == self._tab and imgui.get_io().key_shift:
+            imgui.set_scroll_y(imgui.get_scroll_y() + columns.rows_stepped() * theme.TEXT_PT)
         step.card(card_pt - 76 if has_picture else 0)
         imgui.end_child()
 

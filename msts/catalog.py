@@ -1,8 +1,8 @@
 """What there is to drive: the routes in content folders, a route's paths and activities, and the trains.
 
-The lists are sorted by shown name, and leave out unusable files with a warning. The `find_` functions take a name as a
-player types it: a file name with or without its extension, or the shown name, in any letter case. A file name is
-matched without reading any file, so it is as quick in a large install as in a small one.
+The lists are sorted, mostly by shown name, and leave out unusable files with a warning. The `find_` functions take a
+name as a player types it: a file name with or without its extension, or the shown name, in any letter case. A file name
+is matched without reading any file, so it is as quick in a large install as in a small one.
 """
 
 import difflib
@@ -57,7 +57,9 @@ def paths(route: Path) -> list[Entry[TrainPath]]:
 
 
 def activities(route: Path) -> list[Entry[Activity]]:
-    return _entries(_activity_files(route), read_activity)
+    """By file name, which is how authors put a series in order."""
+    entries = _entries(_activity_files(route), read_activity)
+    return sorted(entries, key=lambda entry: _natural_order(entry.file.name))
 
 
 def consists(content: Content, read: Callable[[Path], Consist] = read_consist) -> list[Entry[Consist]]:

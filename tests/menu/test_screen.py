@@ -25,11 +25,9 @@ class Player:
 
     def settle(self):
         calm = 0
-        for _ in range(5000):
-            self.target.clear(*theme.BACKGROUND)
-            with self.ui.frame(self.target, scale=self.scale, elapsed_s=0.01):
-                self.drives += self.screen.draw()
-            calm = 0 if self.screen.is_busy or len(imgui.get_current_context().input_events_queue) else calm + 1
+        for _ in range(1000):
+            self.drives += self.screen.draw(self.target, system_scale=1.0, elapsed_s=0.01)
+            calm = 0 if self.screen.is_busy else calm + 1
             if calm == 3:
                 return
             time.sleep(0.002)
@@ -101,7 +99,9 @@ def test_no_letter_is_lost_when_typing_runs_ahead_of_the_screen(open_menu, insta
             player.queue("space" if letter == " " else letter)
             player.ui.io.add_input_characters_utf8(letter)
         player.queue("enter")
+    player.queue("mod_ctrl+_2", "enter", "enter", "enter")
     player.settle()
+    assert player.drives == 1
     pickers = player.choices.routes, player.choices.starts, player.choices.trains
     assert [picker.query for picker in pickers] == ["vale", "birch alder", "mail"]
 

@@ -55,23 +55,31 @@ class Ui:
         self._textures: dict[int, moderngl.Texture] = {}
 
     @contextmanager
-    def frame(self, target: moderngl.Framebuffer, *, scale: float, elapsed_s: float) -> Iterator[None]:
+    def frame(
+        self, target: moderngl.Framebuffer, *, scale: float, elapsed_s: float, takes_input: bool = True
+    ) -> Iterator[None]:
         """Call imgui inside the block. At its end the widgets are drawn over what `target` holds, filling its viewport.
 
-        Leaves `target` bound, with blending on and with depth testing and culling off.
+        Leaves `target` bound, with blending on and with depth testing and culling off. Without `takes_input`, keys
+        and clicks wait for a later frame.
         """
         imgui.set_current_context(self._context)
         _, _, width_px, height_px = target.viewport
         self.io.display_size = imgui.ImVec2(max(width_px, 1) / scale, max(height_px, 1) / scale)
         self.io.display_framebuffer_scale = imgui.ImVec2(scale, scale)
         self.io.delta_time = max(elapsed_s, _SHORTEST_FRAME_S)
-        imgui.new_frame()
+        self._begin(takes_input)
         yield
         imgui.render()
         for texture in imgui.get_platform_io().textures:
             if texture.status != imgui.ImTextureStatus.ok:
                 self._serve(texture)
         self._draw(imgui.get_draw_data(), target, scale)
+
+    @property
+    def has_input_waiting(self) -> bool:
+        """imgui takes events that came together over several frames, to keep their order."""
+        return len(self._context.input_events_queue) > 0
 
     def add_picture(self, rgba: U8) -> imgui.ImTextureRef:
         """Uploads a (height, width, 4) picture, top row first, for `imgui.image`. It stays until `remove_picture`."""
@@ -89,6 +97,15 @@ class Ui:
         for resource in (self._mesh, self._indices, self._vertices, self._program):
             resource.release()
         imgui.destroy_context(self._context)
+
+    def _begin(self, takes_input: bool) -> None:
+        if takes_input:
+            imgui.new_frame()
+            return
+        waiting = imgui.ImVector_InputEvent(self._context.input_events_queue)
+        self.io.clear_events_queue()
+        imgui.new_frame()
+        self._context.input_events_queue = waiting
 
     def _add_texture(self, width: int, height: int, pixels: Any) -> moderngl.Texture:
         texture = self._ctx.texture((width, height), 4, pixels)
