@@ -103,6 +103,8 @@ def _sort_key(surface: int, part: Records, part_index: int, gap_m: float) -> int
         return Surface.BLEND.value * _SURFACE_STRIDE + far_to_near + part_index
     if surface == Surface.TREES.value or surface == Surface.TERRAIN.value:
         return surface * _SURFACE_STRIDE + decimetres
+    if surface == Surface.DECAL.value:
+        return surface * _SURFACE_STRIDE + part_index
     return surface * _SURFACE_STRIDE + (int(part["texture"]) << 24) + part_index
 
 
@@ -125,8 +127,8 @@ def _list_draws(
         for p in range(first_part, first_part + meshes[index]["parts"]):
             surface = parts[p]["surface"] + 0
             if surface <= Surface.BLEND.value:
-                opaque = Surface.BLEND_CORE.value if surface == Surface.BLEND.value else surface
-                calls.append((_sort_key(opaque, parts[p], p, nearest_m), p, opaque, first, end - first))
+                whole = Surface.BLEND_CORE.value if surface == Surface.BLEND.value else surface
+                calls.append((_sort_key(whole, parts[p], p, nearest_m), p, whole, first, end - first))
             if surface >= Surface.BLEND.value:
                 for one in range(first, min(far + 1, end)):
                     key = _sort_key(surface, parts[p], p, seen[order[one]][3])
@@ -176,5 +178,5 @@ def cull(
         draw = draws[slot]
         draw["surface"], draw["first_instance"], draw["instances"] = surface, first, count
         triangles += draw["indices"] // 3 * count
-        opaque += surface < Surface.BLEND.value
+        opaque += surface < Surface.DECAL.value
     return draws, opaque, instances, triangles

@@ -13,6 +13,7 @@ class Graphics:
     detail: float
     """Levels of detail last this many times as far as their models say."""
     anisotropy: int
+    """1 also stops the blending of mipmaps, which costs a software renderer a tenth of its time."""
     samples: int
     """Per pixel, for anti-aliasing; 0 is none."""
 

@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
-from common.arrays import F32, U32, Records
+from common.arrays import F32, I64, U32, Records
 
 VERTEX = np.dtype([("position", "f4", 3), ("uv", "f4", 2), ("normal", "u1", 3), ("extra", "u1")])
 """`extra` is a `Lighting` on objects, the detail texture's repeats on terrain, and the width of a tree."""
@@ -45,8 +45,10 @@ class Surface(IntEnum):
     """The opaque texels of a blended material, drawn first so that they hide what is behind them."""
     TERRAIN = 4
     WATER = 5
-    BLEND = 6
-    ADD = 7
+    DECAL = 6
+    """Blended, and lying on the ground, so that it hides nothing and goes under all else that is blended."""
+    BLEND = 7
+    ADD = 8
 
 
 class Lighting(IntEnum):
@@ -116,6 +118,12 @@ def grouped(rows: Records, keys: Records) -> list[tuple[int, Records]]:
     rows, keys = rows.take(order, axis=0), keys[order]
     starts = np.flatnonzero(np.diff(keys, prepend=keys[:1] - 1)).tolist()
     return [(int(keys[start]), rows[start:end]) for start, end in itertools.pairwise([*starts, len(rows)])]
+
+
+def squares_of(positions_m: Records, side_m: float) -> I64:
+    """For each of (n, 3) positions, a key that those in the same square of the map share."""
+    column, row = np.floor(positions_m[:, ::2] / side_m).astype(np.int64).T
+    return np.asarray((column << 32) + row)
 
 
 class ModelBuilder:

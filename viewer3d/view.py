@@ -50,7 +50,7 @@ class View(NamedTuple):
             for axis, half in ((right, half_height * aspect), (up, half_height))
             for sign in (1, -1)
         ]
-        detail = graphics.detail * max(1.0, FIELD_OF_VIEW_R / self.field_of_view_r)
+        detail = self._detail(graphics)
         return np.array([(self.eye, planes, graphics.view_distance_m, detail, PIXEL_R / detail)], SIGHT)
 
     def uniforms(self, aspect: float, graphics: Graphics, sky: Sky, clock_s: float) -> F32:
@@ -70,10 +70,13 @@ class View(NamedTuple):
             (*sky.to_sun.tolist(), sky.cloud),
             (*sky.sunlight.tolist(), sky.haze_pm),
             (*sky.skylight.tolist(), clock_s / _CLOUD_DRIFT_S % 1),
-            (*sky.zenith.tolist(), 0.0),
+            (*sky.zenith.tolist(), self._detail(graphics)),
             (*sky.horizon.tolist(), 0.0),
         ]
         return frozen(np.array(rows, np.float32))
+
+    def _detail(self, graphics: Graphics) -> float:
+        return graphics.detail * max(1.0, FIELD_OF_VIEW_R / self.field_of_view_r)
 
 
 def looking_at(eye: F64, target: F64, field_of_view_r: float = FIELD_OF_VIEW_R) -> View:

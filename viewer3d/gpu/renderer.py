@@ -22,6 +22,7 @@ from viewer3d.sky import cloud_texture
 
 _SHADERS = Path(__file__).parent / "shaders"
 _BLEND_FACTORS = {
+    Surface.DECAL: (gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA),
     Surface.BLEND: (gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA),
     Surface.ADD: (gl.GL_SRC_ALPHA, gl.GL_ONE),
 }
@@ -96,7 +97,9 @@ class Renderer:
 
     def _program(self, name: str, variant: str) -> moderngl.Program:
         head = f"#version 330 core\n#define {variant}\n" + (_SHADERS / "frame.glsl").read_text(encoding="utf-8")
-        vertex, fragment = (head + (_SHADERS / f"{name}.{stage}").read_text(encoding="utf-8") for stage in ("vert", "frag"))
+        vertex, fragment = (
+            head + (_SHADERS / f"{name}.{stage}").read_text(encoding="utf-8") for stage in ("vert", "frag")
+        )
         program = self._ctx.program(vertex, fragment)
         if "detail" in program:
             program["detail"] = 1
@@ -110,12 +113,13 @@ class Renderer:
 def _samplers(anisotropy: float) -> U32:
     names = np.zeros(len(Wrap), np.uint32)
     gl.glGenSamplers(len(names), names.ctypes.data_as(ctypes.POINTER(ctypes.c_uint)))
+    minify = gl.GL_LINEAR_MIPMAP_LINEAR if anisotropy > 1 else gl.GL_LINEAR_MIPMAP_NEAREST
     for wrap, name in zip(Wrap, names.tolist(), strict=True):
         gl.glSamplerParameteri(name, gl.GL_TEXTURE_WRAP_S, _WRAP_MODES[wrap])
         gl.glSamplerParameteri(name, gl.GL_TEXTURE_WRAP_T, _WRAP_MODES[wrap])
-        gl.glSamplerParameteri(name, gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR_MIPMAP_LINEAR)
+        gl.glSamplerParameteri(name, gl.GL_TEXTURE_MIN_FILTER, minify)
         if anisotropy > 1:
             gl.glSamplerParameterf(name, _TEXTURE_MAX_ANISOTROPY, anisotropy)
         else:  # Sharper mipmaps keep sleepers from blurring away a few metres ahead.
-            gl.glSamplerParameterf(name, gl.GL_TEXTURE_LOD_BIAS, -0.75)
+            gl.glSamplerParameterf(name, gl.GL_TEXTURE_LOD_BIAS, -0.5)
     return names

@@ -13,15 +13,28 @@ from common.coordinates import TILE_M, Tile, tile_centre
 from common.warnings_log import warn
 from demo import standins
 from msts.world_records import World
-from viewer3d.model import Material, Model, ModelBuilder, Surface, Wrap, bounding_sphere, grouped, pack_vertices
+from viewer3d.model import (
+    Material,
+    Model,
+    ModelBuilder,
+    Surface,
+    Wrap,
+    bounding_sphere,
+    grouped,
+    pack_vertices,
+    squares_of,
+)
 from viewer3d.scenery.land import Land
 from viewer3d.scenery.made_up_land import wave
 
 MOST_TREES_ON_A_TILE = 500_000
 _WIDEST_FOREST_M = 3 * TILE_M
 _OFF_THE_TRACK_M = 3.5
-_WIDTH_STEP_M = 0.25
+_WIDTH_STEP_M, _THINNED_FROM_M = 0.25, 750.0
 """As in `object.vert`."""
+_COPSE_M = 64.0
+_SHADE = (0.06, 0.06, -0.14, -0.14)
+"""At each corner: less light reaches the foot of a tree."""
 _CHUNK_M = 512.0
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 
@@ -89,18 +102,27 @@ def forest_model(land: Land, tile: Tile, stands: list[Stand]) -> Model:
     feet = np.stack([x_m, land.height_m(x_m, z_m) - 0.02 * sizes_m[:, 1], z_m], axis=1) - tile_centre(tile)
     positions = np.repeat(feet[:, None].astype(np.float32), 4, axis=1)
     positions[:, :2, 1] += sizes_m[:, 1:]
-    random = _random(tile, 1)
-    tint = random.uniform(-0.14, 0.1, (len(kept), 1, 1)) + random.uniform(-0.04, 0.04, (len(kept), 1, 3))
-    shade = np.array([0.04, 0.04, -0.16, -0.16])[:, None]  # Less light reaches the foot of a tree.
+    random, growth = _random(tile, 1), _thinning(feet, sizes_m[:, 0])
+    looks = np.empty((len(kept), 4, 3), np.float32)
+    looks[..., 0] = random.uniform(-0.12, 0.12, (len(kept), 1)) + _SHADE
+    looks[..., 1], looks[..., 2] = random.uniform(-0.06, 0.06, (len(kept), 1)), growth[:, None]
     widths = np.clip(np.rint(sizes_m[:, :1] / _WIDTH_STEP_M), 1, 255)
-    builder.add_vertices(pack_vertices(positions, _CORNERS, tint + shade, widths))
+    builder.add_vertices(pack_vertices(positions, _CORNERS, looks, widths))
 
-    column, row = np.floor(feet[:, ::2] / _CHUNK_M).astype(np.int64).T
-    for _, trees in grouped(np.arange(len(kept)), (column << 20) + row):
+    for _, trees in grouped(np.arange(len(kept)), squares_of(feet, _CHUNK_M)):
         centre, radius_m = bounding_sphere(positions[trees, 1:3])
-        parts = [(materials[k], 4 * each[:, None] + [0, 1, 2, 0, 2, 3]) for k, each in grouped(trees, kind[trees])]
-        builder.add_mesh((centre, radius_m + float(sizes_m[trees, 0].max()) / 2), parts)
+        sphere = centre, radius_m + float(sizes_m[trees, 0].max())
+        for shown, near_m, far_m in ((trees, 0, _THINNED_FROM_M), (trees[growth[trees] >= 0], _THINNED_FROM_M, np.inf)):
+            parts = [(materials[k], 4 * each[:, None] + [0, 1, 2, 0, 2, 3]) for k, each in grouped(shown, kind[shown])]
+            builder.add_mesh(sphere, parts, near_m=near_m, far_m=far_m)
     return builder.build()
+
+
+def _thinning(feet_m: F64, widths_m: F64) -> F64:
+    """Far off, half the trees of a close wood wane to nothing (-1) and the rest grow wider. Lone trees stay (0)."""
+    _, square = np.unique(squares_of(feet_m, _COPSE_M), return_inverse=True)
+    close = np.bincount(square, widths_m)[square] > 1.5 * _COPSE_M  # Seen from the side, they hide one another.
+    return np.where(close, np.where(np.arange(len(feet_m)) % 2, -1.0, 0.3), 0.0)
 
 
 def _material(texture: str, stand_in: int) -> Material:

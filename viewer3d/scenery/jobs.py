@@ -102,7 +102,7 @@ def _load_shape(setting: Setting, use: ShapeUse) -> Model | None:
 
 @cached
 def _scenery_model(file: Path, is_track: bool, has_night_parts: bool) -> Model:
-    return shape_model(read_shape(file), simplify=not is_track, hide_night_parts=has_night_parts)
+    return shape_model(read_shape(file), is_track=is_track, hide_night_parts=has_night_parts)
 
 
 @cached

@@ -20,7 +20,6 @@ _LINESIDE_M = 9.0
 class ShapeUse(NamedTuple):
     file: str
     is_track: bool = False
-    """Track is never simplified: rails are thinner than a pixel long before they cease to be seen."""
 
 
 class Objects(NamedTuple):

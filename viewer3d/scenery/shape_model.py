@@ -26,7 +26,7 @@ from viewer3d.model import (
     grouped,
 )
 from viewer3d.scenery.poses import local_poses, shape_poses
-from viewer3d.scenery.simplify import simplified
+from viewer3d.scenery.simplify import clustered, without_slivers
 from viewer3d.view import PIXEL_R
 
 _UNLIMITED_M = 2000.0
@@ -67,7 +67,7 @@ def lighting_of(source: msts_material.Material) -> Lighting:
 
 
 def shape_model(
-    shape: Shape, *, simplify: bool = True, hide_night_parts: bool = False, node_of: Sequence[int] | None = None
+    shape: Shape, *, is_track: bool = False, hide_night_parts: bool = False, node_of: Sequence[int] | None = None
 ) -> Model:
     builder, local = ModelBuilder(), local_poses(shape)
     for levels in shape.lod_controls:
@@ -78,7 +78,7 @@ def shape_model(
             if (shown := [p for p in shown if len(p.indices)]) and far_m > near_m:
                 geometry, materials = _posed(level, shown, shape_poses(local, level.parents), node_of)
                 sphere = sphere or bounding_sphere(geometry.vertices["position"])  # Shared, so levels meet exactly.
-                stages = list(_stages(geometry, near_m, far_m, simplify))
+                stages = list(_stages(geometry, near_m, far_m, is_track))
                 for (start_m, stage), (end_m, _) in itertools.pairwise([*stages, (far_m, geometry)]):
                     _add_meshes(builder, stage, materials, sphere, start_m, end_m)
             near_m = max(near_m, far_m)
@@ -112,7 +112,7 @@ def _posed(
     return _Geometry(vertices, node[vertex_use], triangles, np.repeat(material, counts)), list(materials)
 
 
-def _stages(full: _Geometry, near_m: float, far_m: float, simplify: bool) -> Iterator[tuple[float, _Geometry]]:
+def _stages(full: _Geometry, near_m: float, far_m: float, is_track: bool) -> Iterator[tuple[float, _Geometry]]:
     """The geometry to show from each distance on."""
     stage = full._replace(node=np.zeros_like(full.node)) if near_m >= _RIGID_FROM_M else full
     yield near_m, stage
@@ -120,15 +120,16 @@ def _stages(full: _Geometry, near_m: float, far_m: float, simplify: bool) -> Ite
         before = stage
         if distance_m >= _RIGID_FROM_M and stage.node.any():
             stage = stage._replace(node=np.zeros_like(stage.node))
-        if simplify and len(stage.triangles) > _WORTH_SIMPLIFYING:
-            stage = _coarser(stage, 1.25 * distance_m * PIXEL_R)
+        if len(stage.triangles) > _WORTH_SIMPLIFYING:
+            stage = _coarser(stage, distance_m * PIXEL_R, is_track)
         if stage is not before:
             yield distance_m, stage
 
 
-def _coarser(geometry: _Geometry, cube_m: float) -> _Geometry:
+def _coarser(geometry: _Geometry, pixel_m: float, is_track: bool) -> _Geometry:
     """The same geometry, if too little would be saved."""
-    positions, kept = simplified(geometry.vertices["position"], geometry.triangles, geometry.node, cube_m)
+    simplify = without_slivers if is_track else clustered
+    positions, kept = simplify(geometry.vertices["position"], geometry.triangles, geometry.node, pixel_m)
     if kept.mean() > 0.75:
         return geometry
     triangles = geometry.triangles[kept]

@@ -1,24 +1,41 @@
-"""Generated track and roads: a profile swept along sections, as one model in chunks that can be culled."""
+"""Generated track and roads: a profile swept along sections, as one model in chunks that can be culled.
 
+Each chunk has a mesh for each band of distance. Further bands take longer steps along the line, and leave out the
+strips of the profile that have become much thinner than a pixel, which would only shimmer.
+"""
+
+import itertools
 from collections.abc import Iterator
+from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
-from common.arrays import F64, I64
-from msts.track_profile import Polyline, TrackProfile
+from common.arrays import F32, F64, I64
+from msts.track_profile import TrackProfile
 from simulator.track.sections import Sections, points_along
-from viewer3d.model import Lighting, Material, Model, ModelBuilder, bounding_sphere, grouped, pack_vertices
+from viewer3d.model import Material, Model, ModelBuilder, Surface, bounding_sphere, grouped, pack_vertices, squares_of
 from viewer3d.scenery.shape_model import lighting_of, material_of
+from viewer3d.scenery.simplify import THINNEST_PX, THINNEST_RAIL_HEAD_PX
 from viewer3d.view import PIXEL_R
 
-_CHUNK_M = 256.0
+_CHUNK_M = 192.0
 _LONGEST_STEP_M = 64.0
 _SAG_M = 0.012
-"""How far a chord may stray from its curve."""
-_THINNEST_PX = 0.2
-"""A strip is not drawn beyond where it is this thin, whatever the profile says. It would only shimmer."""
+"""How far a chord may stray from its curve, close up."""
+_BANDS = ((0.0, 1), (25.0, 1), (90.0, 2), (250.0, 4), (600.0, 8))
+"""The distance at which each starts, and how many of the finest steps it takes at a time."""
 _STACKING_M = 0.0015
 """Beds overlap at points and in yards. Each line is lifted by a multiple of this, so that they do not flicker."""
+
+
+class _Strips(NamedTuple):
+    """The swept vertices of one polyline, ring after ring, and the distances between which each of its edges shows."""
+
+    material: Material
+    first_vertex: int
+    near_m: float
+    far_m: F64
 
 
 def swept_model(sections: Sections, chosen: I64, profile: TrackProfile, origin_m: F64) -> Model:
@@ -26,48 +43,64 @@ def swept_model(sections: Sections, chosen: I64, profile: TrackProfile, origin_m
     if not len(chosen):
         return builder.build()
     curvature_pm = np.maximum(np.abs(sections.curvature_pm[chosen]), 1e-9)
-    steps = np.ceil(sections.length_m[chosen] / np.minimum(np.sqrt(8 * _SAG_M / curvature_pm), _LONGEST_STEP_M))
-    rings = steps.astype(np.intp) + 1
-    section, number = np.repeat(chosen, rings), np.arange(rings.sum()) - np.repeat(np.cumsum(rings) - rings, rings)
-    along_m = number / np.repeat(steps, rings) * sections.length_m[section]
+    finest_m = np.minimum(np.sqrt(8 * _SAG_M / curvature_pm), _LONGEST_STEP_M)
+    rings = np.ceil(sections.length_m[chosen] / finest_m).astype(np.intp) + 1
+    section, last = np.repeat(chosen, rings), np.repeat(rings - 1, rings)
+    number = np.arange(len(section)) - np.repeat(np.cumsum(rings) - rings, rings)
+    along_m = number / last * sections.length_m[section]
     centres_m, forward = points_along(sections, section, along_m)
     centres_m -= origin_m
     centres_m[:, 1] += sections.node[section] % 7 * _STACKING_M
-    right = np.cross((0, 1, 0), forward)
-    right /= np.linalg.norm(right, axis=1, keepdims=True) + 1e-12
-    axes = np.stack([right, np.cross(forward, right), forward], axis=1).astype(np.float32)
+    strips = list(_add_strips(builder, profile, centres_m.astype(np.float32), forward, along_m))
+    bands = [_edges_at(strips, near_m) for near_m, _ in _BANDS]
 
-    strips: dict[tuple[float, float], list[tuple[Material, int, int]]] = {}
-    for reach, material, lighting, line in _strips(profile):
-        positions = centres_m[:, None] + line.positions @ axes[:, :2]
-        uvs = line.uvs + along_m[:, None, None] * line.uv_per_m
-        normals = line.normals / (np.linalg.norm(line.normals, axis=1, keepdims=True) + 1e-12) @ axes
-        first = builder.add_vertices(pack_vertices(positions, uvs, normals, lighting))
-        strips.setdefault(reach, []).append((material, first, len(line.positions)))
-
-    segments = np.flatnonzero(number[1:] > 0)
-    column, row = np.floor(centres_m[segments, ::2] / _CHUNK_M).astype(np.int64).T
-    for _, chunk in grouped(segments, (column << 20) + row):
+    segments = np.flatnonzero(number < last)
+    owner = segments - number[segments] % _BANDS[-1][1]  # The longest step lies in one chunk with all its parts.
+    for _, chunk in grouped(segments, squares_of(centres_m[owner], _CHUNK_M)):
         centre, radius_m = bounding_sphere(centres_m[np.concatenate([chunk, chunk + 1])].astype(np.float32))
-        for (near_m, far_m), lines in strips.items():
-            parts = [(material, first + _quads(chunk, width)) for material, first, width in lines]
+        for ((near_m, stride), (far_m, _)), edges in zip(
+            itertools.pairwise((*_BANDS, (np.inf, 0))), bands, strict=True
+        ):
+            start = chunk[number[chunk] % stride == 0]
+            end = start + np.minimum(stride, last[start] - number[start])
+            parts = [(material, _quads(start, end, first, width)) for material, (first, width) in edges.items()]
             builder.add_mesh((centre, radius_m + 4), parts, near_m=near_m, far_m=far_m)
     return builder.build()
 
 
-def _strips(profile: TrackProfile) -> Iterator[tuple[tuple[float, float], Material, Lighting, Polyline]]:
-    """Each polyline, with the distances between which it is drawn."""
-    furthest_m = profile.levels[-1].distance_m
+def _add_strips(
+    builder: ModelBuilder, profile: TrackProfile, centres_m: F32, forward: F64, along_m: F64
+) -> Iterator[_Strips]:
+    right = np.cross((0, 1, 0), forward)
+    right /= np.linalg.norm(right, axis=1, keepdims=True) + 1e-12
+    axes = np.stack([right, np.cross(forward, right), forward], axis=1).astype(np.float32)
     for index, level in enumerate(profile.levels):
         near_m = profile.levels[index - 1].distance_m if index and not profile.additive else 0.0
-        far_m = np.inf if level.distance_m == furthest_m else level.distance_m
-        for item in level.items:
-            thickest_m = max(float(np.ptp(line.positions, axis=0).max()) for line in item.polylines)
-            reach = near_m, min(far_m, thickest_m / (_THINNEST_PX * PIXEL_R))
-            for line in item.polylines:
-                yield reach, material_of(item.material), lighting_of(item.material), line
+        cutoff_m = np.inf if level.distance_m == profile.levels[-1].distance_m else level.distance_m
+        for item, line in ((item, line) for item in level.items for line in item.polylines):
+            positions = centres_m[:, None] + line.positions @ axes[:, :2]
+            uvs = line.uvs + along_m[:, None, None] * line.uv_per_m
+            normals = line.normals / (np.linalg.norm(line.normals, axis=1, keepdims=True) + 1e-12) @ axes
+            first = builder.add_vertices(pack_vertices(positions, uvs, normals, lighting_of(item.material)))
+            across_m, rise_m = np.diff(line.positions, axis=0).T
+            thinnest_px = np.where(np.abs(rise_m) < 0.05 * across_m, THINNEST_RAIL_HEAD_PX, THINNEST_PX)
+            far_m = np.minimum(np.hypot(across_m, rise_m) / (thinnest_px * PIXEL_R), cutoff_m)
+            material = material_of(item.material)
+            if material.surface == Surface.BLEND and np.ptp(line.positions[:, 1]) < 0.2 * np.ptp(line.positions[:, 0]):
+                material = msgspec.structs.replace(material, surface=Surface.DECAL)
+            yield _Strips(material, first, near_m, far_m)
 
 
-def _quads(rings: I64, width: int) -> I64:
-    corners = (rings[:, None] * width + np.arange(width - 1))[..., None]
-    return np.asarray(corners + np.array([0, width, width + 1, 0, width + 1, 1]))
+def _edges_at(strips: list[_Strips], distance_m: float) -> dict[Material, I64]:
+    """By material, two rows: each edge's first vertex in ring 0, and the number of vertices in its rings."""
+    edges: dict[Material, list[tuple[int, int]]] = {}
+    for material, first, near_m, far_m in strips:
+        for edge in np.flatnonzero((near_m <= distance_m) & (distance_m < far_m)).tolist():
+            edges.setdefault(material, []).append((first + edge, len(far_m) + 1))
+    return {material: np.array(rows).T for material, rows in edges.items()}
+
+
+def _quads(start: I64, end: I64, first: I64, width: I64) -> I64:
+    """Edge by edge, since the profile lists what lies underneath first."""
+    behind, ahead = (first[:, None] + width[:, None] * ring for ring in (start, end))
+    return np.stack([behind, ahead, ahead + 1, behind, ahead + 1, behind + 1], axis=-1)

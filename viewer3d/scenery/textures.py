@@ -14,7 +14,7 @@ from common.warnings_log import warn_missing, warn_unusable
 from msts.content import find_texture
 from msts.pixels import Alpha, Encoding, Texture, rgba_texture
 from msts.texture import read_texture
-from viewer3d.model import Material, Model, Surface
+from viewer3d.model import Material, Model, Surface, Wrap
 
 _BLEED_CELLS = 16
 
@@ -36,7 +36,11 @@ def surface_for(material: Material, alpha: Alpha) -> Surface:
     """The cheapest way to draw a material that its texture's alpha allows."""
     if material.surface in (Surface.BLEND, Surface.CUTOUT) and alpha != Alpha.EIGHT_BIT:
         return Surface.SOLID if alpha == Alpha.NONE else Surface.CUTOUT
-    return material.surface
+    return (
+        Surface.SOLID
+        if material.surface == Surface.DECAL and alpha == Alpha.NONE and material.wrap != Wrap.BORDER
+        else material.surface
+    )
 
 
 def located(

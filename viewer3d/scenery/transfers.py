@@ -36,6 +36,6 @@ def transfers_model(land: Land, world: World) -> Model:
         )
         nw, ne, sw, se = index[:-1, :-1], index[:-1, 1:], index[1:, :-1], index[1:, 1:]
         triangles = np.where((east + north)[:-1, :-1] % 2 == 0, [nw, ne, se, nw, se, sw], [nw, ne, sw, ne, se, sw])
-        material = Material(Surface.BLEND, name, standins.GROUND_TEXTURE, Wrap.BORDER)
+        material = Material(Surface.DECAL, name, standins.GROUND_TEXTURE, Wrap.BORDER)
         builder.add_mesh(bounding_sphere(positions), [(material, np.moveaxis(triangles, 0, -1))])
     return builder.build()

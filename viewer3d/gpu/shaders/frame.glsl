@@ -8,7 +8,7 @@ layout(std140) uniform Frame {
     vec4 to_sun;       // w: the fraction of the sky that is cloud.
     vec4 sunlight;     // w: haze per metre.
     vec4 skylight;     // w: how far the clouds have drifted, in repeats of their texture.
-    vec4 zenith;
+    vec4 zenith;       // w: how many times further than usual each level of detail lasts.
     vec4 horizon;
 };
 

@@ -29,7 +29,7 @@ void main() {
 #endif
 #if defined(ADD)
     colour = vec4(texel.rgb * light, texel.a);
-#elif defined(BLEND)
+#elif defined(BLEND) || defined(DECAL)
     colour = vec4(texel.rgb * light + haze, texel.a);
 #else
     colour = vec4(texel.rgb * light + haze, 1.0);

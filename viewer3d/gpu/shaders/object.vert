@@ -17,7 +17,9 @@ out vec2 detail_uv;
 out vec3 from_eye;
 #endif
 
+// As in `forests.py`.
 const float TREE_WIDTH_STEP_M = 0.25;
+const float THINNED_FROM_M = 750.0;
 
 vec3 even_light() {
     return skylight.rgb + sunlight.rgb * (0.25 + 0.4 * max(to_sun.y, 0.0));
@@ -38,9 +40,12 @@ void main() {
     vec3 normal = (in_normal.xyz - 128.0) / 127.0;
     uv = in_uv;
 #if defined(TREES)
-    // A tree faces the eye, not the screen, so that it holds still as the eye turns. Its normal is its tint.
-    position.xz += normalize(vec2(position.z, -position.x) + 1e-4) * (in_uv.x - 0.5) * in_normal.w * TREE_WIDTH_STEP_M;
-    light = even_light() * (1.0 + normal);
+    // A tree's normal holds its brightness, its hue, and how much it grows or wanes where its wood is thinned.
+    float thinned = smoothstep(0.55, 1.0, length(position.xz) / (THINNED_FROM_M * zenith.w));
+    float width_m = in_normal.w * TREE_WIDTH_STEP_M * (1.0 + normal.z * thinned);
+    // It faces the eye, not the screen, so that it holds still as the eye turns.
+    position.xz += normalize(vec2(position.z, -position.x) + 1e-4) * (in_uv.x - 0.5) * width_m;
+    light = even_light() * (1.0 + normal.x + normal.y * vec3(1.0, 0.2, -1.0));
 #elif defined(TERRAIN)
     detail_uv = in_uv * in_normal.w;
     light = daylight(normal);
