@@ -1,0 +1,1 @@
+"""The dispatcher: who may use which track, and when."""
