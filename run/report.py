@@ -59,7 +59,7 @@ def run_log(simulator: "Simulator", file: Path | None) -> Iterator[RunLog]:
     if file is None:
         yield RunLog(simulator, None)
     else:
-        with _explaining(file), _opened(file) as stream:
+        with explaining(file), _opened(file) as stream:
             yield RunLog(simulator, stream)
 
 
@@ -74,7 +74,7 @@ def process_age_s() -> float:
 def check_writable(file: Path | None) -> None:
     """Finds out before a long run what would otherwise spoil its end."""
     if file and not _is_device(file):
-        with _explaining(file):
+        with explaining(file):
             if file.is_dir():
                 raise IsADirectoryError(errno.EISDIR, "it is a folder")
             _opened(_draft_of(file)).close()
@@ -107,7 +107,7 @@ def write_report(
         **more,
     }
     draft = file if _is_device(file) else _draft_of(file)
-    with _explaining(file):
+    with explaining(file):
         try:
             with _opened(draft) as stream:
                 stream.write(json.dumps(report, indent=2) + "\n")
@@ -134,7 +134,8 @@ def _opened(file: Path) -> TextIO:
 
 
 @contextmanager
-def _explaining(file: Path) -> Iterator[None]:
+def explaining(file: Path) -> Iterator[None]:
+    """Turns a failure to write `file` into a sentence for the player."""
     try:
         yield
     except OSError as error:

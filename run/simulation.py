@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +10,6 @@ from typing import TYPE_CHECKING
 from common.clock import clock_text
 from common.errors import UsageError
 from common.units import KMH, MILE, MPH, TONNE
-from common.warnings_log import current_log
 from run.report import RunLog, check_writable, process_age_s, run_log, write_report
 from run.start import Start
 from simulator.commands import SetAutopilot
@@ -52,7 +52,12 @@ def simulate(start: Start, *, seconds: float | None, log: Path | None, report: P
         cpu_s = time.process_time() - started_s
     if report:
         write_report(report, simulator, load_s=load_s, simulate_cpu_s=cpu_s)
-    print(_summary(start, simulator, outcome, cpu_s))
+    more = {
+        "Top speed": _speed_text(start, outcome.top_speed_mps),
+        "Outcome": outcome.ending or "Still running when the time was up",
+        "Computed": f"{simulator.clock_s - start.clock_s:,.0f} s of clock time in {cpu_s:.1f} s",
+    }
+    print(summary(start, simulator, more))
 
 
 def _run(simulator: "Simulator", recorder: RunLog, start: Start, seconds: float | None) -> _Outcome:
@@ -78,22 +83,26 @@ def _run(simulator: "Simulator", recorder: RunLog, start: Start, seconds: float 
     return outcome
 
 
-def _summary(start: Start, simulator: "Simulator", outcome: _Outcome, cpu_s: float) -> str:
+def summary(start: Start, simulator: "Simulator", more: Mapping[str, str] = {}) -> str:
+    """A few lines about a run so far, in the route's units. `more` has further lines by their labels."""
     formation, standing = start.scenario.trains[0].formation, simulator.query(TakeStock())
-    (far, far_m), (fast, fast_mps) = (
-        (("km", 1000.0), ("km/h", KMH)) if start.route.metric else (("miles", MILE), ("mph", MPH))
+    chosen, mass_kg, cars = (
+        start.activity or start.path,
+        sum(car.mass_kg for car in formation.cars),
+        len(formation.cars),
     )
-    run_s, chosen = simulator.clock_s - start.clock_s, start.activity or start.path
-    mass_kg = sum(car.mass_kg for car in formation.cars)
+    unit, unit_m = ("km", 1000.0) if start.route.metric else ("miles", MILE)
     lines = {
         "Route": start.route.name,
         "Activity" if start.activity else "Path": chosen.stem if chosen else "the longest track",
-        "Train": f"{formation.name}: {len(formation.cars)} cars, {formation.length_m:,.0f} m, {mass_kg / TONNE:,.0f} t",
+        "Train": f"{formation.name}: {cars} car{'s' * (cars > 1)}, {formation.length_m:,.0f} m, {mass_kg / TONNE:,.0f} t",
         "Clock": f"{clock_text(start.clock_s)} to {clock_text(simulator.clock_s)}, {start.season}, {start.weather}",
-        "Distance": f"{standing.distance_m / far_m:,.2f} {far}",
-        "Speed": f"{abs(standing.speed_mps) / fast_mps:.0f} {fast} now, {outcome.top_speed_mps / fast_mps:.0f} at most",
-        "Outcome": outcome.ending or "Still running when the time was up",
-        "Warnings": str(len(current_log().problems())),
-        "Computed": f"{run_s:,.0f} s of clock time in {cpu_s:.1f} s",
+        "Distance": f"{standing.distance_m / unit_m:,.2f} {unit}",
+        "Speed": _speed_text(start, standing.speed_mps),
+        **more,
     }
-    return "\n".join(f"{label:<10}{text}" for label, text in lines.items())
+    return "\n".join(f"{label:<11}{text}" for label, text in lines.items())
+
+
+def _speed_text(start: Start, speed_mps: float) -> str:
+    return f"{abs(speed_mps) / KMH:.0f} km/h" if start.route.metric else f"{abs(speed_mps) / MPH:.0f} mph"

@@ -79,7 +79,7 @@ class Player:
 
     def advice(self) -> str:
         if self.autopilot:
-            return self.stuck()
+            return self.stuck() or (instruments.advice(self._dynamics) if self.autopilot.is_held_up else "")
         train = self.train
         if not train.is_standing and not self._dynamics.derailed.any():
             heading = heading_of(train)
@@ -168,6 +168,7 @@ class Player:
         facing = -dynamics.facing
         cabs = [index for index, car in enumerate(dynamics.cars) if car.has_cab]
         dynamics.take_cab(cabs[0 if facing > 0 else -1], facing)
+        self.train.note_make_up()
         if not self.journey.reverses_next and facing != self.journey.heading:
             self.journey.abandon(facing)
         return "Now facing the other way" if len(cabs) == 1 else "Now in the cab at the other end"

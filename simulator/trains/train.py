@@ -8,7 +8,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from common.arrays import frozen
-from physics.driving import overturning_mps2
+from physics.driving import brake_delay_s, overturning_mps2
 from physics.events import Event
 from physics.line import Line
 from physics.train import TrainDynamics
@@ -44,6 +44,7 @@ class Train:
         self._sense = np.where(self.dynamics.flipped, -1.0, 1.0)
         self._to_front_bogie_m = self._sense * [max(car.bogie_spacing_m, 0.1) / 2 for car in cars]
         self._is_freight = any(car.kind == "freight" for car in cars)
+        self.brake_delay_s = brake_delay_s(self.dynamics)
         self.resting_ticks = 0
         self.measure()
         self.relay()
