@@ -125,9 +125,9 @@ def leading_number(text: str, measure: Measure) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def spell(value: float, measure: Measure) -> str:
-    """Text that `evaluate` turns back into `value`, to nine figures."""
-    return f"{value / evaluate(f'1{measure.suffix}', measure):.9g}{measure.suffix}"
+def spell(value: float, measure: Measure, figures: int = 9) -> str:
+    """Text that `evaluate` turns back into `value`."""
+    return f"{value / evaluate(f'1{measure.suffix}', measure):.{figures}g}{measure.suffix}"
 
 
 class _Expression:

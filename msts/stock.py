@@ -272,9 +272,7 @@ class AirSupply(Record, frozen=True):
     min_reduction_pa: Annotated[float, Key("TrainBrakesControllerMinPressureReduction", PRESSURE, pipe=True)] = 0.0
     overcharge_pa: Annotated[float, Key("ORTSTrainBrakesControllerMaxOverchargePressure", PRESSURE)] = 0.0
     release_paps: Annotated[float, Key("TrainBrakesControllerMaxReleaseRate", PRESSURE_RATE, pipe=True)] = 0.0
-    quick_release_paps: Annotated[float, Key("TrainBrakesControllerMaxQuickReleaseRate", PRESSURE_RATE, pipe=True)] = (
-        0.0
-    )
+    quick_paps: Annotated[float, Key("TrainBrakesControllerMaxQuickReleaseRate", PRESSURE_RATE, pipe=True)] = 0.0
     application_paps: Annotated[float, Key("TrainBrakesControllerMaxApplicationRate", PRESSURE_RATE, pipe=True)] = 0.0
     slow_paps: Annotated[float, Key("ORTSTrainBrakesControllerSlowApplicationRate", PRESSURE_RATE, pipe=True)] = 0.0
     engine_application_paps: Annotated[float, Key("ORTSEngineBrakeApplicationRate", PRESSURE_RATE)] = 0.0
@@ -331,6 +329,8 @@ class Engine(Record, frozen=True):
     cutoff: Annotated[Lever | None, Key("EngineControllers/Cutoff")] = None
     train_brake: Annotated[Lever | None, Key("EngineControllers/Brake_Train")] = None
     engine_brake: Annotated[Lever | None, Key("EngineControllers/Brake_Engine")] = None
+    combined: Annotated[str, Key("EngineControllers/Combined_Control", item=5)] = ""
+    """The brake that shares the throttle's handle: "dynamic" or "train"."""
     dynamic_lever: Annotated[Lever | None, Key("EngineControllers/Brake_Dynamic")] = None
 
 

@@ -7,34 +7,12 @@ from msts.block_writer import Written, block, write_blocks
 from msts.quantities import Measure, spell
 from msts.stock import Curve, Key, Lever, Record, Vehicle, keyed_fields
 
-_STATE_NAMES = {
-    name.lower(): name
-    for name in [
-        "Release",
-        "FullQuickRelease",
-        "Overcharge",
-        "Running",
-        "SelfLap",
-        "Hold",
-        "EPHold",
-        "HoldLapped",
-        "NeutralHandleOff",
-        "MinimalReduction",
-        "Apply",
-        "SlowService",
-        "FullService",
-        "GraduatedSelfLapLimited",
-        "GraduatedSelfLapLimitedHolding",
-        "Suppression",
-        "Emergency",
-        "ContinuousService",
-        "EPApply",
-        "EPOnly",
-        "EPFullService",
-        "VacuumContinuousService",
-        "VacuumApplyContinuousService",
-    ]
-}
+_STATES = (
+    "Release FullQuickRelease Overcharge Running SelfLap Hold EPHold HoldLapped NeutralHandleOff MinimalReduction "
+    "Apply SlowService FullService GraduatedSelfLapLimited GraduatedSelfLapLimitedHolding Suppression Emergency "
+    "ContinuousService EPApply EPOnly EPFullService VacuumContinuousService VacuumApplyContinuousService"
+)
+_STATE_NAMES = {name.lower(): name for name in _STATES.split()}
 
 
 def write_vehicle(file: Path, vehicle: Vehicle) -> None:
@@ -75,6 +53,8 @@ def _nest(entries: list[tuple[list[str], object]]) -> list[object]:
 
 
 def _contents(value: Any, key: Key, vacuum: bool) -> object:
+    if key.paths[0].endswith("Combined_Control"):
+        return [0, 1, 0.5, 0.5, "throttle", value]
     if isinstance(value, str | bool):
         return value
     if isinstance(value, Lever):

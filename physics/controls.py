@@ -1,7 +1,4 @@
-"""The names of a driver's handles and switches, and the records in which a cab shows them.
-
-Kernels index handles by `SLOT`, so this file counts among the sources by which common.kernels names its cache.
-"""
+"""The names of a driver's handles and switches, and the records in which a cab shows them."""
 
 from enum import StrEnum
 
@@ -29,6 +26,8 @@ class Control(StrEnum):
     GEAR = "gear"
     ALERTER = "alerter"
     """The button that answers the alerter."""
+    SAFETY_DEVICES = "safety_devices"
+    """Switches the alerter and the overspeed device in."""
     MANUAL_FIRING = "manual_firing"
     FIRING_RATE = "firing_rate"
     BLOWER = "blower"
@@ -37,9 +36,6 @@ class Control(StrEnum):
     INJECTOR_1 = "injector_1"
     INJECTOR_2 = "injector_2"
     CYLINDER_COCKS = "cylinder_cocks"
-
-
-SLOT = {control: slot for slot, control in enumerate(Control)}
 
 
 class Handle(msgspec.Struct, frozen=True):
