@@ -1,10 +1,13 @@
-"""Activities, `.act`, and services, `.srv`, as far as they start a run: when, in what weather, which train, which path.
+"""Activities, `.act`, and services, `.srv`.
 
     Tr_Activity ( Tr_Activity_Header ( Name Description Briefing StartTime ( h m s ) Season Weather Duration ( h m ) )
-                  Tr_Activity_File ( Player_Service_Definition ( service ... ) ) )
+      Tr_Activity_File ( Player_Service_Definition ( service Player_Traffic_Definition ( start_s stops ) )
+        Traffic_Definition Events ActivityObjects PlatformNumPassengersWaiting ActivityFailedSignals
+        ActivityRestrictedSpeedZones ) )
     Service_Definition ( Name Train_Config ( consist ) PathID ( path ) Efficiency TimeTable ( StartingSpeed ) )
 
-Services, consists and paths are named without their extensions.
+Services, consists and paths are named without their extensions. A file of the same name in the `OpenRails` folder
+beside an activity adds to its events.
 """
 
 from pathlib import Path
@@ -12,13 +15,35 @@ from typing import TypeVar
 
 import msgspec
 
+from common.clock import DAY_S
 from common.conditions import Season, Weather
+from common.errors import ContentError
+from common.warnings_log import warn_unusable
+from msts.activity_events import Event, Point, event_block, events_of, point_of
 from msts.block_writer import block, write_blocks
 from msts.blocks import Block, read_root
-from msts.lookup import find_file
+from msts.consist import Consist, consist_of
+from msts.lookup import find_file, with_override
+from msts.traffic import BookedStop, TrafficTrain, stop_blocks, stops_of, traffic_block, trains_of
 
 _Choice = TypeVar("_Choice")
-_DAY_S = 86_400
+
+
+class LooseConsist(msgspec.Struct, frozen=True):
+    id: int
+    consist: Consist
+    point_m: Point
+    """The middle of its first car."""
+    extends_forward: bool
+    """Whether its later cars lie towards the end of the track's node."""
+    line: int = 0
+
+
+class RestrictedZone(msgspec.Struct, frozen=True):
+    ends_m: tuple[Point, Point]
+    limit_mps: float = 0.0
+    """0 for the route's own temporary limit."""
+    line: int = 0
 
 
 class Activity(msgspec.Struct, frozen=True, kw_only=True):
@@ -34,6 +59,19 @@ class Activity(msgspec.Struct, frozen=True, kw_only=True):
     weather: Weather = Weather.CLEAR
     duration_s: int = 3600
     """The author's estimate, often 0."""
+    fuel: dict[str, float] = {}
+    """The share of `water`, `coal` and `diesel` to start with, unless all. Editors write 0 for what is not used."""
+    stops: tuple[BookedStop, ...] = ()
+    traffic_name: str = ""
+    traffic: tuple[TrafficTrain, ...] = ()
+    """The trains that run. Their stops have efficiencies here, and times in the `.trf`."""
+    events: tuple[Event, ...] = ()
+    loose: tuple[LooseConsist, ...] = ()
+    passengers: dict[int, int] = {}
+    """Waiting, by platform item, instead of the route's own numbers."""
+    failed_signals: tuple[int, ...] = ()
+    """Track items of signal heads."""
+    zones: tuple[RestrictedZone, ...] = ()
 
 
 class Service(msgspec.Struct, frozen=True, kw_only=True):
@@ -46,8 +84,11 @@ class Service(msgspec.Struct, frozen=True, kw_only=True):
 
 def read_activity(file: Path) -> Activity:
     root = read_root(file, "Tr_Activity")
-    header = root["Tr_Activity_Header"]
-    service = " ".join(root["Tr_Activity_File"]["Player_Service_Definition"].values)
+    header, body = root["Tr_Activity_Header"], root["Tr_Activity_File"]
+    player, traffic = body["Player_Service_Definition"], body["Traffic_Definition"]
+    service = " ".join(player.values)
+    fuel = {kind: header[f"Fuel{kind}"].number(default=100) / 100 for kind in ("water", "coal", "diesel")}
+    waiting = body["PlatformNumPassengersWaiting"].all("PlatformData")
     if not service:
         raise root.error("the activity names no service for the player")
     return Activity(
@@ -56,10 +97,19 @@ def read_activity(file: Path) -> Activity:
         route_id=header["RouteID"].phrase(),
         description=header["Description"].phrase(),
         briefing=header["Briefing"].phrase(),
-        start_time_s=_seconds(header["StartTime"], 36_000) % _DAY_S,
+        start_time_s=_seconds(header["StartTime"], 36_000) % DAY_S,
         season=_numbered(header["Season"], list(Season), Season.SUMMER),
         weather=_numbered(header["Weather"], list(Weather), Weather.CLEAR),
-        duration_s=min(max(_seconds(header["Duration"], 3600), 0), 7 * _DAY_S),
+        duration_s=min(max(_seconds(header["Duration"], 3600), 0), 7 * DAY_S),
+        fuel={kind: share for kind, share in fuel.items() if 0 < share < 1},
+        stops=stops_of(player["Player_Traffic_Definition"]),
+        traffic_name=" ".join(traffic.values),
+        traffic=trains_of(traffic),
+        events=events_of(body["Events"], _added_events(file)),
+        loose=tuple(filter(None, map(_loose, body["ActivityObjects"].all("ActivityObject")))),
+        passengers={entry.integer(0): max(entry.integer(1), 0) for entry in waiting},
+        failed_signals=tuple(entry.integer() for entry in body["ActivityFailedSignals"].all("ActivityFailedSignal")),
+        zones=tuple(map(_zone, body["ActivityRestrictedSpeedZones"].all("ActivityRestrictedSpeedZone"))),
     )
 
 
@@ -80,7 +130,10 @@ def service_file(route: Path, activity: Activity) -> Path | None:
 
 
 def write_activity(file: Path, activity: Activity, service: Service) -> None:
-    """The header repeats the path and the starting speed of the player's `service`."""
+    """The header repeats the path and the starting speed of the player's `service`.
+
+    Of the rest, the stops, the traffic and the events are written.
+    """
     start_s, minutes = activity.start_time_s, activity.duration_s // 60
     header = [
         block("RouteID", activity.route_id),
@@ -95,8 +148,13 @@ def write_activity(file: Path, activity: Activity, service: Service) -> None:
         block("StartingSpeed", service.starting_speed_mps),
         block("Duration", minutes // 60, minutes % 60),
     ]
-    traffic = block("Player_Traffic_Definition", start_s)
-    body = block("Tr_Activity_File", block("Player_Service_Definition", activity.service, traffic, block("UiD", 0)))
+    stops = block("Player_Traffic_Definition", start_s, stop_blocks(activity.stops))
+    body = block(
+        "Tr_Activity_File",
+        block("Player_Service_Definition", activity.service, stops, block("UiD", 0)),
+        traffic_block(activity.traffic_name, activity.traffic) if activity.traffic else None,
+        block("Events", list(map(event_block, activity.events))) if activity.events else None,
+    )
     write_blocks(file, "a0", block("Tr_Activity", block("Serial", 1), block("Tr_Activity_Header", header), body))
 
 
@@ -110,6 +168,29 @@ def write_service(file: Path, service: Service) -> None:
         block("TimeTable", block("StartingSpeed", service.starting_speed_mps), block("EndingSpeed", 0)),
     ]
     write_blocks(file, "v0", block("Service_Definition", fields))
+
+
+def _added_events(file: Path) -> Block | None:
+    overlay = with_override(file)
+    try:
+        return read_root(overlay, "Tr_Activity")["Tr_Activity_File"]["Events"] if overlay != file else None
+    except ContentError as error:
+        warn_unusable(error, "running the activity without these additions")
+        return None
+
+
+def _loose(entry: Block) -> LooseConsist | None:
+    consist = consist_of(entry["Train_Config"]["TrainCfg"], "Loose wagons")
+    if not consist.cars or len(entry["Tile"].values) < 4:
+        entry.warn("a loose consist lacks its vehicles or its place; leaving it out")
+        return None
+    forward = entry["Direction"].integer() != 0
+    return LooseConsist(entry["ID"].integer(), consist, point_of(entry["Tile"]), forward, entry.line)
+
+
+def _zone(entry: Block) -> RestrictedZone:
+    ends_m = point_of(entry["StartPosition"]), point_of(entry["EndPosition"])
+    return RestrictedZone(ends_m, max(entry["Speed"].number(), 0.0), entry.line)
 
 
 def _seconds(time: Block, default: int) -> int:
