@@ -1,0 +1,1 @@
+"""Signals and their scripts, temporary speed limits and level crossings."""
