@@ -14,6 +14,17 @@ from simulator.track.itinerary import Leg
 from simulator.trains.formation import Formation
 
 
+class Await(msgspec.Struct, frozen=True):
+    """Another working's front must pass a place, or that working finish, `extra_s` before the train leaves."""
+
+    working: int
+    leg: int
+    past_m: float
+    extra_s: float = 0.0
+    until_s: float = 0.0
+    """The wait is given up at this time, so that it cannot become a deadlock."""
+
+
 class Stop(msgspec.Struct, frozen=True, kw_only=True):
     """A call at a platform, which the train centres itself on, or a waiting point, which its front stops at."""
 
@@ -30,6 +41,15 @@ class Stop(msgspec.Struct, frozen=True, kw_only=True):
     """Nor sooner than this after it has arrived."""
     asks_to_pass: bool = False
     """On leaving, the driver asks to pass the next signal at danger."""
+    awaits: tuple[Await, ...] = ()
+
+
+class Release(msgspec.Struct, frozen=True):
+    """An order that a working's stop is to end at this time, whatever it says itself."""
+
+    working: int
+    stop: int
+    clock_s: float
 
 
 class Ending(StrEnum):
