@@ -1,7 +1,7 @@
 """`sigcfg.dat`: what each type of signal head can show, and the parts of each signal's shape.
 
-    LightsTab ( n LightsTabEntry* )   SignalTypes ( n SignalType* )   SignalShapes ( n SignalShape* )
-    ScriptFiles ( ScriptFile* )
+    LightTextures ( n LightTex* )   LightsTab ( n LightsTabEntry* )   SignalTypes ( n SignalType* )
+    SignalShapes ( n SignalShape* )   ScriptFiles ( ScriptFile* )
 
 Counts are ignored, names are folded to lower case, and of two entries with one name the first is used. A copy in the
 route's `OpenRails` folder is read instead of the route's own.
@@ -44,11 +44,18 @@ _SPEEDS = {"SpeedKPH": KMH, "SpeedMPH": MPH}
 _POSITIONS = {"PositionM": 1.0, "PositionKm": 1000.0, "PositionMiles": MILE, "PositionYd": 3 * FOOT}
 
 
+class Lens(msgspec.Struct, frozen=True, array_like=True):
+    """The part of a texture that a type's lamps show."""
+
+    texture: str = ""
+    uvs: tuple[float, float, float, float] = (0.0, 0.0, 1.0, 1.0)
+
+
 class Lamp(msgspec.Struct, frozen=True, array_like=True):
     colour: Colour
     """Red, green and blue from 0 to 1."""
     position_m: tuple[float, float, float]
-    """In the frame of the head's matrix."""
+    """In the frame of the head's matrix, where the lamp shines along -Z. The file gives it turned half round."""
     radius_m: float
     dark_while_moving: bool = False
 
@@ -72,6 +79,7 @@ class SignalType(msgspec.Struct, frozen=True, kw_only=True):
     name: str
     function: int = NORMAL
     script: str
+    lens: Lens = Lens()
     lamps: dict[int, Lamp] = {}
     draw_states: dict[int, DrawState] = {}
     aspects: dict[int, Indication] = {}
@@ -128,7 +136,9 @@ def read_signal_config(file: Path) -> SignalConfig:
         script_files=tuple(entry.phrase() for entry in _entries(top, "ScriptFiles", "ScriptFile")),
     )
     colours = _by_name(_entries(top, "LightsTab", "LightsTabEntry"), _read_colour)
-    types = _by_name(_entries(top, "SignalTypes", "SignalType"), lambda entry: _read_type(entry, config, colours))
+    lenses = _by_name(_entries(top, "LightTextures", "LightTex"), _read_lens)
+    listed = _entries(top, "SignalTypes", "SignalType")
+    types = _by_name(listed, lambda entry: _read_type(entry, config, colours, lenses))
     shapes = _by_name(_entries(top, "SignalShapes", "SignalShape"), _read_shape)
     return msgspec.structs.replace(config, types=types, shapes={shape_key(name): shapes[name] for name in shapes})
 
@@ -158,7 +168,11 @@ def _read_colour(entry: Block) -> Colour:
     return red, green, blue
 
 
-def _read_type(entry: Block, config: SignalConfig, colours: dict[str, Colour]) -> SignalType:
+def _read_lens(entry: Block) -> Lens:
+    return Lens(entry.text(1), (entry.number(2), entry.number(3), entry.number(4, 1.0), entry.number(5, 1.0)))
+
+
+def _read_type(entry: Block, config: SignalConfig, colours: dict[str, Colour], lenses: dict[str, Lens]) -> SignalType:
     function = entry["SignalFnType"].text(0, "normal").lower()
     if function not in config.functions:
         entry["SignalFnType"].warn(f"there is no signal function {function.upper()}; using INFO")
@@ -169,6 +183,7 @@ def _read_type(entry: Block, config: SignalConfig, colours: dict[str, Colour]) -
         name=entry.text(),
         function=config.functions.index(function) if function in config.functions else INFO,
         script=entry["ORTSScript"].text(0, entry.text()).lower(),
+        lens=lenses.get(entry["SignalLightTex"].text().lower(), Lens()),
         lamps={index: lamp for index, lamp in lamps.items() if lamp},
         draw_states=draw_states,
         aspects=_read_aspects(entry, draw_states),
@@ -193,7 +208,7 @@ def _read_lamp(entry: Block, colours: dict[str, Colour]) -> Lamp | None:
     if not colour:
         entry.warn(f'there is no colour "{entry.text(1)}" in LightsTab; leaving the lamp dark')
         return None
-    position_m = position.number(0), position.number(1), position.number(2)
+    position_m = -position.number(0), position.number(1), -position.number(2)
     return Lamp(colour, position_m, abs(entry["Radius"].number(0, 0.15)), _has_flag(entry, "SEMAPHORE_CHANGE"))
 
 

@@ -1,6 +1,6 @@
 """How near trains are to level crossings. It follows from where trains are, so there is nothing to save.
 
-Each barrier and warning light has its own warning time and distance in the world file, and `closes` applies them.
+Each barrier has its own warning time and distance in the world file, and is closed while a train is within either.
 """
 
 import math
@@ -25,9 +25,6 @@ class CrossingApproach(NamedTuple):
 
     distance_m: float
     time_s: float
-
-    def closes(self, warning_s: float, minimum_m: float) -> bool:
-        return self.time_s <= warning_s or self.distance_m <= minimum_m
 
 
 def crossing_approaches(plan: Plan, trains: Iterable[Running]) -> dict[int, CrossingApproach]:

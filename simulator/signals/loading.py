@@ -20,7 +20,7 @@ from msts.route import Route, database_file
 from msts.signal_config import SignalConfig, read_signal_config, signal_config_file
 from msts.signal_script import Script, read_scripts
 from msts.track_database import NodeKind, TrackDatabase, read_track_database
-from msts.track_items import ItemKind
+from msts.track_items import ItemKind, PostKind, SpeedPost
 from msts.world import read_world, world_files
 from simulator.signals.plan import Head, Plan, arrange
 from simulator.signals.standard import TYPES, default_script, standard_scripts
@@ -28,6 +28,7 @@ from simulator.track.graph import NONE, Place
 from simulator.track.layout import Layout, _item_place, load_layout
 
 _FEATURE_BITS = 0x3F0
+_OWN_NUMBER = 0x10
 
 
 @cached
@@ -54,7 +55,19 @@ def survey_signals(folder: Path, layout: Layout, database: TrackDatabase, file: 
     for item in np.flatnonzero(items.places["kind"] == ItemKind.LEVEL_CROSSING).tolist():
         if place := _item_place(layout, items.places[item]):
             plan.crossings_on.setdefault(place.way, []).append((place.offset_m, item))
+    plan.sign_texts.update({item: _sign_text(post) for item, post in items.speed_posts.items()})
     return plan
+
+
+def _sign_text(post: SpeedPost) -> str:
+    """P or F marks a limit that is only for passenger or only for freight trains."""
+    if post.flags & _OWN_NUMBER:
+        return f"{post.number:g}"
+    if post.kind == PostKind.RESUME:
+        return ""
+    applies = post.applies_to(freight=False), post.applies_to(freight=True)
+    mark = {(True, False): "P", (False, True): "F"}.get(applies, "") if post.kind != PostKind.MILEPOST else ""
+    return f"{mark}{post.value:g}"
 
 
 def _load_config(folder: Path) -> SignalConfig:

@@ -68,6 +68,8 @@ class Plan(msgspec.Struct, frozen=True):
     """Where one section ends and the next starts along each way."""
     crossings_on: dict[int, list[tuple[float, int]]] = {}
     """The offset and item id of each level crossing, by forward way."""
+    sign_texts: dict[int, str] = {}
+    """What each speed post and milepost says, by item id."""
 
     def type_of(self, head: int) -> SignalType:
         return self.config.types[self.heads[head].type]

@@ -79,7 +79,8 @@ class Sight:
 
     def signals_ahead(self, function: int | None = None) -> Iterator[int]:
         own = self.signals[self.signal]
-        ahead = self._signals_from(own.way, own.offset_m)
+        request = self.state.requests.get(self.signal)
+        ahead = iter(()) if request and request.ends_short else self._signals_from(own.way, own.offset_m)
         return ahead if function is None else self._with(function, ahead)
 
     def is_route_set(self, head: int, signal: int) -> bool:

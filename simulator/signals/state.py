@@ -25,6 +25,8 @@ class Request(msgspec.Struct, array_like=True):
 
     train: int
     block: int
+    ends_short: bool = False
+    """The train stops or turns back before the next stop signal, so the signal sees nothing ahead."""
     called_past: bool = False
     approach_released: bool = False
 

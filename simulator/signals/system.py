@@ -75,13 +75,15 @@ class Signals:
         """When `settle` must be called even if nothing has happened."""
         self._snapshot: SignalsSnapshot | None = None
 
-    def clear(self, signal: int, train: int, block: Block = Block.CLEAR) -> None:
+    def clear(self, signal: int, train: int, block: Block = Block.CLEAR, *, ends_short: bool = False) -> None:
         """A train has asked for the route beyond a signal. Unless it is `OBSTRUCTED`, its points are set."""
         request = self.state.requests.get(signal)
+        if ends_short != bool(request and request.ends_short):
+            self._look_again(signal)
         if not request or request.train != train:
-            self.state.requests[signal] = Request(train, int(block))
-        elif request.block != block:
-            request.block = int(block)
+            self.state.requests[signal] = Request(train, int(block), ends_short)
+        elif request.block != block or request.ends_short != ends_short:
+            request.block, request.ends_short = int(block), ends_short
         else:
             return
         self._rouse(self.state.signal_readers[signal])
@@ -89,6 +91,8 @@ class Signals:
     def withdraw(self, signal: int) -> None:
         if request := self.state.requests.pop(signal, None):
             self._rouse(self.state.signal_readers[signal])
+            if request.ends_short:
+                self._look_again(signal)
             if request.called_past:
                 self.state.changed.append(signal)
 
@@ -188,6 +192,12 @@ class Signals:
     def _compile(self, head: int, trace: Trace | None = None) -> Program:
         plan, fitting = self.plan, self.plan.heads[head]
         return compile_script(plan.scripts[fitting.type], plan.type_of(head), fitting.features, plan.config, trace)
+
+    def _look_again(self, signal: int) -> None:
+        heads = [] if self.is_failed(signal) else self.plan.signals[signal].all_heads()
+        for head in heads:
+            self.state.sighted[head].clear()
+        self._rouse(heads)
 
     def _rouse(self, readers: list[int]) -> None:
         """Empties `readers`: each says again what it reads when it runs."""
