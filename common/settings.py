@@ -8,13 +8,13 @@ copy or the player put there stays. A file that is not JSON at all is set aside 
 import itertools
 import json
 import os
-import tempfile
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
 
+from common.atomic import write_whole
 from common.conditions import Season, Weather
 from common.folders import settings_folder
 from common.warnings_log import warn
@@ -23,6 +23,8 @@ FORMAT_VERSION = 1
 SMALLEST_WINDOW = (320, 200)
 LARGEST_WINDOW = (16_384, 16_384)
 _LARGEST_FILE_BYTES = 1_000_000
+_AS_TYPED = str.maketrans({"\t": r"\t", "\r": r"\r", "\n": r"\n", "\b": r"\b", "\f": r"\f", "\0": r"\0"})
+"""JSON reads the backslash and t in a Windows path typed by hand as a tab, and likewise for these others."""
 
 
 class Preset(StrEnum):
@@ -68,7 +70,8 @@ class Settings(msgspec.Struct, frozen=True):
 
 def root_named(content_folder: str) -> Path:
     """As an absolute path. A relative one starts at the settings file, for portable installs."""
-    expanded = os.path.expanduser(content_folder.strip())  # noqa: PTH111 (never raises)
+    typed = content_folder.strip(" ").translate(_AS_TYPED)
+    expanded = os.path.expanduser(typed)  # noqa: PTH111 (never raises)
     return Path(os.path.normpath(settings_folder() / expanded))
 
 
@@ -88,7 +91,7 @@ def load_settings() -> Settings:
 
 def change_settings(**changes: Any) -> None:
     """Stores new values for the named fields of `Settings`. Raises `OSError` if the file cannot be written."""
-    file = settings_file().resolve()
+    file = settings_file()
     try:
         stored = _read(file)
     except ValueError:
@@ -99,7 +102,8 @@ def change_settings(**changes: Any) -> None:
     for name, value in msgspec.to_builtins(changes).items():
         old = stored.get(name)
         stored[name] = old | value if isinstance(old, dict) and isinstance(value, dict) else value
-    _write(file, json.dumps(stored, indent=2, ensure_ascii=False).encode(errors="backslashreplace") + b"\n")
+    text = json.dumps(stored, indent=2, ensure_ascii=False) + "\n"
+    write_whole(file, text.encode(errors="backslashreplace"), durable=True)
 
 
 def _read(file: Path) -> dict[str, Any]:
@@ -141,17 +145,6 @@ def _as_meant(value: Any, default: Any, file: Path) -> Any:
         return _usable(value, type(default), file)
     if isinstance(default, StrEnum) and isinstance(value, str):
         return value.strip().lower()
+    if default == () and isinstance(value, list):
+        return [item for item in value if item is not None]
     return [value] if default == () and isinstance(value, str) else value
-
-
-def _write(file: Path, data: bytes) -> None:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    handle, draft = tempfile.mkstemp(dir=file.parent, prefix=".settings-")
-    try:
-        with os.fdopen(handle, "wb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(handle)
-        Path(draft).replace(file)
-    finally:
-        Path(draft).unlink(missing_ok=True)

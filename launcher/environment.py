@@ -8,6 +8,7 @@ so it is made again after an interruption, a new lock, another Python or a move.
 import contextlib
 import hashlib
 import importlib.metadata
+import importlib.util
 import json
 import os
 import shutil
@@ -37,7 +38,9 @@ def is_clone(project: Path) -> bool:
 def python_for(project: Path, *, for_tests: bool) -> Path:
     """The interpreter of an environment that is ready. Only `for_tests` may system packages be installed."""
     folder = project / FOLDER_NAME
-    if not is_clone(project) or (Path(sys.prefix) != folder and _is_developed_here(project)):
+    is_inside = Path(sys.prefix).resolve() == folder.resolve()  # It must not be made afresh under its own feet.
+    lacks_tools = for_tests and not importlib.util.find_spec("pytest")
+    if not is_clone(project) or is_inside or (_is_developed_here(project) and not lacks_tools):
         return Path(sys.executable)
     lock = Lock(project / "uv.lock")
     made_from = _fingerprint(project, lock)

@@ -45,7 +45,9 @@ class Children:
         self._processes: list[subprocess.Popen[bytes]] = []
 
     def prepare(self) -> None:
-        """If it fails, the game compiles what it needs and says what is wrong."""
+        """Only the first call does anything. If it fails, the game compiles what it needs and says what is wrong."""
+        if self._processes:
+            return
         process = self._start(["prepare"], output=subprocess.DEVNULL)
         with contextlib.suppress(psutil.Error):
             psutil.Process(process.pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
@@ -95,7 +97,7 @@ def _summary(file: Path, length_text: Callable[[float], str]) -> Notice:
 
 
 def _failure(status: int, said: str) -> Notice:
-    last_words = "\n".join(said.strip().splitlines()[-3:])[-_LAST_WORDS:]
+    last_words = "\n".join([line for line in said.splitlines() if line.strip()][-2:])[-_LAST_WORDS:]
     if status in (1, 2) and last_words:
         return Notice(f"The game stopped. {last_words}", True, warnings_file() if warnings_file().exists() else None)
     return Notice(f"The game ended unexpectedly, with status {status}. {last_words}".strip(), True)

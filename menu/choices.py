@@ -118,7 +118,9 @@ class Choices:
         if not _holds_content(root):
             return f"{given} has no ROUTES or TRAINS folder in it, and is not a route."
         if root not in self._roots and root != self.demo:
-            self.change(content_folders=(*self.settings.content_folders, str(root)))
+            with collecting():  # Another copy of the menu may have added some.
+                folders = (*self.settings.content_folders, *load_settings().content_folders, str(root))
+            self.change(content_folders=tuple(dict.fromkeys(folders)))
         self.read_again()
         routes = [given] if route_file(given) else catalog.route_folders(root)
         self.routes.choose(str(routes[0]) if routes else self.routes.key)

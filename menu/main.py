@@ -64,7 +64,6 @@ class Menu:
         self._stirred_s = self._drawn_s = time.monotonic()
 
     def run(self) -> None:
-        self._children.prepare()
         while not (self._window.has_exit or self._screen.wants_to_quit):
             began_s = time.monotonic()
             self._window.dispatch_events()
@@ -81,6 +80,8 @@ class Menu:
         elapsed_s, self._drawn_s = time.monotonic() - self._drawn_s, time.monotonic()
         drives = self._screen.draw(target, system_scale=self._window.scale, elapsed_s=elapsed_s)
         self._window.flip()
+        if self._choices.demo:  # Not before, or it would build the demo too.
+            self._children.prepare()
         if drives:
             self._drive()
 

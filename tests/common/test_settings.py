@@ -38,6 +38,16 @@ def test_a_file_typed_in_notepad_reads_like_a_clean_one(file, log, encoding):
     assert log.lines() == []
 
 
+def test_a_backslash_that_json_takes_for_an_escape_is_a_backslash(file):
+    file.write_text(r'{"content_folders": ["games\trains", null, ""]}')
+    assert load_settings().content_roots == (file.parent / r"games\trains",)
+
+
+def test_a_folder_named_in_a_foreign_encoding_is_kept(file):
+    change_settings(content_folders=("Zamo\udcb6\udce6",))
+    assert load_settings().content_folders == ("Zamo\udcb6\udce6",)
+
+
 def test_a_bad_value_costs_only_itself(file, log):
     file.write_text('{"preset": "ultra", "units": "metric", "window_size": [0, 0], "last": {"season": 9, "path": "a"}}')
     assert load_settings() == Settings(units=Units.METRIC, last=Choice(path="a"))

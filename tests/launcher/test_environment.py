@@ -49,9 +49,9 @@ def test_a_changed_lock_makes_it_afresh(clone):
     python_for(clone, for_tests=False)
     (clone / ".environment" / "left-over").touch()
     lock = (clone / "uv.lock").read_text(encoding="utf-8")
-    (clone / "uv.lock").write_text(lock.replace('name = "pyrr"\nversion = "', 'name = "pyrr"\nversion = "9'))
+    (clone / "uv.lock").write_text(lock.replace('name = "msgspec"\nversion = "', 'name = "msgspec"\nversion = "9'))
     python_for(clone, for_tests=False)
-    assert "pyrr==9" in (clone / ".environment" / "requirements.txt").read_text()
+    assert "msgspec==9" in (clone / ".environment" / "requirements.txt").read_text()
     assert not (clone / ".environment" / "left-over").exists()
 
 

@@ -144,6 +144,23 @@ def test_a_row_is_chosen_by_a_click_and_the_arrows_go_on_from_it(open_menu, inst
     assert player.choices.trains.key == "z37.con"
 
 
+def test_the_time_is_set_by_keyboard(open_menu):
+    player = open_menu()
+    player.press("mod_ctrl+_3", "tab", "space", "right_arrow", "right_arrow", "f5")
+    assert ("--time=10:30" in player.choices.drive_arguments(), player.drives) == (True, 1)
+
+
+def test_a_folder_is_browsed_to_after_a_refusal(open_menu, install):
+    player = open_menu()
+    player.press("mod_ctrl+o")
+    player.type(f"{install.parent}/moje")
+    player.press("enter")
+    assert load_settings().content_roots == ()
+    player.press("down_arrow", "down_arrow", "space")
+    player.click(*np.median(player.places_coloured(theme.ACCENT), axis=0))
+    assert load_settings().content_roots == (install,)
+
+
 def test_settings_are_changed_by_keyboard_and_saved_at_once(open_menu):
     player = open_menu()
     player.press("mod_ctrl+comma", "tab", "tab", "space", "escape")
