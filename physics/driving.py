@@ -117,6 +117,12 @@ def demand_brake(train: TrainDynamics, level: float) -> None:
         _want(train, "brake_wanted", _reduction(train, level))
 
 
+def brake_level(train: TrainDynamics) -> float:
+    """What the driver's valve is asking for now, on the scale of `demand_brake`."""
+    reduction, minimum = float(train.cab["wire_demand"]), _reduction(train, 1e-9)
+    return max((reduction - minimum) / (1 - minimum), 0.01) if reduction > minimum / 2 else 0.0
+
+
 def demand_engine_brake(train: TrainDynamics, level: float) -> None:
     _want(train, "straight_wanted", min(max(level, 0.0), 1.0))
 
