@@ -64,20 +64,26 @@ def rows(picker: Picker[Any], height_pt: float, when_empty: str, footnote: str) 
     clicked = False
     imgui.begin_child("rows", (0, max(height_pt, ROW_PT)), window_flags=imgui.WindowFlags_.no_nav)
     if not picker.listing:
-        paragraph("Reading…", theme.DIM)
+        _remark("Reading…")
     elif not picker.shown:
-        paragraph("Nothing matches. Escape clears the search." if picker.listing.rows else when_empty, theme.DIM)
+        kept = f"\nStill chosen: {picker.chosen.title}" if picker.chosen else ""
+        _remark(f"Nothing matches. Escape clears the search.{kept}" if picker.listing.rows else when_empty)
     else:
         clicked = _rows_in_view(picker)
     if footnote:
-        imgui.indent(10)
-        paragraph(footnote, theme.DIM, theme.SMALL_PT)
-        imgui.unindent(10)
+        _remark(footnote)
     if picker.listing and picker.listing.left_out:
-        paragraph(f"{counted(len(picker.listing.left_out), 'file')} could not be read", theme.CAUTION, theme.SMALL_PT)
-        imgui.set_item_tooltip(printable("\n".join(picker.listing.left_out[:12])))
+        _remark(f"{counted(len(picker.listing.left_out), 'file')} could not be read", theme.CAUTION)
+        if imgui.is_item_hovered(imgui.HoveredFlags_.allow_when_blocked_by_active_item):
+            imgui.set_tooltip(printable("\n".join(picker.listing.left_out[:12])))
     imgui.end_child()
     return clicked
+
+
+def _remark(text: str, colour: theme.Colour = theme.DIM) -> None:
+    imgui.indent(10)
+    paragraph(text, colour, theme.SMALL_PT)
+    imgui.unindent(10)
 
 
 def _rows_in_view(picker: Picker[Any]) -> bool:

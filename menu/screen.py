@@ -81,7 +81,7 @@ class Screen:
         self.wants_to_quit = False
         self._ui = ui
         self._tab = 0
-        self._is_arriving = False
+        self._frames_to_wait = 0
         self._to_focus: int | None = 0
         self._goes_on_typing = False
         self._wants_to_drive = False
@@ -89,14 +89,15 @@ class Screen:
     @property
     def is_busy(self) -> bool:
         """Whether the next frame may differ from the last, even with no more input."""
-        is_focusing = self._to_focus is not None or self._is_arriving
+        is_focusing = self._to_focus is not None or self._frames_to_wait > 0
         return self._choices.is_reading or self._cards.is_reading or is_focusing or self._ui.has_input_waiting
 
     def draw(self, target: moderngl.Framebuffer, *, system_scale: float, elapsed_s: float) -> bool:
         """Input waits during the frames that imgui takes to move the focus, or a quick typist's keys would be lost."""
         self._choices.update()
-        is_moving = self._is_arriving or (self._to_focus is not None and not any(self._ui.io.mouse_down))
-        takes_input, self._is_arriving = not (is_moving and self._choices.demo), False
+        is_building = not self._choices.demo and self._choices.demo_progress[1] != ""
+        is_moving = self._frames_to_wait > 0 or (self._to_focus is not None and not any(self._ui.io.mouse_down))
+        takes_input, self._frames_to_wait = is_building or not is_moving, max(self._frames_to_wait - 1, 0)
         target.clear(*theme.BACKGROUND)
         scale = screen_scale(target.viewport[2:], system_scale)
         with self._ui.frame(target, scale=scale, elapsed_s=elapsed_s, takes_input=takes_input):
@@ -131,7 +132,7 @@ class Screen:
             imgui.set_window_focus()  # Else a focused item further on would cancel the request.
             imgui.set_keyboard_focus_here()
             imgui.set_nav_cursor_visible(stop == _DRIVE)
-            self._to_focus, self._is_arriving = None, True
+            self._to_focus, self._frames_to_wait = None, 1
 
     def _shortcuts(self) -> None:
         def pressed(key: imgui.Key, modifier: int = imgui.Key.mod_ctrl) -> bool:
@@ -145,6 +146,8 @@ class Screen:
         for key, title in ((imgui.Key.o, folders_dialog.TITLE), (imgui.Key.comma, settings_dialog.TITLE)):
             if pressed(key):
                 imgui.open_popup(title)
+                self._frames_to_wait = 3
+                return
         self._wants_to_drive |= pressed(imgui.Key.f5, 0)
         if not imgui.is_any_item_active() and self._to_focus is None:
             self._stray_keys()
@@ -226,7 +229,7 @@ class Screen:
         elif imgui.is_item_activated():
             self._tab, self._goes_on_typing = stop, False
         room_pt, has_moved = imgui.get_content_region_avail().y, step.picker.has_moved
-        has_picture = room_pt > 330
+        has_picture = room_pt > 280
         card_pt = min(room_pt * 0.47, 300) if has_picture else 56
         footnote = _INVITATION if stop == 0 and not self._choices.settings.content_folders else ""
         if columns.rows(step.picker, room_pt - card_pt - GAP_PT, step.when_empty, footnote):

@@ -92,18 +92,19 @@ def test_a_drive_is_chosen_by_keyboard_alone(open_menu, install, size):
 
 
 def test_no_letter_is_lost_when_typing_runs_ahead_of_the_screen(open_menu, install):
-    change_settings(content_folders=[str(install)])
     player = open_menu()
-    for word in ("vale", "birch alder", "mail"):
+    player.queue("mod_ctrl+o")
+    for word in (str(install), "vale", "alder up", "mail"):
         for letter in word:
-            player.queue("space" if letter == " " else letter)
+            player.queue(letter if letter in "abcdefghijklmnopqrstuvwxyz" else "minus")
             player.ui.io.add_input_characters_utf8(letter)
         player.queue("enter")
     player.queue("mod_ctrl+_2", "enter", "enter", "enter")
     player.settle()
     assert player.drives == 1
     pickers = player.choices.routes, player.choices.starts, player.choices.trains
-    assert [picker.query for picker in pickers] == ["vale", "birch alder", "mail"]
+    assert [picker.key for picker in pickers[1:]] == ["up.pat", "mail.con"]
+    assert [picker.query for picker in pickers] == ["vale", "alder up", "mail"]
 
 
 def test_escape_clears_a_search_and_typing_starts_another_from_anywhere(open_menu, install):
