@@ -53,7 +53,7 @@ class Workers:
         self._pool.shutdown(cancel_futures=True)
 
     def _new_pool(self) -> ProcessPoolExecutor:
-        count = min(usable_cpus(), _MOST_WORKERS)
+        count = min(max(usable_cpus() - 1, 1), _MOST_WORKERS)
         pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), initializer=_start_worker)
         for _ in range(count):
             pool.submit(int)  # A pool starts a process only when it has work for it.

@@ -19,9 +19,9 @@ class Graphics:
 
 
 PRESETS = {
-    Preset.LOW: Graphics(view_distance_m=2800, detail=1.0, anisotropy=1, samples=0),
-    Preset.MEDIUM: Graphics(view_distance_m=4000, detail=1.6, anisotropy=8, samples=4),
-    Preset.HIGH: Graphics(view_distance_m=6000, detail=2.5, anisotropy=16, samples=4),
+    Preset.LOW: Graphics(view_distance_m=2600, detail=1.0, anisotropy=1, samples=0),
+    Preset.MEDIUM: Graphics(view_distance_m=4000, detail=2.0, anisotropy=8, samples=4),
+    Preset.HIGH: Graphics(view_distance_m=6000, detail=3.0, anisotropy=16, samples=4),
 }
 
 

@@ -38,17 +38,19 @@ PART_POSE = -1
 class Surface(IntEnum):
     """How a material treats alpha, and which shader draws it. Opaque ones are drawn in this order."""
 
-    SOLID = 0
-    CUTOUT = 1
-    TREES = 2
-    BLEND_CORE = 3
+    TRACK = 0
+    """Solid, and first because it lies on top of whatever else makes up the ground."""
+    SOLID = 1
+    CUTOUT = 2
+    TREES = 3
+    BLEND_CORE = 4
     """The opaque texels of a blended material, drawn first so that they hide what is behind them."""
-    TERRAIN = 4
-    WATER = 5
-    DECAL = 6
+    TERRAIN = 5
+    WATER = 6
+    DECAL = 7
     """Blended, and lying on the ground, so that it hides nothing and goes under all else that is blended."""
-    BLEND = 7
-    ADD = 8
+    BLEND = 8
+    ADD = 9
 
 
 class Lighting(IntEnum):

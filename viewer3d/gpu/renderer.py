@@ -33,8 +33,8 @@ _WRAP_MODES = {
     Wrap.BORDER: gl.GL_CLAMP_TO_BORDER,
 }
 _TEXTURE_MAX_ANISOTROPY = 0x84FE
-_TERRAIN_OFFSET = (1.0, 4.0)
-"""Terrain is drawn a pixel's depth behind where it is, so that track and roads lying on it always show."""
+_TERRAIN_OFFSET = (1.5, 4.0)
+"""Terrain is drawn a pixel or two behind where it is, so that track and roads lying on it always show."""
 
 
 class Renderer:
@@ -120,6 +120,4 @@ def _samplers(anisotropy: float) -> U32:
         gl.glSamplerParameteri(name, gl.GL_TEXTURE_MIN_FILTER, minify)
         if anisotropy > 1:
             gl.glSamplerParameterf(name, _TEXTURE_MAX_ANISOTROPY, anisotropy)
-        else:  # Sharper mipmaps keep sleepers from blurring away a few metres ahead.
-            gl.glSamplerParameterf(name, gl.GL_TEXTURE_LOD_BIAS, -0.5)
     return names

@@ -30,7 +30,7 @@ from viewer3d.scenery.made_up_land import wave
 MOST_TREES_ON_A_TILE = 500_000
 _WIDEST_FOREST_M = 3 * TILE_M
 _OFF_THE_TRACK_M = 3.5
-_WIDTH_STEP_M, _THINNED_FROM_M = 0.25, 750.0
+_WIDTH_STEP_M, _THINNED_FROM_M = 0.25, 500.0
 """As in `object.vert`."""
 _COPSE_M = 64.0
 _SHADE = (0.06, 0.06, -0.14, -0.14)
@@ -119,10 +119,11 @@ def forest_model(land: Land, tile: Tile, stands: list[Stand]) -> Model:
 
 
 def _thinning(feet_m: F64, widths_m: F64) -> F64:
-    """Far off, half the trees of a close wood wane to nothing (-1) and the rest grow wider. Lone trees stay (0)."""
+    """Far off, most trees of a close wood wane to nothing (-1) and the rest grow wider. Lone trees stay (0)."""
     _, square = np.unique(squares_of(feet_m, _COPSE_M), return_inverse=True)
-    close = np.bincount(square, widths_m)[square] > 1.5 * _COPSE_M  # Seen from the side, they hide one another.
-    return np.where(close, np.where(np.arange(len(feet_m)) % 2, -1.0, 0.3), 0.0)
+    deep = np.bincount(square, widths_m)[square] / _COPSE_M  # How many stand one behind another, seen from the side.
+    one_in = np.digitize(deep, (1.5, 2.5)) + 1
+    return np.where(np.arange(len(feet_m)) % one_in, -1.0, 0.2 * (one_in - 1))
 
 
 def _material(texture: str, stand_in: int) -> Material:

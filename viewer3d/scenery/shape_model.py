@@ -31,7 +31,7 @@ from viewer3d.view import PIXEL_R
 
 _UNLIMITED_M = 2000.0
 """The furthest that MSTS could draw, so an author who wrote it meant "always"."""
-_COARSER_FROM_M = (50.0, 150.0, 400.0, 1000.0)
+_COARSER_FROM_M = (30.0, 70.0, 150.0, 350.0, 800.0)
 _RIGID_FROM_M = 150.0
 _WORTH_SIMPLIFYING = 200
 """Triangles."""

@@ -8,10 +8,13 @@ import numpy as np
 
 from common.arrays import F32, I32, I64, Bools
 
-THINNEST_PX = 0.7
+THINNEST_PX = 0.9
 THINNEST_RAIL_HEAD_PX = 0.12
 """Rail heads are bright, and are what makes distant track look like track."""
-_CUBE_PX = 1.25
+_RAIL_M = 0.16
+_CUBE_PX = 2.0
+_POLE_PX = (8.0, 0.3)
+"""Upright triangles of this height and width are left alone, so that masts and chimneys stay on the skyline."""
 
 
 def clustered(positions: F32, triangles: I64, body: I32, pixel_m: float) -> tuple[F32, Bools]:
@@ -21,11 +24,14 @@ def clustered(positions: F32, triangles: I64, body: I32, pixel_m: float) -> tupl
     """
     cube = np.floor(positions / (_CUBE_PX * pixel_m)).astype(np.int64) & 0xFFFF
     keys = cube[:, 0] | cube[:, 1] << 16 | cube[:, 2] << 32 | body.astype(np.int64) << 48
+    longest_m, width_m, _ = _proportions(positions[triangles])
+    upright = np.ptp(positions[triangles, 1], axis=1) > 0.9 * longest_m
+    pole = triangles[upright & (longest_m > _POLE_PX[0] * pixel_m) & (width_m > _POLE_PX[1] * pixel_m)]
+    keys[pole] = -1 - pole
     cluster = np.unique(keys, return_inverse=True)[1]
     a, b, c = cluster[triangles.T]
     kept = (a != b) & (b != c) & (c != a)
-    areas = np.square(_area_vectors(positions[triangles[kept]])).sum(axis=1)
-    smallest_first = triangles[kept][np.argsort(areas)].ravel()
+    smallest_first = triangles[kept][np.argsort((longest_m * width_m)[kept])].ravel()
     anchor = np.zeros(len(positions), np.intp)
     anchor[cluster[smallest_first]] = smallest_first  # Of repeated indices, the last is the one assigned.
     return positions[anchor[cluster]], kept
@@ -33,13 +39,15 @@ def clustered(positions: F32, triangles: I64, body: I32, pixel_m: float) -> tupl
 
 def without_slivers(positions: F32, triangles: I64, body: I32, pixel_m: float) -> tuple[F32, Bools]:
     """For track, whose rails would collapse long before they cease to be seen. Only the thinnest triangles go."""
-    corners = positions[triangles]
-    normals = _area_vectors(corners)
-    twice_area = np.linalg.norm(normals, axis=1)
-    longest_m = np.linalg.norm(corners - np.roll(corners, 1, axis=1), axis=2).max(axis=1)
-    thinnest_px = np.where(normals[:, 1] > 0.99 * twice_area, THINNEST_RAIL_HEAD_PX, THINNEST_PX)
-    return positions, twice_area > longest_m * np.minimum(thinnest_px * pixel_m, 0.16)
+    _, width_m, level = _proportions(positions[triangles])
+    thinnest_m = np.where(level, THINNEST_RAIL_HEAD_PX, THINNEST_PX) * pixel_m
+    return positions, width_m > np.minimum(thinnest_m, _RAIL_M)
 
 
-def _area_vectors(corners: F32) -> F32:
-    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+def _proportions(corners: F32) -> tuple[F32, F32, Bools]:
+    """Each triangle's longest side, its width across that side, and whether it faces straight up."""
+    sides = corners - np.roll(corners, 1, axis=1)
+    normals = np.cross(sides[:, 1], sides[:, 2])
+    twice_area = np.sqrt(np.einsum("ij,ij->i", normals, normals))
+    longest_m = np.sqrt(np.einsum("ijk,ijk->ji", sides, sides, order="C").max(axis=0))
+    return longest_m, twice_area / (longest_m + 1e-12), normals[:, 1] > 0.99 * twice_area

@@ -19,12 +19,13 @@ from viewer3d.scenery.shape_model import lighting_of, material_of
 from viewer3d.scenery.simplify import THINNEST_PX, THINNEST_RAIL_HEAD_PX
 from viewer3d.view import PIXEL_R
 
-_CHUNK_M = 192.0
+_CHUNK_M = 128.0
 _LONGEST_STEP_M = 64.0
 _SAG_M = 0.012
 """How far a chord may stray from its curve, close up."""
-_BANDS = ((0.0, 1), (25.0, 1), (90.0, 2), (250.0, 4), (600.0, 8))
+_BANDS = ((0.0, 1), (15.0, 1), (60.0, 2), (170.0, 4), (450.0, 8))
 """The distance at which each starts, and how many of the finest steps it takes at a time."""
+_FLUSH_M = 0.005
 _STACKING_M = 0.0015
 """Beds overlap at points and in yards. Each line is lifted by a multiple of this, so that they do not flicker."""
 
@@ -36,6 +37,7 @@ class _Strips(NamedTuple):
     first_vertex: int
     near_m: float
     far_m: F64
+    outline_m: F32
 
 
 def swept_model(sections: Sections, chosen: I64, profile: TrackProfile, origin_m: F64) -> Model:
@@ -52,7 +54,8 @@ def swept_model(sections: Sections, chosen: I64, profile: TrackProfile, origin_m
     centres_m -= origin_m
     centres_m[:, 1] += sections.node[section] % 7 * _STACKING_M
     strips = list(_add_strips(builder, profile, centres_m.astype(np.float32), forward, along_m))
-    bands = [_edges_at(strips, near_m) for near_m, _ in _BANDS]
+    strips = [_beside_the_bed(each, strips) for each in strips]
+    bands = [_edges_at(strips, near_m and near_m + _CHUNK_M / 2) for near_m, _ in _BANDS]
 
     segments = np.flatnonzero(number < last)
     owner = segments - number[segments] % _BANDS[-1][1]  # The longest step lies in one chunk with all its parts.
@@ -83,18 +86,35 @@ def _add_strips(
             normals = line.normals / (np.linalg.norm(line.normals, axis=1, keepdims=True) + 1e-12) @ axes
             first = builder.add_vertices(pack_vertices(positions, uvs, normals, lighting_of(item.material)))
             across_m, rise_m = np.diff(line.positions, axis=0).T
-            thinnest_px = np.where(np.abs(rise_m) < 0.05 * across_m, THINNEST_RAIL_HEAD_PX, THINNEST_PX)
+            thinnest_px = np.interp(
+                np.arctan2(np.abs(rise_m), across_m), (0.05, 1.0), (THINNEST_RAIL_HEAD_PX, THINNEST_PX)
+            )
             far_m = np.minimum(np.hypot(across_m, rise_m) / (thinnest_px * PIXEL_R), cutoff_m)
             material = material_of(item.material)
             if material.surface == Surface.BLEND and np.ptp(line.positions[:, 1]) < 0.2 * np.ptp(line.positions[:, 0]):
                 material = msgspec.structs.replace(material, surface=Surface.DECAL)
-            yield _Strips(material, first, near_m, far_m)
+            elif material.surface == Surface.SOLID:
+                material = msgspec.structs.replace(material, surface=Surface.TRACK)
+            yield _Strips(material, first, near_m, far_m, line.positions)
+
+
+def _beside_the_bed(decal: _Strips, strips: list[_Strips]) -> _Strips:
+    """Where a blended strip lies flush with an opaque one, it would only fight with it for depth."""
+    if decal.material.surface != Surface.DECAL:
+        return decal
+    (x_m, y_m), far_m = decal.outline_m.T, decal.far_m
+    for bed in strips:
+        bed_x_m, bed_y_m = bed.outline_m.T
+        if bed.material.surface == Surface.TRACK and not bed.near_m and (np.diff(bed_x_m) > 0).all():
+            on_bed = np.abs(y_m - np.interp(x_m, bed_x_m, bed_y_m, left=np.inf, right=np.inf)) < _FLUSH_M
+            far_m = np.where(on_bed[:-1] & on_bed[1:], 0.0, far_m)
+    return decal._replace(far_m=far_m)
 
 
 def _edges_at(strips: list[_Strips], distance_m: float) -> dict[Material, I64]:
     """By material, two rows: each edge's first vertex in ring 0, and the number of vertices in its rings."""
     edges: dict[Material, list[tuple[int, int]]] = {}
-    for material, first, near_m, far_m in strips:
+    for material, first, near_m, far_m, _ in strips:
         for edge in np.flatnonzero((near_m <= distance_m) & (distance_m < far_m)).tolist():
             edges.setdefault(material, []).append((first + edge, len(far_m) + 1))
     return {material: np.array(rows).T for material, rows in edges.items()}

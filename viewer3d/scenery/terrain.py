@@ -19,8 +19,8 @@ from viewer3d.model import Material, Model, ModelBuilder, grouped, pack_vertices
 from viewer3d.scenery.ground import Ground, grid_m
 
 _CHUNKS = 4
-_LEVELS = ((0.0, 0.04), (60.0, 0.2), (330.0, 0.75), (1000.0, 2.0), (2600.0, 5.0))
-"""The distance at which each starts, and its tolerance in metres: about a pixel and a half there."""
+_LEVELS = ((0.0, 0.06), (40.0, 0.35), (250.0, 1.1), (700.0, 2.6), (1700.0, 5.0))
+"""The distance at which each starts, and its tolerance in metres: under two pixels at the chunk's middle."""
 
 
 class Patches(NamedTuple):

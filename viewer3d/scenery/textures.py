@@ -28,7 +28,7 @@ class TextureUse(NamedTuple):
 
 
 def texture_use(material: Material) -> TextureUse:
-    with_alpha = material.surface not in (Surface.SOLID, Surface.TERRAIN, Surface.WATER)
+    with_alpha = material.surface not in (Surface.TRACK, Surface.SOLID, Surface.TERRAIN, Surface.WATER)
     return TextureUse(material.texture, with_alpha, material.stand_in)
 
 

@@ -25,7 +25,7 @@ vec3 sky_colour(vec3 direction) {
 // rgb: the light that haze adds. a: how much of the surface shows through, which is none where the scenery ends.
 vec4 haze_at(vec3 position) {
     float distance_m = max(length(position), 0.01);
-    float clear = exp(-distance_m * sunlight.w) * (1.0 - smoothstep(0.72, 1.0, distance_m / eye_forward.w));
+    float clear = exp(-distance_m * sunlight.w) * (1.0 - smoothstep(0.78, 1.0, distance_m / eye_forward.w));
     return vec4(sky_colour(position / distance_m) * (1.0 - clear), clear);
 }
 

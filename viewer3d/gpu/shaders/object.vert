@@ -19,7 +19,7 @@ out vec3 from_eye;
 
 // As in `forests.py`.
 const float TREE_WIDTH_STEP_M = 0.25;
-const float THINNED_FROM_M = 750.0;
+const float THINNED_FROM_M = 500.0;
 
 vec3 even_light() {
     return skylight.rgb + sunlight.rgb * (0.25 + 0.4 * max(to_sun.y, 0.0));
