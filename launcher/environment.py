@@ -5,6 +5,7 @@ An installed Footplate runs where it is. A clone gets an environment of its own 
 so it is made again after an interruption, a new lock, another Python or a move.
 """
 
+import compileall
 import contextlib
 import hashlib
 import importlib.metadata
@@ -54,6 +55,14 @@ def python_for(project: Path, *, for_tests: bool) -> Path:
         except OSError as error:
             raise SetupError(f"Footplate cannot make its environment in {folder}: {error}") from error
     return _python_in(folder)
+
+
+def compile_sources(project: Path) -> None:
+    """An installer does this for an installed Footplate. Where Python writes no bytecode, it halves each start."""
+    if is_clone(project):
+        for marker in project.glob("*/__init__.py"):
+            if marker.parent.name != "tests":
+                compileall.compile_dir(marker.parent, quiet=2)
 
 
 def _is_developed_here(project: Path) -> bool:
@@ -122,12 +131,12 @@ def _install(project: Path, what: list[str]) -> None:
     """uv is quicker, but does not read pip's configuration, so on some networks only pip reaches an index."""
     python = _python_in(project / FOLDER_NAME)
     if uv := shutil.which("uv"):
-        command = [uv, "pip", "install", "--quiet", "--python", str(python), "--no-deps", *what]
+        command = [uv, "pip", "install", "--quiet", "--compile-bytecode", "--python", str(python), "--no-deps", *what]
         if subprocess.run(command, cwd=project, check=False).returncode == 0:
             return
         print("uv failed. Trying pip.", flush=True)
     _run([python, "-I", "-m", "ensurepip"], "install pip", quiet=True)
-    pip = ["-I", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-compile", "--no-deps"]
+    pip = ["-I", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps"]
     _run([python, *pip, *what], "install its packages", cwd=project)
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from launcher import system_packages
 from launcher.checks import Findings, examine
-from launcher.environment import FOLDER_NAME, PROJECT, is_clone, python_for
+from launcher.environment import FOLDER_NAME, PROJECT, compile_sources, is_clone, python_for
 from launcher.errors import SetupError
 
 _DEMO_CLOCK_S = 180
@@ -45,7 +45,7 @@ def main() -> None:
 def _dispatch(arguments: Sequence[str]) -> int:
     match arguments:
         case ["run", *rest]:
-            return _hand_over([python_for(PROJECT, for_tests=False), "-P", "-m", "run", *rest])
+            return _hand_over([_players_python(), "-P", "-m", "run", *rest])
         case ["test", *rest]:
             return _test(rest)
         case ["lint"]:
@@ -59,7 +59,7 @@ def _dispatch(arguments: Sequence[str]) -> int:
     )
     parser.add_argument("--check", action="store_true", help="only report on the packages, OpenGL and OpenAL")
     only_check = parser.parse_args(arguments).check
-    python = python_for(PROJECT, for_tests=False)
+    python = _players_python()
     findings = examine(python)
     if only_check:
         print(findings.table())
@@ -109,6 +109,11 @@ def _lint() -> int:
     if failed:
         raise SetupError(f"Failed: {', '.join(failed)}.")
     return 0
+
+
+def _players_python() -> Path:
+    compile_sources(PROJECT)
+    return python_for(PROJECT, for_tests=False)
 
 
 def _developers_python() -> Path:

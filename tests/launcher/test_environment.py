@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from launcher import environment, system_packages
-from launcher.environment import python_for
+from launcher.environment import compile_sources, python_for
 from launcher.errors import SetupError
 from launcher.lock import Platform
 from tests.display import PROJECT
@@ -86,6 +86,13 @@ def test_two_copies_started_together_set_up_once(clone):
 def test_an_installed_footplate_runs_where_it_is(tmp_path):
     assert python_for(tmp_path, for_tests=False) == Path(sys.executable)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_clone_gets_bytecode_even_where_python_writes_none(clone, monkeypatch):
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    (clone / "launcher" / "__init__.py").touch()
+    compile_sources(clone)
+    assert len(list(clone.glob("launcher/__pycache__/*.pyc"))) == 1
 
 
 def test_an_intel_mac_is_told_before_anything_is_downloaded(clone, monkeypatch):
