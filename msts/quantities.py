@@ -135,14 +135,17 @@ class _Expression:
 
     def __init__(self, text: str, measure: Measure) -> None:
         self._tokens = ["", *reversed(_TOKEN.findall(text))]
-        self._measure = measure
-        self._has_unit = False
+        units = {token for token in self._tokens if token[:1].isalpha()}
+        self._scale = 1.0 if units else measure.bare
+        self._meanings = dict(measure.meanings)
+        if len(units) > 1:
+            self._meanings.pop("t", None)  # beside an acceleration, a tonne is a mass even in a force
 
     def value(self) -> float:
         value = self._sum()
         if self._tokens[-1]:
             raise ValueError(f"'{self._tokens[-1]}' is out of place")
-        return value if self._has_unit else value * self._measure.bare
+        return value * self._scale
 
     def _takes(self, token: str) -> bool:
         return self._tokens[-1] == token and bool(self._tokens.pop())
@@ -180,8 +183,7 @@ class _Expression:
             if not _LEADING.match(token):
                 raise ValueError(f"'{token}' is out of place")
             return float(token)
-        factor = dict(self._measure.meanings).get(token) or _UNITS.get(token)
+        factor = self._meanings.get(token) or _UNITS.get(token)
         if factor is None:
             raise ValueError(f"'{token}' is not a known unit")
-        self._has_unit = True
         return factor

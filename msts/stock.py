@@ -55,7 +55,7 @@ Numbers = tuple[float, ...]
 """A list of values; in a table, x and y by turns."""
 
 
-class Record(msgspec.Struct, frozen=True, omit_defaults=True):
+class Record(msgspec.Struct, frozen=True):
     pass
 
 
@@ -343,4 +343,4 @@ class Vehicle(Record, frozen=True):
 def keyed_fields(record: type[Record]) -> list[tuple[str, Any, Key]]:
     """The name, type and key of each field."""
     hints = get_type_hints(record, include_extras=True)
-    return [(name, *get_args(hints[name])) for name in record.__struct_fields__]
+    return [(name, get_args(hints[name])[0], get_args(hints[name])[1]) for name in record.__struct_fields__]

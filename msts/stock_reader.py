@@ -33,13 +33,15 @@ _DEEPEST_SWALLOWED = 6
 
 
 def read_vehicle(file: Path) -> Vehicle:
-    override = with_override(file)
-    if override != file:
-        try:
-            return _read(override)
-        except ContentError as error:
-            warn_unusable(error, f"using {file.name} as it is")
-    return _read(file)
+    keys = _merged_keys(file)
+    if not keys["wagon"]:
+        raise ContentError(file, "the file has no Wagon block, or nothing in it")
+    systems = _Scope(keys["wagon"], False).find("BrakeSystemType")
+    vacuum = bool(systems) and "vacuum" in systems[-1].text().lower()
+    wagon = _Scope(keys["wagon"], vacuum).record(Wagon)
+    if not wagon.name:
+        wagon = msgspec.structs.replace(wagon, name=file.stem)
+    return Vehicle(wagon, _Scope(keys["engine"], vacuum).record(Engine) if keys["engine"] else None)
 
 
 def read_cab_eye_m(cab_view: Path) -> Numbers:
@@ -48,16 +50,17 @@ def read_cab_eye_m(cab_view: Path) -> Numbers:
     return _numbers(positions[0], (LENGTH,)) if positions else ()
 
 
-def _read(file: Path) -> Vehicle:
-    keys = _keys_by_owner(read_blocks(file))
-    if not keys["wagon"]:
-        raise ContentError(file, "the file has no Wagon block")
-    systems = _Scope(keys["wagon"], False).find("BrakeSystemType")
-    vacuum = bool(systems) and "vacuum" in systems[-1].text().lower()
-    wagon = _Scope(keys["wagon"], vacuum).record(Wagon)
-    if not wagon.name:
-        wagon = msgspec.structs.replace(wagon, name=file.stem)
-    return Vehicle(wagon, _Scope(keys["engine"], vacuum).record(Engine) if keys["engine"] else None)
+def _merged_keys(file: Path) -> dict[str, list[Block]]:
+    """An override that names no shape has lost its include, so it is laid over the file that it meant to include."""
+    override, later = with_override(file), {}
+    if override != file:
+        try:
+            later = _keys_by_owner(read_blocks(override))
+        except ContentError as error:
+            warn_unusable(error, f"using {file.name} as it is")
+    if any(key.name == "wagonshape" for key in later.get("wagon", ())):
+        return later
+    return {owner: keys + later.get(owner, []) for owner, keys in _keys_by_owner(read_blocks(file)).items()}
 
 
 def _keys_by_owner(top: Block) -> dict[str, list[Block]]:

@@ -21,7 +21,7 @@ _ASSUMED_CANT = 0.07
 _SHORTEST_PIPE_M = 8.0
 """A wave must not cross a car's pipe within a tick."""
 _LOCK_NPM = 80e6
-_LOCKED_DAMPING = 0.1
+_LOCKED_DAMPING, _USUAL_CAR_KG = 0.1, 60e3
 _CHARGED_PA = 90 * PSI + ATMOSPHERE_PA
 _FASTEST_FEED_M3PS = 2500 * INCH**3 * 3 * PSI / _CHARGED_PA
 """Reservoirs that charge faster than this starve the pipe behind them."""
@@ -130,10 +130,10 @@ def _fit_air_cylinders(row: Row, brakes: Brakes, given_pa: float) -> None:
     # A distributor must reach its full pressure from any pipe, so its reservoir is the larger for its cylinder.
     row["cylinder_m3"] = cylinder_m3 = 0.828 * auxiliary_m3 / max(brakes.triple_valve_ratio, 0 if triple else 6)
     application_paps = brakes.application_paps or (3 * PSI if triple else reference_pa / 4)
-    release_paps = brakes.release_paps or (2.5 * PSI if triple else reference_pa / 18)
+    release_paps = brakes.release_paps or (2.5 * PSI if triple else reference_pa / 17.5)
     row["apply_m3ps"] = 1.55 * cylinder_m3 * application_paps / _CHARGED_PA
     row["emergency_m3ps"] = 1.55 * cylinder_m3 * max(application_paps, 7 * PSI) / _CHARGED_PA
-    row["release_m3ps"] = 2.2 * cylinder_m3 * release_paps / (reference_pa + ATMOSPHERE_PA)
+    row["release_m3ps"] = 1.62 * cylinder_m3 * release_paps / (reference_pa + ATMOSPHERE_PA)
     fastest_m3ps = math.inf if row["twin_pipe"] else _FASTEST_FEED_M3PS
     row["charge_m3ps"] = min(auxiliary_m3 * brakes.charging_paps / _CHARGED_PA, fastest_m3ps)
     row["emergency_charge_m3ps"] = min(brakes.emergency_m3 * brakes.emergency_charging_paps / _CHARGED_PA, fastest_m3ps)
@@ -172,15 +172,17 @@ def link(row: Row, behind_row: Row, car: TrainCar, behind: TrainCar) -> None:
     """Couples two cars. Their gears act in series, and light cars get softer ones, which keeps the step stable."""
     ours, theirs = _gear(car, front=bool(row["flipped"])), _gear(behind, front=not behind_row["flipped"])
     lighter_kg = min(row["inertia_kg"], behind_row["inertia_kg"])
-    row["lock_npm"] = lock_npm = min(_LOCK_NPM, lighter_kg / (3 * TICK_S / COUPLER_STEPS) ** 2)
-    row["damping_nspm"] = 2 * _LOCKED_DAMPING * math.sqrt(lock_npm * lighter_kg / 2)
+    step_s = TICK_S / COUPLER_STEPS
+    row["lock_npm"] = lock_npm = min(_LOCK_NPM, lighter_kg / (3 * step_s) ** 2)
+    damping_nspm = 2 * _LOCKED_DAMPING * math.sqrt(lock_npm * max(lighter_kg, _USUAL_CAR_KG) / 2)
+    row["damping_nspm"] = min(damping_nspm, 0.2 * lighter_kg / step_s)
     row["pitch_m"] = (car.length_m + behind.length_m) / 2
     row["half_slack_m"] = (ours.slack_m + theirs.slack_m) / 4
     row["knee_n"], row["solid_n"] = min(ours.knee_n, theirs.knee_n), min(ours.solid_n, theirs.solid_n)
     row["knee_m"] = max(ours.knee_m + theirs.knee_m, row["knee_n"] / lock_npm)
     row["solid_m"] = max(ours.solid_m + theirs.solid_m, row["knee_m"] + row["solid_n"] / lock_npm)
     row["unloading"], row["break_n"] = 0.25, min(ours.break_n, theirs.break_n)
-    row["stretch_m"] = row["gear_n"] = row["coupler_n"] = row["parted"] = 0
+    row["stretch_m"] = row["gear_n"] = row["coupler_n"] = row["parted"] = row["flow_limit_pam3ps"] = 0
 
 
 def _gear(car: TrainCar, front: bool) -> Gear:

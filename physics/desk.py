@@ -21,9 +21,9 @@ _SPRUNG = (Control.BAIL_OFF, Control.SANDER, Control.ALERTER)
 """Held on by their key."""
 _RETAINERS = (
     ("Exhaust", 0.0, 0.0),
-    ("High pressure", 20 * PSI, 0.02),
-    ("Low pressure", 10 * PSI, 0.02),
-    ("Slow direct", 0.0, 0.02),
+    ("High pressure", 20 * PSI, 0.0136),
+    ("Low pressure", 10 * PSI, 0.0136),
+    ("Slow direct", 0.0, 0.0136),
 )
 """Each position's name, the pressure it holds, and its opening in cylinder volumes a second."""
 _LABELS = {Control.BAIL_OFF: "Bail-off", Control.CYLINDER_COCKS: "Cylinder cocks"}

@@ -86,7 +86,7 @@ def _tabulate(table: Row, curves: Sequence[Curve], most_n: float) -> None:
     table["speeds_mps"][: len(speeds_mps)] = speeds_mps
     for forces_n, setting in zip(table["forces_n"][1:], settings, strict=False):
         points = sorted(zip(usable[setting].speeds_mps, usable[setting].forces_n, strict=False))
-        forces_n[: len(speeds_mps)] = np.interp(speeds_mps, *np.clip(np.transpose(points), 0, [[500], [most_n]]))
+        forces_n[: len(speeds_mps)] = np.interp(speeds_mps, *np.clip(points, 0, (500, most_n)).T)
 
 
 def _thinned(values: F64, most: int) -> F64:

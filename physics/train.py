@@ -15,19 +15,19 @@ import numpy as np
 
 from common.arrays import F64, Bools, Records
 from common.conditions import Weather
-from common.units import INHG, PSI
 from msts.stock import Supply
 from physics import events
-from physics.car_rows import car_row, fit_brakes, link
+from physics.car_rows import car_row, link
 from physics.cars import CarTick, Locomotive, TrainCar
+from physics.charging import charge_brakes, convert_brakes, idle_cab
 from physics.controls import Control
 from physics.desk import STANDING_MPS, Desk
-from physics.engine_rows import SAND_KG, engine_rows
+from physics.engine_rows import engine_rows
 from physics.kernels import step
 from physics.kernels.pipe import COCK_OPEN_PAM3PS
-from physics.kernels.steam import raise_steam
 from physics.line import Line
-from physics.records import CAB, CAR, COUPLER_STEPS, DERAILED, LINK, TICK_S, Motive, Penalty, Row, Valve
+from physics.records import CAR, DERAILED, LINK, TICK_S, Penalty, Row, Valve
+from physics.refuelling import refuel
 from physics.repairs import is_vacuum
 
 __all__ = ["TICK_S", "TrainDynamics"]
@@ -37,13 +37,6 @@ _SIGNED_FIELDS = ("position_m", "speed_mps", "rolled_m", "roll_r", "gravity_n", 
 _WEATHERS = list(Weather)
 _HOLDING_LEVEL = 0.85
 _NO_CAB = "This train has no cab to drive from"
-_STORES = {
-    Supply.DIESEL: ("fuel_m3", "tank_m3", 0.015),
-    Supply.COAL: ("coal_kg", "max_coal_kg", 100.0),
-    Supply.WATER: ("water_kg", "max_water_kg", 120.0),
-    Supply.SAND: ("sand_kg", "", 5.0),
-}
-"""What each supply fills, its capacity, and how much flows in a second."""
 
 
 class TrainDynamics:
@@ -65,7 +58,7 @@ class TrainDynamics:
         made = {id(car): car_row(car, vacuum).tobytes() for car in {id(car): car for car in cars}.values()}
         self.rows: Records = np.frombuffer(bytearray().join(made[id(car)] for car in cars), CAR)
         self.engines = engine_rows(cars)
-        self.cabs: Records = _idle_cab(vacuum)
+        self.cabs: Records = idle_cab(vacuum)
         self.cab: Row = self.cabs[0]
         self.weather = weather
         rows = self.rows
@@ -238,7 +231,9 @@ class TrainDynamics:
             return "Stop the train before recharging its brakes"
         self.connect_hoses(True)
         self.desk.reset_trip()
-        self._charge(min(self.cab["highest_pa"], max(self.cab["lowest_pa"], self.cab["equalising_pa"])))
+        charge_brakes(
+            self.rows, self.cabs, min(self.cab["highest_pa"], max(self.cab["lowest_pa"], self.cab["equalising_pa"]))
+        )
         return "Brakes recharged"
 
     # Make-up
@@ -291,7 +286,7 @@ class TrainDynamics:
         kept, other = (behind, self) if self.lead < 0 <= behind.lead else (self, behind)
         other.shift((self.rear_m - behind.front_m) * (1 if other is behind else -1))
         if other.cab["vacuum"] != kept.cab["vacuum"]:
-            other._convert_brakes(bool(kept.cab["vacuum"]))
+            convert_brakes(other.cars, other.rows, other.cabs, bool(kept.cab["vacuum"]))
         behind.engines["car"] += count
         if kept is behind:
             self.cabs[:] = behind.cabs
@@ -316,7 +311,7 @@ class TrainDynamics:
         was_driven = self.lead >= 0
         self.cab["lead"], self.cab["facing"] = index, facing or (-1 if self.rows[index]["flipped"] else 1)
         if is_vacuum(car.wagon.brakes) != self.cab["vacuum"]:
-            self._convert_brakes(is_vacuum(car.wagon.brakes))
+            convert_brakes(self.cars, self.rows, self.cabs, is_vacuum(car.wagon.brakes))
         self._refit()
         assert self.desk
         self.desk.take_over()
@@ -347,19 +342,8 @@ class TrainDynamics:
     def refuel(self, car: int, supply: Supply, seconds: float = math.inf) -> float | None:
         """Returns how full the car now is, or None if it takes no such supply. A tender's stores are its engine's."""
         places = (car, car - 1, car + 1) if self.cars[car].kind == "tender" else (car,)
-        store, capacity, per_s = _STORES[supply]
-        for engine in (self._engine_at[place] for place in places if place in self._engine_at):
-            if full := float(engine[capacity]) if capacity else SAND_KG:
-                engine[store] = min(engine[store] + per_s * seconds, full)
-                if (
-                    engine["motive"] == Motive.STEAM
-                    and not engine["fire_kg"]
-                    and engine["coal_kg"] * engine["water_kg"]
-                ):
-                    engine["plug_melted"] = 0
-                    raise_steam(engine)
-                return float(engine[store]) / full
-        return None
+        levels = (refuel(self._engine_at[place], supply, seconds) for place in places if place in self._engine_at)
+        return next((level for level in levels if level is not None), None)
 
     def _refit(self) -> None:
         """Works out again whatever follows from the make-up."""
@@ -400,43 +384,10 @@ class TrainDynamics:
 
     def _start_brakes(self, level: float) -> None:
         if not self.desk:
-            self._charge(0.0)
+            charge_brakes(self.rows, self.cabs, 0.0)
             self.rows["handbrake"] = self.rows["valve"] == Valve.PIPED
             return
         self.desk.brakes.steer(Control.TRAIN_BRAKE, level, level, True)
         self.desk.brakes.steer(Control.ENGINE_BRAKE, 0.0, 0.0, True)
         wanted_pa = self.cab["system_pa"] - level * self.cab["full_service_pa"]
-        self._charge(min(max(wanted_pa, self.cab["lowest_pa"]), self.cab["highest_pa"]))
-
-    def _charge(self, equalising_pa: float) -> None:
-        """Fills every reservoir, then brings the pipe to a pressure and lets the valves answer."""
-        rows, cab = self.rows, self.cab
-        sign = -1 if cab["vacuum"] else 1
-        for name in ("auxiliary_pa", "emergency_pa", "control_pa", "under_piston_pa"):
-            rows[name] = sign * cab["system_pa"]
-        for name in ("cylinder_air", "automatic_pa", "applied", "in_emergency", "vent_s", "flow_pam3ps", "bailed_pa"):
-            rows[name] = 0
-        cab["equalising_pa"], cab["main_pa"] = equalising_pa, 1e3 * cab["main_max_pa"]
-        cab["wire_demand"] = min(max((cab["system_pa"] - equalising_pa) / cab["full_service_pa"], cab["ep_demand"]), 1)
-        step.settle_brakes(rows, self.cabs, sign * equalising_pa + 0.0)
-        cab["main_pa"] = cab["main_max_pa"]
-
-    def _convert_brakes(self, vacuum: bool) -> None:
-        for row, car in zip(self.rows, self.cars, strict=True):
-            fit_brakes(row, car, vacuum)
-        for name in ("vacuum", "system_pa", "full_service_pa"):
-            self.cab[name] = _idle_cab(vacuum)[0][name]
-        self._charge(0.0)
-
-
-def _idle_cab(vacuum: bool) -> Records:
-    """The cab's row for a train that nobody drives."""
-    cabs = np.zeros(1, CAB)
-    cab = cabs[0]
-    cab["lead"], cab["facing"], cab["steps"], cab["vacuum"] = -1, 1, COUPLER_STEPS, vacuum
-    cab["system_pa"], cab["full_service_pa"] = (21 * INHG, 21 * INHG) if vacuum else (70 * PSI, 22 * PSI)
-    cab["main_max_pa"], cab["restart_pa"], cab["speed_limit_mps"] = 130 * PSI, 110 * PSI, math.inf
-    cab["brake_wanted"] = cab["straight_wanted"] = cab["gear"] = -1
-    for name in ("pantograph", "breaker", "diesel_engine", "helper_engines", "dampers"):
-        cab[name] = 1
-    return cabs
+        charge_brakes(self.rows, self.cabs, min(max(wanted_pa, self.cab["lowest_pa"]), self.cab["highest_pa"]))

@@ -17,12 +17,14 @@ _STROKE_PA = 3 * PSI
 """The piston is fully out at this pressure."""
 _APPLY_PA, _RELEASE_PA = 1.0 * PSI, 1.75 * PSI
 _INSENSITIVITY_PAPS = 0.15 * PSI
-_QUICK_SERVICE_PA, _QUICK_SERVICE_PAPS, _QUICK_SERVICE_S = 4.5 * PSI, 2.0 * PSI, 1.5
-_QUICK_RELEASE_PAPS, _QUICK_RELEASE_S = 2.5 * PSI, 2.0
+_QUICK_SERVICE_PA, _QUICK_SERVICE_PAPS, _QUICK_SERVICE_S = 4.5 * PSI, 2.5 * PSI, 1.8
+_VALVE_DELAY_S = 0.25
+_QUICK_RELEASE_PAPS, _QUICK_RELEASE_S = 1.6 * PSI, 2.0
 
 _LAG_S, _EMERGENCY_FALL_PA = 0.2, 3 * PSI
 _VENT_M3PS = 2.5e-4 * CHOKED_MPS
-_VENT_DELAY_SPM = 0.040 / 15.24
+_VENT_DELAY_S, _VENT_DELAY_SPM = 0.062, 0.062 / 15.24
+"""Cells are coarse, so with no delay an emergency would outrun sound. Short cars get less."""
 _VENT_OPEN_S = 12.0
 
 _DISTRIBUTOR_APPLY_PA = 0.08 * BAR
@@ -97,17 +99,17 @@ def sense_emergency(car: Row) -> None:
         car.vent_s = car.vent_s + TICK_S if car.vent_s < _VENT_OPEN_S else 0.0
     elif was_pa - car.pipe_pa > _EMERGENCY_FALL_PA:
         car.vent_s, car.in_emergency = TICK_S, 1
-    opened = (car.vent_s - _VENT_DELAY_SPM * car.pipe_m) / TICK_S
+    opened = (car.vent_s - min(_VENT_DELAY_S, _VENT_DELAY_SPM * car.pipe_m)) / TICK_S
     if opened > 0:
         open_pipe(car, _VENT_M3PS * min(opened, 1.0), 0.0)
 
 
 @kernel
 def _triple_valve_applied(car: Row, step_s: float) -> None:
-    if car.quick_s < _QUICK_SERVICE_S:
+    if _VALVE_DELAY_S < car.quick_s < _QUICK_SERVICE_S:
         car.pipe_pa = max(car.pipe_pa - _QUICK_SERVICE_PAPS * step_s, min(car.control_pa, car.pipe_pa))
     if not car.in_emergency:
-        _fill(car, car.apply_m3ps * step_s, car.service_limit_pa, car.pipe_pa)
+        _fill(car, car.apply_m3ps * step_s, car.service_limit_pa, max(car.pipe_pa, car.lagged_pa))
         return
     if car.emergency_pa > car.auxiliary_pa:
         air = car.emergency_pa * car.emergency_m3 + car.auxiliary_pa * car.auxiliary_m3
@@ -139,7 +141,7 @@ def _triple_valve(car: Row, cab: Row, step_s: float) -> None:
     reservoir.
     """
     car.quick_s = min(car.quick_s + step_s, _QUICK_RELEASE_S)
-    if car.applied and car.pipe_pa > car.auxiliary_pa + _RELEASE_PA and not car.vent_s:
+    if car.applied and min(car.pipe_pa, car.lagged_pa) > car.auxiliary_pa + _RELEASE_PA and not car.vent_s:
         car.applied, car.in_emergency, car.quick_s = 0, 0, 0.0
     elif not car.applied and (car.pipe_pa < car.auxiliary_pa - _APPLY_PA or car.in_emergency):
         car.applied, car.quick_s, car.control_pa = 1, 0.0, max(car.auxiliary_pa - _QUICK_SERVICE_PA, 0.0)

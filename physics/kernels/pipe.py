@@ -22,6 +22,8 @@ _COCK_OPENING_PAM3PS2 = 100.0
 """A cock is eased open, or the rush of air into an empty pipe would be taken for an emergency."""
 COCK_OPEN_PAM3PS = 1e6
 
+_EASING_S, _LAST_PAPS = 1.0, 2500.0
+"""A self-lapping valve closes gradually. Shut at once, it would leave a surge in the pipe that kicks brakes off."""
 _FEED_M3PS = 1.5e-4 * CHOKED_MPS
 _EXHAUST_M3PS = 1.0e-4 * CHOKED_MPS
 _ADMISSION_M3PS = 3.2e-4 * CHOKED_MPS
@@ -103,14 +105,18 @@ def _move_equalising_reservoir(cab: Row) -> None:
     if cab.penalty:
         lowest_pa, highest_pa = 0.0, min(highest_pa, cab.system_pa - cab.full_service_pa)
     if cab.equalising_pa < lowest_pa:
-        cab.equalising_pa = min(cab.equalising_pa + cab.rise_paps * TICK_S, lowest_pa)
+        rise_paps = min(cab.rise_paps, _LAST_PAPS + (lowest_pa - cab.equalising_pa) / _EASING_S)
+        cab.equalising_pa = min(cab.equalising_pa + rise_paps * TICK_S, lowest_pa)
     elif cab.equalising_pa > highest_pa:
+        fall_paps = min(fall_paps, _LAST_PAPS + (cab.equalising_pa - highest_pa) / _EASING_S)
         cab.equalising_pa = max(cab.equalising_pa - fall_paps * TICK_S, highest_pa)
 
 
 @kernel
 def work_drivers_valve(car: Row, cab: Row, suction: float) -> None:
     """The pipe on the leading car follows the equalising reservoir. `suction` is the ejectors' strength, 0 to 1."""
+    if car.vent_s == TICK_S and not (cab.venting or cab.penalty):
+        cab.tripped = 1  # An emergency has come up the pipe, and feeding it would only fight the brakes.
     if cab.venting or cab.tripped or _penalty_vents(cab):
         cab.equalising_pa = 0.0
         open_pipe(car, _EMERGENCY_M3PS, 0.0)

@@ -151,12 +151,13 @@ def advance(
 @entry_kernel((_CARS, _CABS, float64))
 def settle_brakes(cars: Records, cabs: Records, pipe_pa: float) -> None:
     """Holds the whole pipe at one pressure until every valve has come to rest."""
+    cab = cabs[0]
     for index in range(len(cars)):
         car = cars[index]
         for _ in range(60):
-            car.pipe_pa = car.lagged_pa = pipe_pa
-            work_valve(car, cabs[0], 100.0)
-        car.pipe_pa = pipe_pa
+            car.pipe_pa, car.lagged_pa, cab.main_pa = pipe_pa, pipe_pa, cab.main_max_pa
+            work_valve(car, cab, 100.0)
+        car.pipe_pa, cab.main_pa = pipe_pa, cab.main_max_pa
 
 
 @kernel

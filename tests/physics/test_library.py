@@ -1,0 +1,141 @@
+"""Vehicles from files: the real ones, broken ones, and those of plug-ins."""
+
+import re
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from common.errors import ContentError
+from common.units import GRAVITY_MPS2
+from msts.consist import ConsistCar
+from msts.lookup import find_file
+from physics import driving
+from physics.cars import DieselLocomotive, ElectricLocomotive, Locomotive, SteamLocomotive
+from physics.controls import Control
+from physics.instruments import advice, gauges, handles
+from physics.library import CarLibrary, load_car
+from physics.line import Line
+from physics.train import TrainDynamics
+from tests.msts.stock_records import engines, wagons
+from tests.physics.rigs import car, run, until
+
+MANUAL = Path(__file__).parents[2] / "docs" / "extending.md"
+
+
+def vehicles_in(content):
+    files = (content / "TRAINS" / "TRAINSET").glob("*/*")
+    return [load_car(file) for file in sorted(files) if file.suffix.lower() in (".eng", ".wag")]
+
+
+def moves_and_stops(cars):
+    train = TrainDynamics(cars)
+    driving.demand_brake(train, 0)
+    until(train, lambda train: driving.demand_traction(train, 1) or train.mean_speed_mps > 1, most_s=400, every_s=1)
+    driving.demand_traction(train, 0)
+    driving.demand_brake(train, 1)
+    until(train, lambda train: not train.speed_mps.any(), most_s=300, every_s=1)
+    assert np.isfinite([each.value for each in (*gauges(train), *handles(train))]).all() and advice(train)
+    return train
+
+
+def test_every_real_vehicle_loads_and_every_engine_moves_a_train_of_each_and_stops_it(real_content):
+    vehicles = vehicles_in(real_content)
+    real_engines = [each for each in vehicles if isinstance(each, Locomotive)]
+    assert (len(vehicles), len(real_engines)) == (40, 8)
+    for engine in real_engines:
+        for other in vehicles:
+            assert not moves_and_stops([engine, other, other]).take_events()
+
+
+def test_the_demos_vehicles_need_no_repair_and_its_engines_work(demo_content, log):
+    vehicles = vehicles_in(demo_content)
+    assert not log.lines() and {"diesel", "electric", "steam"} <= {each.car_class for each in vehicles}
+    for engine in vehicles:
+        if isinstance(engine, Locomotive):
+            moves_and_stops([engine, car(40, brakes=engine.wagon.brakes)])
+
+
+def test_the_real_velaro_seats_its_driver_where_its_cab_view_says(real_content):
+    velaro = load_car(real_content / "TRAINS/TRAINSET/Velaro/Velaro.eng")
+    assert velaro.has_cab and velaro.eye_m == velaro.wagon.cab_eye_m and velaro.shape_file.is_file()
+
+
+@pytest.mark.parametrize("kind", [DieselLocomotive, ElectricLocomotive, SteamLocomotive])
+@given(wagon=wagons(wild=True), engine=engines(wild=True), data=st.data())
+def test_no_figures_however_absurd_make_an_engine_undrivable_or_produce_nan(kind, wagon, engine, data):
+    train = moves_and_stops([kind(wagon, engine)])
+    for _ in range(5):
+        train.set(data.draw(st.sampled_from(list(Control))), data.draw(st.floats(-1, 1)))
+        run(train, 20)
+    assert not any(np.isnan(rows[name]).any() for rows in (train.rows, train.cabs) for name in rows.dtype.names)
+
+
+def load(tmp_path, text, name="x.eng"):
+    (tmp_path / name).write_text(f"SIMISA@@@@@@@@@@JINX0D0t______\n{text}")
+    return load_car(tmp_path / name)
+
+
+def test_each_missing_essential_is_reported_and_the_engine_still_drives(tmp_path, log):
+    moves_and_stops([load(tmp_path, "Wagon ( x Type ( Engine ) ) Engine ( x Type ( Diesel ) )")])
+    for key in ("Size", "Mass", "BrakeSystemType", "MaxBrakeForce", "MaxForce", "MaxPower"):
+        assert any(f"{key} is missing" in line for line in log.lines())
+
+
+def test_an_absurd_value_is_reported_with_what_was_used_instead(tmp_path, log):
+    text = "Wagon ( x Size ( 3 4 15 ) Mass ( 50t ) BrakeSystemType ( Air_single_pipe ) MaxBrakeForce ( 400kN ) )"
+    assert load(tmp_path, text, "x.wag").wagon.brakes.max_force_n == approx(0.2 * 50e3 * GRAVITY_MPS2)
+    assert [line.partition(": ")[2] for line in log.lines()] == ["MaxBrakeForce of 400kN is implausible; using 98.1kN"]
+
+
+def test_a_script_is_reported_and_not_run(tmp_path, log):
+    load(tmp_path, "Wagon ( x Mass ( 80t ) ) Engine ( x Type ( Electric ) ORTSTrainControlSystem ( TCS.cs ) )")
+    assert any("TCS.cs is not run" in line for line in log.lines())
+
+
+def test_an_empty_weight_and_its_loads_replace_the_mass(tmp_path):
+    loads = "FreightAnimStatic ( FreightWeight ( 12t ) ) FreightAnimContinuous ( FreightWeightWhenFull ( 50t ) )"
+    text = f"Wagon ( x Mass ( 70t ) ORTSFreightAnims ( WagonEmptyWeight ( 20t ) {loads} ) )"
+    assert load(tmp_path, text, "x.wag").mass_kg == 32e3
+
+
+@pytest.fixture
+def library(tmp_path, monkeypatch):
+    """With the manual's example installed as a package, beside one that is broken."""
+    code, settings = re.findall(r"```\w+\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.S)[:2]
+    points = msgspec.toml.decode(settings)["project"]["entry-points"]["footplate.cars"] | {"broken": "nowhere:Car"}
+    (tmp_path / "battery_railcar.py").write_text(code)
+    (package := tmp_path / "battery_railcar-1.0.dist-info").mkdir()
+    (package / "METADATA").write_text("Name: battery-railcar\nVersion: 1.0\n")
+    lines = [f"{name} = {target}" for name, target in points.items()]
+    (package / "entry_points.txt").write_text("\n".join(["[footplate.cars]", *lines]))
+    (tmp_path / "TRAINS/TRAINSET/mine").mkdir(parents=True)
+    monkeypatch.syspath_prepend(tmp_path)
+    return CarLibrary(lambda reference: find_file(tmp_path, reference))
+
+
+def test_the_manuals_railcar_needs_no_file_runs_its_battery_flat_and_charges_under_a_wire(library, log):
+    railcar = library.load(ConsistCar("standard", "battery", is_engine=True))
+    train, unwired = moves_and_stops([railcar]), Line.make([0], [0], wired=[False])
+    assert railcar.car_class == "battery" and "broken cannot be loaded" in log.lines()[0]
+    train.rows[0]["memory"][0] = 0.02
+    driving.demand_brake(train, 0)
+    driving.demand_traction(run(train, 40, unwired), 1)
+    kinetic_j = 0.5 * train.rows[0]["inertia_kg"] * run(train, 60, unwired).mean_speed_mps ** 2
+    assert advice(train) == "The motors have no supply" and gauges(train)[-1].value == 0
+    assert 0.6 < kinetic_j / (0.02 * 300 * 3.6e6) < 0.9
+    driving.demand_traction(train, 0)
+    assert gauges(run(train, 36))[-1].value == approx(0.01, rel=0.01)
+
+
+def test_the_manuals_railcar_reads_a_file_of_its_own_kind(library, tmp_path, log):
+    (tmp_path / "TRAINS/TRAINSET/mine/Big.railcar").write_text("tonnes = 60\nbattery_kwh = 500\n")
+    (tmp_path / "TRAINS/TRAINSET/mine/bad.railcar").write_text("tonnes = = 60\n")
+    assert library.load(ConsistCar("big", "Mine", is_engine=True)).mass_kg == 60e3
+    for name, reason in (("bad", "plug-in battery failed"), ("absent", "missing")):
+        with pytest.raises(ContentError, match=reason):
+            library.load(ConsistCar(name, "mine", is_engine=True))
