@@ -6,8 +6,8 @@ Both `simulate` and `drive` use them. The log grows as the run goes; the report 
 import csv
 import errno
 import json
-import os
 import sys
+import tempfile
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, TextIO
 import msgspec
 import psutil
 
+from common.atomic import write_whole
 from common.errors import FatalError
 from common.warnings_log import current_log
 from simulator.queries import Readings, TakeReadings, TakeStock
@@ -59,8 +60,10 @@ def run_log(simulator: "Simulator", file: Path | None) -> Iterator[RunLog]:
     if file is None:
         yield RunLog(simulator, None)
     else:
-        with explaining(file), _opened(file) as stream:
-            yield RunLog(simulator, stream)
+        with explaining(file):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with file.open("w", encoding="utf-8", newline="") as stream:
+                yield RunLog(simulator, stream)
 
 
 def process_age_s() -> float:
@@ -73,12 +76,13 @@ def process_age_s() -> float:
 
 def check_writable(file: Path | None) -> None:
     """Finds out before a long run what would otherwise spoil its end."""
-    if file and not _is_device(file):
+    if file:
         with explaining(file):
             if file.is_dir():
                 raise IsADirectoryError(errno.EISDIR, "it is a folder")
-            _opened(_draft_of(file)).close()
-            _draft_of(file).unlink()
+            if not _is_device(file):
+                file.parent.mkdir(parents=True, exist_ok=True)
+                tempfile.TemporaryFile(dir=file.resolve().parent).close()
 
 
 def write_report(
@@ -106,31 +110,17 @@ def write_report(
         "timing": {"load_s": load_s, "simulate_cpu_s": simulate_cpu_s},
         **more,
     }
-    draft = file if _is_device(file) else _draft_of(file)
+    data = f"{json.dumps(report, indent=2)}\n".encode()
     with explaining(file):
-        try:
-            with _opened(draft) as stream:
-                stream.write(json.dumps(report, indent=2) + "\n")
-            if draft != file:
-                draft.replace(file.resolve())
-        except OSError:
-            if draft != file:
-                draft.unlink(missing_ok=True)
-            raise
+        if _is_device(file):
+            file.write_bytes(data)
+        else:
+            write_whole(file, data)
 
 
 def _is_device(file: Path) -> bool:
     """Such as standard output, which must be written to and never replaced."""
-    return os.path.exists(file) and not (os.path.isfile(file) or os.path.isdir(file))  # noqa: PTH110, PTH112, PTH113 (never raise)
-
-
-def _draft_of(file: Path) -> Path:
-    return file.resolve().with_name(f".footplate-{os.getpid()}.tmp")
-
-
-def _opened(file: Path) -> TextIO:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    return file.open("w", encoding="utf-8", newline="")
+    return file.exists() and not (file.is_file() or file.is_dir())
 
 
 @contextmanager

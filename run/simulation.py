@@ -91,11 +91,12 @@ def summary(start: Start, simulator: "Simulator", more: Mapping[str, str] = {}) 
         sum(car.mass_kg for car in formation.cars),
         len(formation.cars),
     )
+    size = f"{cars} car{'s' * (cars > 1)}, {formation.length_m:,.0f} m, {mass_kg / TONNE:,.0f} t"
     unit, unit_m = ("km", 1000.0) if start.route.metric else ("miles", MILE)
     lines = {
         "Route": start.route.name,
         "Activity" if start.activity else "Path": chosen.stem if chosen else "the longest track",
-        "Train": f"{formation.name}: {cars} car{'s' * (cars > 1)}, {formation.length_m:,.0f} m, {mass_kg / TONNE:,.0f} t",
+        "Train": f"{formation.name}: {size}",
         "Clock": f"{clock_text(start.clock_s)} to {clock_text(simulator.clock_s)}, {start.season}, {start.weather}",
         "Distance": f"{standing.distance_m / unit_m:,.2f} {unit}",
         "Speed": _speed_text(start, standing.speed_mps),

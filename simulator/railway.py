@@ -64,7 +64,7 @@ class Railway:
 
     def advance(self, ticks: int) -> None:
         for train in self.trains:
-            if train.resting_ticks < _SLEEP_AFTER_TICKS:
+            if not self.is_asleep(train):
                 train.advance(ticks)
 
     def check(self, ticks_since: int) -> bool:
@@ -77,7 +77,7 @@ class Railway:
             if train.stretch.is_running_out(train.rear_m, train.front_m):
                 train.relay()
             self._run_through_points(train)
-            if events := train.take_events():
+            if events := train.dynamics.take_events():
                 self._act_on(train, events)
         return len(self.trains) > 1 and self._check_contacts()
 
@@ -128,10 +128,9 @@ class Railway:
                 train = self.trains[-1]
 
     def _check_contacts(self) -> bool:
-        close = False
+        close, awake = False, [train for train in self.trains if not self.is_asleep(train)]
         for train in self.trains:
-            others = [other for other in self.trains if not (self.is_asleep(train) and self.is_asleep(other))]
-            for meeting in meetings(train, others):
+            for meeting in meetings(train, awake if self.is_asleep(train) else self.trains):
                 travel_m = max(meeting.closing_mps, 0.0) * 2 * CHECK_TICKS * TICK_S
                 if meeting.gap_m > 0:
                     close |= meeting.gap_m < travel_m

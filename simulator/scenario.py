@@ -99,7 +99,7 @@ def place(layout: Layout, points: U8, leg: Leg, formation: Formation, file: Path
     first_m, last_m = stretch.rear_buffer_m + _CLEAR_OF_BUFFERS_M, stretch.front_buffer_m - _CLEAR_OF_BUFFERS_M
     if length_m > last_m - first_m:
         cars = int(np.searchsorted(np.cumsum([car.length_m for car in formation.cars]), last_m - first_m, "right"))
-        if not any(car.has_cab for car in formation.cars[:cars]):
+        if not formation.front_part(cars).has_engine:
             raise ContentError(file, f"the track at the start is too short for {formation.name}")
         warn(file, f"the track at the start holds only {cars} of the {len(formation.cars)} cars; leaving out the rest")
         formation = formation.front_part(cars)

@@ -13,6 +13,7 @@ import msgspec
 from common.arrays import frozen
 from physics.train import TICK_S
 from simulator import queries
+from simulator.actions import act
 from simulator.cab import cab_speed_mps
 from simulator.commands import Command
 from simulator.messages import Messages
@@ -59,7 +60,8 @@ class Simulator:
         return digest.hexdigest()[:32]
 
     def apply(self, command: Command) -> None:
-        self._player.obey(command)
+        for text in act(self._player, command):
+            self._messages.say(text)
         self._cab = None
 
     def update(self, elapsed_clock_s: float) -> None:

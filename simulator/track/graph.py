@@ -74,7 +74,7 @@ class Graph(msgspec.Struct, frozen=True):
         return next((step.route() for step in self._search(way) if step.way in goals), None)
 
     def through_line(self, way: int, points: U8) -> list[int]:
-        """The ways after `way` to the furthest buffer stop, leaving the points as they lie unless that cuts it short."""
+        """The ways after `way` to the furthest buffer stop, with the points as they lie unless that cuts it short."""
         ends = (step for step in self._search(way, points) if self.onward[step.way, 0] == NONE)
         best = max(ends, key=lambda step: step.cost_m - 2 * step.throws * _THROW_M, default=None)
         return best.route() if best else []

@@ -57,7 +57,7 @@ def _nearest_along(sections: Sections, indices: I32, point_m: F64) -> F64:
     middle_r = curvature_pm * length_m / 2
     turn_r = middle_r + (turn_r - middle_r + np.pi) % (2 * np.pi) - np.pi
     along_m = np.divide(turn_r, curvature_pm, out=local_m[:, 2].copy(), where=curvature_pm != 0)
-    return np.clip(along_m, 0.0, length_m)
+    return np.asarray(np.clip(along_m, 0.0, length_m))
 
 
 def nearest(sections: Sections, among: I32, point_m: F64) -> tuple[int, float, float]:

@@ -11,7 +11,6 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from common.arrays import F64, I32, U8, Bools
 from simulator.track.graph import NONE, Graph, Place
@@ -101,7 +100,7 @@ class Stretch:
             else:
                 yield self.bounds_m[index + 1] - place.offset_m, -1
 
-    def points_at(self, distance_m: ArrayLike) -> tuple[F64, F64]:
+    def points_at(self, distance_m: F64 | float) -> tuple[F64, F64]:
         """World positions, and tangents towards rising distance, each (..., 3)."""
         pieces, sections = self.pieces, self.layout.sections
         index = np.maximum(np.searchsorted(pieces.start_m, distance_m, "right") - 1, 0)

@@ -23,6 +23,8 @@ _CHARGED = 0.97
 _CRAWL_MPS = 1.0
 _SLIGHT_MPS2 = 0.01
 """A want of less than this is not worth moving the brake handle for."""
+_PROMPT_S = 2.0
+"""Excess speed comes off the power this quickly, since a notch may give far more than a light train wants."""
 _COUPLER_SHARE = 0.7
 """Of the weakest coupler's strength, as a steady pull. Slack running out adds to it."""
 _HILL_START_S = 30.0
@@ -40,22 +42,25 @@ class _Situation:
         self.mass_kg, self.delay_s = dynamics.mass_kg, delay_s
         self.acting = driving.forces(dynamics)
         self.full_brake_n = max(driving.service_brake_force_n(dynamics, speed_mps), 1.0)
+        self.tractive_n = driving.tractive_force_n(dynamics, speed_mps)
         self.dynamic_n = driving.dynamic_brake_force_n(dynamics, speed_mps)
         self._resistance_n = driving.resistance_n(dynamics, speed_mps)
         self._recharge_s = 4 * delay_s + len(dynamics.cars)
         response_s = 3.0 + 1.2 * delay_s
-        self._braking = Braking(
-            _PLANNED_BRAKE * self.full_brake_n / self.mass_kg, speed_mps * (response_s + delay_s / 2)
-        )
+        lag_m = speed_mps * (response_s + delay_s / 2)
+        self._braking = Braking(_PLANNED_BRAKE * self.full_brake_n / self.mass_kg, lag_m, 2 * response_s)
         self.target_mps = self._target_mps(0.0)
+        self.run_back_n = self._weight_n(0.0) - self.acting.resistance_n if speed_mps < _CRAWL_MPS / 4 else 0.0
         self.drag_n = self._resistance_n + self._weight_n(speed_mps * delay_s)
         self.wanted_n = self.drag_n + self.mass_kg * (self.target_mps - speed_mps) / response_s
 
     def can_coast(self) -> bool:
         """Whether the train would keep to its speeds, with no train brake, for as long as that takes to recharge."""
         speed_mps, run_m, step_s = self.speed_mps, 0.0, self._recharge_s / 3
+        if speed_mps > self.target_mps:
+            return False
         for _ in range(3):
-            holding_n = self._resistance_n + self.dynamic_n + self._weight_n(run_m + speed_mps * step_s / 2)
+            holding_n = self._resistance_n + self.dynamic_n / 2 + self._weight_n(run_m + speed_mps * step_s / 2)
             later_mps = max(speed_mps - holding_n / self.mass_kg * step_s, 0.0)
             speed_mps, run_m = later_mps, run_m + (speed_mps + later_mps) / 2 * step_s
             if speed_mps > self._target_mps(run_m):
@@ -84,6 +89,8 @@ class Autopilot(msgspec.Struct):
     """Until then."""
     waited_s: float = 0.0
     """Spent wanting to move without doing so."""
+    is_overloaded: bool = False
+    """All the power there is would not keep the train from running back, so the brake stays on."""
 
     @classmethod
     def taking_over(cls, train: Train, heading: int) -> "Autopilot":
@@ -94,9 +101,7 @@ class Autopilot(msgspec.Struct):
         dynamics.set(Control.RETAINERS, 0)
         pulling = dynamics.value(Control.REVERSER) * dynamics.facing * heading > 0
         power = dynamics.value(Control.THROTTLE) * pulling - dynamics.value(Control.DYNAMIC_BRAKE)
-        braking_n = driving.forces(dynamics).brake_n
-        share = braking_n / max(driving.service_brake_force_n(dynamics, abs(train.speed_mps)), 1.0)
-        return cls(power, min(share, 1.0) if share > 0.05 else 0.0)
+        return cls(power, driving.brake_level(dynamics))
 
     @property
     def is_held_up(self) -> bool:
@@ -110,9 +115,9 @@ class Autopilot(msgspec.Struct):
         """`stop_m` is where the leading end must stop, on `train.stretch.facing(heading)`."""
         dynamics, speed_mps, delay_s = train.dynamics, heading * train.speed_mps, train.brake_delay_s
         halting = stop_m - train.span(heading)[1] < 2.0 + max(speed_mps, 0.0) * delay_s / 2
-        self.waited_s = 0.0 if halting or abs(speed_mps) > _CRAWL_MPS else self.waited_s + step_s
-        if speed_mps > _CRAWL_MPS / 4:
-            self.waited_s = 0.0
+        self.waited_s = (
+            0.0 if halting or speed_mps > _CRAWL_MPS / 4 or speed_mps < -2 * _CRAWL_MPS else self.waited_s + step_s
+        )
         self.settling_s = max(self.settling_s - step_s, 0.0)
         if halting or speed_mps < -_CRAWL_MPS / 4 or dynamics.derailed.any():
             self.brake = max(self.brake, 1.0 if abs(speed_mps) > 2 * _CRAWL_MPS else _HOLDING_BRAKE)
@@ -128,6 +133,7 @@ class Autopilot(msgspec.Struct):
     def _work_brake(self, train: Train, now: _Situation) -> None:
         needed_n, slight_n = -now.wanted_n - now.dynamic_n, _SLIGHT_MPS2 * now.mass_kg
         graduated = train.dynamics.graduated_release
+        self.is_overloaded = 0 < now.tractive_n < now.run_back_n
         if needed_n > (-slight_n if self.brake else 0.0):
             least_n = driving.service_brake_force_n(train.dynamics, now.speed_mps, _LEAST_BRAKE)
             range_n = max(now.full_brake_n - least_n, 0.1 * now.full_brake_n)
@@ -138,25 +144,27 @@ class Autopilot(msgspec.Struct):
                 short_n = needed_n - max(now.acting.brake_n, self.expected_n if self.settling_s else 0.0)
                 if short_n > slight_n:
                     self._apply(self.brake + short_n / range_n, needed_n, now)
-        elif self.brake and not self._holds_on_hill(now):
-            if graduated or now.speed_mps < now.target_mps / 4 or now.can_coast():
-                self.brake = 0.0
+        elif self._holds_on_hill(now):
+            self.brake = self.brake or _HOLDING_BRAKE * self.is_overloaded
+        elif self.brake and (graduated or now.speed_mps < now.target_mps / 4 or now.can_coast()):
+            self.brake = 0.0
 
     def _apply(self, level: float, expected_n: float, now: _Situation) -> None:
         self.brake, self.expected_n, self.settling_s = min(max(level, _LEAST_BRAKE), 1.0), expected_n, 1.5 * now.delay_s
 
     def _holds_on_hill(self, now: _Situation) -> bool:
-        starting = now.speed_mps < _CRAWL_MPS / 4 and self.waited_s < _HILL_START_S
-        return starting and now.acting.traction_n < now.drag_n - 2 * now.acting.resistance_n
+        is_loading_up = now.acting.traction_n < now.run_back_n and self.waited_s < _HILL_START_S
+        return is_loading_up or now.tractive_n < now.run_back_n
 
     def _work_power(self, train: Train, now: _Situation, step_s: float) -> None:
         dynamics, wanted_n = train.dynamics, now.wanted_n
+        wanted_n -= now.mass_kg * max(now.speed_mps - now.target_mps, 0.0) / _PROMPT_S
         if self.brake and not dynamics.graduated_release:
-            wanted_n += max(now.acting.brake_n, self.expected_n if self.settling_s else 0.0)
+            wanted_n += now.acting.brake_n
         elif wanted_n > 0 and now.acting.brake_charge < _CHARGED and now.speed_mps > _CRAWL_MPS:
             wanted_n = wanted_n if dynamics.graduated_release or now.can_coast() else min(wanted_n, now.drag_n)
         if wanted_n > 0:
-            tractive_n = max(driving.tractive_force_n(dynamics, now.speed_mps), 1.0)
+            tractive_n = max(now.tractive_n, 1.0)
             level = min(wanted_n, _COUPLER_SHARE * dynamics.weakest_coupler_n, tractive_n) / tractive_n
         else:
             level = max(wanted_n / now.dynamic_n, -1.0) if now.dynamic_n > 0 else 0.0

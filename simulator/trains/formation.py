@@ -1,7 +1,7 @@
 """Turns a consist into cars, whatever is missing from it.
 
 A vehicle that is missing or broken becomes the demo's nearest kind, guessed from its name and its neighbours. A train
-with no cab is given an engine, and a consist that cannot be read becomes a short train of the demo's.
+with no engine is given one, and a consist that cannot be read becomes a short train of the demo's.
 """
 
 import math
@@ -17,7 +17,7 @@ from common.warnings_log import warn, warn_missing, warn_unusable
 from demo.standins import VEHICLES
 from msts.consist import Consist, ConsistCar, read_consist
 from msts.content import Content
-from physics.cars import TrainCar
+from physics.cars import Locomotive, TrainCar
 from physics.library import CarLibrary, load_car
 from simulator.snapshot import CarLook, Load
 
@@ -29,8 +29,8 @@ _WAGON_NAMES = (
     ("van", r"(?i)box|\bvan\b|reefer|flat|caboose|container|autorack"),
     ("tank", r"\b[ZU][a-z]{1,4}\b"),
     ("hopper", r"\b[EFT][a-z]{1,5}s\b"),
-    ("van", r"\b[GHIKLRS][a-z]{1,5}s\b|(?i:freight|goods|cargo)"),
-    ("coach", r"\b(?:[AB]{1,2}D?|W[RL])[cdhimnopsuvz]{1,7}\b"),
+    ("van", r"\b[GHIKLRS][a-z]{1,7}s\b|(?i:freight|goods|cargo)"),
+    ("coach", r"\b(?:[AB]{1,2}D?|W[RL])[cdhimnoprsuvz]{1,7}\b"),
 )
 """Words in the names of wagons, then the letter codes of European stock. The first that matches is taken."""
 _STEAM_NAMES = re.compile(r"(?i:steam|dampf|vapeur|scotsman|mikado)|\b[024] [468] [0246]\b")
@@ -53,6 +53,10 @@ class Formation(msgspec.Struct, frozen=True):
     def length_m(self) -> float:
         return sum(car.length_m for car in self.cars)
 
+    @property
+    def has_engine(self) -> bool:
+        return any(isinstance(car, Locomotive) for car in self.cars)
+
     def front_part(self, cars: int) -> "Formation":
         return Formation(self.name, self.cars[:cars], self.flipped[:cars], self.looks[:cars], self.max_speed_mps)
 
@@ -67,7 +71,7 @@ class Depot:
         self._stand_ins: dict[str, TrainCar] = {}
 
     def player_train(self, file: Path | None) -> Formation:
-        """Always has a cab. None gives the stand-in train."""
+        """Always has an engine. None gives the stand-in train."""
         try:
             if file:
                 return self._with_engine(self.formation(read_consist(file), file), file)
@@ -101,7 +105,7 @@ class Depot:
             return self._stand_in(kind)
 
     def _with_engine(self, formation: Formation, file: Path) -> Formation:
-        if any(car.has_cab for car in formation.cars):
+        if formation.has_engine:
             return formation
         warn(file, "the consist has no engine; adding the demo's diesel")
         cars = [(self._stand_in("diesel"), False), *zip(formation.cars, formation.flipped, strict=True)]

@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 from itertools import accumulate
 
-from simulator.track.graph import Graph
+from simulator.track.graph import NONE, Graph
 from simulator.track.itinerary import Leg
 from simulator.track.stretch import Stretch
 
@@ -31,9 +31,10 @@ class Journey:
         """Where the leg's first way starts."""
         self.on_path = bool(legs)
         self.index = 0
-        """Of the leg's way that the leading end was last on."""
+        """Of the leg's way that the leading end is on, or will join the path by."""
         self.thrown_by_hand: set[int] = set()
         self._starts_m = [list(accumulate(graph.length_m[list(leg.ways)].tolist(), initial=0.0)) for leg in legs]
+        self._wanted: tuple[tuple[int, int], dict[int, int]] = (NONE, NONE), {}
         self._parting_m = [self._where_next_leg_parts(number) for number in range(len(legs) - 1)]
 
     def state(self) -> tuple[object, ...]:
@@ -52,32 +53,34 @@ class Journey:
         return self.leg < len(self._legs) - 1
 
     def begin(self, ahead: Stretch, front_m: float) -> None:
-        """A train may start beyond the end of a short path, or set back behind its start."""
-        if self._legs and front_m > self._starts_m[0][-1]:
-            self.index = len(self._legs[0].ways) - 1
+        """A train may start beyond the end of a short path."""
         self.follow(ahead, front_m)
         if self.on_path and not self.reverses_next and front_m > self._end_m:
             self.runs_on = True
 
     def follow(self, ahead: Stretch, front_m: float) -> None:
-        """Notes where the leading end is. A train that rejoins the path by another track is found again."""
+        """Notes where the leading end is. A train on another track is on its path if that track leads back to it."""
         if not self._legs:
             return
-        ways, starts_m = self._legs[self.leg].ways, self._starts_m[self.leg]
-        at = ahead.index_at(front_m)
-        way, start_m = ahead.ways[at], ahead.bounds_m[at]
-        if self.on_path and start_m > self.origin_m + starts_m[-1] - 0.01 and self.index == len(ways) - 1:
-            pass  # Beyond the end, which it must often be to clear a junction.
-        elif way in ways:
-            passes = (index for index, other in enumerate(ways) if other == way)
-            self.index = min(passes, key=lambda index: abs(self.origin_m + starts_m[index] - start_m))
-            self.origin_m, self.on_path = start_m - starts_m[self.index], True
-        elif ways[-1] in ahead.ways[max(at - 20, 0) : at] and self.on_path:
+        ways, starts_m, at = self._legs[self.leg].ways, self._starts_m[self.leg], ahead.index_at(front_m)
+        if ahead.ways[at] not in ways and self.on_path and self._has_passed_last_way(ahead, at):
             self.index = len(ways) - 1
+        elif (at := next((i for i in range(at, len(ahead.ways)) if ahead.ways[i] in ways), NONE)) != NONE:
+            passes = (index for index, way in enumerate(ways) if way == ahead.ways[at])
+            self.index = min(passes, key=lambda index: abs(self.origin_m + starts_m[index] - ahead.bounds_m[at]))
+            self.origin_m, self.on_path = ahead.bounds_m[at] - starts_m[self.index], True
         else:
             self.on_path = False
         if self.on_path and not self.reverses_next and front_m > self._end_m + _LEFT_BEHIND_M:
             self.runs_on = True
+
+    def _has_passed_last_way(self, ahead: Stretch, at: int) -> bool:
+        """As it often must, to clear a junction before it reverses."""
+        last_m = self.origin_m + self._starts_m[self.leg][-2]
+        return any(
+            way == self._legs[self.leg].ways[-1] and abs(start_m - last_m) < 1.0
+            for way, start_m in zip(ahead.ways[:at], ahead.bounds_m, strict=False)
+        )
 
     def stop_m(self, train_length_m: float) -> float:
         """Where the leading end is to stop; infinite if the path does not say."""
@@ -104,8 +107,10 @@ class Journey:
         """The exit that the rest of this leg needs at each junction, the first time it passes."""
         if not self._legs:
             return {}
-        settings = list(self._graph.settings(self._legs[self.leg].ways[self.index :]))
-        return {junction: exit_ for junction, exit_ in reversed(settings) if junction not in self.thrown_by_hand}
+        if self._wanted[0] != (self.leg, self.index):
+            settings = list(self._graph.settings(self._legs[self.leg].ways[self.index :]))
+            self._wanted = (self.leg, self.index), dict(reversed(settings))
+        return {junction: exit_ for junction, exit_ in self._wanted[1].items() if junction not in self.thrown_by_hand}
 
     @property
     def _end_m(self) -> float:

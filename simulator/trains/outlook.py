@@ -25,6 +25,8 @@ class Braking(NamedTuple):
 
     rate_mps2: float
     lag_m: float
+    settling_s: float
+    """How long before a lower limit the train should be down to it, as the last of the excess goes slowly."""
 
 
 class Outlook:
@@ -49,7 +51,7 @@ class Outlook:
         at_m, speed_mps = self._from_m[holds], self._speed_mps[holds]
         if stop_m < np.inf:
             at_m, speed_mps = np.append(at_m, stop_m), np.append(speed_mps, 0.0)
-        run_m = np.maximum(at_m - front_m - braking.lag_m, 1e-6)
+        run_m = np.maximum(at_m - front_m - braking.lag_m - braking.settling_s * speed_mps, 1e-6)
         middle_m = (rear_m + front_m) / 2 + braking.lag_m
         climb = (self._height_m(middle_m + run_m) - self._height_m(middle_m)) / run_m
         rate_mps2 = np.clip(braking.rate_mps2 + GRAVITY_MPS2 * climb, _GENTLEST_MPS2, _HARDEST_MPS2)

@@ -9,7 +9,6 @@ import numpy as np
 
 from common.arrays import frozen
 from physics.driving import brake_delay_s, overturning_mps2
-from physics.events import Event
 from physics.line import Line
 from physics.train import TrainDynamics
 from simulator.snapshot import CarLook, TrainSnapshot
@@ -56,7 +55,8 @@ class Train:
 
     def relay(self) -> None:
         """Follows the points afresh, from the train's ends outwards."""
-        self.stretch = stretch = self.stretch.relaid(self.rear_m, self.front_m, self._track.points)
+        self._points = self._track.points.copy()  # Limits are worked out on demand, and must not depend on when.
+        self.stretch = stretch = self.stretch.relaid(self.rear_m, self.front_m, self._points)
         profile = stretch.profile
         self.line = Line.make(
             profile.distance_m,
@@ -73,9 +73,6 @@ class Train:
     def advance(self, ticks: int) -> None:
         while ticks > 0:
             ticks -= self.dynamics.advance(self.line, ticks)
-
-    def take_events(self) -> list[Event]:
-        return self.dynamics.take_events()
 
     @property
     def length_m(self) -> float:
@@ -96,8 +93,8 @@ class Train:
     def limits(self, heading: int) -> Limits:
         if heading not in self._limits:
             top_mps = min(self._track.line_speed_mps, self.max_speed_mps, self.dynamics.max_speed_mps)
-            ahead, points = self.stretch.facing(heading), self._track.points
-            self._limits[heading] = limits_along(ahead, points, top_mps=top_mps, freight=self._is_freight)
+            ahead = self.stretch.facing(heading)
+            self._limits[heading] = limits_along(ahead, self._points, top_mps=top_mps, freight=self._is_freight)
         return self._limits[heading]
 
     def outlook(self, heading: int) -> Outlook:

@@ -72,6 +72,13 @@ class Plan:
         self.items.append((ItemKind.SPEED_POST, node, offset_m, (math.nan,) * 3))
 
     def database(self):
+        """Loose ends get their end nodes."""
+        for node, pin in np.argwhere(
+            (self.nodes["kind"] == NodeKind.VECTOR)[:, None] & (self.nodes["pins"][:, :2] == 0)
+        ):
+            end = self._node(NodeKind.END)
+            self._pin(end, 0, 2 * node + pin)
+            self.nodes["pins"][node, pin], self.nodes["directions"][node, pin] = end, 1
         items = TrackItems(np.array(self.items, ITEM), speed_posts=self.posts)
         return TrackDatabase(self.nodes[: self.last_node + 1], np.array(self.sections, SECTION), items)
 

@@ -1,3 +1,5 @@
+"""Matching paths to the track, whole and broken."""
+
 from pathlib import Path
 
 import pytest

@@ -1,3 +1,5 @@
+"""The geometry and the graph of the track."""
+
 import math
 import subprocess
 import sys

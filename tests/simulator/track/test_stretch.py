@@ -1,3 +1,5 @@
+"""The line that a train runs along: its distances, profile and speed limits."""
+
 import math
 
 import numpy as np
