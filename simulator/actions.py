@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from physics.cars import Locomotive
 from physics.controls import Control
 from physics.train import TrainDynamics
 from simulator import commands
@@ -22,7 +21,7 @@ def act(player: Player, command: commands.Command) -> list[str]:
 def _is_driving(command: commands.Command) -> bool:
     if isinstance(command, commands.MoveControl | commands.SetControl | commands.ToggleControl):
         return command.control not in (Control.ALERTER, Control.SAFETY_DEVICES)
-    return isinstance(command, commands.EmergencyBrake)
+    return isinstance(command, commands.EmergencyBrake | commands.ChangeCab)
 
 
 def _throw_points(player: Player, command: commands.ThrowPoints) -> str:
@@ -43,11 +42,11 @@ def _throw_points(player: Player, command: commands.ThrowPoints) -> str:
 def _change_cab(player: Player, _: commands.ChangeCab) -> str:
     if not player.train.is_standing:
         return "The train must be standing to change cabs"
-    facing = -player.dynamics.facing
-    engines = {index: car for index, car in enumerate(player.dynamics.cars) if isinstance(car, Locomotive)}
-    cabs = [index for index, engine in engines.items() if engine.has_cab] or list(engines)
-    player.take_cab(cabs[0 if facing > 0 else -1], facing)
-    return "Now facing the other way" if len(cabs) == 1 else "Now in the cab at the other end"
+    was_in = player.dynamics.lead
+    player.face(-player.dynamics.facing)
+    if not player.journey.reverses_next and player.dynamics.facing != player.journey.heading:
+        player.journey.abandon(player.dynamics.facing)
+    return "Now facing the other way" if player.dynamics.lead == was_in else "Now in the cab at the other end"
 
 
 def _uncouple(player: Player, command: commands.Uncouple) -> str:

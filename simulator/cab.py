@@ -54,6 +54,7 @@ class CabView:
             gauges=instruments.gauges(dynamics),
             autopilot=autopilot,
             advice=advice,
+            turned=(facing < 0) != bool(dynamics.flipped[dynamics.lead]),
             next_limit=self._next_limit(facing, front_m),
         )
 

@@ -3,6 +3,7 @@
 import math
 
 from physics import instruments
+from physics.cars import Locomotive
 from physics.controls import Control
 from physics.train import TICK_S, TrainDynamics
 from simulator.cab import CabView, heading_of
@@ -37,6 +38,8 @@ class Player:
         self._messages = messages
         self._cab_m = self._cab_position_m()
         self.journey.begin(self.train.stretch, self.train.front_m)
+        if self.dynamics.facing < 0:
+            self.face(1)
 
     @property
     def dynamics(self) -> TrainDynamics:
@@ -58,15 +61,14 @@ class Player:
             self.journey.thrown_by_hand.clear()
         return "Autopilot on" if on else "Autopilot off: you are driving"
 
-    def take_cab(self, car: int, facing: int) -> None:
-        """A driver who turns away from the last leg of the path is going somewhere else."""
-        self._messages.say(self.set_autopilot(False))
+    def face(self, facing: int) -> None:
+        """Moves the driver to the cab nearest that end of the train, looking out of it."""
+        engines = {index: car for index, car in enumerate(self.dynamics.cars) if isinstance(car, Locomotive)}
+        cabs = [index for index, engine in engines.items() if engine.has_cab] or list(engines)
         self.count_distance()
-        self.dynamics.take_cab(car, facing)
+        self.dynamics.take_cab(cabs[0 if facing > 0 else -1], facing)
         self.train.note_make_up()
         self._cab_m = self._cab_position_m()
-        if not self.journey.reverses_next and facing != self.journey.heading:
-            self.journey.abandon(facing)
 
     def drive(self) -> None:
         """Called every `DRIVE_TICKS`, whoever is driving."""
@@ -134,6 +136,9 @@ class Player:
         if self._is_at_reversal():
             journey.reverse()
             self._messages.say("The path reverses here")
+            is_steam = self.dynamics.cars[self.dynamics.lead].car_class == "steam"
+            if self.autopilot and not is_steam:  # A footplate has no other end.
+                self.face(journey.heading)
         elif self.autopilot and not self.finished and self.train.is_standing and self._is_at_leg_end():
             self.finished = not (journey.reverses_next and journey.on_path)
             if self.finished:

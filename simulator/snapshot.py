@@ -91,6 +91,8 @@ class Cab(msgspec.Struct, frozen=True):
     """Why the train will not move, or what needs attention now; empty if nothing."""
     next_limit: LimitAhead | None = None
     """The next change of the speed limit that is in sight."""
+    turned: bool = False
+    """The driver faces the car's own rear (-Z), as from a cab at its other end."""
 
 
 class Message(msgspec.Struct, frozen=True):

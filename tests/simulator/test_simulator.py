@@ -232,13 +232,22 @@ def test_a_train_gets_away_more_slowly_on_snow():
     assert distance_m(Weather.SNOW) < 0.9 * distance_m(Weather.CLEAR)
 
 
+def test_in_a_flipped_engine_the_driver_starts_turned_to_look_along_the_path():
+    layout = line(1000)
+    simulator = simulator_on(layout, standing(layout, forward(1), 100, ENGINE, WAGON, flipped=[0]))
+    set_off(simulator)
+    snapshot = run_until(simulator, lambda snapshot: snapshot.cab.speed_mps > 5, seconds=60)
+    assert snapshot.cab.turned
+    assert centres(snapshot)[0, 2] > 100
+
+
 def test_after_changing_cab_the_autopilot_drives_back():
     layout = line(1000)
     simulator = simulator_on(layout, standing(layout, forward(1), 900, ENGINE, WAGON, ENGINE, flipped=[2]))
     simulator.apply(ChangeCab())
     simulator.apply(SetAutopilot(True))
     snapshot = run_until(simulator, lambda snapshot: snapshot.finished)
-    assert snapshot.cab.car == 2
+    assert (snapshot.cab.car, snapshot.cab.turned) == (2, False)
     assert 0 < snapshot.cab.line_end_m < 60
     assert centres(snapshot)[2, 2] < 80
 

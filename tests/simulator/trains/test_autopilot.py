@@ -121,7 +121,7 @@ def test_it_clears_the_points_before_it_reverses():
     simulator = run_round(ENGINE, *[WAGON] * 9)
     autopilot(simulator)
     snapshot = simulator.snapshot()
-    assert snapshot.finished
+    assert snapshot.finished and snapshot.cab.turned
     assert centres(snapshot)[:, 0] == approx(8, abs=0.1)
     assert centres(snapshot)[-1, 2] == approx(1130, abs=35)
 
