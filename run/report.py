@@ -9,10 +9,10 @@ import json
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING
 
 import msgspec
 import psutil
@@ -31,27 +31,25 @@ _ROUNDING_S = 1e-6
 class RunLog:
     """Advances a simulator in place of its own `update`, so as to take a row at each whole clock second."""
 
-    def __init__(self, simulator: "Simulator", stream: TextIO | None) -> None:
-        self._simulator = simulator
-        self._writer = csv.writer(stream) if stream else None
+    def __init__(self, simulator: "Simulator", write_row: Callable[[Iterable[str]], None] | None) -> None:
+        self._simulator, self._write_row = simulator, write_row
         self._to_next_row_s = 1.0
-        if self._writer:
-            self._writer.writerow(Readings.__struct_fields__)
-            self._write_row()
+        if write_row:
+            write_row(Readings.__struct_fields__)
+            write_row(self._readings())
 
     def update(self, elapsed_clock_s: float) -> None:
-        while self._writer and elapsed_clock_s >= self._to_next_row_s - _ROUNDING_S:
+        while self._write_row and elapsed_clock_s >= self._to_next_row_s - _ROUNDING_S:
             self._simulator.update(self._to_next_row_s)
             elapsed_clock_s, self._to_next_row_s = elapsed_clock_s - self._to_next_row_s, 1.0
-            self._write_row()
+            self._write_row(self._readings())
         if elapsed_clock_s > 0:
             self._to_next_row_s -= elapsed_clock_s
             self._simulator.update(elapsed_clock_s)
 
-    def _write_row(self) -> None:
-        if self._writer:
-            readings = msgspec.structs.astuple(self._simulator.query(TakeReadings()))
-            self._writer.writerow(f"{value + 0.0:.8g}" for value in readings)
+    def _readings(self) -> list[str]:
+        """Adding zero turns -0 into 0."""
+        return [f"{value + 0.0:.8g}" for value in msgspec.structs.astuple(self._simulator.query(TakeReadings()))]
 
 
 @contextmanager
@@ -59,11 +57,20 @@ def run_log(simulator: "Simulator", file: Path | None) -> Iterator[RunLog]:
     """With no file, the log only passes time on to the simulator."""
     if file is None:
         yield RunLog(simulator, None)
-    else:
+        return
+    with explaining(file):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        stream = file.open("w", encoding="utf-8", newline="")
+
+    def write_row(row: Iterable[str]) -> None:
         with explaining(file):
-            file.parent.mkdir(parents=True, exist_ok=True)
-            with file.open("w", encoding="utf-8", newline="") as stream:
-                yield RunLog(simulator, stream)
+            csv.writer(stream).writerow(row)
+
+    try:
+        yield RunLog(simulator, write_row)
+    finally:
+        with explaining(file):
+            stream.close()
 
 
 def process_age_s() -> float:
