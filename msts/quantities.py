@@ -87,6 +87,7 @@ FORCE = Measure(1.0, "kN", (*_POUNDS_ARE_FORCE, ("t", TONNE * GRAVITY_MPS2)))
 RESISTANCE = Measure(1.0, "", _POUNDS_ARE_FORCE)
 """A force, over any power of speed."""
 POWER = Measure(1.0, "kW")
+HORSEPOWERS = Measure(HORSEPOWER, "hp")
 PRESSURE = Measure(PSI, "psi", (("lb", PSI), ("lbs", PSI)))
 PRESSURE_RATE = Measure(PSI, "psi/s")
 VACUUM = Measure(INHG, "inHg")

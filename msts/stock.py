@@ -16,6 +16,7 @@ from msts.quantities import (
     AREA,
     ENERGY_DENSITY,
     FORCE,
+    HORSEPOWERS,
     LENGTH,
     LIQUID,
     MASS,
@@ -254,6 +255,7 @@ class Steam(Record, frozen=True):
     boiler_type: Annotated[str, Key("ORTSSteamBoilerType")] = ""
     superheat_c: Annotated[float, Key("ORTSMaxSuperheatTemperature", TEMPERATURE)] = 0.0
     output_kgps: Annotated[float, Key("MaxBoilerOutput", MASS_RATE)] = 0.0
+    indicated_w: Annotated[float, Key("ORTSMaxIndicatedHorsepower", HORSEPOWERS)] = 0.0
     calorific_jpkg: Annotated[float, Key("ORTSFuelCalorific", ENERGY_DENSITY)] = 0.0
     coal_kg: Annotated[float, Key("MaxTenderCoalMass", MASS)] = 0.0
     water_kg: Annotated[float, Key("MaxTenderWaterMass", MASS)] = 0.0

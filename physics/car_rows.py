@@ -96,7 +96,7 @@ def fit_brakes(row: Row, car: TrainCar, vacuum: bool) -> None:
     if vacuum:
         _fit_vacuum_cylinders(row, brakes, given_pa or 21 * INHG)
     else:
-        _fit_air_cylinders(row, brakes, given_pa)
+        _fit_air_cylinders(row, brakes, max(given_pa / brakes.relay_ratio, 20 * PSI) if given_pa else 0.0)
     _fit_shoes(row, brakes)
 
 
@@ -118,7 +118,10 @@ def _valve(car: TrainCar, vacuum: bool) -> Valve:
 
 
 def _fit_air_cylinders(row: Row, brakes: Brakes, given_pa: float) -> None:
-    """The file's rates are taken as averages over a full application, and the orifices sized to give them."""
+    """The file's rates are taken as averages over a full application, and the orifices sized to give them.
+
+    `given_pa` is the valve's output for the file's brake force, or 0. A relay valve is folded into it.
+    """
     triple = row["valve"] == Valve.TRIPLE
     row["reference_pa"] = reference_pa = given_pa or (64 * PSI if triple else 3.8 * BAR)
     limit_pa = 200 * PSI if triple and not given_pa else reference_pa

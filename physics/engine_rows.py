@@ -75,14 +75,16 @@ def _dynamic_curves(brake: DynamicBrake) -> tuple[Curve, ...]:
 
 def _tabulate(table: Row, curves: Sequence[Curve], most_n: float) -> None:
     """Puts curves on one grid of speeds. Settings may be written as fractions or as percentages."""
-    usable = {curve.setting: curve for curve in curves if curve.speeds_mps and curve.setting > 0}
+    scale = max([1.0, *(curve.setting for curve in curves)])
+    usable = {round(curve.setting / scale, 4): curve for curve in curves if curve.speeds_mps}
+    usable = {setting: curve for setting, curve in usable.items() if setting > 0}
     if not usable:
         return
     settings = _thinned(np.array(sorted(usable)), MOST_SETTINGS - 1)
     given_mps = [speed for curve in usable.values() for speed in curve.speeds_mps]
     speeds_mps = _thinned(np.unique(np.clip([0.0, *given_mps, 500.0], 0, 500).round(6)), MOST_SPEEDS)
     table["setting_count"], table["speed_count"] = len(settings) + 1, len(speeds_mps)
-    table["settings"][1 : len(settings) + 1] = settings / max(settings[-1], 1.0)
+    table["settings"][1 : len(settings) + 1] = settings
     table["speeds_mps"][: len(speeds_mps)] = speeds_mps
     for forces_n, setting in zip(table["forces_n"][1:], settings, strict=False):
         points = sorted(zip(usable[setting].speeds_mps, usable[setting].forces_n, strict=False))
@@ -139,7 +141,7 @@ def _fit_steam(row: Row, car: Locomotive, tenders: list[TrainCar]) -> None:
     superheated = steam.superheat_m2 > 0 or steam.superheater > 1 or steam.boiler_type.lower() == "superheated"
     row["superheat_c"] = max((steam.superheat_c or 340) - 200, 1) if superheated else 0.0
     row["max_boiler_pa"], row["boiler_m3"], row["grate_m2"] = steam.pressure_pa, steam.boiler_m3, steam.grate_m2
-    row["calorific_jpkg"] = steam.calorific_jpkg
+    row["calorific_jpkg"], row["power_w"] = steam.calorific_jpkg, steam.indicated_w or math.inf
     row["coal_kg"] = row["max_coal_kg"] = sum(tender.wagon.coal_kg for tender in tenders) or steam.coal_kg
     row["water_kg"] = row["max_water_kg"] = sum(tender.wagon.water_kg for tender in tenders) or steam.water_kg
     raise_steam(row)

@@ -206,7 +206,7 @@ def _from_file(lever: Lever | None, with_states: bool = True) -> Quadrant | None
         value = round(min(max((notch.value - lever.minimum) / span, 0.0), 1.0), 4)
         by_value[value] = Notch(value, notch.smooth, state if with_states and state in TRAIN_BANDS else "")
     notches = [by_value[value] for value in sorted(by_value)]
-    if len(notches) < 2:
+    if len(notches) < 2 or not (with_states or notches[-1].smooth or notches[-1].value >= 0.5):
         notches = [Notch(0.0, True)]
     elif notches[0].value > 0 and notches[0].state == "":
         notches.insert(0, Notch(0.0))

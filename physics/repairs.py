@@ -8,12 +8,13 @@ import math
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 from msgspec.structs import replace
 
 from common.units import BAR, GRAVITY_MPS2, INCH, INHG, KMH, MPH, PSI, TONNE
 from common.warnings_log import warn
 from msts.quantities import spell
-from msts.stock import AirSupply, Brakes, Diesel, DynamicBrake, Engine, Record, Steam, Wagon, keyed_fields
+from msts.stock import AirSupply, Brakes, Curve, Diesel, DynamicBrake, Engine, Record, Steam, Wagon, keyed_fields
 
 _Record = TypeVar("_Record", bound=Record)
 
@@ -122,6 +123,7 @@ def _brakes(wagon: Wagon, kind: str, repairs: Repairs) -> Brakes:
         handbrake_force_n=(0.005 * weight_n, 0.04 * weight_n, 0.25 * weight_n),
         reference_pa=pressure,
         max_service_pa=(15 * PSI, 0, 130 * PSI),
+        relay_ratio=(0.3, 1, 3),
         triple_valve_ratio=(1.5, 2.5, 8),
         application_paps=rate,
         release_paps=rate,
@@ -166,9 +168,13 @@ def repair_engine(engine: Engine, wagon: Wagon, kind: str, repairs: Repairs) -> 
 
 def _traction(engine: Engine, repairs: Repairs) -> Engine:
     weight_n = engine.adhesive_mass_kg * GRAVITY_MPS2
-    curves = tuple(curve for curve in engine.curves if curve.speeds_mps)
-    strongest_n = max((force_n for curve in curves for force_n in curve.forces_n), default=0.0)
-    if engine.curves and not 0.01 * weight_n <= strongest_n <= 3 * weight_n:
+    curves = tuple(_from_first_force(curve) for curve in engine.curves if curve.setting > 0 and curve.speeds_mps)
+    strongest_n = 0.0
+    if curves:
+        full = max(reversed(curves), key=lambda curve: curve.setting)
+        points = sorted(zip(full.speeds_mps, full.forces_n, strict=False))
+        strongest_n = float(np.interp([0.0, 1.0], *np.transpose(points)).min())
+    if engine.curves and not 0.015 * weight_n <= strongest_n <= 3 * weight_n:
         repairs.note("the tractive force curves are implausible; using MaxForce and MaxPower")
         curves = ()
     shaft_w = sum(mover.power_w for mover in engine.diesel.prime_movers)
@@ -181,6 +187,12 @@ def _traction(engine: Engine, repairs: Repairs) -> Engine:
     most_n = engine.max_force_n
     engine = replace(engine, continuous_force_n=min(engine.continuous_force_n, most_n))
     return repairs.within(engine, continuous_force_n=(0.2 * most_n, most_n, most_n))
+
+
+def _from_first_force(curve: Curve) -> Curve:
+    """A curve that rises from nothing at rest could never start a train."""
+    first = next((place for place, force_n in enumerate(curve.forces_n) if force_n > 0), 0)
+    return Curve(curve.setting, curve.speeds_mps[first:], curve.forces_n[first:])
 
 
 def _dynamic_brake(engine: Engine, repairs: Repairs) -> DynamicBrake:
@@ -218,7 +230,7 @@ def _diesel(engine: Engine, repairs: Repairs) -> Diesel:
         up_gear_at=(0.3, 0.85, 1),
         down_gear_at=(0.05, 0.25, 1),
     )
-    speeds_mps = tuple(sorted(speed for speed in diesel.gear_speeds_mps if 0.5 < speed < 100))
+    speeds_mps = tuple(sorted(speed for speed in diesel.gear_speeds_mps if 1.5 < speed < 100))
     weight_n = engine.adhesive_mass_kg * GRAVITY_MPS2
     forces_n = diesel.gear_forces_n[: len(speeds_mps)]
     if speeds_mps and (len(forces_n) < len(speeds_mps) or min(forces_n) <= 0 or forces_n[0] < 0.02 * weight_n):
@@ -237,7 +249,6 @@ def _steam(engine: Engine, repairs: Repairs) -> Steam:
         gear_ratio=(0.5, 1, 12),
         calorific_jpkg=(8e6, 33.4e6, 50e6),
         superheat_c=(200, 0, 450),
-        low_pressure_bore_m=(0.1, 0, 1.3),
     )
     force_npm2 = 0.85 * steam.pressure_pa * steam.stroke_m * steam.cylinders * steam.gear_ratio
     force_npm2 /= 4 * engine.driver_radius_m
@@ -245,9 +256,12 @@ def _steam(engine: Engine, repairs: Repairs) -> Steam:
     steam = repairs.within(steam, "bore_m", bore_m=(0.4 * bore_m, bore_m, 1.6 * bore_m))
     grate_m2 = force_npm2 * steam.bore_m**2 / 40e3
     told_m2 = steam.evaporation_m2 / 58 or steam.output_kgps
-    steam = repairs.within(steam, grate_m2=(0.2 * grate_m2, told_m2 or grate_m2, 4 * grate_m2))
+    estimate_m2 = told_m2 if 0.2 * grate_m2 < told_m2 < 4 * grate_m2 else grate_m2
+    steam = repairs.within(steam, grate_m2=(0.2 * grate_m2, estimate_m2, 4 * grate_m2))
     return repairs.within(
         steam,
+        low_pressure_bore_m=(steam.bore_m, 0, 2.5 * steam.bore_m),
+        indicated_w=(50e3 * steam.grate_m2, 0, 1e6 * steam.grate_m2),
         boiler_m3=(0.6 * steam.grate_m2, 2.6 * steam.grate_m2, 10 * steam.grate_m2),
         coal_kg=(100 * steam.grate_m2, 2 * TONNE * steam.grate_m2, 80 * TONNE),
         water_kg=(500 * steam.grate_m2, 5 * TONNE * steam.grate_m2, 200 * TONNE),
@@ -261,7 +275,7 @@ def _air(air: AirSupply, vacuum: bool, repairs: Repairs) -> AirSupply:
         rate = (1 * INHG, 6 * INHG, 60 * INHG)
         air = repairs.within(air, release_paps=rate, application_paps=rate)
     else:
-        air = repairs.within(air, pipe_pa=(45 * PSI, 90 * PSI, 150 * PSI))
+        air = repairs.within(air, pipe_pa=(64 * PSI, 90 * PSI, 150 * PSI))
         air = repairs.within(
             air,
             full_service_pa=(14 * PSI, 1.5 * BAR if air.pipe_pa < 75 * PSI else 26 * PSI, 0.6 * air.pipe_pa),

@@ -53,13 +53,13 @@ def survey_line(cars: Records, knots: Records) -> None:
 def resistance_n(car: Row, speed_mps: float, leads: bool) -> float:
     """Magnitude only. `leads` is whether the car meets the air first."""
     air = car.davis_c_ns2pm2 * (1.0 if leads else car.trailing_factor) * (TUNNEL_DRAG if car.in_tunnel else 1.0)
-    force_n: float = car.davis_a_n + (car.davis_b_nspm + air * speed_mps) * speed_mps
+    force_n = car.davis_a_n + (car.davis_b_nspm + air * speed_mps) * speed_mps
     if speed_mps < car.merge_speed_mps:
         force_n += (car.starting_n - car.davis_a_n) * (1 - speed_mps / car.merge_speed_mps)
     force_n += car.mass_kg * CURVE_RESISTANCE_NMPKG * abs(car.curvature_per_m)
     if car.derailed:
         force_n += car.mass_kg * GRAVITY_MPS2 * BALLAST_FRICTION
-    return force_n
+    return float(force_n)
 
 
 @kernel

@@ -101,7 +101,7 @@ def work_cylinders(engine: Row, chest_pa: float, cutoff: float, speed_mps: float
     back_pa = ATMOSPHERE_PA + _BACK_PRESSURE_PA * (steam_kgps / engine.rated_kgps) ** 2
     expansion = cutoff + (cutoff + CLEARANCE) * math.log((1 + CLEARANCE) / (cutoff + CLEARANCE))
     mean_pa = _diagram_factor(engine, speed_mps) * max((chest_pa + ATMOSPHERE_PA) * expansion - back_pa, 0.0)
-    return engine.swept_m2 * mean_pa * opened, steam_kgps
+    return min(engine.swept_m2 * mean_pa * opened, engine.power_w / max(speed_mps, 1e-3)), steam_kgps
 
 
 @kernel

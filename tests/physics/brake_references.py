@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec.structs import replace
 
-from common.units import BAR, INCH, KMH, PSI
+from common.units import BAR, GRAVITY_MPS2, INCH, KMH, MPH, PSI
 from msts.stock import Brakes
 from physics import driving
 from physics.controls import Control
@@ -11,12 +11,15 @@ from physics.records import Valve
 from physics.train import TrainDynamics
 from tests.physics.reference import DERIVED, SOURCED, UNVERIFIED, reference
 from tests.physics.rigs import (
+    FREIGHT,
     UIC,
     VACUUM,
     car,
+    diesel,
     freight_train,
     record,
     reduce_pipe,
+    released,
     run,
     uic_train,
     until,
@@ -143,7 +146,7 @@ def slow_direct():
     return until(_retaining(3), lambda train: train.cylinder_pa[1] < 5 * PSI)
 
 
-@reference("Leak of 5 psi a minute, with the valve cut out", 5, "psi/min", 0.05, UNVERIFIED)
+@reference("Leak of 5 psi a minute, with the valve cut out", 5, "psi/min", 0.05, DERIVED)
 def leak():
     train = freight_train(20, leak_paps=5 * PSI / 60)
     train.rows["valve"], train.cab["cut_out"] = Valve.PIPED, 1
@@ -177,12 +180,12 @@ def uic_release():
     return _uic_times_s(UIC)[1]
 
 
-@reference("Distributor, G, given by its rates: fill, release", (24, 52.5), "s", 0.14, SOURCED)
+@reference("Distributor, G, given by its rates: fill, release", (24, 52.5), "s", 0.14, SOURCED, fitted=True)
 def uic_goods():
     return _uic_times_s(GOODS)
 
 
-@reference("Distributor applies for 0.6 bar in 6 s, within 1.2 s", 0.6, "s", 1, SOURCED, fitted=True)
+@reference("Distributor applies for 0.6 bar in 6 s: 0 to 1.2 s", 0.6, "s", 0, SOURCED, margin=0.6, fitted=True)
 def uic_sensitivity():
     return until(reduce_pipe(uic_train(1), 0.6 * BAR, 0.1 * BAR), lambda train: train.cylinder_pa[1] > 0)
 
@@ -208,6 +211,14 @@ _shoe_case("Cast iron P6", "Cast_Iron_P6", (0.338, 0.145, 0.113))
 _shoe_case("Cast iron P10", "Cast_Iron_P10", (0.419, 0.180, 0.140))
 _shoe_case("Composite shoe", "High_Friction_Composite", (0.364, 0.291, 0.260))
 _shoe_case("Disc pad", "Disc_Pads", (0.359, 0.323, 0.314))
+
+
+@reference("100 loaded cars in emergency from 50 mph, shoes at 11% of weight", 1000, "m", 0.25, UNVERIFIED)
+def freight_emergency_stop():
+    brakes = replace(FREIGHT, shoe_force_n=0.11 * 130e3 * GRAVITY_MPS2, shoe_type="High_Friction_Composite")
+    train = released([*[diesel()] * 3, *[car(130, brakes=brakes)] * 100], 50 * MPH)
+    train.emergency()
+    return run(train, 200).front_m
 
 
 @reference("Vacuum: 18 in piston at 21 inHg, less 15% for its stroke", 0.85 * 11.7, "kN", 0.06, DERIVED, fitted=True)

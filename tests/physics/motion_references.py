@@ -188,7 +188,7 @@ def impacts():
     return [impact(speed_mps)[1].max() / 1e3 for speed_mps in (1.0, 2.0, 3.0)]
 
 
-@reference("Miner TF-880 gear, given by its Open Rails keys: energy at 74.4 mm", 61.7, "kJ", 0.1, SOURCED)
+@reference("Miner TF-880 gear, given by its Open Rails keys: energy at 74.4 mm", 61.7, "kJ", 0.1, SOURCED, fitted=True)
 def miner_gear():
     gear = Coupling(rigid=True, travels_m=(0.033, 0.0414), forces_n=(400e3, 2518e3))
     link = TrainDynamics([car(couplings=(gear,))] * 2).rows[0]
@@ -227,13 +227,13 @@ def grade():
     return -run(masses(100), 1, slope(0.01)).speed_mps[0] * TONNE
 
 
-@reference("Curve of one degree", 0.8, "lbf/ton", 0.01, SOURCED)
+@reference("Curve of one degree", 0.8, "lbf/ton", 0.01, SOURCED, fitted=True)
 def curve():
     train = run(masses(100, speed_mps=10.0), 1, Line.make([-1e3], [0], [1 / 1746.4]))
     return (10 - train.speed_mps[0]) * SHORT_TON_KG / POUND_FORCE
 
 
-@reference("Starting on roller, plain bearings", (5, 25), "lbf/ton", 0.2, SOURCED)
+@reference("Starting on roller, plain bearings", (5, 25), "lbf/ton", 0.2, SOURCED, fitted=True)
 def starting():
     kinds = [car(100, resistance=Resistance(bearing=bearing)) for bearing in ("Roller", "Friction")]
     return [_resistance_n(kind, 0) / POUND_FORCE / (100 * TONNE / SHORT_TON_KG) for kind in kinds]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from common.errors import ContentError
-from common.units import GRAVITY_MPS2
+from common.units import GRAVITY_MPS2, HORSEPOWER, MPH, POUND_FORCE
 from msts.consist import ConsistCar
 from msts.lookup import find_file
 from physics import driving
@@ -22,7 +22,7 @@ from physics.library import CarLibrary, load_car
 from physics.line import Line
 from physics.train import TrainDynamics
 from tests.msts.stock_records import engines, wagons
-from tests.physics.rigs import car, run, until
+from tests.physics.rigs import car, on_rollers, released, run, until
 
 MANUAL = Path(__file__).parents[2] / "docs" / "extending.md"
 
@@ -58,6 +58,24 @@ def test_the_demos_vehicles_need_no_repair_and_its_engines_work(demo_content, lo
     for engine in vehicles:
         if isinstance(engine, Locomotive):
             moves_and_stops([engine, car(40, brakes=engine.wagon.brakes)])
+
+
+@pytest.mark.parametrize(
+    ("car_class", "mph", "force_n"),
+    [
+        ("diesel", 0, 55_500 * POUND_FORCE),  # Class 37: starting effort, and continuous effort
+        ("diesel", 13.6, 35_000 * POUND_FORCE),
+        ("electric", 60, 4 * 210e3 / (60 * MPH)),  # Class 309: four 210 kW motors
+        ("steam", 0, 32_150 * POUND_FORCE),  # Britannia: nominal effort, and about 2,200 hp
+        ("steam", 60, 2200 * HORSEPOWER / (60 * MPH)),
+    ],
+)
+def test_the_demos_engines_pull_as_their_classes_did(demo_content, car_class, mph, force_n):
+    engine = next(each for each in vehicles_in(demo_content) if each.car_class == car_class)
+    train = on_rollers(released([engine]), mph * MPH)
+    for _ in range(30):
+        driving.demand_traction(run(train, 1), 1)
+    assert train.rows[0]["traction_n"] == approx(force_n, rel=0.15 if mph and car_class == "steam" else 0.03)
 
 
 def test_the_real_velaro_seats_its_driver_where_its_cab_view_says(real_content):

@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from pytest import approx
 
 from common.conditions import Weather
 from common.units import KMH, MPH, PSI
 from msts.stock import Curve, Diesel, Monitor, Supply
 from physics import driving
-from physics.cars import CabCar, TrainCar
+from physics.cars import CabCar, SteamLocomotive, TrainCar
 from physics.controls import Control
 from physics.events import EventKind
 from physics.instruments import advice, gauges
@@ -96,6 +97,11 @@ def test_force_curves_are_interpolated_in_speed_and_throttle(throttle, speed_mps
     assert pull_n(run(working(electric(curves=curves), speed_mps, throttle), 10)) == approx(force_n, rel=0.01)
 
 
+def test_a_curve_that_starts_from_nothing_still_starts_the_train():
+    curves = (Curve(1, (0, 0.3, 30), (0, 300e3, 100e3)),)
+    assert pull_n(run(working(electric(curves=curves), 0.0), 10)) == approx(300e3, rel=0.01)
+
+
 def test_there_is_no_force_and_no_nan_above_top_speed():
     assert pull_n(run(working(electric(max_speed_mps=30), 60.0), 10)) == 0
 
@@ -130,6 +136,12 @@ def test_the_automatic_fireman_keeps_pressure_and_water_through_work_and_rest():
             driving.demand_traction(run(train, 2), level)
             assert 215 < gauge(train, "Boiler") / PSI < 251 and 0.15 < gauge(train, "Water glass") < 1
     assert 0.3 < gauge(train, "Water") < gauge(train, "Coal") < 0.95
+
+
+def test_the_files_indicated_power_is_not_exceeded():
+    engine = steam().engine
+    limited = SteamLocomotive(steam().wagon, replace(engine, steam=replace(engine.steam, indicated_w=1e6)))
+    assert pull_n(run(working(limited, 20.0), 10)) == approx(1e6 / 20, rel=0.01)
 
 
 def test_full_gear_at_speed_beats_the_boiler():

@@ -77,15 +77,14 @@ def evaporation():
     return water / coal
 
 
-def class_j():
-    return on_test_plant(steam(2, 27, 32, 70, 300, 107.7, 224, 131), 40)
+CLASS_J = steam(2, 27, 32, 70, 300, 107.7, 224, 131)
 
 
-@reference("N&W class J at 40 mph: power", 5100, "hp", 0.1, SOURCED)
+@reference("N&W class J at 40 mph: power at the rail, against drawbar", 5100, "hp", 0.1, SOURCED)
 def class_j_power():
-    return class_j()[0]
+    return on_test_plant(CLASS_J, 40)[0]
 
 
 @reference("The same: coal", 13_068, "lb/h", 0.1, SOURCED)
 def class_j_coal():
-    return class_j()[2]
+    return on_test_plant(CLASS_J, 40)[2]
