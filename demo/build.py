@@ -36,6 +36,6 @@ def build(root: Path, progress: Callable[[float, str], None]) -> None:
     scenery = furnish(PLAN, line, land, country)
     write_scenery(route, line, country, scenery)
     progress(0.6, "Painting the land")
-    write_land(route, land, GroundPainter(land, country, scenery), PLAN.lake.level_m, root / DETAIL_TEXTURE)
+    write_land(route, land, GroundPainter(land, country, scenery), root / DETAIL_TEXTURE)
     save_texture(route / PICTURE_FILE, poster())
     progress(1.0, "The demo is ready")

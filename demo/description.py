@@ -5,6 +5,7 @@ from demo.route.plan import (
     RIGHT,
     Curve,
     Halt,
+    Hill,
     Lake,
     Limit,
     Loop,
@@ -64,10 +65,10 @@ LINE = (
 ALDER_MERE = Lake(
     level_m=60,
     arms=(
-        (Spot(-0.9, 620, 330), Spot(0.1, 430, 370), Spot(0.9, 520, 400), Spot(1.6, 480, 330), Spot(2.3, 900, 260)),
-        (Spot(1.33, 260, 120), Spot(1.32, 0, 52), Spot(1.28, -220, 42), Spot(1.4, -480, 22)),
+        (Spot(-0.9, 620, 330), Spot(0.1, 410, 370), Spot(0.8, 470, 340), Spot(1.2, 400, 250)),
+        (Spot(1.3, 260, 150), Spot(1.3, 0, 50), Spot(1.22, -220, 46), Spot(1.1, -450, 24)),
     ),
-    boats=(Spot(0.25, 170), Spot(0.5, 330), Spot(1.05, 260), Spot(1.33, 150), Spot(1.5, 420)),
+    boats=(Spot(0.25, 170), Spot(0.5, 330), Spot(1.05, 260), Spot(1.3, 70), Spot(1.25, -70), Spot(1.2, 420)),
 )
 
 OUTINGS = (
@@ -89,6 +90,17 @@ PLAN = Plan(
     first_limit_mph=25,
     line=LINE,
     lake=ALDER_MERE,
+    hills=(
+        Hill(Spot(-1.5, -250, 1100), 170),
+        Hill(Spot(0.9, 1250, 750), 200),
+        Hill(Spot(1.95, -620, 720), 190),
+        Hill(Spot(1.95, 560, 620), 170),
+        Hill(Spot(3.0, 640, 680), 150),
+        Hill(Spot(4.2, -700, 700), 150),
+        Hill(Spot(5.7, 600, 650), 160),
+        Hill(Spot(7.3, -650, 700), 150),
+        Hill(Spot(9.6, 100, 900), 200),
+    ),
     villages=(
         Village(Spot(0.2, -85, 190), has_church=True),
         Village(Spot(3.05, -70, 70)),

@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from demo.models.model import Model, shape_of
+from demo.art import surfaces
+from demo.models.model import SHADE_TEXTURE, Model, shape_of
 from msts.ace import write_ace
 from msts.shape_descriptor import ShapeDescriptor, write_shape_descriptor
 from msts.shape_writer import write_shape
@@ -28,3 +29,5 @@ def save_model(file: Path, textures: Path, model: Model, lift_m: float = 0) -> N
     write_shape(prepared(file), shape_of(model, texture.name, lift_m), compressed=False)
     write_shape_descriptor(file.with_suffix(".sd"), ShapeDescriptor())
     save_texture(texture, model.sheet.image())
+    if model.shade:
+        save_texture(textures / SHADE_TEXTURE, surfaces.soft_shadow())

@@ -11,7 +11,7 @@ from demo import standins
 from demo.art import surfaces, trees
 from demo.folder import prepared, save_model, save_texture
 from demo.models.mesh import Span
-from demo.route.country import BUSH_TEXTURE
+from demo.route.country import BUSH, PARSLEY, WILLOWHERB
 from demo.route.structures import RAIL_TOP_M, buffer_stop
 from msts.material import Lighting, Material
 from msts.track_profile import Polyline, ProfileItem, ProfileLevel, TrackProfile, write_track_profile
@@ -25,7 +25,9 @@ _PAINTERS: dict[str, Callable[[], Image.Image]] = {
     **{name: partial(surfaces.field, *field) for name, field in zip(standins.FIELD_TEXTURES, _FIELDS, strict=True)},
     standins.DETAIL_TEXTURE: surfaces.detail,
     **dict(zip(standins.TREE_TEXTURES, (trees.oak, trees.spruce, trees.birch, trees.pine), strict=True)),
-    BUSH_TEXTURE: trees.bush,
+    BUSH.texture: trees.bush,
+    PARSLEY.texture: partial(trees.weeds, (226, 226, 196)),
+    WILLOWHERB.texture: partial(trees.weeds, (196, 104, 170)),
     standins.PLAIN_TEXTURE: surfaces.plain,
     standins.ROAD_TEXTURE: surfaces.road,
     standins.WATER_TEXTURE: surfaces.water,

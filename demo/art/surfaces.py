@@ -67,7 +67,8 @@ def road() -> Image.Image:
 
 def water() -> Image.Image:
     ripples = clouds("ripples", 256, 20, 3)
-    return picture(mix((50, 84, 104), (84, 120, 142), ramp(ripples - np.roll(ripples, 1, axis=0), -1.6, 2.6)))
+    slopes = ripples - np.roll(ripples, 1, axis=0) + 0.4 * clouds("swell", 256, 100, 14)
+    return picture(mix((30, 58, 66), (78, 112, 120), ramp(slopes, -1.8, 2.8)))
 
 
 def ballast() -> Image.Image:
@@ -110,6 +111,13 @@ def _lay_sleepers(image: Image.Image) -> None:
             draw.line((left, v + row, right, v + row), (int(98 * grain), int(84 * grain), int(70 * grain)))
         for chair in (middle - 0.75 * across, middle + 0.75 * across):
             draw.rectangle((chair - 14, v - 8, chair + 14, v + 8), (74, 50, 36), (48, 34, 28))
+
+
+def soft_shadow() -> Image.Image:
+    """Translucent black that fades out at its sides, and more quickly at its ends."""
+    from_middle = np.abs(np.linspace(-1, 1, 64))
+    alpha = 165 * np.outer(ramp(from_middle, 1, 0.9), ramp(from_middle, 1, 0.6))
+    return picture(np.dstack([np.full((64, 64, 3), (6, 8, 14)), alpha]))
 
 
 def rail() -> Image.Image:

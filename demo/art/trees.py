@@ -37,7 +37,7 @@ def pine() -> Image.Image:
 
 def bush() -> Image.Image:
     clumps = _crown("bush", 230, centre_y=0.32, radii=(0.38, 0.55))
-    return _tree("bush", clumps, (0.07, 0.075), (100, 132, 54), trunk=(0.01, _SHADOW)).reduce(2)
+    return _tree("bush", clumps, (0.07, 0.075), (108, 138, 58), trunk=(0.01, _SHADOW))
 
 
 @functools.cache
@@ -55,6 +55,22 @@ def spruce() -> Image.Image:
     light = 0.12 + 0.7 * out**2 - 14 * hang + 0.2 * height + random.normal(0, 0.1, out.shape)
     image = _wood(np.array([[0.5, 0.97, 0.0]]), 0.024, (56, 44, 36))
     return _with_leaves(image, leaves.reshape(-1, 3), mix(_SHADOW, (82, 118, 68), np.clip(light, 0, 1).ravel()))
+
+
+def weeds(flower: Colour) -> Image.Image:
+    """A clump of long grass, with flowers on some of its stems."""
+    random, stems, steps = seeded(f"weeds {flower}"), 240, np.linspace(0, 1, 130)
+    roots = np.clip(random.normal(0, 0.17, (stems, 1)), -0.36, 0.36)
+    heights = random.uniform(0.3, 0.95, (stems, 1)) * (1 - 4.5 * roots**2)
+    feet = heights * random.uniform(0, 0.45, (stems, 1))  # Ragged, so that the clump has no straight foot.
+    x = 0.5 + roots + (0.2 * roots + random.normal(0, 0.04, (stems, 1))) * steps**2
+    blades = np.stack(np.broadcast_arrays(x, feet + (heights - feet) * steps, random.random((stems, 1))), axis=-1)
+    tips = mix((104, 134, 60), (160, 160, 92), random.random((stems, 1)))
+    colours = mix((88, 108, 52), tips, np.broadcast_to(steps, x.shape)).reshape(-1, 3)
+    petals = (blades[::7, -1:] + random.normal(0, (0.008, 0.02, 0.2), (len(blades[::7]), 45, 3))).reshape(-1, 3)
+    points = np.concatenate([blades.reshape(-1, 3), petals])
+    colours = np.concatenate([colours, shade(flower, random.uniform(0.75, 1, len(petals)))])
+    return _with_leaves(Image.new("RGBA", (_SIZE, _SIZE)), points, colours)
 
 
 def _crown(name: str, count: int, centre_y: float, radii: tuple[float, float]) -> F64:

@@ -9,8 +9,10 @@ from numpy.typing import ArrayLike
 from common.arrays import F64
 from demo.models.mesh import Mesh, Point
 from demo.models.sheet import Sheet
-from msts.material import Lighting, Material
+from msts.material import Address, Blend, Lighting, Material
 from msts.shape_records import Animation, Keys, Level, Motion, Primitive, Shape
+
+SHADE_TEXTURE = "shade.ace"
 
 FRAMES_PER_TURN = 16
 """Of running gear, which MSTS moves by 8 frames per turn of the wheels for every 30 of the shape's rate."""
@@ -37,6 +39,8 @@ class Model:
     parts: Sequence[Part]
     distances_m: Sequence[float]
     lighting: Lighting = Lighting.NORMAL
+    shade: Mesh | None = None
+    """A rectangle on the ground, over which `SHADE_TEXTURE` is stretched and blended at the nearest level."""
 
 
 def fixed(sheet: Sheet, *levels: tuple[float, Mesh]) -> Model:
@@ -83,5 +87,11 @@ def _level(model: Model, level: int, parents: tuple[int, ...], material: Materia
         vertices.append(rows[firsts])
         primitives.append(Primitive(material, (indices + count).astype(np.uint32), index))
         count += len(firsts)
+    if model.shade and not level:
+        corners = model.shade.corners.reshape(-1, 3) + np.array([0, lift_m, 0])
+        rows = np.hstack([corners, model.shade.normals.reshape(-1, 3), corners[:, ::2] > 0])
+        vertices.append(rows.astype(np.float32))
+        blended = Material(SHADE_TEXTURE, Blend.ALPHA, address=Address.CLAMP)
+        primitives.append(Primitive(blended, np.arange(count, count + len(rows), dtype=np.uint32)))
     positions, normals, uvs = np.split(np.concatenate(vertices), (3, 6), axis=1)
     return Level(model.distances_m[level], positions, normals, uvs, tuple(primitives), parents)

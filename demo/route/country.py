@@ -1,5 +1,6 @@
 """What grows on the land: a patchwork of hedged fields in the valley, woods, single trees, and open fell above."""
 
+import itertools
 import math
 from dataclasses import dataclass, replace
 
@@ -17,9 +18,8 @@ from demo.standins import TREE_TEXTURES
 FELL_FOOT_M = 85.0
 """How far above the valley the fields give way to open fell."""
 
-BUSH_TEXTURE = "GLOBAL/TEXTURES/footplate_bush.ace"
-
 _FIELD_M = 155.0
+_VERGE_M = 36.0
 _HEDGED_WITHIN_M = 520.0
 _CROPS: dict[Colour, float] = {
     surfaces.PASTURE: 0.46,
@@ -39,7 +39,9 @@ class Species:
 
 
 OAK, SPRUCE, BIRCH, PINE = map(Species, TREE_TEXTURES, (17, 12, 11, 14), (15.5, 20, 14, 18))
-BUSH = Species(BUSH_TEXTURE, 5.2, 3.0)
+BUSH = Species("GLOBAL/TEXTURES/footplate_bush.ace", 5.2, 3.0)
+PARSLEY = Species("GLOBAL/TEXTURES/footplate_parsley.ace", 1.7, 0.95)
+WILLOWHERB = Species("GLOBAL/TEXTURES/footplate_willowherb.ace", 1.7, 1.2)
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class Country:
     woodland: Bools
     """A map, `COARSE_M` apart."""
     plantings: list[Planting]
-    """Woods and hedges."""
+    """Woods, hedges and weeds."""
     lone_trees: list[Planting]
 
 
@@ -76,7 +78,7 @@ def plant(land: Land, survey: Survey) -> Country:
     boundaries = np.concatenate([fields[:, :2], fields[:, 1:3]])
     hedges, hedge_trees = _hedges(land, woodland, boundaries)
     lone_trees = hedge_trees + _lineside_trees(land, survey) + _shore_trees(land)
-    return Country(fields, crops, woodland, _woods(land, woodland) + hedges, lone_trees)
+    return Country(fields, crops, woodland, _woods(land, woodland) + hedges + _verges(land, survey), lone_trees)
 
 
 def is_open(land: Land, x: F64, z: F64, from_track_m: float = 16) -> Bools:
@@ -151,14 +153,29 @@ def _lineside_trees(land: Land, survey: Survey) -> list[Planting]:
     right_m = random.choice((-1, 1), len(along_m)) * random.uniform(13, 36, len(along_m))
     x, _, z = np.transpose([survey.pose_at(a).moved(right=r).position for a, r in zip(along_m, right_m, strict=True)])
     points = np.column_stack([x, land.height_at(x, z), z])[is_open(land, x, z, from_track_m=13)]
+    points = points[land.grid.sample(land.from_shore_m, points[:, 0], points[:, 2]) > 40]  # To keep the lake in view.
     return _trees("lineside species", points, (OAK, BIRCH, BIRCH, PINE, BUSH, BUSH, BUSH))
+
+
+def _verges(land: Land, survey: Survey) -> list[Planting]:
+    """Strips of weeds beside the ballast, further out where there is another track, and not by platforms."""
+    random, plantings = seeded("verges"), []
+    for distance_m, side in itertools.product(np.arange(0, survey.length_m, _VERGE_M), (-1, 1)):
+        for right_m in (7.0, 11.5):
+            middle = replace(survey.pose_at(distance_m), pitch_r=0).moved(right=side * right_m)
+            x, _, z = np.transpose([middle.moved(ahead=end * _VERGE_M / 2).position for end in (-1, 1)])
+            if land.grid.sample(land.from_track_m, x, z).min() > 6.5 and land.height_at(x, z).min() > middle.y - 3:
+                species = WILLOWHERB if random.random() < 0.25 else PARSLEY
+                plantings.append(Planting(species, middle, (6.0, _VERGE_M), int(random.integers(20, 60))))
+                break
+    return plantings
 
 
 def _shore_trees(land: Land) -> list[Planting]:
     x, z = np.broadcast_arrays(*land.grid.places(COARSE_M))
     shore = (land.from_shore_m > 0) & (land.from_shore_m < 45)
     x, z = np.array([x[shore], z[shore]]) + seeded("shore").uniform(-16, 16, (2, shore.sum()))
-    points = np.column_stack([x, land.height_at(x, z), z])[is_open(land, x, z, from_track_m=45)]
+    points = np.column_stack([x, land.height_at(x, z), z])[is_open(land, x, z, from_track_m=70)]
     return _trees("shore species", points, (OAK, BIRCH, PINE, BUSH))
 
 

@@ -53,7 +53,7 @@ class GroundPainter:
         self._wild = Image.fromarray(np.pad(np.asarray(_wild(land, country)), ((2, 2), (2, 2), (0, 0)), "edge"))
         self._lanes = [np.array([(pose.x, pose.z) for pose in lane]) for lane in scenery.lanes]
         self._shades = _shades(country, scenery)
-        mottle = picture(128 + 5.5 * clouds("mottle", 1024, 110, 1, 1.05)).convert("RGB")
+        mottle = picture(128 + 8 * clouds("mottle", 1024, 110, 1, 1.2)).convert("RGB")
         self._mottles = {size: mottle.reduce(1024 // size) for _, size in _SIZES_PX}
 
     def paint(self, row: int, column: int) -> Image.Image:
@@ -117,17 +117,19 @@ def _wild(land: Land, country: Country) -> Image.Image:
     south, east = np.gradient(land.heights_m, SPACING_M)
     slope = np.sqrt(south * south + east * east)
     fell, woods = ramp(above_m, FELL_FOOT_M, FELL_FOOT_M + 10), grid.refined(country.woodland)
-    from_shore_m = grid.refined(land.from_shore_m)
+    from_shore_m, above_water_m = grid.refined(land.from_shore_m), land.heights_m - land.water_level_m
     layers: tuple[tuple[Colour, F32], ...] = (
         ((118, 126, 68), fell),
         ((82, 104, 50), fell * ramp(patches, 0.1, -0.7) * ramp(above_m, 260, 130)),
         ((142, 128, 80), ramp(above_m + 40 * speckle, 150, 330) * 0.8),
         ((104, 84, 76), ramp(above_m, 130, 220) * ramp(patches + 0.5 * speckle, 0.5, 1.4) * 0.75),
-        ((126, 124, 120), fell * ramp(slope + 0.09 * speckle, 0.56, 0.72)),
-        ((124, 124, 70), ramp(land.from_track_m, 30, 14) * ramp(speckle, -1, 1.5) * 0.7),
+        ((136, 132, 124), fell * ramp(np.minimum(slope, 0.66) + 0.13 * speckle, 0.62, 0.76) * 0.9),
+        ((78, 102, 50), ramp(patches - speckle, 0.3, 2) * 0.5),
+        ((132, 128, 76), ramp(land.from_track_m, 34, 12) * ramp(speckle, -1.6, 1.2) * 0.75),
+        ((92, 90, 60), ramp(land.from_track_m, 7, 1) * 0.7),
         ((36, 54, 32), ramp(woods, 0.2, 0.8)),
-        ((146, 138, 116), ramp(from_shore_m + 2 * speckle, 8, 2)),
-        ((52, 72, 70), ramp(from_shore_m, -2, -18)),
+        ((146, 138, 116), ramp(above_water_m + 0.12 * speckle, 0.6, 0.15)),
+        ((52, 72, 70), ramp(above_water_m, -0.2, -1.5)),
     )
     image = Image.new("RGB", land.heights_m.shape[::-1], surfaces.GRASS)
     for colour, share in layers:

@@ -41,6 +41,7 @@ class Land:
     from_village_m: F32
     """Negative in a village."""
     above_valley_m: F32
+    water_level_m: float
 
     def height_at(self, x: ArrayLike, z: ArrayLike) -> F64:
         return self.grid.sample(self.heights_m, x, z)
@@ -53,16 +54,17 @@ def shape_land(plan: Plan, survey: Survey) -> Land:
     line = np.array([survey.pose_at(distance_m).position for distance_m in np.arange(0, survey.length_m, 100)])
     grid = Grid.around(line, _MARGIN_M)
     valley_m, from_line_m = _valley(grid, line)
-    from_shore_m = _from_shore(grid, plan.lake, survey)
+    from_shore_m = _from_shore(grid, plan.lake, survey, from_line_m)
     from_village_m = _from_villages(grid, plan, survey)
     relief_m = _relief(grid, np.minimum(from_line_m, from_shore_m + 330), from_village_m)
+    relief_m += _hills(grid, plan, survey) * ramp(from_line_m, 40, 330) * ramp(from_shore_m, 0, 350)
     natural_m = grid.refined(_with_lake(valley_m + relief_m, plan.lake.level_m, from_shore_m))
     natural_m += grid.noise("crags", SPACING_M, 260, 24) * grid.refined(4 * ramp(relief_m, 50, 220))
     for bridge in survey.overbridges:
         window, distances_m = grid.window(bridge.x, bridge.z, 300)
         natural_m[window] += (bridge.y + OVERBRIDGE_M - 0.5 - natural_m[window]) * ramp(distances_m, 300, 30)
     heights_m, from_track_m = _with_earthworks(grid, natural_m, _formation(survey))
-    return Land(grid, heights_m, from_track_m, from_shore_m, from_line_m, from_village_m, relief_m)
+    return Land(grid, heights_m, from_track_m, from_shore_m, from_line_m, from_village_m, relief_m, plan.lake.level_m)
 
 
 def _valley(grid: Grid, line: F64) -> tuple[F32, F32]:
@@ -88,7 +90,17 @@ def _relief(grid: Grid, from_valley_m: F32, from_village_m: F32) -> F32:
     return np.asarray(swells * (0.15 + 0.85 * ramp(from_village_m, -60, 200)) + fells * ramp(from_valley_m, 50, 400))
 
 
-def _from_shore(grid: Grid, lake: Lake, survey: Survey) -> F32:
+def _hills(grid: Grid, plan: Plan, survey: Survey) -> F32:
+    heights_m = np.zeros(grid.shape(COARSE_M), np.float32)
+    for hill in plan.hills:
+        summit = survey.locate(hill.spot)
+        window, distances_m = grid.window(summit.x, summit.z, hill.spot.radius_m, COARSE_M)
+        heights_m[window] += hill.height_m * ramp(distances_m, hill.spot.radius_m, -0.15 * hill.spot.radius_m)
+    heights_m *= 1.15 - 0.2 * np.abs(grid.noise("gills", COARSE_M, 900, 140))
+    return heights_m
+
+
+def _from_shore(grid: Grid, lake: Lake, survey: Survey, from_line_m: F32) -> F32:
     distances_m = np.full(grid.shape(COARSE_M), 2000, np.float32)
     for arm in lake.arms:
         circles = [np.append(survey.locate(spot).position, spot.radius_m) for spot in arm]
@@ -96,7 +108,7 @@ def _from_shore(grid: Grid, lake: Lake, survey: Survey) -> F32:
             for x, _, z, radius_m in np.linspace(first, second, 12):
                 window, from_centre_m = grid.window(x, z, radius_m + 2000, COARSE_M)
                 np.minimum(distances_m[window], from_centre_m - radius_m, out=distances_m[window])
-    return distances_m + 11 * grid.noise("bays", COARSE_M, 420, 70)
+    return distances_m + grid.noise("bays", COARSE_M, 600, 60) * (9 + 28 * ramp(from_line_m, 120, 500))
 
 
 def _from_villages(grid: Grid, plan: Plan, survey: Survey) -> F32:

@@ -87,6 +87,14 @@ class Lake:
 
 
 @dataclass(frozen=True)
+class Hill:
+    """Added to the fells that line the valley anyway, to close a view."""
+
+    spot: Spot
+    height_m: float
+
+
+@dataclass(frozen=True)
 class Village:
     """A street parallel to the line, as long as the spot is wide."""
 
@@ -118,5 +126,6 @@ class Plan:
     first_limit_mph: int
     line: tuple[Stretch, ...]
     lake: Lake
+    hills: tuple[Hill, ...]
     villages: tuple[Village, ...]
     outings: tuple[Outing, ...]

@@ -87,7 +87,7 @@ def _bridges(scenery: Scenery, survey: Survey) -> None:
     scenery.add("arch", structures.arch, *survey.arches)
     for bridge in survey.overbridges:
         deck = replace(bridge, pitch_r=0).moved(up=OVERBRIDGE_M).turned(math.pi / 2)
-        scenery.add("arch", structures.arch, *(deck.moved(ahead=span * ARCH_M) for span in (-1, 0, 1)))
+        scenery.add("arch", structures.arch, *(deck.moved(ahead=span * ARCH_M) for span in range(-2, 3)))
         for end in (-1, 1):
             reaches_m = range(24, 400, 20)
             scenery.lanes.append([deck.moved(right=((a - 24) / 45) ** 2, ahead=end * a) for a in reaches_m])

@@ -22,7 +22,7 @@ _SQUARES = round(TILE_M / SQUARE_M)
 _DETAIL_REPEATS = 250
 
 
-def write_land(route: Path, land: Land, painter: GroundPainter, water_level_m: float, detail: Path) -> None:
+def write_land(route: Path, land: Land, painter: GroundPainter, detail: Path) -> None:
     shutil.copyfile(detail, prepared(route / "TERRTEX" / TerrainShader().detail))
     for tile in land.grid.tiles():
         row, column = land.grid.north_west[1] - tile[1], tile[0] - land.grid.north_west[0]
@@ -31,16 +31,17 @@ def write_land(route: Path, land: Land, painter: GroundPainter, water_level_m: f
             place = (row * _SQUARES + down, column * _SQUARES + across)
             shaders.append(TerrainShader("ground_{}_{}.ace".format(*place), detail_scale=_DETAIL_REPEATS))
             save_texture(route / "TERRTEX" / shaders[-1].ground, painter.paint(*place))
-        terrain = _terrain(land, tile, tuple(shaders), water_level_m)
+        terrain = _terrain(land, tile, tuple(shaders))
         write_terrain(prepared(route / "TILES" / f"{tile_name(tile)}.t"), terrain)
 
 
-def _terrain(land: Land, tile: Tile, shaders: tuple[TerrainShader, ...], water_level_m: float) -> Terrain:
+def _terrain(land: Land, tile: Tile, shaders: tuple[TerrainShader, ...]) -> Terrain:
     squares, within = np.divmod(np.indices((_PATCHES, _PATCHES)), _PATCHES // _SQUARES)
     painted_m = SQUARE_M + 2 * MARGIN_M
     uvs = np.zeros((_PATCHES, _PATCHES, 6), np.float32)
     uvs[..., 1], uvs[..., 0] = (within * _PATCH_M + MARGIN_M) / painted_m
     uvs[..., 2] = uvs[..., 5] = SPACING_M / painted_m
+    level_m = land.water_level_m
     wet = _least_by_patch(land.grid.cut(land.from_shore_m, tile)) < 48
     return Terrain(
         SPACING_M,
@@ -49,7 +50,7 @@ def _terrain(land: Land, tile: Tile, shaders: tuple[TerrainShader, ...], water_l
         patch_flags=(wet * PATCH_WATER).astype(np.uint32),
         patch_shaders=(squares[0] * _SQUARES + squares[1]).astype(np.uint32),
         patch_uvs=uvs,
-        water_m=(water_level_m, water_level_m, water_level_m, water_level_m) if wet.any() else None,
+        water_m=(level_m, level_m, level_m, level_m) if wet.any() else None,
     )
 
 

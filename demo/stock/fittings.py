@@ -34,7 +34,10 @@ _DISTANCES_M = (90, 350, 2000)
 
 
 def vehicle(sheet: Sheet, body: Sequence[Mesh], parts: Sequence[Part]) -> Model:
-    return Model(sheet, [Part("MAIN", body), *parts], _DISTANCES_M, Lighting.SHINY)
+    """Its shade lies between the ballast and the top of the rail."""
+    end_m = body[0].corners[..., 2].max()
+    shade = panel([(x * 1.85, -0.09, z * end_m) for x, z in ((-1, -1), (-1, 1), (1, 1), (1, -1))])
+    return Model(sheet, [Part("MAIN", body), *parts], _DISTANCES_M, Lighting.SHINY, shade)
 
 
 def section(half_width: float, bottom: float, eaves: float, top: float, steps: int) -> F64:

@@ -18,7 +18,6 @@ from msts.track_database import NodeKind, read_track_database
 from msts.track_geometry import arc_points
 from msts.track_sections import load_track_sections, track_section_files
 from msts.world import read_world, world_files
-from msts.world_records import Kind
 from viewer3d.scenery.ground import Ground
 
 
@@ -169,7 +168,7 @@ def test_houses_stand_on_the_ground_and_nothing_stands_on_the_track(database, ar
     houses = placed(worlds, *(name for name in names if any(w in name for w in ("house", "cottage", "church"))))
     assert len(houses) > 50
     assert houses[:, 1] == approx(ground_m(terrains, houses), abs=0.3)
-    trees = np.concatenate([w.objects["position_m"][w.objects["kind"] == Kind.FOREST] for w in worlds])
+    trees = [w.objects["position_m"][row] for w in worlds for row, f in w.forests.items() if f.tree_size_m[1] > 2]
     track = along(database, arcs, np.linspace(0, 1, 20)).reshape(-1, 3)
     for things, least_m in ((houses, 18), (trees, 8), (placed(worlds, "fence.s", "sheep.s"), 4)):
         assert min(np.hypot(*(track - thing)[:, ::2].T).min() for thing in things) > least_m

@@ -8,6 +8,7 @@ from common.coordinates import rotation_from_quaternion
 from common.units import POUND_FORCE
 from demo.standins import VEHICLES
 from msts.consist import read_consist
+from msts.material import Blend
 from msts.route import load_route
 from msts.shape import read_shape
 from msts.stock_reader import read_vehicle
@@ -28,7 +29,7 @@ def posed(shape, key=0):
             matrices[motion.matrix, :, :3] = rotation_from_quaternion(motion.rotation.values[key])
         if motion.position:
             matrices[motion.matrix, :, 3] = motion.position.values[key]
-    for primitive in level.primitives:
+    for primitive in (each for each in level.primitives if each.material.blend == Blend.NONE):
         points, part = level.positions[primitive.indices], primitive.matrix
         while part >= 0:
             points, part = points @ matrices[part, :, :3].T + matrices[part, :, 3], level.parents[part]
