@@ -16,6 +16,7 @@ from msts.quantities import (
     AREA,
     ENERGY_DENSITY,
     FORCE,
+    HORSEPOWERS,
     LENGTH,
     LIQUID,
     MASS,
@@ -55,7 +56,7 @@ Numbers = tuple[float, ...]
 """A list of values; in a table, x and y by turns."""
 
 
-class Record(msgspec.Struct, frozen=True, omit_defaults=True):
+class Record(msgspec.Struct, frozen=True):
     pass
 
 
@@ -254,6 +255,7 @@ class Steam(Record, frozen=True):
     boiler_type: Annotated[str, Key("ORTSSteamBoilerType")] = ""
     superheat_c: Annotated[float, Key("ORTSMaxSuperheatTemperature", TEMPERATURE)] = 0.0
     output_kgps: Annotated[float, Key("MaxBoilerOutput", MASS_RATE)] = 0.0
+    indicated_w: Annotated[float, Key("ORTSMaxIndicatedHorsepower", HORSEPOWERS)] = 0.0
     calorific_jpkg: Annotated[float, Key("ORTSFuelCalorific", ENERGY_DENSITY)] = 0.0
     coal_kg: Annotated[float, Key("MaxTenderCoalMass", MASS)] = 0.0
     water_kg: Annotated[float, Key("MaxTenderWaterMass", MASS)] = 0.0
@@ -343,4 +345,4 @@ class Vehicle(Record, frozen=True):
 def keyed_fields(record: type[Record]) -> list[tuple[str, Any, Key]]:
     """The name, type and key of each field."""
     hints = get_type_hints(record, include_extras=True)
-    return [(name, *get_args(hints[name])) for name in record.__struct_fields__]
+    return [(name, get_args(hints[name])[0], get_args(hints[name])[1]) for name in record.__struct_fields__]

@@ -6,17 +6,18 @@ Both `simulate` and `drive` use them. The log grows as the run goes; the report 
 import csv
 import errno
 import json
-import os
 import sys
+import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING
 
 import msgspec
 import psutil
 
+from common.atomic import write_whole
 from common.errors import FatalError
 from common.warnings_log import current_log
 from simulator.queries import Readings, TakeReadings, TakeStock
@@ -30,27 +31,25 @@ _ROUNDING_S = 1e-6
 class RunLog:
     """Advances a simulator in place of its own `update`, so as to take a row at each whole clock second."""
 
-    def __init__(self, simulator: "Simulator", stream: TextIO | None) -> None:
-        self._simulator = simulator
-        self._writer = csv.writer(stream) if stream else None
+    def __init__(self, simulator: "Simulator", write_row: Callable[[Iterable[str]], None] | None) -> None:
+        self._simulator, self._write_row = simulator, write_row
         self._to_next_row_s = 1.0
-        if self._writer:
-            self._writer.writerow(Readings.__struct_fields__)
-            self._write_row()
+        if write_row:
+            write_row(Readings.__struct_fields__)
+            write_row(self._readings())
 
     def update(self, elapsed_clock_s: float) -> None:
-        while self._writer and elapsed_clock_s >= self._to_next_row_s - _ROUNDING_S:
+        while self._write_row and elapsed_clock_s >= self._to_next_row_s - _ROUNDING_S:
             self._simulator.update(self._to_next_row_s)
             elapsed_clock_s, self._to_next_row_s = elapsed_clock_s - self._to_next_row_s, 1.0
-            self._write_row()
+            self._write_row(self._readings())
         if elapsed_clock_s > 0:
             self._to_next_row_s -= elapsed_clock_s
             self._simulator.update(elapsed_clock_s)
 
-    def _write_row(self) -> None:
-        if self._writer:
-            readings = msgspec.structs.astuple(self._simulator.query(TakeReadings()))
-            self._writer.writerow(f"{value + 0.0:.8g}" for value in readings)
+    def _readings(self) -> list[str]:
+        """Adding zero turns -0 into 0."""
+        return [f"{value + 0.0:.8g}" for value in msgspec.structs.astuple(self._simulator.query(TakeReadings()))]
 
 
 @contextmanager
@@ -58,9 +57,20 @@ def run_log(simulator: "Simulator", file: Path | None) -> Iterator[RunLog]:
     """With no file, the log only passes time on to the simulator."""
     if file is None:
         yield RunLog(simulator, None)
-    else:
-        with explaining(file), _opened(file) as stream:
-            yield RunLog(simulator, stream)
+        return
+    with explaining(file):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        stream = file.open("w", encoding="utf-8", newline="")
+
+    def write_row(row: Iterable[str]) -> None:
+        with explaining(file):
+            csv.writer(stream).writerow(row)
+
+    try:
+        yield RunLog(simulator, write_row)
+    finally:
+        with explaining(file):
+            stream.close()
 
 
 def process_age_s() -> float:
@@ -73,12 +83,13 @@ def process_age_s() -> float:
 
 def check_writable(file: Path | None) -> None:
     """Finds out before a long run what would otherwise spoil its end."""
-    if file and not _is_device(file):
+    if file:
         with explaining(file):
             if file.is_dir():
                 raise IsADirectoryError(errno.EISDIR, "it is a folder")
-            _opened(_draft_of(file)).close()
-            _draft_of(file).unlink()
+            if not _is_device(file):
+                file.parent.mkdir(parents=True, exist_ok=True)
+                tempfile.TemporaryFile(dir=file.resolve().parent).close()
 
 
 def write_report(
@@ -106,31 +117,17 @@ def write_report(
         "timing": {"load_s": load_s, "simulate_cpu_s": simulate_cpu_s},
         **more,
     }
-    draft = file if _is_device(file) else _draft_of(file)
+    data = f"{json.dumps(report, indent=2)}\n".encode()
     with explaining(file):
-        try:
-            with _opened(draft) as stream:
-                stream.write(json.dumps(report, indent=2) + "\n")
-            if draft != file:
-                draft.replace(file.resolve())
-        except OSError:
-            if draft != file:
-                draft.unlink(missing_ok=True)
-            raise
+        if _is_device(file):
+            file.write_bytes(data)
+        else:
+            write_whole(file, data)
 
 
 def _is_device(file: Path) -> bool:
     """Such as standard output, which must be written to and never replaced."""
-    return os.path.exists(file) and not (os.path.isfile(file) or os.path.isdir(file))  # noqa: PTH110, PTH112, PTH113 (never raise)
-
-
-def _draft_of(file: Path) -> Path:
-    return file.resolve().with_name(f".footplate-{os.getpid()}.tmp")
-
-
-def _opened(file: Path) -> TextIO:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    return file.open("w", encoding="utf-8", newline="")
+    return file.exists() and not (file.is_file() or file.is_dir())
 
 
 @contextmanager

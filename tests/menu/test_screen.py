@@ -92,18 +92,19 @@ def test_a_drive_is_chosen_by_keyboard_alone(open_menu, install, size):
 
 
 def test_no_letter_is_lost_when_typing_runs_ahead_of_the_screen(open_menu, install):
-    change_settings(content_folders=[str(install)])
     player = open_menu()
-    for word in ("vale", "birch alder", "mail"):
+    player.queue("mod_ctrl+o")
+    for word in (str(install), "vale", "alder up", "mail"):
         for letter in word:
-            player.queue("space" if letter == " " else letter)
+            player.queue(letter if letter in "abcdefghijklmnopqrstuvwxyz" else "minus")
             player.ui.io.add_input_characters_utf8(letter)
         player.queue("enter")
     player.queue("mod_ctrl+_2", "enter", "enter", "enter")
     player.settle()
     assert player.drives == 1
     pickers = player.choices.routes, player.choices.starts, player.choices.trains
-    assert [picker.query for picker in pickers] == ["vale", "birch alder", "mail"]
+    assert [picker.key for picker in pickers[1:]] == ["up.pat", "mail.con"]
+    assert [picker.query for picker in pickers] == ["vale", "alder up", "mail"]
 
 
 def test_escape_clears_a_search_and_typing_starts_another_from_anywhere(open_menu, install):
@@ -142,6 +143,23 @@ def test_a_row_is_chosen_by_a_click_and_the_arrows_go_on_from_it(open_menu, inst
     assert player.choices.trains.key == "z38.con"
     player.click(*lit_row() - np.array([0, 48]))
     assert player.choices.trains.key == "z37.con"
+
+
+def test_the_time_is_set_by_keyboard(open_menu):
+    player = open_menu()
+    player.press("mod_ctrl+_3", "tab", "space", "right_arrow", "right_arrow", "f5")
+    assert ("--time=10:30" in player.choices.drive_arguments(), player.drives) == (True, 1)
+
+
+def test_a_folder_is_browsed_to_after_a_refusal(open_menu, install):
+    player = open_menu()
+    player.press("mod_ctrl+o")
+    player.type(f"{install.parent}/moje")
+    player.press("enter")
+    assert load_settings().content_roots == ()
+    player.press("down_arrow", "down_arrow", "space")
+    player.click(*np.median(player.places_coloured(theme.ACCENT), axis=0))
+    assert load_settings().content_roots == (install,)
 
 
 def test_settings_are_changed_by_keyboard_and_saved_at_once(open_menu):
