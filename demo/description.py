@@ -58,8 +58,8 @@ LINE = (
     Straight(200),
     Limit(25),
     Straight(60),
-    Siding("Kirkfell goods yard", RIGHT, 170),
-    Terminus("Kirkfell", LEFT),
+    Siding("Kirkfell goods yard", LEFT, 170),
+    Terminus("Kirkfell", RIGHT),
 )
 
 ALDER_MERE = Lake(
@@ -103,9 +103,9 @@ PLAN = Plan(
     ),
     villages=(
         Village(Spot(0.2, -85, 190), has_church=True),
-        Village(Spot(3.05, -70, 70)),
-        Village(Spot(4.75, 90, 130), has_church=True),
-        Village(Spot(8.3, -85, 230), has_church=True),
+        Village(Spot(3.22, -80, 70)),
+        Village(Spot(4.68, 90, 130), has_church=True),
+        Village(Spot(8.35, 85, 230), has_church=True),
     ),
     outings=OUTINGS,
 )

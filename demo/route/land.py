@@ -64,6 +64,9 @@ def shape_land(plan: Plan, survey: Survey) -> Land:
         window, distances_m = grid.window(bridge.x, bridge.z, 300)
         natural_m[window] += (bridge.y + OVERBRIDGE_M - 0.5 - natural_m[window]) * ramp(distances_m, 300, 30)
     heights_m, from_track_m = _with_earthworks(grid, natural_m, _formation(survey))
+    for arch in survey.arches:  # They need no earthworks, but nothing may grow through them.
+        window, distances_m = grid.window(arch.x, arch.z, _EARTHWORKS_M)
+        np.minimum(from_track_m[window], distances_m, out=from_track_m[window])
     return Land(grid, heights_m, from_track_m, from_shore_m, from_line_m, from_village_m, relief_m, plan.lake.level_m)
 
 

@@ -81,6 +81,8 @@ def _station(scenery: Scenery, berth: Berth, name: str, *, has_building: bool) -
     if has_building:
         pose = middle.moved(right=structures.PLATFORM_BACK_M + 3.15, ahead=17)
         scenery.add_building("station", buildings.station_building, pose, 22)
+        forecourt = [pose.moved(right=right_m, ahead=end * 18) for right_m in (6, 10, 14) for end in (-1, 1)]
+        scenery.lanes += [forecourt, [pose, pose.moved(right=75)]]
 
 
 def _bridges(scenery: Scenery, survey: Survey) -> None:
