@@ -22,6 +22,10 @@ class Result(NamedTuple):
     target: float | None = None
     peer: float | None = None
 
+    @property
+    def missed(self) -> bool:
+        return self.target is not None and self.value > self.target
+
 
 def measure_unit_s(content: Path) -> float:
     text = (content / "GLOBAL" / "tsection.dat").read_bytes().decode("utf-8-sig")

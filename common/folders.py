@@ -23,8 +23,13 @@ def settings_folder() -> Path:
 
 
 def data_folder() -> Path:
-    """For what the player makes, such as screenshots."""
+    """For what the player makes."""
     return _home() or _DIRS.user_data_path
+
+
+def screenshots_folder() -> Path:
+    home = _home()
+    return home / "Screenshots" if home else _DIRS.user_pictures_path / "Footplate"
 
 
 def cache_folder() -> Path:

@@ -16,6 +16,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from common.atomic import write_whole
+
 
 class Span(NamedTuple):
     name: str
@@ -76,4 +78,4 @@ def write_trace(file: Path) -> None:
     ]
     for (process, name), number in threads.items():
         events.append({"name": "thread_name", "ph": "M", "pid": process, "tid": number, "args": {"name": name}})
-    file.write_text(json.dumps({"traceEvents": events}), encoding="utf-8")
+    write_whole(file, json.dumps({"traceEvents": events}).encode())

@@ -2,8 +2,10 @@
 
 import contextlib
 import gc
+import io
 import math
 import sys
+import threading
 import time
 from dataclasses import dataclass
 from datetime import datetime
@@ -13,11 +15,13 @@ import numpy as np
 from PIL import Image
 
 from common import tracing
+from common.atomic import write_whole
 from common.coordinates import TILE_M
-from common.folders import data_folder
+from common.errors import FatalError
+from common.folders import screenshots_folder
 from common.settings import Preset, Units, load_settings
 from common.units import KMH
-from run.background import in_background
+from common.warnings_log import warn
 from run.ending import write_warnings
 from run.loader import Loader
 from run.measures import FrameTimes, MemoryWatch
@@ -141,6 +145,7 @@ class _Drive:
             start.weather,
             metric=start.route.metric if units == Units.ROUTE else units == Units.METRIC,
             hud=options.hud,
+            hint=not options.offscreen,
             role=options.role,
             camera=options.camera,
             fly_mps=None if options.fly_kmh is None else options.fly_kmh * KMH,
@@ -150,8 +155,6 @@ class _Drive:
             Viewer(simulator, simulator.snapshot(), viewer_options),
             FrameTimes(1 / (options.fps or _USUAL_FPS)),
         )
-        if not options.offscreen:
-            viewer.dashboard.say("Press F1 for the keys", linger_s=6)
         with run_log(simulator, options.log) as log, contextlib.closing(Loader(streaming)) as loader:
             updater = Updater(simulator, viewer, loader, advance=log.update, seconds=options.seconds)
             with contextlib.closing(InStep(updater.step, usable_cpus())) as in_step:
@@ -185,12 +188,20 @@ class _Drive:
         write_warnings()
 
     def _snap(self) -> None:
-        file = data_folder() / "Screenshots" / f"Footplate {datetime.now():%Y-%m-%d %H.%M.%S.%f}"[:-3]
-        picture = self._painter.picture()
-        in_background("screenshot", lambda: _save(picture, file.with_name(f"{file.name}.png")))
+        """Compressed on another thread, which the program waits for if it is ending."""
+        name = f"Footplate {datetime.now():%Y-%m-%d %H.%M.%S.%f}"[:-3] + ".png"
+        threading.Thread(target=_save_or_warn, args=(self._painter.picture(), screenshots_folder() / name)).start()
 
 
 def _save(picture: Image.Image, file: Path) -> None:
+    data = io.BytesIO()
+    picture.save(data, "JPEG" if file.suffix.lower() in (".jpg", ".jpeg") else "PNG", compress_level=3, quality=90)
     with explaining(file):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        picture.save(file, Image.registered_extensions().get(file.suffix.lower(), "PNG"), compress_level=3, quality=90)
+        write_whole(file, data.getvalue())
+
+
+def _save_or_warn(picture: Image.Image, file: Path) -> None:
+    try:
+        _save(picture, file)
+    except FatalError as error:
+        warn(file.parent, f"{error} The screenshot is lost.")

@@ -1,11 +1,13 @@
 """How a command ends: the warnings file, a message in place of a traceback, and the exit status."""
 
 import contextlib
+import os
 import sys
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
 
+from common.atomic import write_whole
 from common.errors import FatalError, UsageError
 from common.folders import warnings_file
 from common.message_box import show_fatal
@@ -21,8 +23,7 @@ def write_warnings(*closing: str) -> Path | None:
         if not lines:
             file.unlink(missing_ok=True)
             return None
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text("\n".join(lines) + "\n", encoding="utf-8", errors="backslashreplace")
+        write_whole(file, os.linesep.join([*lines, ""]).encode(errors="backslashreplace"))
     except OSError as error:
         print(f"{file} cannot be written: {error.strerror or error}.", *lines, sep="\n", file=sys.stderr)
         return None

@@ -35,10 +35,10 @@ class Painter:
         if frame.hud != _NO_HUD:
             with self._ui.frame(target, scale=self._scale(target), elapsed_s=0.016):
                 canvas = Canvas()
-                draw_hud(canvas, frame.hud)
                 if frame.hud.show_threads:
                     footer = f"{times.draw_calls:,} draws, {times.triangles:,} triangles"
                     draw_threads(canvas, times.recent_ms(FRAMES_SHOWN), footer)
+                draw_hud(canvas, frame.hud)
 
     def picture(self) -> Image.Image:
         """Of what has been drawn and not yet presented."""

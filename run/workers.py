@@ -2,45 +2,81 @@
 
 A job is a plain function. Its warnings and its span come back with its result. One that fails unexpectedly, or that
 keeps killing its worker, costs only itself: it gets a warning and gives None.
+
+Each worker has a pipe and a thread of its own. The standard process pool shares one pipe, and hangs for ever if a
+worker dies half way through a result.
 """
 
 import contextlib
 import multiprocessing
 import os
+import queue
 import signal
 import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from typing import Any
+from concurrent.futures import Future
+from functools import partial
+from typing import Any, NamedTuple
 
 import psutil
 
-from common.tracing import Span, add_spans, span
-from common.warnings_log import Problem, collecting, report, warn
+from common.errors import FatalError
+from common.tracing import add_spans, span
+from common.warnings_log import collecting, report, warn
+from run.background import in_background
 
 _MOST_WORKERS = 3
-_TRIES = 3
+_TRIES = 2
+_SPAWN = multiprocessing.get_context("spawn")
 
-_Outcome = tuple[Any, list[Problem], Span]
+
+class _Job(NamedTuple):
+    about: str
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
 
 
 def usable_cpus() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
+class _Worker:
+    def __init__(self) -> None:
+        self._pipe, theirs = _SPAWN.Pipe()
+        self._process = _SPAWN.Process(target=_serve, args=(theirs,), daemon=True)
+        with theirs:
+            self._process.start()
+        self.started = False
+
+    def run(self, job: _Job) -> Any:
+        """Raises `EOFError` or `OSError` if the process has died."""
+        self.started = self.started or self._pipe.recv()
+        self._pipe.send(job)
+        result, problems, timed = self._pipe.recv()
+        report(problems)
+        add_spans([timed])
+        return result
+
+    def end(self) -> None:
+        self._process.kill()
+        self._process.join()
+
+
 class Workers:
-    """They start at once, to import what jobs need while the game opens its window."""
+    """They start at once, to import what jobs need while the game opens its window. One CPU is left for the game."""
 
     def __init__(self) -> None:
+        self._jobs: queue.SimpleQueue[tuple[_Job, Future[Any]] | None] = queue.SimpleQueue()
+        self._workers = [_Worker() for _ in range(min(max(usable_cpus() - 1, 1), _MOST_WORKERS))]
         self._closed = False
-        self._pool = self._new_pool()
+        for index in range(len(self._workers)):
+            in_background(f"worker {index + 1}", partial(self._feed, index))
 
     def submit(self, about: str, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
         """`about` names the file or place, for a warning."""
         future: Future[Any] = Future()
-        self._try(future, _TRIES, (about, function, arguments))
+        self._jobs.put((_Job(about, function, arguments), future))
         return future
 
     def __enter__(self) -> "Workers":
@@ -48,67 +84,52 @@ class Workers:
 
     def __exit__(self, *_: object) -> None:
         self._closed = True
-        for child in multiprocessing.active_children():
-            child.kill()
-        self._pool.shutdown(cancel_futures=True)
+        for worker in self._workers:
+            self._jobs.put(None)
+            worker.end()
 
-    def _new_pool(self) -> ProcessPoolExecutor:
-        count = min(max(usable_cpus() - 1, 1), _MOST_WORKERS)
-        pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), initializer=_start_worker)
-        for _ in range(count):
-            pool.submit(int)  # A pool starts a process only when it has work for it.
-        return pool
-
-    def _try(self, future: Future[Any], tries: int, job: tuple[str, Callable[..., Any], tuple[Any, ...]]) -> None:
-        def finished(attempt: Future[_Outcome]) -> None:
-            if self._closed:
-                return
-            if not attempt.exception():
-                result, problems, timed = attempt.result()
-                report(problems)
-                add_spans([timed])
-                future.set_result(result)
-            elif tries > 1:
-                # Not on this thread, which is the broken pool's own and holds its lock.
-                threading.Thread(target=self._try, args=(future, tries - 1, job), daemon=True).start()
-            else:
-                warn(job[0], "the process that was loading it kept stopping; left out")
-                future.set_result(None)
-
-        pool = self._pool
-        if not self._closed:
+    def _feed(self, index: int) -> None:
+        while (item := self._jobs.get()) and not self._closed:
+            job, future = item
             try:
-                pool.submit(_run_job, *job).add_done_callback(finished)
-            except BrokenProcessPool:
-                with _REPLACING:
-                    if self._pool is pool and not self._closed:
-                        self._pool = self._new_pool()
-                self._try(future, tries, job)
+                future.set_result(self._run(index, job))
+            except Exception as error:
+                future.set_exception(error)
+
+    def _run(self, index: int, job: _Job) -> Any:
+        for _ in range(_TRIES):
+            worker = self._workers[index]
+            with contextlib.suppress(EOFError, OSError):
+                return worker.run(job)
+            if self._closed:
+                return None
+            worker.end()
+            self._workers[index] = _Worker()
+        if not worker.started:
+            raise FatalError("The process that loads scenery cannot be started. The computer may be short of memory.")
+        warn(job.about, "the process that was loading it kept stopping; left out")
+        return None
 
 
-_REPLACING = threading.Lock()
-
-
-def _start_worker() -> None:
+def _serve(pipe: Any) -> None:
+    """Ends when the game closes the pipe, as it does by dying."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole group, and the game deals with it.
     threading.current_thread().name = "worker"
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
     with contextlib.suppress(psutil.Error):
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
     import viewer3d.scenery.jobs  # noqa: F401
 
+    with contextlib.suppress(EOFError, OSError):
+        pipe.send(True)
+        while True:
+            pipe.send(_outcome(pipe.recv()))
 
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
 
-
-def _run_job(about: str, function: Callable[..., Any], arguments: tuple[Any, ...]) -> _Outcome:
+def _outcome(job: _Job) -> tuple[Any, ...]:
     result = None
-    with collecting() as log, span(function.__name__) as timed:
+    with collecting() as log, span(job.function.__name__) as timed:
         try:
-            result = function(*arguments)
+            result = job.function(*job.arguments)
         except Exception as error:
-            warn(about, f"could not be loaded ({type(error).__name__}: {error}); left out")
+            warn(job.about, f"could not be loaded ({type(error).__name__}: {error}); left out")
     return result, log.problems(), timed.finished

@@ -25,6 +25,10 @@ class Row(NamedTuple):
     """0 to 1, for a bar."""
 
 
+Groups = tuple[tuple[str, tuple[Row, ...]], ...]
+"""Rows under their headings."""
+
+
 class Driving(NamedTuple):
     speed: str
     speed_unit: str
@@ -50,8 +54,7 @@ class Hud(NamedTuple):
     driving: Driving | None = None
     graphs: tuple[Graph, ...] = ()
     messages: tuple[str, ...] = ()
-    help: tuple[tuple[str, tuple[Row, ...]], ...] = ()
-    """Groups of keys under their headings."""
+    help: Groups = ()
     paused: bool = False
     show_threads: bool = False
 

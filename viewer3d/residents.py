@@ -19,7 +19,7 @@ from viewer3d.model import Model, ModelBuilder
 from viewer3d.scene import DRAW, Drawable
 from viewer3d.scenery.textures import TextureUse, load_texture, surface_for, texture_use
 
-_NOT_STORED = Stored(0, ())
+_NOT_STORED = Stored(0)
 
 
 class _Texture:

@@ -10,6 +10,7 @@ from common.arrays import frozen
 from common.clock import ElapsedTime
 from common.conditions import Season, Weather
 from common.coordinates import latitude_r
+from common.folders import screenshots_folder
 from simulator.commands import Command, SetAutopilot
 from simulator.queries import AlongTrain, LineAhead, Query
 from simulator.snapshot import Snapshot
@@ -45,6 +46,8 @@ class ViewerOptions:
     weather: Weather = Weather.CLEAR
     metric: bool = True
     hud: bool = True
+    hint: bool = False
+    """Show the keys that get a train moving, until it moves."""
     role: int = 1
     camera: View | None = None
     """Where to start the free camera, instead of in `role`."""
@@ -55,7 +58,7 @@ class ViewerOptions:
 class Viewer:
     def __init__(self, simulator: Doors, snapshot: Snapshot, options: ViewerOptions) -> None:
         self.paused, self.time_speed = False, options.time_speed
-        self.dashboard = Dashboard(shown=options.hud, metric=options.metric)
+        self.dashboard = Dashboard(shown=options.hud, metric=options.metric, hint=options.hint)
         self._simulator, self._snapshot, self._options = simulator, snapshot, options
         self._keyboard = Keyboard()
         self._trains: dict[int, TrainViewer] = {}
@@ -86,6 +89,8 @@ class Viewer:
         self.view = self._look(inputs, elapsed.real_s, scene)
         time_speed = 0.0 if self.paused else self.time_speed
         hud = self.dashboard.hud(snapshot, elapsed.real_s, time_speed, lambda: self._simulator.query(AlongTrain()))
+        if Action.SCREENSHOT.value in self._requests:  # Said after the HUD is made, so that the picture is without it.
+            self.dashboard.say(f"The screenshot goes to {screenshots_folder()}")
         requests, self._requests = tuple(self._requests), []
         world = None if inputs.minimised else self._world(scene, inputs.aspect)
         return RenderFrame(world, hud, scene.version, requests=requests)
@@ -128,6 +133,7 @@ class Viewer:
             player.cars,
             player.poses,
             snapshot.cab.car,
+            snapshot.cab.turned,
             scene.ground_height_m,
             lambda length_m: self._simulator.query(LineAhead(length_m, LINE_STEP_M)),
         )

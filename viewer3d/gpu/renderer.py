@@ -5,6 +5,7 @@ use, by which time the updater thread has loaded it.
 """
 
 import ctypes
+import itertools
 from functools import cached_property
 from pathlib import Path
 
@@ -13,8 +14,8 @@ import numpy as np
 
 from common.arrays import U32, Records
 from viewer3d.frame import World
-from viewer3d.gpu.opengl import address_of, gl
-from viewer3d.gpu.layouts import INSTANCE_BYTES, STATE
+from viewer3d.gpu.layouts import STATE
+from viewer3d.gpu.opengl import address_of, fill, gl
 from viewer3d.gpu.store import Store
 from viewer3d.graphics import Graphics
 from viewer3d.model import Surface, Wrap
@@ -43,14 +44,14 @@ class Renderer:
         self._programs = [self._program("object", surface.name) for surface in Surface]
         self._states = np.array([self._state(surface) for surface in Surface], STATE)
         self._samplers = _samplers(min(graphics.anisotropy, ctx.max_anisotropy))
-        self._uniforms = ctx.buffer(reserve=256, dynamic=True)
-        self._instances = ctx.buffer(reserve=INSTANCE_BYTES, dynamic=True)
+        self._buffers = itertools.cycle([[ctx.buffer(reserve=1024, dynamic=True) for _ in range(2)] for _ in range(3)])
+        """For uniforms and instances. Three pairs take turns, so that none is written while the card still reads it."""
         self._sky = ctx.vertex_array(self._program("sky", "SKY"), [])
         clouds = cloud_texture()
         self._clouds = ctx.texture(clouds.shape[:2], 4, clouds)
         self._samples = min(graphics.samples, ctx.max_samples)
         self._multisampled: moderngl.Framebuffer | None = None
-        self.store = Store(ctx, self._programs[Surface.SOLID], self._instances)
+        self.store = Store(ctx, self._programs[Surface.SOLID], next(self._buffers)[1])
         gl.glPolygonOffset(*_TERRAIN_OFFSET)
         ctx.front_face = "cw"
         ctx.depth_func = "<="
@@ -60,22 +61,21 @@ class Renderer:
         canvas.use()
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT)  # The sky covers whatever nothing else does.
         self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-        for buffer, data in ((self._uniforms, world.uniforms), (self._instances, world.instances)):
-            if data.size:
-                buffer.orphan(data.nbytes)
-                buffer.write(data)
-        self._uniforms.bind_to_uniform_block(0)
-        self._submit(world.opaque)
+        uniforms, instances = next(self._buffers)
+        uniforms.write(world.uniforms)
+        fill(instances, world.instances.ctypes.data, world.instances.nbytes)
+        uniforms.bind_to_uniform_block(0)
+        self._submit(world.opaque, instances)
         self._clouds.use(0)
         self._sky.render(moderngl.TRIANGLES, 3)
-        self._submit(world.blended)
+        self._submit(world.blended, instances)
         if canvas is not target:
             self._ctx.copy_framebuffer(target, canvas)
 
-    def _submit(self, draws: Records) -> None:
+    def _submit(self, draws: Records, instances: moderngl.Buffer) -> None:
         from viewer3d.gpu.submit import submit
 
-        submit(self._functions, self._states, self._samplers, draws, self._instances.glo)
+        submit(self._functions, self._states, self._samplers, draws, instances.glo)
 
     @cached_property
     def _functions(self) -> Records:

@@ -33,7 +33,9 @@ class Canvas:
         self._list.add_circle_filled((x, y), radius, theme.packed(colour))
 
     def curve(self, points: Sequence[tuple[float, float]], colour: Colour) -> None:
-        self._list.add_polyline([imgui.ImVec2(*point) for point in points], theme.packed(colour), thickness=1.6, flags=0)
+        self._list.add_polyline(
+            [imgui.ImVec2(*point) for point in points], theme.packed(colour), thickness=1.6, flags=0
+        )
 
     def measure(
         self, text: str, size_pt: float = BODY_PT, *, bold: bool = False, wrap: float = 0

@@ -1,12 +1,15 @@
 """Draws a frame's `Hud` record, on the render thread: the driver's panel, the line ahead, messages, graphs and help."""
 
+import itertools
+from collections.abc import Iterable
+
 import numpy as np
 
-from viewer3d.frame import Driving, Graph, Hud, Row
-from viewer3d.panels.drawing import LINE, MARGIN, PADDING, Canvas
+from viewer3d.frame import Driving, Graph, Groups, Hud, Row
+from viewer3d.panels.drawing import BODY_PT, LINE, MARGIN, PADDING, Canvas
 from viewer3d.ui import theme
 
-_CAB_WIDTH = 286.0
+_CAB_WIDTH, _GAUGE_LINE = 262.0, 17.0
 _LINE_WIDTH = 236.0
 _GRAPH_SIZE = (420.0, 150.0)
 _HELP_COLUMN = 400.0
@@ -34,12 +37,12 @@ def draw_hud(canvas: Canvas, hud: Hud) -> None:
 
 
 def _cab(canvas: Canvas, driving: Driving) -> None:
-    height = 2 * PADDING + 62 + len(driving.handles) * (LINE + 7) + len(driving.gauges) * (LINE - 2)
+    height = 2 * PADDING + 62 + len(driving.handles) * (LINE + 7) + len(driving.gauges) * _GAUGE_LINE
     x, y, right = MARGIN + PADDING, canvas.height - MARGIN - height, MARGIN + _CAB_WIDTH - PADDING
     canvas.panel(MARGIN, y, _CAB_WIDTH, height)
     y += PADDING
-    canvas.text(x + 112, y, driving.speed, theme.DANGER if driving.speeding else theme.TEXT, 46, align=1, bold=True)
-    canvas.text(x + 120, y + 23, driving.speed_unit, theme.DIM)
+    canvas.text(x + 104, y, driving.speed, theme.DANGER if driving.speeding else theme.TEXT, 46, align=1, bold=True)
+    canvas.text(x + 110, y + 7, driving.speed_unit, theme.DIM)
     canvas.disc(right - 25, y + 24, 25, _SIGN_RED)
     canvas.disc(right - 25, y + 24, 19.5, _SIGN_WHITE)
     canvas.text(right - 25, y + 14, driving.limit, theme.BACKGROUND, 20, align=0.5, bold=True)
@@ -50,7 +53,7 @@ def _cab(canvas: Canvas, driving: Driving) -> None:
         canvas.box(x, y + LINE - 2, (right - x) * min(row.fill or 0, 1), 3, theme.ACCENT)
         y += LINE + 7
     for index, row in enumerate(driving.gauges):
-        _row(canvas, row, x, right, y + 4 + index * (LINE - 2))
+        _row(canvas, row, x, right, y + 4 + index * _GAUGE_LINE, theme.SMALL_PT)
 
 
 def _line_ahead(canvas: Canvas, driving: Driving) -> None:
@@ -63,9 +66,9 @@ def _line_ahead(canvas: Canvas, driving: Driving) -> None:
         _row(canvas, row, x, right, y + 33 + index * LINE)
 
 
-def _row(canvas: Canvas, row: Row, left: float, right: float, y: float) -> None:
-    canvas.text(left, y, row.label, theme.DIM)
-    canvas.text(right, y, row.text, align=1)
+def _row(canvas: Canvas, row: Row, left: float, right: float, y: float, size_pt: float = BODY_PT) -> None:
+    canvas.text(left, y, row.label, theme.DIM, size_pt)
+    canvas.text(right, y, row.text, theme.TEXT, size_pt, align=1)
 
 
 def _graph(canvas: Canvas, graph: Graph, x: float, y: float) -> None:
@@ -90,18 +93,14 @@ def _graph(canvas: Canvas, graph: Graph, x: float, y: float) -> None:
         canvas.curve(list(zip(np.linspace(left, right, len(levels)).tolist(), levels.tolist(), strict=True)), colour)
 
 
-def _help(canvas: Canvas, groups: tuple[tuple[str, tuple[Row, ...]], ...]) -> None:
+def _help(canvas: Canvas, groups: Groups) -> None:
     """In three columns, which shrink to fit a small window."""
-    lines = sum(len(rows) + 2 for _, rows in groups)
-    columns: list[list[tuple[str, tuple[Row, ...]]]] = [[], [], []]
-    before = 0
-    for title, rows in groups:
-        columns[min(3 * (before + len(rows) // 2) // lines, 2)].append((title, rows))
-        before += len(rows) + 2
-    width, height = 3 * _HELP_COLUMN + PADDING, max(sum(len(r) + 1.7 for _, r in c) for c in columns) * LINE + PADDING
+    cuts = itertools.combinations(range(1, len(groups)), 2)
+    columns = min(((groups[:a], groups[a:b], groups[b:]) for a, b in cuts), key=_tallest)
+    width, height = 3 * _HELP_COLUMN + PADDING, _tallest(columns) * LINE + PADDING
     k = min(1.0, (canvas.width - 2 * MARGIN) / width, (canvas.height - 2 * MARGIN) / height)
     left, top = (canvas.width - k * width) / 2, (canvas.height - k * height) / 2
-    canvas.panel(left, top, k * width, k * height, 0.95)
+    canvas.panel(left, top, k * width, k * height, 0.98)
     for index, column in enumerate(columns):
         x, y = left + k * (index * _HELP_COLUMN + 1.5 * PADDING), top + k * PADDING
         for title, rows in column:
@@ -109,6 +108,10 @@ def _help(canvas: Canvas, groups: tuple[tuple[str, tuple[Row, ...]], ...]) -> No
             for number, row in enumerate(rows):
                 _key_row(canvas, row, x, y + k * LINE * (number + 1.2), k)
             y += k * LINE * (len(rows) + 1.7)
+
+
+def _tallest(columns: Iterable[Groups]) -> float:
+    return max(sum(len(rows) + 1.7 for _, rows in column) for column in columns)
 
 
 def _key_row(canvas: Canvas, row: Row, x: float, y: float, k: float) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from viewer3d.panels.drawing import Canvas
 from viewer3d.ui import theme
 
-_HINT = "W  reverser forward        ;  release the brake        D  throttle        F1  all keys"
+HOW_TO_START = "W  reverser forward      Ctrl+;  brake off      D  throttle      F1  all keys"
 
 
 class Progress(NamedTuple):
@@ -27,4 +27,4 @@ def draw_loading(canvas: Canvas, progress: Progress) -> None:
         canvas.box(left, rail, width, 3, theme.CONTROL)
         canvas.box(left, rail, laid, 3, theme.ACCENT)
     canvas.text(middle, y + 146, progress.step, theme.DIM, align=0.5)
-    canvas.text(middle, canvas.height - 56, _HINT, theme.DIM, align=0.5)
+    canvas.text(middle, canvas.height - 56, HOW_TO_START, theme.DIM, align=0.5)

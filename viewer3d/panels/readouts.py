@@ -26,7 +26,7 @@ def driving(cab: Cab, clock_s: float, badges: tuple[str, ...], *, metric: bool) 
     factor, unit = _SPEED[metric]
     return Driving(
         speed=f"{abs(cab.speed_mps) / factor:.1f}",
-        speed_unit=unit + (" back" if cab.speed_mps < -0.02 else ""),
+        speed_unit=("back\n" if cab.speed_mps < -0.02 else "\n") + unit,
         limit=f"{cab.limit_mps / factor:.0f}",
         speeding=abs(cab.speed_mps) > cab.limit_mps + factor,
         handles=tuple(Row(handle.label, handle.text, abs(handle.value)) for handle in cab.handles),

@@ -38,6 +38,8 @@ class Subject(NamedTuple):
     cars: tuple[CarLook, ...]
     poses: Records
     cab: int
+    turned: bool
+    """The driver faces the back of his car."""
     ground_height_m: Callable[[float, float], float]
     line_ahead: Callable[[float], F64]
     """Points on the track every `LINE_STEP_M`, for up to so many metres."""
@@ -102,9 +104,10 @@ class CabCamera(Camera):
         width_m, height_m, length_m = subject.cars[subject.cab].size_m
         x_m, y_m, z_m = subject.cars[subject.cab].eye_m or (0.6, 0.7 * height_m, length_m / 2 - 1.5)
         x_m += (math.copysign(width_m / 2 + 0.55, x_m) - x_m) * self._leaning
-        rise = subject.poses["rotation"][subject.cab, 1, 2] * math.cos(self.yaw_r)
-        eye = subject.point(subject.cab, (self._side * x_m, y_m, z_m))
-        return View(eye, subject.heading_r(subject.cab) + self.yaw_r, self.pitch_r + rise - 0.04, self.field_of_view_r)
+        facing, yaw_r = -1 if subject.turned else 1, self.yaw_r + math.pi * subject.turned
+        rise = subject.poses["rotation"][subject.cab, 1, 2] * math.cos(yaw_r)
+        eye = subject.point(subject.cab, (facing * self._side * x_m, y_m, facing * z_m))
+        return View(eye, subject.heading_r(subject.cab) + yaw_r, self.pitch_r + rise - 0.04, self.field_of_view_r)
 
 
 class OutsideCamera(Camera):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from physics.controls import Control
 from simulator import commands as to
-from viewer3d.frame import Row
+from viewer3d.frame import Groups, Row
 
 
 class Action(Enum):
@@ -47,7 +47,7 @@ def _handle(does: str, control: Control, more: str, less: str) -> Binding:
 
 
 def _held(does: str, control: Control, chord: str) -> Binding:
-    return Binding(does, (Stroke(chord, to.SetControl(control, 1), to.SetControl(control, 0)),))
+    return Binding(does, (Stroke(chord, to.MoveControl(control, 1), to.ReleaseControl(control)),))
 
 
 def _switch(does: str, control: Control, chord: str) -> Binding:
@@ -80,6 +80,7 @@ _DRIVING = (
     _held("Sand (hold)", Control.SANDER, "X"),
     _switch("Sand on or off", Control.SANDER, "Shift+X"),
     _held("Answer the alerter", Control.ALERTER, "Z"),
+    _switch("Alerter and overspeed device", Control.SAFETY_DEVICES, "Ctrl+Z"),
     _keys("Autopilot on or off", {"Alt+A": Action.AUTOPILOT}),
 )
 _TRAIN = (
@@ -87,7 +88,7 @@ _TRAIN = (
     _keys("Uncouple the engines", {"Shift+U": to.Uncouple()}),
     _keys("Connect, part brake hoses", {"\\": to.ConnectHoses(on=True), "Shift+\\": to.ConnectHoses(on=False)}),
     _on_off("Handbrakes on, off", Control.HANDBRAKES, "Shift+'", "Shift+;"),
-    _on_off("Retainers on, off", Control.RETAINERS, "Shift+]", "Shift+["),
+    _handle("Retainers more, less", Control.RETAINERS, "Shift+]", "Shift+["),
     _keys("Recharge the brakes at once", {"Shift+/": to.RechargeBrakes()}),
     _keys("Take fuel or water", {"T": to.Refuel()}),
     _keys("Change cab", {"Ctrl+E": to.ChangeCab()}),
@@ -107,8 +108,8 @@ _STEAM = (
     _handle("Blower more, less", Control.BLOWER, "N", "Shift+N"),
     _handle("Dampers open, shut", Control.DAMPERS, "M", "Shift+M"),
     _handle("Fire door open, shut", Control.FIRE_DOOR, "F", "Shift+F"),
-    _switch("Injector 1 on or off", Control.INJECTOR_1, "I"),
-    _switch("Injector 2 on or off", Control.INJECTOR_2, "O"),
+    _handle("Injector 1 more, less", Control.INJECTOR_1, "K", "Shift+K"),
+    _handle("Injector 2 more, less", Control.INJECTOR_2, "L", "Shift+L"),
     _switch("Cylinder cocks", Control.CYLINDER_COCKS, "C"),
 )
 _CAMERAS = (
@@ -140,12 +141,12 @@ _GAME = (
 
 GROUPS = {
     "Driving": _DRIVING,
-    "The train": _TRAIN,
     "Diesel": _DIESEL,
     "Electric": _ELECTRIC,
     "Steam": _STEAM,
-    "Cameras": _CAMERAS,
+    "The train": _TRAIN,
     "Game": _GAME,
+    "Cameras": _CAMERAS,
 }
 _ENGINE_GROUPS = ("Diesel", "Electric", "Steam")
 
@@ -161,7 +162,7 @@ def strokes_for(car_class: str) -> dict[str, Stroke]:
     return {stroke.chord: stroke for binding in bindings for stroke in binding.strokes if stroke.down}
 
 
-def help_for(car_class: str) -> tuple[tuple[str, tuple[Row, ...]], ...]:
+def help_for(car_class: str) -> Groups:
     return tuple(
         (name, tuple(Row(binding.does, "\t".join(stroke.chord for stroke in binding.strokes)) for binding in group))
         for name, group in groups_for(car_class).items()

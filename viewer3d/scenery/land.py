@@ -57,7 +57,7 @@ class Land:
         self._read = functools.lru_cache(36)(_read_terrain)
 
     def terrain(self, tile: Tile) -> tuple[Terrain, Path, tuple[F64, F64]] | None:
-        """The file that covers a tile, and the fractions of it, from north to south and west to east, that the tile is."""
+        """The file that covers a tile, and the tile's extent in it, as fractions southward and eastward."""
         square = square_covering(tile, self._files)
         terrain = self._read(self._files[square], square.size) if square else None
         if not square or not terrain:

@@ -8,6 +8,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from common.arrays import F32, F64, I32, I64, Records
@@ -22,8 +23,8 @@ from viewer3d.model import (
     Surface,
     Wrap,
     bounding_sphere,
-    pack_vertices,
     grouped,
+    pack_vertices,
 )
 from viewer3d.scenery.poses import local_poses, shape_poses
 from viewer3d.scenery.simplify import clustered, without_slivers
@@ -36,6 +37,7 @@ _RIGID_FROM_M = 150.0
 _WORTH_SIMPLIFYING = 200
 """Triangles."""
 _NIGHT_SUB_OBJECT = 1
+_UV_SLACK = 0.02
 
 _LIGHTING = {
     msts_material.Lighting.FULL_BRIGHT: Lighting.FULL_BRIGHT,
@@ -89,10 +91,14 @@ def _posed(
     level: Level, primitives: list[Primitive], poses: list[F64], node_of: Sequence[int] | None
 ) -> tuple[_Geometry, list[Material]]:
     """A vertex that two parts or two kinds of lighting share becomes two."""
-    uses: dict[tuple[int, Lighting], int] = {}
+    uses: dict[tuple[int, Lighting, tuple[float, float]], int] = {}
     materials: dict[Material, int] = {}
-    use = [uses.setdefault((p.matrix, lighting_of(p.material)), len(uses)) for p in primitives]
-    material = [materials.setdefault(material_of(p.material), len(materials)) for p in primitives]
+    use, material = [], []
+    for p in primitives:
+        repeat, drawn = _single_repeat(level, p), material_of(p.material)
+        use.append(uses.setdefault((p.matrix, lighting_of(p.material), repeat or (0, 0)), len(uses)))
+        drawn = msgspec.structs.replace(drawn, wrap=Wrap.CLAMP) if repeat else drawn
+        material.append(materials.setdefault(drawn, len(materials)))
     counts = [len(p.indices) // 3 for p in primitives]
     triangles = np.concatenate([p.indices for p in primitives]).astype(np.int64).reshape(-1, 3)
     source, vertex_use = np.arange(len(level.positions)), np.zeros(len(level.positions), np.intp)
@@ -100,16 +106,28 @@ def _posed(
         keys, inverse = np.unique(triangles + np.repeat(use, counts)[:, None] * len(source), return_inverse=True)
         (vertex_use, source), triangles = np.divmod(keys, len(source)), inverse.reshape(-1, 3)
 
-    positions, normals = level.positions[source], level.normals[source]
+    positions, normals, uvs = level.positions[source], level.normals[source], level.uvs[source]
     starts = np.searchsorted(vertex_use, np.arange(len(uses) + 1)).tolist()
-    for (part, _), (start, end) in zip(uses, itertools.pairwise(starts), strict=True):
+    for (part, _, shift), (start, end) in zip(uses, itertools.pairwise(starts), strict=True):
         pose = poses[part].astype(np.float32)
         positions[start:end] = positions[start:end] @ pose[:3, :3].T + pose[:3, 3]
+        uvs[start:end] -= shift
         normals[start:end] = normals[start:end] @ pose[:3, :3].T
     normals /= np.sqrt(np.einsum("ij,ij->i", normals, normals))[:, None] + 1e-12
-    lighting, node = np.array([(kind, node_of[part] if node_of else 0) for part, kind in uses], np.int32).T
-    vertices = pack_vertices(positions, level.uvs[source], normals, lighting[vertex_use])
+    lighting, node = np.array([(kind, node_of[part] if node_of else 0) for part, kind, _ in uses], np.int32).T
+    vertices = pack_vertices(positions, uvs, normals, lighting[vertex_use])
     return _Geometry(vertices, node[vertex_use], triangles, np.repeat(material, counts)), list(materials)
+
+
+def _single_repeat(level: Level, primitive: Primitive) -> tuple[float, float] | None:
+    """Which repeat of its texture a cut-out shows, if only one. It is then clamped, or the foot of a tree would wrap
+    round and speckle the sky above it."""
+    material = material_of(primitive.material)
+    if material.surface == Surface.SOLID or material.wrap != Wrap.REPEAT:
+        return None
+    uvs = np.ascontiguousarray(level.uvs[primitive.indices].T)
+    first = np.floor(uvs.min(axis=1) + _UV_SLACK)
+    return (float(first[0]), float(first[1])) if (uvs.max(axis=1) < first + 1 + _UV_SLACK).all() else None
 
 
 def _stages(full: _Geometry, near_m: float, far_m: float, is_track: bool) -> Iterator[tuple[float, _Geometry]]:

@@ -20,7 +20,7 @@ _POLE_PX = (8.0, 0.3)
 def clustered(positions: F32, triangles: I64, body: I32, pixel_m: float) -> tuple[F32, Bools]:
     """Vertices of one `body` that share a small cube are drawn together, and the triangles that collapse are dropped.
 
-    They meet at a corner of the largest triangle among them, so walls and roofs stay where they were and only trim moves.
+    They meet at a corner of the largest triangle among them, so that walls and roofs stay put and only trim moves.
     """
     cube = np.floor(positions / (_CUBE_PX * pixel_m)).astype(np.int64) & 0xFFFF
     keys = cube[:, 0] | cube[:, 1] << 16 | cube[:, 2] << 32 | body.astype(np.int64) << 48

@@ -80,7 +80,7 @@ def _add_strips(
     for index, level in enumerate(profile.levels):
         near_m = profile.levels[index - 1].distance_m if index and not profile.additive else 0.0
         cutoff_m = np.inf if level.distance_m == profile.levels[-1].distance_m else level.distance_m
-        for item, line in ((item, line) for item in level.items for line in item.polylines):
+        for item, line in [(each, line) for each in level.items for line in each.polylines]:
             positions = centres_m[:, None] + line.positions @ axes[:, :2]
             uvs = line.uvs + along_m[:, None, None] * line.uv_per_m
             normals = line.normals / (np.linalg.norm(line.normals, axis=1, keepdims=True) + 1e-12) @ axes

@@ -8,7 +8,7 @@ Widgets are laid out in points, and `scale` is the pixels per point, so no calle
 the final size. Use it only on the thread that owns the context. `viewer3d.ui.window_input` feeds it a window's input.
 """
 
-import ctypes
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,11 +18,14 @@ import moderngl
 from imgui_bundle import imgui
 
 from common.arrays import U8
+from viewer3d.gpu.opengl import fill
 from viewer3d.ui.theme import apply_theme, load_fonts
 
 _HERE = Path(__file__).parent
 _OVER: Any = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
 """Blending for colour, and then for alpha, that leaves an opaque picture opaque."""
+_MESHES = 12
+"""They take turns, so that none is written while the card still reads it."""
 _SHORTEST_FRAME_S = 1e-5
 """imgui refuses a frame in which no time passes."""
 
@@ -44,14 +47,7 @@ class Ui:
             vertex_shader=(_HERE / "imgui.vert").read_text(encoding="utf-8"),
             fragment_shader=(_HERE / "imgui.frag").read_text(encoding="utf-8"),
         )
-        self._vertices = ctx.buffer(reserve=imgui.VERTEX_SIZE, dynamic=True)
-        self._indices = ctx.buffer(reserve=imgui.INDEX_SIZE, dynamic=True)
-        self._mesh = ctx.vertex_array(
-            self._program,
-            [(self._vertices, "2f 2f 4f1", "position", "uv", "colour")],
-            index_buffer=self._indices,
-            index_element_size=imgui.INDEX_SIZE,
-        )
+        self._meshes = deque(self._new_mesh() for _ in range(_MESHES))
         self._textures: dict[int, moderngl.Texture] = {}
 
     @contextmanager
@@ -94,7 +90,7 @@ class Ui:
     def release(self) -> None:
         while self._textures:
             self._textures.popitem()[1].release()
-        for resource in (self._mesh, self._indices, self._vertices, self._program):
+        for resource in (*(each for mesh in self._meshes for each in mesh), self._program):
             resource.release()
         imgui.destroy_context(self._context)
 
@@ -106,6 +102,12 @@ class Ui:
         self.io.clear_events_queue()
         imgui.new_frame()
         self._context.input_events_queue = waiting
+
+    def _new_mesh(self) -> tuple[moderngl.VertexArray, moderngl.Buffer, moderngl.Buffer]:
+        vertices, indices = (self._ctx.buffer(reserve=1024, dynamic=True) for _ in range(2))
+        layout = [(vertices, "2f 2f 4f1", "position", "uv", "colour")]
+        array = self._ctx.vertex_array(self._program, layout, index_buffer=indices, index_element_size=imgui.INDEX_SIZE)
+        return array, vertices, indices
 
     def _add_texture(self, width: int, height: int, pixels: Any) -> moderngl.Texture:
         texture = self._ctx.texture((width, height), 4, pixels)
@@ -136,19 +138,15 @@ class Ui:
         self._program["display_size"] = data.display_size.x, data.display_size.y
         origin_x, origin_y, _, height_px = target.viewport
         for draw_list in data.cmd_lists:
-            _fill(self._vertices, draw_list.vtx_buffer, imgui.VERTEX_SIZE)
-            _fill(self._indices, draw_list.idx_buffer, imgui.INDEX_SIZE)
+            self._meshes.rotate()
+            mesh, vertices, indices = self._meshes[0]
+            fill(vertices, draw_list.vtx_buffer.data_address(), draw_list.vtx_buffer.size() * imgui.VERTEX_SIZE)
+            fill(indices, draw_list.idx_buffer.data_address(), draw_list.idx_buffer.size() * imgui.INDEX_SIZE)
             for command in draw_list.cmd_buffer:
                 clip = command.clip_rect
                 left, top, right, bottom = (round(edge * scale) for edge in (clip.x, clip.y, clip.z, clip.w))
                 if command.elem_count and right > left and bottom > top:
                     target.scissor = origin_x + left, origin_y + height_px - bottom, right - left, bottom - top
                     self._textures[command.get_tex_id()].use(0)
-                    self._mesh.render(moderngl.TRIANGLES, command.elem_count, first=command.idx_offset)
+                    mesh.render(moderngl.TRIANGLES, command.elem_count, first=command.idx_offset)
         target.scissor = None  # type: ignore[assignment]
-
-
-def _fill(buffer: moderngl.Buffer, vector: Any, item_bytes: int) -> None:
-    if size := vector.size() * item_bytes:
-        buffer.orphan(size)
-        buffer.write((ctypes.c_byte * size).from_address(vector.data_address()))
