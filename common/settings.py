@@ -50,6 +50,8 @@ class Choice(msgspec.Struct, frozen=True):
     start_minute: Annotated[int, msgspec.Meta(ge=0, lt=24 * 60)] = 10 * 60
     season: Season = Season.SUMMER
     weather: Weather = Weather.CLEAR
+    origin: str = ""
+    destination: str = ""
 
 
 class Settings(msgspec.Struct, frozen=True):

@@ -8,6 +8,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 from common.arrays import U8
+from common.clock import clock_text
 from common.settings import Units
 from common.units import FOOT, HORSEPOWER, MILE, TONNE
 from menu.choices import Choices
@@ -74,6 +75,11 @@ class Cards:
                 _map(self._shown_map.of(drawn.rgba), drawn, row.item.path if row else None, box)
         if row and (activity := row.item.activity):
             _prose("\n\n".join(dict.fromkeys(filter(None, [activity.description, activity.briefing]))))
+        elif row and (train := row.item.train):
+            calls = sorted((call.departure_s or 0, call.station) for call in train.calls if call.stops)
+            _prose("\n".join([train.briefing, *(f"{clock_text(time_s)[:5]}  {station}" for time_s, station in calls)]))
+        elif row and row.item.places:
+            _prose("A passenger train calls at each station on the way, and a freight runs through.")
         elif row:
             _prose("A free drive from here, with no timetable.")
 
@@ -84,6 +90,9 @@ class Cards:
             _make_up(cars or (), _box(picture_pt))
         if cars:
             self._train_facts(cars)
+        elif not row and self._choices.start.train and not self._choices.trains.key:
+            parts = " + ".join(name for name, _ in self._choices.start.train.consists)
+            _prose(f"The timetable makes up the train: {parts or 'a stand-in'}.")
         elif not row and self._choices.trains.listing:
             _prose(f"The train {self._choices.trains.key} is not installed. One of the demo's will stand in.")
 

@@ -15,6 +15,7 @@ import msgspec
 import psutil
 
 from common.folders import warnings_file
+from common.results import Mark
 from menu.choices import Notice
 from menu.listings import counted
 
@@ -31,6 +32,9 @@ class _Player(msgspec.Struct):
 
 class _Activity(msgspec.Struct):
     outcome: str = ""
+    marks: list[Mark] = []
+    remarks: list[str] = []
+    tip: str = ""
 
 
 class _Report(msgspec.Struct):
@@ -88,12 +92,16 @@ def _summary(file: Path, length_text: Callable[[float], str]) -> Notice:
         report = msgspec.json.decode(file.read_bytes(), type=_Report)
     except (OSError, msgspec.DecodeError):
         return Notice("The game was closed before the run began.")
+    activity = report.activity or _Activity()
     sentences = [
-        _OUTCOMES.get(report.activity.outcome, "") if report.activity else "",
+        _OUTCOMES.get(activity.outcome, ""),
+        *activity.remarks,
         f"You drove {length_text(report.player.distance_m)}." if report.player else "",
         f"{counted(len(report.warnings), 'warning')} in {warnings_file()}" if report.warnings else "",
     ]
-    return Notice(" ".join(filter(None, sentences)), file=warnings_file() if report.warnings else None)
+    marks = "  ·  ".join(f"{mark.subject} {mark.text if mark.score is None else mark.score}" for mark in activity.marks)
+    lines = [" ".join(filter(None, sentences)), marks, activity.tip]
+    return Notice("\n".join(filter(None, lines)), file=warnings_file() if report.warnings else None)
 
 
 def _failure(status: int, said: str) -> Notice:

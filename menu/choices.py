@@ -1,7 +1,7 @@
 """Everything that the player has chosen so far, and the `run drive` arguments that follow from it. No drawing.
 
 Call `update` every frame: it asks in the background for the lists that the choices call for, and fills them in as they
-arrive. Choosing an activity sets the train, time, season and weather, and the player may then change any of them.
+arrive. Choosing an activity or a timetable's train sets the train and conditions, which the player may then change.
 """
 
 import os
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from common.clock import clock_text
+from common.clock import DAY_S, clock_text
 from common.conditions import Season, Weather
 from common.settings import Choice, change_settings, load_settings, root_named, settings_file
 from common.warnings_log import collecting
@@ -43,6 +43,7 @@ class Choices:
         self.starts: Picker[Start] = Picker(last.activity or last.path)
         self.trains: Picker[Consist] = Picker(last.consist)
         self.start_minute, self.season, self.weather = last.start_minute, last.season, last.weather
+        self.origin, self.destination = last.origin, last.destination
         self.demo: Path | None = None
         self.demo_progress = (0.0, "")
         self.content: Content | None = None
@@ -60,6 +61,10 @@ class Choices:
     def is_reading(self) -> bool:
         return not self.routes.listing or (self.routes.chosen is not None and not self.is_ready)
 
+    @property
+    def start(self) -> Start:
+        return self.starts.chosen.item if self.starts.chosen else Start(None)
+
     def update(self) -> None:
         self.demo = self._demo.get()
         if not self.demo:
@@ -71,32 +76,36 @@ class Choices:
             self._followed = (route.key, "")
             self.starts.begin_afresh("")
             self.trains.begin_afresh(self.trains.key)
-        self.starts.fill(self._starts.get(self.content.route) if self.content else None)
+        self.starts.fill(self._starts.get(Path(route.key), route.item) if route else None)
         self.trains.fill(self._trains.get(self.content) if self.content else None)
         if self.starts.chosen and self.starts.key != self._followed[1]:
             self._followed = (self.routes.key, self.starts.key)
             self._follow(self.starts.chosen.item)
+        if places := self.start.places:
+            self.origin = self.origin if self.origin in places else places[0]
+            if self.destination not in places or self.destination == self.origin:
+                self.destination = next(place for place in reversed(places) if place != self.origin)
 
     def drive_arguments(self) -> list[str]:
         """Values are joined to their options, so that none is taken for an option itself."""
-        start = self.starts.chosen.item if self.starts.chosen else Start(None)
+        start = self.start
         options = {
-            "activity" if start.activity else "path": self.starts.key if self.starts.chosen else "",
+            **self._start_options(),
             "consist": self.trains.key if self.trains.chosen else "",
             "time": clock_text(self.start_minute * 60)[:5],
             "season": self.season.value,
             "weather": self.weather.value,
         }
-        if start.activity and self.start_minute == start.activity.start_time_s // 60:
-            options["time"] = ""  # The activity's own has seconds too.
+        if start.own_time_s is not None and self.start_minute == start.own_time_s % DAY_S // 60:
+            options["time"] = ""  # Its own has seconds too.
         return [self.routes.key, *(f"--{name}={value}" for name, value in options.items() if value)]
 
     def remember(self) -> None:
         if not self.is_ready:
             return
-        is_activity = self.starts.chosen and self.starts.chosen.item.activity
-        activity, path = (self.starts.key, "") if is_activity else ("", self.starts.key)
-        last = Choice(self.routes.key, activity, path, self.trains.key, self.start_minute, self.season, self.weather)
+        activity, path = ("", self.starts.key) if "path" in self._start_options() else (self.starts.key, "")
+        conditions = self.start_minute, self.season, self.weather
+        last = Choice(self.routes.key, activity, path, self.trains.key, *conditions, self.origin, self.destination)
         if last != self.settings.last:
             self.change(last=last)
 
@@ -137,17 +146,26 @@ class Choices:
             latest.forget()
         self.routes.fill(None)
 
+    def _start_options(self) -> dict[str, str]:
+        start = self.start
+        if start.places:
+            return {"from": self.origin, "to": self.destination}
+        if start.train:
+            return {"timetable": start.timetable, "train": start.train.name}
+        return {"activity" if start.activity else "path": self.starts.key if self.starts.chosen else ""}
+
     def _follow(self, start: Start) -> None:
         """The player's own train and conditions come back when an activity is left for a free drive."""
-        if not start.activity and self._own:
+        if start.own_time_s is None and self._own:
             (train, self.start_minute, self.season, self.weather), self._own = self._own, None
             self.trains.choose(train, query=self.trains.query)
-        if start.activity:
+        if start.own_time_s is not None:
             self._own = self._own or (self.trains.key, self.start_minute, self.season, self.weather)
-            self.start_minute = start.activity.start_time_s // 60
+            self.start_minute = start.own_time_s % DAY_S // 60
+        if start.activity:
             self.season, self.weather = start.activity.season, start.activity.weather
-        if start.service:
-            self.trains.choose(f"{start.service.consist}.con", or_none=True)
+        if start.service or start.train:
+            self.trains.choose(start.own_consist, or_none=True)
         elif not self.trains.chosen:
             self.trains.choose(self.trains.key, query=self.trains.query)
 

@@ -23,7 +23,7 @@ _STEPS = {
     imgui.Key.page_down: _PAGE_ROWS,
 }
 _LEAVING = {imgui.Key.enter: 1, imgui.Key.keypad_enter: 1, imgui.Key.escape: 0}
-_TAG_COLOURS = {"Activity": theme.GOOD, "Stand-ins": theme.CAUTION}
+_TAG_COLOURS = {"Activity": theme.GOOD, "Timetable": theme.GOOD, "Stand-ins": theme.CAUTION}
 _SEARCH_FLAGS = imgui.InputTextFlags_.escape_clears_all | imgui.InputTextFlags_.callback_always
 
 

@@ -22,6 +22,9 @@ from msts.content import Content
 from msts.lookup import content_root, forget_listings
 from msts.path import TrainPath
 from msts.route import Route
+from msts.timetable import Timetable, TimetableTrain
+
+QUICK_DRIVE = "Quick drive"
 
 _Item = TypeVar("_Item")
 
@@ -52,11 +55,27 @@ class Listing(Generic[_Item]):
 
 @dataclass(frozen=True)
 class Start:
-    """An activity, or else only a path. An activity may lack its path and its service."""
+    """An activity, a timetable's train, a quick drive, or only a path. An activity may lack its path and service."""
 
     path: TrainPath | None
     activity: Activity | None = None
     service: Service | None = None
+    timetable: str = ""
+    """The name of its file."""
+    train: TimetableTrain | None = None
+    places: tuple[str, ...] = ()
+    """Those between which a quick drive can go."""
+
+    @property
+    def own_time_s(self) -> int | None:
+        return self.activity.start_time_s if self.activity else self.train.start_s if self.train else None
+
+    @property
+    def own_consist(self) -> str:
+        """The name of its file. Empty if it has none, or several joined."""
+        if self.train and len(self.train.consists) == 1 and not self.train.consists[0][1]:
+            return f"{self.train.consists[0][0]}.con"
+        return f"{self.service.consist}.con" if self.service else ""
 
 
 def forget_content() -> None:
@@ -73,12 +92,18 @@ def list_routes(roots: tuple[Path, ...], demo: Path) -> Listing[Route]:
     return _listing(rows, log)
 
 
-def list_starts(route: Path) -> Listing[Start]:
-    """Activities, then the paths made for players, then those made for other traffic."""
+def list_starts(route: Path, record: Route) -> Listing[Start]:
+    """Activities, the quick drive, timetables' trains, the paths made for players, then those for other traffic."""
     with collecting() as log:
         paths = catalog.paths(route)
         by_stem = {entry.file.stem.casefold(): entry.record for entry in paths}
         rows = [_activity_row(route, entry, by_stem) for entry in catalog.activities(route)]
+        if len(places := tuple(catalog.places(route, record))) > 1:
+            subtitle = f"Between any two of {len(places):,} places, with a schedule and traffic"
+            rows.append(Row(QUICK_DRIVE, QUICK_DRIVE, subtitle, "", Start(None, places=places), " ".join(places)))
+        rows += [
+            _timetable_row(each, train, by_stem) for each in catalog.timetables(route) for train in each.record.drivable
+        ]
     return _listing(rows + sorted(map(_path_row, paths), key=lambda row: (row.tag, plain(row.title))), log)
 
 
@@ -122,6 +147,13 @@ def _activity_row(route: Path, entry: Entry[Activity], paths: dict[str, TrainPat
     path = paths.get(service.path.casefold()) if service else None
     subtitle = "  ·  ".join(filter(None, [clock_text(activity.start_time_s)[:5], _ends(path) if path else ""]))
     return Row(entry.file.name, entry.name, subtitle, "Activity", Start(path, activity, service), entry.file.stem)
+
+
+def _timetable_row(entry: Entry[Timetable], train: TimetableTrain, paths: dict[str, TrainPath]) -> Row[Start]:
+    start = Start(paths.get(train.path.text.casefold()), timetable=entry.file.name, train=train)
+    subtitle = f"{clock_text(train.start_s or 0)[:5]}  ·  {entry.name}"
+    stations = " ".join(call.station for call in train.calls)
+    return Row(f"{entry.file.name}/{train.cell.name}/{train.name}", train.name, subtitle, "Timetable", start, stations)
 
 
 def _path_row(entry: Entry[TrainPath]) -> Row[Start]:

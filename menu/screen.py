@@ -5,7 +5,7 @@ A narrow window shows one list at a time, behind tabs, and a very small or very 
 """
 
 import webbrowser
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -24,6 +24,7 @@ from menu.widgets import (
     accent_button,
     button_width,
     colours,
+    drop_down,
     one_of,
     panel,
     paragraph,
@@ -75,7 +76,7 @@ class Screen:
         self._choices, self._cards, self._folders = choices, Cards(ui, choices), FoldersDialog(choices)
         self._steps = (
             _Step("Route", "Search routes", "There are no routes.", choices.routes, self._cards.route),
-            _Step("Start", "Search activities and places", _NO_STARTS, choices.starts, self._cards.start),
+            _Step("Start", "Search activities, trains and places", _NO_STARTS, choices.starts, self._cards.start),
             _Step("Train", "Search trains", "There are no trains.", choices.trains, self._cards.train),
         )
         self.wants_to_quit = False
@@ -232,8 +233,12 @@ class Screen:
         has_picture = room_pt > 280
         card_pt = min(room_pt * 0.47, 300) if has_picture else 56
         footnote = _INVITATION if stop == 0 and not self._choices.settings.content_folders else ""
-        if columns.rows(step.picker, room_pt - card_pt - GAP_PT, step.when_empty, footnote):
+        places = self._choices.start.places if step.picker is self._choices.starts else ()
+        places_pt = imgui.get_frame_height_with_spacing() * bool(places)
+        if columns.rows(step.picker, room_pt - card_pt - places_pt - GAP_PT, step.when_empty, footnote):
             self.focus(stop)
+        if places:
+            _quick_drive(self._choices, places)
         imgui.spacing()
         imgui.begin_child("card", window_flags=imgui.WindowFlags_.no_nav)
         if has_moved:
@@ -292,6 +297,17 @@ def _wordmark(size_pt: float) -> None:
         imgui.text_colored(theme.ACCENT, icons.ICON_FA_TRAIN)
         imgui.same_line(spacing=size_pt / 3)
         imgui.text("Footplate")
+
+
+def _quick_drive(choices: Choices, places: Sequence[str]) -> None:
+    width_pt = (
+        imgui.get_content_region_avail().x - imgui.calc_text_size("to").x
+    ) / 2 - imgui.get_style().item_spacing.x
+    choices.origin = drop_down("from", choices.origin, places, width_pt)
+    imgui.same_line()
+    imgui.text("to")
+    imgui.same_line()
+    choices.destination = drop_down("to", choices.destination, places, width_pt)
 
 
 def _time_of_day(minute: int) -> int:

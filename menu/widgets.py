@@ -1,6 +1,6 @@
 """Small pieces that the menu's screens are built from, in the shared theme."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -74,6 +74,19 @@ def one_of(name: str, chosen: _Value, labels: Mapping[_Value, str]) -> _Value:
             with colours(**({"button": theme.LIT, "text": theme.ACCENT_BRIGHT} if value == before else {})):
                 if imgui.button(label):
                     chosen = value
+    return chosen
+
+
+def drop_down(name: str, chosen: str, texts: Sequence[str], width_pt: float) -> str:
+    imgui.set_next_item_width(width_pt)
+    if imgui.begin_combo(f"##{name}", printable(chosen), imgui.ComboFlags_.height_large):
+        before = chosen
+        for index, text in enumerate(texts):
+            if imgui.selectable(f"{printable(text).replace('##', '#')}##{index}", text == before)[0]:
+                chosen = text
+            if text == before:
+                imgui.set_item_default_focus()
+        imgui.end_combo()
     return chosen
 
 

@@ -1,4 +1,4 @@
-"""What there is to drive: the routes in content folders, a route's paths and activities, and the trains.
+"""What there is to drive: the routes in content folders, a route's paths, activities and places, and the trains.
 
 The lists are sorted, mostly by shown name, and leave out unusable files with a warning. The `find_` functions take a
 name as a player types it: a file name with or without its extension, or the shown name, in any letter case. A file name
@@ -21,7 +21,9 @@ from msts.consist import Consist, read_consist
 from msts.content import Content
 from msts.lookup import files_in, with_override
 from msts.path import TrainPath, read_path
-from msts.route import Route, load_route, route_file
+from msts.route import Route, database_file, load_route, route_file
+from msts.timetable import LIST_SUFFIXES, SUFFIXES, Timetable, read_timetable
+from msts.track_database import read_track_database
 
 LEFT_OUT = "leaving it out of the list"
 """How the warning about an unusable file ends."""
@@ -62,9 +64,27 @@ def activities(route: Path) -> list[Entry[Activity]]:
     return sorted(entries, key=lambda entry: _natural_order(entry.file.name))
 
 
+def timetables(route: Path) -> list[Entry[Timetable]]:
+    return _entries(_timetable_files(route), read_timetable)
+
+
+def places(folder: Path, route: Route) -> list[str]:
+    """Where a quick drive can start and end: the stations, and the sidings too if there are not two of those."""
+    file = database_file(folder, route)
+    try:
+        items = read_track_database(file).items if file else None
+    except ContentError as error:
+        warn_unusable(error, "offering no quick drive")
+        items = None
+    names = {plain(each.place_name): each.place_name for each in items.platforms.values()} if items else {}
+    if items and len(names) < 2:
+        names = {plain(each.place_name): each.place_name for each in items.sidings.values()} | names
+    return sorted(names.values(), key=_natural_order)
+
+
 def consists(content: Content, read: Callable[[Path], Consist] = read_consist) -> list[Entry[Consist]]:
     """A caller that lists the same installs for many routes may pass a `read` that remembers."""
-    return _entries(_consist_files(content), read)
+    return _entries(consist_files(content), read)
 
 
 def route_folders(root: Path) -> list[Path]:
@@ -98,8 +118,20 @@ def find_activity(route: Path, name: str) -> Path:
     return _find(name, "activity", _activity_files(route), read_activity)
 
 
+def find_timetable(route: Path, name: str) -> Path:
+    return _find(name, "timetable", _timetable_files(route), read_timetable)
+
+
+def find_name(name: str, kind: str, names: Sequence[str]) -> int:
+    """Which of some names that are not those of files, such as a timetable's trains or a route's stations."""
+    for spelling in (str, plain):
+        if (wanted := spelling(name)) in (spelt := list(map(spelling, names))):
+            return spelt.index(wanted)
+    raise UsageError(_not_found(name, kind, names, names))
+
+
 def find_consist(content: Content, name: str) -> Path:
-    return _find(name, "train", _consist_files(content), read_consist)
+    return _find(name, "train", consist_files(content), read_consist)
 
 
 def plain(text: str) -> str:
@@ -124,7 +156,14 @@ def _activity_files(route: Path) -> list[Path]:
     return files_in(route, "ACTIVITIES", ".act")
 
 
-def _consist_files(content: Content) -> list[Path]:
+def _timetable_files(route: Path) -> list[Path]:
+    folders = ("ACTIVITIES/OpenRails", "ACTIVITIES")
+    return [
+        file for folder in folders for suffix in (*LIST_SUFFIXES, *SUFFIXES) for file in files_in(route, folder, suffix)
+    ]
+
+
+def consist_files(content: Content) -> list[Path]:
     """A file hides those of the same name later in the search order, so that a file name means one train."""
     places = [(content.route, "Consists"), *((root, "TRAINS/CONSISTS") for root in content.roots)]
     first: dict[str, Path] = {}
@@ -165,20 +204,19 @@ def _find(name: str, kind: str, files: Sequence[Path], read: Callable[[Path], _R
         choices = _quoted(str(file) if kind == "route" else file.name for file in matches)
         raise UsageError(f'More than one {kind} is called "{name}". Name one of {choices}.')
     if not matches:
-        raise UsageError(f'There is no {kind} called "{name[:_LONGEST_NAME]}". {_suggestion(wanted, entries)}')
+        described = [entry.name for entry in entries if wanted in plain(getattr(entry.record, "description", ""))]
+        spellings = [spelling for entry in entries for spelling in (entry.file.stem, entry.name)]
+        raise UsageError(_not_found(name, kind, [entry.name for entry in entries], spellings, described))
     return matches[0]
 
 
-def _suggestion(wanted: str, entries: Sequence[Entry[_Record]]) -> str:
-    if not entries:
-        return "There are none to choose from."
-    names = {plain(name): name for entry in entries for name in (entry.file.stem, entry.name)}
-    described = (entry.name for entry in entries if wanted in plain(getattr(entry.record, "description", "")))
+def _not_found(name: str, kind: str, shown: Sequence[str], spellings: Sequence[str], also: Sequence[str] = ()) -> str:
+    wanted, names = plain(name), {plain(spelling): spelling for spelling in spellings}
     alike = difflib.get_close_matches(wanted[:_LONGEST_NAME], names, _SUGGESTIONS)
-    near = [*(names[key] for key in names if wanted in key), *(names[key] for key in alike), *described]
-    if near:
-        return f"Did you mean {_quoted(near)}?"
-    return f"Choose from {_quoted(entry.name for entry in entries)}."
+    near = [*(names[key] for key in names if wanted in key), *(names[key] for key in alike), *also]
+    choices = f"Choose from {_quoted(shown)}." if shown else "There are none to choose from."
+    advice = f"Did you mean {_quoted(near)}?" if near else choices
+    return f'There is no {kind} called "{name[:_LONGEST_NAME]}". {advice}'
 
 
 def _quoted(names: Iterable[str]) -> str:

@@ -63,6 +63,12 @@ class Timetable(msgspec.Struct, frozen=True):
     name: str
     trains: tuple[TimetableTrain, ...]
 
+    @property
+    def drivable(self) -> list[TimetableTrain]:
+        """The trains that move, in order of starting."""
+        running = (train for train in self.trains if train.start_s is not None)
+        return sorted(running, key=lambda train: (bool(train.command(Row.START, "next")), train.start_s))
+
 
 class _Heading(msgspec.Struct, frozen=True):
     """Of a row. `key` is its keyword, or its station's name."""
@@ -73,7 +79,7 @@ class _Heading(msgspec.Struct, frozen=True):
 
 def read_timetable(file: Path) -> Timetable:
     timetable = _read_list(file) if file.suffix.lower() in LIST_SUFFIXES else _read_table(file)
-    if not any(train.start_s is not None for train in timetable.trains):
+    if not timetable.drivable:
         raise ContentError(file, "the timetable has no train with a path and a start time")
     if len(timetable.trains) > MAX_TRAINS:
         raise ContentError(file, f"the timetable has more than the limit of {MAX_TRAINS:,} trains")

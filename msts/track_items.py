@@ -53,11 +53,19 @@ class Platform(msgspec.Struct, frozen=True):
     passengers: int = 0
     flags: int = 0
 
+    @property
+    def place_name(self) -> str:
+        return " ".join((self.station.strip() or self.name).split()) or "Unnamed platform"
+
 
 class Siding(msgspec.Struct, frozen=True):
     other_end: int
     name: str
     flags: int = 0
+
+    @property
+    def place_name(self) -> str:
+        return " ".join(self.name.split()) or "Unnamed siding"
 
 
 class SignalHead(msgspec.Struct, frozen=True):

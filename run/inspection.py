@@ -55,6 +55,8 @@ def _lines(facts: Facts, indent: str) -> list[str]:
     for name, value in facts.items():
         if isinstance(value, dict) and value:
             lines += [f"{indent}{name}:", *_lines(value, indent + "  ")]
+        elif name == "trains":
+            lines += [f"{indent}train: {_brief(train)[1:-1]}" for train in value]
         elif name == "warnings":
             lines += [f"{indent}warning: {_brief(warning)}" for warning in value]
         elif value not in ("", None, [], (), {}):
@@ -210,11 +212,45 @@ def _activity(file: Path) -> Facts:
     from msts.activity import read_activity, read_service, service_file
 
     activity = read_activity(file)
+    facts = {
+        **_record(activity),
+        "traffic": [{"service": train.service, "start_s": train.start_s} for train in activity.traffic],
+        "events": [{"id": event.id, "kind": event.kind.value, "name": event.name} for event in activity.events],
+        "loose": [{"id": loose.id, "cars": len(loose.consist.cars)} for loose in activity.loose],
+    }
     service = service_file(file.parent.parent, activity)
     if not service:
         warn_missing(f"{activity.service}.srv", "showing the activity without its consist and path", used_by=file)
-        return _record(activity)
-    return {**_record(read_service(service)), **_record(activity)}
+        return facts
+    return {**_record(read_service(service)), **facts}
+
+
+def _traffic(file: Path) -> Facts:
+    from msts.traffic import read_traffic
+
+    return {"trains": [_record(train) for train in read_traffic(file)]}
+
+
+def _timetable(file: Path) -> Facts:
+    from msts.timetable import read_timetable
+
+    timetable = read_timetable(file)
+    trains = [
+        {
+            "name": train.name,
+            "cell": train.cell.name,
+            "path": train.path.text,
+            "consists": [name for name, _ in train.consists],
+            "start_s": train.start_s,
+            "calls": [
+                {"station": call.station, "arrival_s": call.arrival_s, "departure_s": call.departure_s}
+                for call in train.calls
+                if call.stops
+            ],
+        }
+        for train in timetable.trains
+    ]
+    return {"name": timetable.name, "trains": trains}
 
 
 def _service(file: Path) -> Facts:
@@ -240,4 +276,9 @@ _DESCRIBERS = {
     ".eng": _vehicle,
     ".act": _activity,
     ".srv": _service,
+    ".trf": _traffic,
+    ".timetable-or": _timetable,
+    ".timetable_or": _timetable,
+    ".timetablelist-or": _timetable,
+    ".timetablelist_or": _timetable,
 }

@@ -21,7 +21,14 @@ from msts.activity import Activity, Service, read_activity, read_service, servic
 from msts.consist import Consist
 from msts.content import Content
 from msts.route import Route, load_route
-from simulator.scenario import Scenario, load_scenario
+from msts.timetable import TimetableTrain, read_timetable
+from simulator.activity.from_activity import assign_activity
+from simulator.activity.from_timetable import assign_timetable, opening_s
+from simulator.activity.quick_drive import assign_quick_drive
+from simulator.activity.staging import staged
+from simulator.activity.supplies import Supplies
+from simulator.activity.task import Assignment
+from simulator.scenario import Scenario, load_scenario, scenario_of
 
 _NO_ACTIVITY = Activity(name="", service="")
 """Its conditions are the defaults: ten o'clock on a clear summer morning."""
@@ -39,6 +46,10 @@ class StartOptions:
     season: Season | None = None
     weather: Weather | None = None
     seed: int | None = None
+    timetable: str | None = None
+    train: str | None = None
+    origin: str | None = None
+    destination: str | None = None
 
 
 @dataclass(frozen=True)
@@ -55,36 +66,101 @@ class Start:
     weather: Weather
     seed: int
     speed_mps: float = 0.0
+    timetable: Path | None = None
+    train: str = ""
+    """The player's, in the timetable."""
+    places: tuple[str, str] | None = None
+    """Between which a quick drive goes, as they were typed."""
 
     @cached_property
     def scenario(self) -> Scenario:
-        """An activity's run ends where its path does. Any other goes on to the end of the line."""
-        scenario = load_scenario(self.content, self.route, self.path, self.consist, runs_on=not self.activity)
-        player = scenario.trains[0]._replace(speed_mps=min(self.speed_mps, self.route.speed_limit_mps))
-        return msgspec.structs.replace(scenario, trains=(player,), clock_s=self.clock_s, weather=self.weather)
+        """A run on a path alone goes on to the end of the line. Any other ends where its working does."""
+        if self.timetable or self.places:
+            scenario = self._planned(Supplies(self.content, self.route))
+        else:
+            scenario = load_scenario(self.content, self.route, self.path, self.consist, runs_on=not self.activity)
+            scenario = self._with_activity(scenario, self.activity) if self.activity else scenario
+        return msgspec.structs.replace(scenario, clock_s=self.clock_s, weather=self.weather)
+
+    def _with_activity(self, scenario: Scenario, file: Path) -> Scenario:
+        with collecting():  # `resolve_start` has reported its faults.
+            activity = _read_activity(file, self.content.route)[0]
+        formation, speed_mps = scenario.trains[0].formation, min(self.speed_mps, self.route.speed_limit_mps)
+        supplies = Supplies(self.content, self.route)
+        assignment = assign_activity(supplies, activity, file, formation, scenario.legs, speed_mps)
+        return staged(scenario, assignment.starting_at(self.clock_s))
+
+    def _planned(self, supplies: Supplies) -> Scenario:
+        assignment = self._assignment(supplies).starting_at(self.clock_s)
+        player, file = assignment.workings[0], self.timetable or self.content.route
+        scenario = scenario_of(self.content, self.route, supplies.layout, player.formation, player.legs, file, file)
+        return staged(scenario, assignment)
+
+    def _assignment(self, supplies: Supplies) -> Assignment:
+        if self.timetable:
+            with collecting():
+                timetable = read_timetable(self.timetable)
+            formation = supplies.depot.player_train(self.consist) if self.consist else None
+            chosen = _train_named(self.train, timetable.drivable)
+            return assign_timetable(supplies, timetable, self.timetable, chosen, formation)
+        names = [berths[0].name for berths in supplies.places.by_name().values()]
+        origin, destination = (names[catalog.find_name(name, "station or siding", names)] for name in self.places or ())
+        formation = supplies.depot.player_train(self.consist)
+        return assign_quick_drive(supplies, origin, destination, formation, self.clock_s, self.seed)
 
 
 def resolve_start(options: StartOptions, progress: Progress | None = None) -> Start:
     """`progress` hears of the demo being built, which happens once. A wrong name raises `UsageError`."""
-    if options.activity is not None and options.path is not None:
-        raise UsageError("Give either --activity or --path, not both: an activity has its own path.")
+    _check_together(options)
     clock_s = None if options.time is None else _clock_s(options.time)
     content = _content(options.route, demo_folder(progress))
-    route = load_route(content.route)
     activity_file = _activity_file(options, content.route)
     activity, service = _read_activity(activity_file, content.route)
+    timetable = None if options.timetable is None else catalog.find_timetable(content.route, options.timetable)
+    train = _train_named(options.train, read_timetable(timetable).drivable) if timetable else None
+    places = None if options.origin is None or options.destination is None else (options.origin, options.destination)
+    has_own_train = timetable and options.consist is None
     return Start(
         content=content,
-        route=route,
+        route=load_route(content.route),
         activity=activity_file,
-        path=_path_file(options.path, service, content.route, activity_file),
-        consist=_consist_file(options.consist, service, content, activity_file),
-        clock_s=activity.start_time_s if clock_s is None else clock_s,
+        path=None if timetable or places else _path_file(options.path, service, content.route, activity_file),
+        consist=None if has_own_train else _consist_file(options.consist, service, content, activity_file),
+        clock_s=clock_s if clock_s is not None else opening_s(train) if train else activity.start_time_s,
         season=Season(options.season or activity.season),
         weather=Weather(options.weather or activity.weather),
         seed=options.seed or 0,
         speed_mps=max(service.starting_speed_mps, 0.0),
+        timetable=timetable,
+        train=train.name if train else "",
+        places=places,
     )
+
+
+def _starts_given(options: StartOptions) -> list[str]:
+    ways = {
+        "--activity": options.activity,
+        "--timetable": options.timetable,
+        "--path": options.path,
+        "--from": options.origin,
+    }
+    return [name for name, value in ways.items() if value is not None]
+
+
+def _check_together(options: StartOptions) -> None:
+    if len(given := _starts_given(options)) > 1:
+        raise UsageError(f"Give either {given[0]} or {given[1]}, not both: each has its own path.")
+    if (options.origin is None) != (options.destination is None):
+        raise UsageError("A quick drive needs both --from and --to.")
+    if options.train is not None and options.timetable is None:
+        raise UsageError(
+            "--train names a train of a timetable, so it needs --timetable. To choose stock, use --consist."
+        )
+
+
+def _train_named(name: str | None, trains: list[TimetableTrain]) -> TimetableTrain:
+    """With no name, the first of the day."""
+    return trains[0 if name is None else catalog.find_name(name, "train", [train.name for train in trains])]
 
 
 def _clock_s(text: str) -> int:
@@ -104,7 +180,7 @@ def _content(route: str | None, demo: Path) -> Content:
 def _activity_file(options: StartOptions, route: Path) -> Path | None:
     if options.activity is not None:
         return catalog.find_activity(route, options.activity)
-    if options.route is None and options.path is None:
+    if options.route is None and not _starts_given(options):
         return next((entry.file for entry in catalog.activities(route)), None)
     return None
 

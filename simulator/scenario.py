@@ -18,6 +18,8 @@ from msts.content import Content
 from msts.lookup import with_override
 from msts.path import read_path
 from msts.route import Route
+from simulator.activity.task import Task
+from simulator.dispatch.working import Working
 from simulator.track.itinerary import Leg, match_path, to_end_of_line
 from simulator.track.layout import Layout, load_layout
 from simulator.track.lineside import FuelPoint, fuel_points, wired_sections
@@ -48,6 +50,9 @@ class Scenario(msgspec.Struct, frozen=True, kw_only=True):
     fuel_points: tuple[FuelPoint, ...] = ()
     clock_s: float = 0.0
     weather: Weather = Weather.CLEAR
+    workings: tuple[Working, ...] = ()
+    """The first is the player's. With none, the player is exploring."""
+    task: Task = msgspec.field(default_factory=Task)
 
     @property
     def position_m(self) -> F64:
@@ -69,16 +74,30 @@ def load_scenario(
         raise ContentError(content.route, "the route has no track")
     formation = Depot(content, electrified=route.electrified).player_train(consist)
     legs = _legs(layout, path, runs_on)
+    scenario = scenario_of(content, route, layout, formation, legs, path or content.route, consist or content.route)
+    return msgspec.structs.replace(scenario, runs_on=runs_on)
+
+
+def scenario_of(
+    content: Content,
+    route: Route,
+    layout: Layout,
+    formation: Formation,
+    legs: tuple[Leg, ...],
+    path: Path,
+    consist: Path,
+) -> Scenario:
+    """The player's train alone, at the start of its legs. Warnings cite the two files."""
     points = points_for(layout, legs)
-    placed = place(layout, points, legs[0], formation, path or content.route)
+    placed = place(layout, points, legs[0], formation, path)
     return Scenario(
         layout=layout,
         line_speed_mps=route.speed_limit_mps,
         points=points,
-        wired=_wired(content, route, layout, placed, legs, consist or content.route),
+        wired=_wired(content, route, layout, placed, legs, consist),
         trains=(placed,),
         legs=legs,
-        runs_on=runs_on,
+        runs_on=False,
         fuel_points=fuel_points(content.route, layout),
     )
 

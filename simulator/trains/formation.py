@@ -7,7 +7,7 @@ with no engine is given one, and a consist that cannot be read becomes a short t
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import msgspec
@@ -48,6 +48,8 @@ class Formation(msgspec.Struct, frozen=True):
     flipped: tuple[bool, ...]
     looks: tuple[CarLook, ...]
     max_speed_mps: float = math.inf
+    car_ids: tuple[int, ...] = ()
+    """The numbers by which an activity knows the cars; -1 for one that it cannot name. Empty if it knows none."""
 
     @property
     def length_m(self) -> float:
@@ -58,7 +60,8 @@ class Formation(msgspec.Struct, frozen=True):
         return any(isinstance(car, Locomotive) for car in self.cars)
 
     def front_part(self, cars: int) -> "Formation":
-        return Formation(self.name, self.cars[:cars], self.flipped[:cars], self.looks[:cars], self.max_speed_mps)
+        parts = self.cars[:cars], self.flipped[:cars], self.looks[:cars]
+        return Formation(self.name, *parts, self.max_speed_mps, self.car_ids[:cars])
 
 
 class Depot:
@@ -74,19 +77,22 @@ class Depot:
         """Always has an engine. None gives the stand-in train."""
         try:
             if file:
-                return self._with_engine(self.formation(read_consist(file), file), file)
+                return self.with_engine(self.formation(read_consist(file), file), file)
         except ContentError as error:
             warn_unusable(error, "using a train of the demo's")
-        return self._formed("Stand-in train", [(self._stand_in(kind), False) for kind in _STAND_IN_TRAIN], math.inf)
+        cars = [(self._stand_in(kind), False) for kind in _STAND_IN_TRAIN]
+        return self._formed("Stand-in train", cars, math.inf, range(len(cars)))
 
     def formation(self, consist: Consist, named_in: Path) -> Formation:
         kinds = guess_kinds(consist, electrified=self._electrified)
         cars = [(self._car(car, kind, named_in), car.flipped) for car, kind in zip(consist.cars, kinds, strict=True)]
-        return self._formed(consist.name, cars, consist.max_speed_mps or math.inf)
+        return self._formed(consist.name, cars, consist.max_speed_mps or math.inf, [car.uid for car in consist.cars])
 
-    def _formed(self, name: str, cars: Sequence[tuple[TrainCar, bool]], max_speed_mps: float) -> Formation:
+    def _formed(
+        self, name: str, cars: Sequence[tuple[TrainCar, bool]], max_speed_mps: float, car_ids: Iterable[int]
+    ) -> Formation:
         vehicles, flipped = zip(*cars, strict=True)
-        return Formation(name, vehicles, flipped, tuple(map(self._look, vehicles)), max_speed_mps)
+        return Formation(name, vehicles, flipped, tuple(map(self._look, vehicles)), max_speed_mps, tuple(car_ids))
 
     def _look(self, car: TrainCar) -> CarLook:
         if car.source and not car.shape_file:
@@ -104,12 +110,12 @@ class Depot:
                 warn_missing(entry.reference, instead, used_by=named_in)
             return self._stand_in(kind)
 
-    def _with_engine(self, formation: Formation, file: Path) -> Formation:
+    def with_engine(self, formation: Formation, file: Path) -> Formation:
         if formation.has_engine:
             return formation
         warn(file, "the consist has no engine; adding the demo's diesel")
         cars = [(self._stand_in("diesel"), False), *zip(formation.cars, formation.flipped, strict=True)]
-        return self._formed(formation.name, cars, formation.max_speed_mps)
+        return self._formed(formation.name, cars, formation.max_speed_mps, (-1, *formation.car_ids))
 
     def _stand_in(self, kind: str) -> TrainCar:
         if kind not in self._stand_ins:

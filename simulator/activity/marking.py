@@ -1,0 +1,114 @@
+"""Marks a run out of 100 under each heading that applies to it, and chooses one tip from the lowest mark."""
+
+from collections.abc import Sequence
+
+from common.results import Mark
+from common.units import KMH, MPH, TONNE
+from simulator.activity.logbook import Logbook
+from simulator.activity.views import ScheduleRow, Served
+
+_ON_TIME_S = 60.0
+_WORTHLESS_LATE_S = 900.0
+_SPOT_ON_M = 10.0
+_WORTHLESS_OFF_M = 100.0
+_GOOD = 90
+_TIPS = {
+    "Punctuality": "Be ready to leave on the second, and run close to the limit.",
+    "Stopping": "Brake early and lightly, then ease the brake as the platform comes up.",
+    "Speed": "Start braking before the board: a lower limit applies from the front of the train.",
+    "Comfort": "Move the brake a little at a time, and ease it just before the train stops.",
+    "Safety": "Watch the track monitor for signals at danger, and wait for the time to leave.",
+    "Work": "The briefing lists the work that is still to do.",
+}
+
+
+def marks_for(
+    stops: Sequence[ScheduleRow], log: Logbook, orders: Sequence[tuple[str, bool]], collisions: int, *, metric: bool
+) -> tuple[Mark, ...]:
+    reached = [stop for stop in stops if stop.served != Served.AHEAD]
+    done = sum(is_done for _, is_done in orders)
+    marks = (
+        _punctuality(reached),
+        _stopping(reached),
+        _speed(log, metric),
+        _comfort(log),
+        _safety(log, collisions),
+        Mark("Work", _score(100 * done / len(orders)), f"{done} of {len(orders)} orders done") if orders else None,
+        _fuel(log),
+    )
+    return tuple(filter(None, marks))
+
+
+def tip_for(marks: Sequence[Mark]) -> str:
+    score, subject = min(((mark.score, mark.subject) for mark in marks if mark.score is not None), default=(100, ""))
+    return _TIPS[subject] if score < _GOOD else ""
+
+
+def _punctuality(stops: Sequence[ScheduleRow]) -> Mark | None:
+    timed = [(stop.arrived_s, stop.arrival_s) for stop in stops if stop.arrival_s is not None]
+    if not timed:
+        return None
+    late_s = [max(arrived_s - due_s, 0.0) for arrived_s, due_s in timed if arrived_s is not None]
+    text = f"on time at {sum(each <= _ON_TIME_S for each in late_s)} of {_count(len(timed), 'stop')}"
+    if max(late_s, default=0.0) > _ON_TIME_S:
+        text += f", at worst {max(late_s) / 60:.0f} min late"
+    return Mark(
+        "Punctuality", _score(sum(_worth(each, _ON_TIME_S, _WORTHLESS_LATE_S) for each in late_s) / len(timed)), text
+    )
+
+
+def _stopping(stops: Sequence[ScheduleRow]) -> Mark | None:
+    if not stops:
+        return None
+    off_m = [abs(stop.overrun_m) for stop in stops if stop.served != Served.MISSED]
+    parts = [f"{sum(off_m) / len(off_m):.0f} m from the mark on average"] if off_m else []
+    parts += [f"{_count(len(stops) - len(off_m), 'stop')} missed"] * (len(off_m) < len(stops))
+    score = sum(_worth(each, _SPOT_ON_M, _WORTHLESS_OFF_M) for each in off_m) / len(stops)
+    return Mark("Stopping", _score(score), ", ".join(parts))
+
+
+def _speed(log: Logbook, metric: bool) -> Mark:
+    if not log.speeding_s:
+        return Mark("Speed", 100, "always within the limits")
+    worst = f"{log.worst_excess_mps / KMH:.0f} km/h" if metric else f"{log.worst_excess_mps / MPH:.0f} mph"
+    score = 100 - log.speeding_s / 3 - log.worst_excess_mps / KMH
+    return Mark("Speed", _score(score), f"{log.speeding_s} s over the limit, by up to {worst}")
+
+
+def _comfort(log: Logbook) -> Mark:
+    faults = [_count(log.jolts, "jolt")] * bool(log.jolts) + [f"{log.harsh_s} s of harsh braking or pulling"] * bool(
+        log.harsh_s
+    )
+    return Mark("Comfort", _score(100 - 3 * log.jolts - log.harsh_s), ", ".join(faults) or "a smooth ride")
+
+
+def _safety(log: Logbook, collisions: int) -> Mark:
+    faults = (
+        (collisions, 50, _count(collisions, "collision")),
+        (log.passed_at_danger, 50, f"{_count(log.passed_at_danger, 'signal')} passed at danger"),
+        (log.early_departures, 15, _count(log.early_departures, "early departure")),
+    )
+    text = ", ".join(text for count, _, text in faults if count) or "no incidents"
+    return Mark("Safety", _score(100 - sum(count * cost for count, cost, _ in faults)), text)
+
+
+def _fuel(log: Logbook) -> Mark | None:
+    diesel_m3, coal_kg, water_kg = log.used
+    amounts = (
+        (diesel_m3, f"{diesel_m3 * 1000:,.0f} litres of diesel"),
+        (coal_kg, f"{coal_kg:,.0f} kg of coal"),
+        (water_kg, f"{water_kg / TONNE:,.1f} t of water"),
+    )
+    return Mark("Fuel", None, ", ".join(text for amount, text in amounts if amount)) if any(log.used) else None
+
+
+def _worth(fault: float, free: float, worthless: float) -> float:
+    return 100 * min(max((worthless - fault) / (worthless - free), 0.0), 1.0)
+
+
+def _score(value: float) -> int:
+    return min(max(round(value), 0), 100)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

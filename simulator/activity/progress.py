@@ -1,0 +1,184 @@
+"""`ActivityRun`: the part of the simulator that follows an activity, a timetable or a quick drive as it is played.
+
+The simulator calls `step` once a clock second with the dispatcher's reports. Success and failure come from events,
+with two exceptions: a derailment fails, and a run that no event can end succeeds when its train has finished.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from common.clock import clock_text
+from common.results import Outcome, Result
+from msts.activity_events import Event, EventKind
+from simulator.activity import views
+from simulator.activity.conditions import Scene, Whereabouts
+from simulator.activity.events import EventState, fire_events
+from simulator.activity.logbook import STORES, Logbook
+from simulator.activity.marking import marks_for, tip_for
+from simulator.activity.schedules import Schedules, Stage
+from simulator.activity.task import Task
+from simulator.activity.views import ActivityView, Briefing, ScheduleRow, Served, Tally
+from simulator.dispatch.working import Happening, Release, Report, Working
+
+if TYPE_CHECKING:
+    from simulator.messages import Messages
+    from simulator.railway import Railway
+
+_EARLY_S = 2.0
+_CRAWL_MPS = 4.0
+_OVERDUE_S = 4 * 3600.0
+_ORDERS = {
+    EventKind.PICK_UP_WAGONS: "Pick up {cars}",
+    EventKind.DROP_OFF_WAGONS: "Leave {cars} at {place}",
+    EventKind.ASSEMBLE_TRAIN: "Make up a train of {cars}",
+    EventKind.ASSEMBLE_TRAIN_AT: "Make up a train of {cars} at {place}",
+    EventKind.PICK_UP_PASSENGERS: "Pick up the passengers at {place}",
+    EventKind.REFUEL: "Take on fuel or water",
+}
+
+
+class ActivityState(msgspec.Struct):
+    schedules: Schedules = msgspec.field(default_factory=Schedules)
+    events: EventState = msgspec.field(default_factory=EventState)
+    log: Logbook = msgspec.field(default_factory=Logbook)
+    clock_s: float = 0.0
+    driven: int = 0
+    """The working that the player drives."""
+    collisions: int = 0
+
+
+class ActivityRun:
+    def __init__(self, task: Task, workings: Sequence[Working], clock_s: float) -> None:
+        self._task, self._workings, self._start_s = task, workings, clock_s
+        self.state = ActivityState(Schedules.at_start(workings), EventState.at_start(task.watches), clock_s=clock_s)
+        has_stops = bool(self.state.schedules.calls(0))
+        endings = (watch.event for watch in task.watches if watch.event.outcomes.success)
+        self._deadlines_s = list(map(_deadline_s, workings))
+        self._ends_by_event = any(has_stops or event.kind != EventKind.ALL_STOPS for event in endings)
+
+    def step(
+        self,
+        clock_s: float,
+        reports: Sequence[Report],
+        railway: "Railway",
+        driven: int,
+        whereabouts: Whereabouts,
+        messages: "Messages",
+    ) -> list[Release]:
+        state, train = self.state, railway.player
+        state.clock_s, state.driven = clock_s, driven
+        for report in reports:
+            state.schedules.note(report, self._workings[report.working])
+            if report.working == driven:
+                messages.say(self._remark(report))
+        if not self._workings or state.events.outcome != Outcome.RUNNING:
+            return []
+        if not state.log.seconds:
+            for supply, share in self._task.fuel.items():
+                train.dynamics.engines[STORES[supply]] *= share
+        state.schedules.finish_last_stop(0, clock_s)
+        state.collisions = railway.collisions
+        state.log.note(
+            train, math.inf if state.events.ignores_limits else train.limit_mps(1 if train.speed_mps > 0 else -1)
+        )
+        stops, elapsed_s = state.schedules.rows[0], clock_s - self._start_s
+        scene = Scene(elapsed_s, railway.trains, train, stops, whereabouts, state.events.fronts_m, state.log.refuelled)
+        releases = fire_events(self._task.watches, state.events, scene, clock_s)
+        if state.events.weather and (weather := state.events.sky(clock_s).weather):
+            train.dynamics.weather = weather
+        if state.events.outcome == Outcome.RUNNING:
+            if train.dynamics.rows["derailed"].any():
+                state.events.outcome, state.events.reason = Outcome.FAILURE, "The train is off the rails."
+            elif not self._ends_by_event and state.schedules.stages[0] == Stage.FINISHED:
+                state.events.outcome = Outcome.SUCCESS
+        return releases
+
+    def view(self) -> ActivityView:
+        state, events = self.state, self.state.events
+        ahead = (row for row in state.schedules.calls(state.driven) if row.served in (Served.AHEAD, Served.STANDING))
+        notice = events.notices[-1] if events.notices else None
+        return ActivityView(events.outcome, next(ahead, None), notice, events.sky(state.clock_s))
+
+    def answers(self) -> dict[type, Callable[[Any], object]]:
+        return {
+            views.ReadBriefing: lambda _: Briefing(self._task.title, self._task.briefing, self._orders()),
+            views.ReadSchedule: self._schedule,
+            views.ReadNotices: lambda _: tuple(self.state.events.notices),
+            views.TakeResult: lambda _: self._result(),
+            views.TakeTally: lambda _: self._tally(),
+        }
+
+    def _remark(self, report: Report) -> str:
+        """Also takes down the faults of the player's that a report shows."""
+        log, rows = self.state.log, self.state.schedules.rows[report.working]
+        counts = self.state.events.outcome == Outcome.RUNNING
+        log.passed_at_danger += counts and report.happening == Happening.PASSED_AT_DANGER
+        if not 0 <= report.stop < len(rows) or not (row := rows[report.stop]).station:
+            return ""
+        if report.happening == Happening.ARRIVED:
+            late_minutes = int((report.clock_s - (row.arrival_s or math.inf)) // 60) if row.arrival_s else 0
+            timing = f"{late_minutes} min late" if late_minutes > 0 else "on time"
+            return f"{row.station}, {timing}. Ready at {clock_text(row.ready_s or report.clock_s)}"
+        if report.happening == Happening.DEPARTED and report.clock_s < (row.ready_s or 0) - _EARLY_S:
+            log.early_departures += counts
+            return f"You have left {row.station} too early"
+        return f"You have missed the stop at {row.station}" if report.happening == Happening.MISSED else ""
+
+    def _schedule(self, request: views.ReadSchedule) -> tuple[ScheduleRow, ...]:
+        return tuple(self.state.schedules.calls(self.state.driven if request.working is None else request.working))
+
+    def _orders(self) -> tuple[tuple[str, bool], ...]:
+        return tuple(
+            (watch.event.task or _order(watch.event, watch.siding.name if watch.siding else "any siding"), done)
+            for watch, done in zip(self._task.watches, self.state.events.holding, strict=True)
+            if watch.event.task or (watch.event.kind in _ORDERS and watch.event.outcomes.failure is None)
+        )
+
+    def _result(self) -> Result:
+        state, events = self.state, self.state.events
+        if not self._workings:
+            return Result(self._task.title, events.outcome)
+        marks = marks_for(
+            state.schedules.calls(0), state.log, self._orders(), state.collisions, metric=self._task.metric
+        )
+        closing = (
+            watch.event.if_triggered if fired else watch.event.if_not_triggered
+            for watch, fired in zip(self._task.watches, events.fired, strict=True)
+        )
+        remarks = () if events.outcome == Outcome.RUNNING else tuple(filter(None, (events.reason, *closing)))
+        return Result(self._task.title, events.outcome, marks, remarks, tip_for(marks))
+
+    def _tally(self) -> Tally:
+        schedules, outcome = self.state.schedules, self.state.events.outcome
+        reasons = dict(schedules.stuck)
+        stages = list(schedules.stages)
+        for number, deadline_s in enumerate(self._deadlines_s):
+            if self.state.clock_s > deadline_s and stages[number] < Stage.FINISHED:
+                stages[number], reasons[number] = Stage.STUCK, "it is hours overdue"
+        stuck = ((self._workings[number], why) for number, why in reasons.items())
+        unfinished = Stage.RUNNING in stages or (self._task.whole_day and Stage.WAITING in stages)
+        alighting = outcome == Outcome.RUNNING and stages[:1] == [Stage.FINISHED] and self.view().next_stop
+        is_over = not unfinished and not (alighting and alighting.served == Served.STANDING)
+        return Tally(
+            started=len(stages) - stages.count(Stage.WAITING),
+            finished=stages.count(Stage.FINISHED),
+            stuck=tuple(f"{working.source}: {working.name} is stuck: {why}" for working, why in stuck),
+            passed_at_danger=schedules.passed_at_danger,
+            is_over=bool(stages) and (is_over or outcome == Outcome.FAILURE),
+        )
+
+
+def _deadline_s(working: Working) -> float:
+    """When a train that has not finished counts as stuck, whatever the dispatcher says of it."""
+    booked_s = max([working.start_s, *(stop.departure_s or 0 for stop in working.stops)])
+    running_s = sum(leg.end_m - leg.start_m for leg in working.legs) / _CRAWL_MPS
+    waiting_s = sum(stop.dwell_s for stop in working.stops)
+    return (booked_s if booked_s < math.inf else working.appear_s or 0) + running_s + waiting_s + _OVERDUE_S
+
+
+def _order(event: Event, place: str) -> str:
+    cars = ", ".join("{} - {}".format(*divmod(car, 65_536)) for car in event.cars)
+    return _ORDERS[event.kind].format(cars=cars, place=place)
