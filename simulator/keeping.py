@@ -1,0 +1,80 @@
+"""The one mechanism behind saves, replays, rewinding and `state_hash`: classes say what changes, and no more.
+
+    class Journey:
+        leg: Kept[int]
+
+A kept attribute is plain data of its declared type, or a *part*, which is restored in place. A part has kept attributes
+of its own, or else a `state` record and perhaps `restore(state)`. Attributes are restored in the order in which they
+are declared; then the part's `resumed()`, if it has one, works out again whatever follows from them.
+
+Everything is stored by name, so an attribute or a field that an older save lacks keeps its default. Never rename one.
+"""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin
+
+import msgspec
+import numpy as np
+
+_Value = TypeVar("_Value")
+_MARK = "kept"
+
+Kept: TypeAlias = Annotated[_Value, _MARK]
+
+
+def _python_number(value: object) -> object:
+    if isinstance(value, np.generic):
+        return value.item()
+    raise TypeError(f"a {type(value).__name__} is not plain data, so it cannot be kept")
+
+
+_encode = msgspec.msgpack.Encoder(enc_hook=_python_number).encode
+
+
+def pack(part: object) -> bytes:
+    return _encode(_gather(part, lambda value, _: value))
+
+
+def pack_canonical(part: object) -> bytes:
+    """Slower, and the same before and after `unpack`, even where an int stands for a float."""
+    return _encode(_gather(part, lambda value, kind: _in_order(msgspec.msgpack.decode(_encode(value), type=kind))))
+
+
+def unpack(part: Any, data: bytes | msgspec.Raw) -> None:
+    if not _declared(type(part)):
+        state = msgspec.msgpack.decode(data, type=type(part.state))
+        getattr(part, "restore", functools.partial(setattr, part, "state"))(state)
+        return
+    saved = msgspec.msgpack.decode(data, type=dict[str, msgspec.Raw])
+    for name, kind in _declared(type(part)).items():
+        if name in saved and _is_part(inner := getattr(part, name)):
+            unpack(inner, saved[name])
+        elif name in saved:
+            setattr(part, name, msgspec.msgpack.decode(saved[name], type=kind))
+    if resumed := getattr(part, "resumed", None):
+        resumed()
+
+
+def _gather(part: Any, plain: Callable[[object, Any], object]) -> object:
+    if not _declared(type(part)):
+        state = part.state
+        return plain(state, type(state))
+    values = ((name, getattr(part, name), kind) for name, kind in _declared(type(part)).items())
+    return {name: _gather(value, plain) if _is_part(value) else plain(value, kind) for name, value, kind in values}
+
+
+def _in_order(value: object) -> object:
+    return sorted(value) if isinstance(value, set) else value
+
+
+def _is_part(value: object) -> bool:
+    has_state = hasattr(type(value), "state") or "state" in getattr(value, "__dict__", ())
+    return bool(_declared(type(value))) or (has_state and not isinstance(value, msgspec.Struct))
+
+
+@functools.cache
+def _declared(kind: type) -> dict[str, Any]:
+    hints = inspect.get_annotations(kind).items()
+    return {name: get_args(hint)[0] for name, hint in hints if get_origin(hint) is Annotated and _MARK in get_args(hint)}
