@@ -20,7 +20,7 @@ class Block(IntEnum):
     OBSTRUCTED = 2
 
 
-class Request(msgspec.Struct, array_like=True):
+class Request(msgspec.Struct):
     """A train's request for the route beyond a signal. It lasts until the signal is withdrawn."""
 
     train: int
