@@ -89,7 +89,7 @@ class Menu:
         self._choices.remember()
         self._window.set_visible(False)
         length_text = functools.partial(journey_text, self._choices)
-        self._choices.notice = self._children.drive(self._choices.drive_arguments(), self._wait_hidden, length_text)
+        self._choices.notice = self._children.drive(self._screen.drive_arguments, self._wait_hidden, length_text)
         # The key or button that started the game was let go in another window.
         self._ui.io.clear_events_queue()
         self._ui.io.clear_input_keys()

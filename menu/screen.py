@@ -1,7 +1,7 @@
 """The menu's one screen: route, start and train side by side, and below them the conditions and the Drive button.
 
 A narrow window shows one list at a time, behind tabs, and a very small or very large one scales the whole screen.
-`Screen.draw` returns True on the frame in which the game should start.
+`Screen.draw` returns True on the frame in which the game should start, with `Screen.drive_arguments`.
 """
 
 import webbrowser
@@ -14,11 +14,12 @@ from imgui_bundle import imgui, imgui_ctx
 
 from common.clock import clock_text
 from common.conditions import Season, Weather
-from menu import columns, folders_dialog, settings_dialog
+from menu import columns, folders_dialog, saves_dialog, settings_dialog
 from menu.cards import Cards
 from menu.choices import Choices
 from menu.folders_dialog import FoldersDialog
 from menu.picker import Picker
+from menu.saves_dialog import SavesDialog
 from menu.widgets import (
     GAP_PT,
     accent_button,
@@ -45,11 +46,17 @@ _DRIVE_PT = (220.0, 56.0)
 _TIME_STEP_MIN = 15
 _SEASONS = {season: season.title() for season in Season}
 _WEATHERS = {weather: weather.title() for weather in (Weather.CLEAR, Weather.RAIN, Weather.SNOW)}
+_SAVES_LABEL = f"{icons.ICON_FA_HISTORY}  Resume"
 _FOLDERS_LABEL = f"{icons.ICON_FA_FOLDER_OPEN}  Add content"
 _SETTINGS_LABEL = f"{icons.ICON_FA_COG}  Settings"
 _NO_STARTS = "This route has no activities or paths, so the game will choose a place."
 _INVITATION = "Have Train Simulator or Open Rails routes? Drop their folder on this window, or choose Add content."
 _KEYS_HELP = "Type to search  ·  Up and Down choose  ·  Enter goes on  ·  F5 drives"
+_DIALOG_KEYS = {
+    imgui.Key.r: saves_dialog.TITLE,
+    imgui.Key.o: folders_dialog.TITLE,
+    imgui.Key.comma: settings_dialog.TITLE,
+}
 _WHOLE_WINDOW = (
     imgui.WindowFlags_.no_decoration | imgui.WindowFlags_.no_move | imgui.WindowFlags_.no_scroll_with_mouse
 ) | imgui.WindowFlags_.no_background
@@ -86,6 +93,12 @@ class Screen:
         self._to_focus: int | None = 0
         self._goes_on_typing = False
         self._wants_to_drive = False
+        self._saves = SavesDialog()
+        self._resumed: list[str] = []
+
+    @property
+    def drive_arguments(self) -> list[str]:
+        return self._resumed or self._choices.drive_arguments()
 
     @property
     def is_busy(self) -> bool:
@@ -96,6 +109,7 @@ class Screen:
     def draw(self, target: moderngl.Framebuffer, *, system_scale: float, elapsed_s: float) -> bool:
         """Input waits during the frames that imgui takes to move the focus, or a quick typist's keys would be lost."""
         self._choices.update()
+        self._resumed = []
         is_building = not self._choices.demo and self._choices.demo_progress[1] != ""
         is_moving = self._frames_to_wait > 0 or (self._to_focus is not None and not any(self._ui.io.mouse_down))
         takes_input, self._frames_to_wait = is_building or not is_moving, max(self._frames_to_wait - 1, 0)
@@ -105,7 +119,7 @@ class Screen:
             self._window(takes_input)
         drives = self._wants_to_drive and self._choices.is_ready
         self._wants_to_drive &= self._choices.is_reading
-        return drives
+        return drives or bool(self._resumed)
 
     def _window(self, takes_input: bool) -> None:
         self.wants_to_quit |= imgui.is_key_chord_pressed(imgui.Key.mod_ctrl | imgui.Key.q)
@@ -144,7 +158,7 @@ class Screen:
         for stop, key in enumerate((imgui.Key._1, imgui.Key._2, imgui.Key._3)):
             if pressed(key):
                 self.focus(stop)
-        for key, title in ((imgui.Key.o, folders_dialog.TITLE), (imgui.Key.comma, settings_dialog.TITLE)):
+        for key, title in _DIALOG_KEYS.items():
             if pressed(key):
                 imgui.open_popup(title)
                 self._frames_to_wait = 3
@@ -165,7 +179,9 @@ class Screen:
     def _header(self) -> None:
         top_pt = imgui.get_cursor_pos_y()
         _wordmark(30)
-        buttons_pt = button_width(_FOLDERS_LABEL) + button_width(_SETTINGS_LABEL) + imgui.get_style().item_spacing.x
+        saves_label = _SAVES_LABEL if _is_wide() else icons.ICON_FA_HISTORY
+        labels = saves_label, _FOLDERS_LABEL, _SETTINGS_LABEL
+        buttons_pt = sum(map(button_width, labels)) + 2 * imgui.get_style().item_spacing.x
         imgui.same_line(spacing=28)
         if _is_wide():
             corner = imgui.get_cursor_screen_pos()
@@ -173,6 +189,10 @@ class Screen:
                 text_at(corner.x, corner.y + 10, _KEYS_HELP, theme.DIM, imgui.get_content_region_avail().x - buttons_pt)
         same_line_right(buttons_pt)
         imgui.set_cursor_pos_y(top_pt)
+        if imgui.button(saves_label):
+            imgui.open_popup(saves_dialog.TITLE)
+        imgui.set_item_tooltip("Your saved games (Ctrl+R)")
+        imgui.same_line()
         if imgui.button(_FOLDERS_LABEL):
             imgui.open_popup(folders_dialog.TITLE)
         imgui.set_item_tooltip("Your Train Simulator and Open Rails folders (Ctrl+O)")
@@ -271,6 +291,7 @@ class Screen:
     def _dialogs(self) -> None:
         if self._folders.draw():
             self.focus(0)
+        self._resumed = self._saves.draw()
         settings_dialog.draw_settings(self._choices)
 
 

@@ -58,3 +58,10 @@ def test_kernels_are_compiled_at_low_priority_and_not_after_the_menu_closes():
     children.close()
     assert priority >= getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)
     assert not child.is_running()
+
+
+def test_the_result_is_shown_with_its_marks_and_tip():
+    marks = [{"subject": "Speed", "score": 71, "text": "fast"}, {"subject": "Fuel", "score": None, "text": "9 litres"}]
+    report = {"activity": {"outcome": "failure", "marks": marks, "remarks": ["Too slow."], "tip": "Brake."}}
+    notice = drive(f"with open(report, 'w') as file: json.dump({report}, file)")
+    assert notice.text == "Activity failed. Too slow.\nSpeed 71  ·  Fuel 9 litres\nBrake."

@@ -118,3 +118,26 @@ def test_settings_that_cannot_be_read_or_saved_are_reported_and_stop_nothing(ins
     choices = with_folder(install)
     assert "cannot be saved" in choices.notice.text
     assert choices.routes.chosen.title == "Vale"
+
+
+def test_a_timetables_train_brings_its_own_stock_and_time(install):
+    (folder := install / "ROUTES/vale/Activities/OpenRails").mkdir()
+    table = ";1A;2B\n#path;down;up\n#consist;MAIL;mail + goods\n#start;07:15;06:00\n"
+    (folder / "day.timetable-or").write_text(table)
+    choices = with_folder(install)
+    conditions = {"timetable": "day.timetable-or", "season": "summer", "weather": "rain"}
+    choices.starts.search("1A")
+    assert options(choices) == {"train": "1A", "consist": "mail.con", **conditions}
+    choices.starts.search("2B")
+    assert options(choices) == {"train": "2B", **conditions}
+
+
+def test_a_quick_drive_joins_two_different_stations_and_is_remembered(install, demo_content):
+    shutil.copy(demo_content / "ROUTES/LAKES/LAKES.tdb", install / "ROUTES/vale/r.tdb")
+    choices = with_folder(install)
+    choices.starts.search("quick")
+    assert (options(choices)["from"], options(choices)["to"]) == ("Aldermere", "Kirkfell")
+    choices.origin = "Kirkfell"
+    assert options(choices)["to"] == "High Rigg"
+    choices.remember()
+    assert options(settled(Choices())) == options(choices)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from imgui_bundle import imgui
 
+from common.save_files import SUFFIX, Header, saves_folder, write_save_file
 from common.settings import Preset, change_settings, load_settings
 from menu.choices import Choices
 from menu.screen import Screen, screen_scale
@@ -168,3 +169,14 @@ def test_settings_are_changed_by_keyboard_and_saved_at_once(open_menu):
     assert load_settings().preset == Preset.LOW
     player.press("f5")
     assert player.drives == 1
+
+
+def test_a_saved_game_is_resumed_from_its_list(open_menu):
+    saves_folder().mkdir(parents=True)
+    for number, title in enumerate(("Oldest", "Middle", "Newest")):
+        write_save_file(saves_folder() / f"{title}{SUFFIX}", Header("Vale", title, 600, 1e9 + number), b"")
+    player, asked = open_menu(), []
+    draw = player.screen.draw
+    player.screen.draw = lambda *a, **k: draw(*a, **k) and not asked.append(player.screen.drive_arguments)
+    player.press("mod_ctrl+r", "down_arrow", "enter", "f5")
+    assert asked == [[f"--resume={saves_folder() / 'Middle'}{SUFFIX}"], player.choices.drive_arguments()]

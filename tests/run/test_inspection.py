@@ -66,3 +66,12 @@ def test_every_kind_of_real_file_is_shown_without_numba(real_content):
     assert [entry.get("error") for entry in entries] == [None] * len(files)
     assert entries[6]["min_m"] <= entries[6]["max_m"]
     assert entries[7]["triangles"] > 0
+
+
+def test_a_timetable_shows_its_calls_and_names_the_cell_of_an_unsupported_command(tmp_path, capsys):
+    (file := tmp_path / "day.timetable-or").write_text(";1A\n#path;up\n#start;8:00\nAlder;8:05-8:06 $callon\n")
+    traffic = saved(tmp_path / "t.trf", "Traffic_Definition ( t Service_Definition ( goods 600 ) )")
+    _, (timetable, pattern) = inspected(capsys, file, traffic)
+    assert timetable["trains"][0]["calls"] == [{"station": "Alder", "arrival_s": 29_100, "departure_s": 29_160}]
+    assert "cell B4: $callon is not supported" in timetable["warnings"][0]
+    assert pattern["trains"][0]["start_s"] == 600
