@@ -1,3 +1,5 @@
+"""Reading sigcfg.dat."""
+
 import math
 
 from pytest import approx

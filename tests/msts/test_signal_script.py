@@ -1,3 +1,5 @@
+"""Reading signal scripts, as people write them."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st

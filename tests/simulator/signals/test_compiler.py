@@ -1,3 +1,5 @@
+"""What the expressions and statements of a script come to."""
+
 import ctypes
 import random
 

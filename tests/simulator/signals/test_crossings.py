@@ -1,3 +1,5 @@
+"""Trains near a level crossing."""
+
 from pytest import approx
 
 from simulator.signals.crossings import crossing_approaches

@@ -1,3 +1,5 @@
+"""The functions that scripts call."""
+
 import math
 
 import pytest

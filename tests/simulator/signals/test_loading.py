@@ -1,3 +1,5 @@
+"""Signals from faulty files and from real routes."""
+
 from itertools import pairwise
 
 import pytest

@@ -1,3 +1,5 @@
+"""Temporary speed limits."""
+
 import math
 
 from pytest import approx

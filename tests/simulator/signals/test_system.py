@@ -1,3 +1,5 @@
+"""Signals at work at a small station."""
+
 import math
 import random
 
