@@ -18,6 +18,7 @@ import msgspec
 from common.units import FOOT, KMH, MILE, MPH
 from msts.blocks import Block, read_blocks
 from msts.lookup import bare_name, find_file
+from msts.signal_script import MAX_NUMBER
 
 _Entry = TypeVar("_Entry")
 Colour = tuple[float, float, float]
@@ -152,7 +153,7 @@ def _by_name(entries: list[Block], read: Callable[[Block], _Entry]) -> dict[str,
 
 
 def _by_index(entries: list[Block], read: Callable[[Block], _Entry]) -> dict[int, _Entry]:
-    return dict(sorted({entry.integer(): read(entry) for entry in reversed(entries)}.items()))
+    return dict(sorted({min(entry.integer(), MAX_NUMBER): read(entry) for entry in reversed(entries)}.items()))
 
 
 def _has_flag(entry: Block, flag: str) -> bool:
@@ -160,7 +161,8 @@ def _has_flag(entry: Block, flag: str) -> bool:
 
 
 def _measure(entry: Block, units: dict[str, float], default: float) -> float:
-    return next((entry[name].number() * unit for name, unit in units.items() if name in entry), default)
+    value = next((entry[name].number() * unit for name, unit in units.items() if name in entry), default)
+    return min(max(value, -1.0), MAX_NUMBER)
 
 
 def _read_colour(entry: Block) -> Colour:
