@@ -6,6 +6,7 @@ from typing import Any
 from physics.controls import Control
 from physics.train import TrainDynamics
 from simulator import commands
+from simulator.dispatch.reasons import ask_to_pass
 from simulator.player import Player
 from simulator.trains.refuelling import fill
 
@@ -14,6 +15,8 @@ _NO_SUCH_CAR = "There is no such car"
 
 def act(player: Player, command: commands.Command) -> list[str]:
     """Working any handle takes the train over from the autopilot."""
+    if player.railway.is_withdrawn:
+        return ["Your train has finished, and is off the line. Take over another"] * _is_driving(command)
     told = [player.set_autopilot(False)] if _is_driving(command) else []
     return [*told, _ACTIONS[type(command)](player, command)]
 
@@ -21,6 +24,8 @@ def act(player: Player, command: commands.Command) -> list[str]:
 def _is_driving(command: commands.Command) -> bool:
     if isinstance(command, commands.MoveControl | commands.SetControl | commands.ToggleControl):
         return command.control not in (Control.ALERTER, Control.SAFETY_DEVICES)
+    if isinstance(command, commands.SetManual):
+        return command.on
     return isinstance(command, commands.EmergencyBrake | commands.ChangeCab)
 
 
@@ -30,9 +35,11 @@ def _throw_points(player: Player, command: commands.ThrowPoints) -> str:
     if not crossing:
         return f"There are no points {side}"
     exit_ = 1 - int(railway.track.points[crossing.junction])
+    if locker := player.duty.locker_of(crossing.junction):
+        return f"The points {side} are locked for {locker}"
     if not railway.set_points({crossing.junction: exit_}):
         return f"The points {side} cannot be thrown: a train is standing on them"
-    player.journey.thrown_by_hand.add(crossing.junction)
+    player.pilot.note_thrown(crossing.junction)
     if not crossing.facing:
         return f"Points {side} set {'for' if exit_ == crossing.exit else 'against'} this track"
     is_right = (exit_ == player.view.right_hand_exit(crossing)) == command.ahead
@@ -44,8 +51,7 @@ def _change_cab(player: Player, _: commands.ChangeCab) -> str:
         return "The train must be standing to change cabs"
     was_in = player.dynamics.lead
     player.face(-player.dynamics.facing)
-    if not player.journey.reverses_next and player.dynamics.facing != player.journey.heading:
-        player.journey.abandon(player.dynamics.facing)
+    player.pilot.note_turned(player.dynamics.facing)
     return "Now facing the other way" if player.dynamics.lead == was_in else "Now in the cab at the other end"
 
 
@@ -101,6 +107,8 @@ _ACTIONS: dict[type[commands.Command], Callable[[Player, Any], str]] = {
     commands.EmergencyBrake: lambda player, _: player.dynamics.emergency(),
     commands.RechargeBrakes: lambda player, _: player.dynamics.recharge_brakes(),
     commands.SetAutopilot: lambda player, command: player.set_autopilot(command.on),
+    commands.SetManual: lambda player, command: player.duty.set_manual(command.on),
+    commands.AskToPass: lambda player, _: ask_to_pass(player.duty),
     commands.ThrowPoints: _throw_points,
     commands.ChangeCab: _change_cab,
     commands.Uncouple: _uncouple,

@@ -26,17 +26,18 @@ def cab_speed_mps(train: Train) -> float:
     return float(dynamics.speed_mps[dynamics.lead]) * dynamics.facing
 
 
-def heading_of(train: Train) -> int:
-    """The way that the train is going along its axis, or at a stand the way that its cab faces."""
-    return train.dynamics.facing if train.is_standing else 1 if train.speed_mps > 0 else -1
+def heading_of(train: Train, *, by_reverser: bool = False) -> int:
+    """The way that the train is going along its axis, or at a stand the way that its cab faces or it is set to go."""
+    if not train.is_standing:
+        return 1 if train.speed_mps > 0 else -1
+    return train.dynamics.facing * (-1 if by_reverser and train.dynamics.value(Control.REVERSER) < 0 else 1)
 
 
 class CabView:
     def __init__(self, train: Train, track: Track) -> None:
         self._train, self._track = train, track
-        self._right_hand_exits: dict[int, int] = {}
 
-    def cab(self, *, distance_m: float, autopilot: bool, advice: str) -> Cab:
+    def cab(self, *, distance_m: float, autopilot: bool, manual: bool, advice: str) -> Cab:
         train, dynamics = self._train, self._train.dynamics
         facing = dynamics.facing
         front_m = train.span(facing)[1]
@@ -54,6 +55,7 @@ class CabView:
             gauges=instruments.gauges(dynamics),
             autopilot=autopilot,
             advice=advice,
+            manual=manual,
             turned=(facing < 0) != bool(dynamics.flipped[dynamics.lead]),
             next_limit=self._next_limit(facing, front_m),
         )
@@ -126,13 +128,15 @@ class CabView:
 
     def right_hand_exit(self, crossing: Crossing) -> int:
         """As seen from the toe."""
-        if crossing.junction not in self._right_hand_exits:
-            layout, graph = self._track.layout, self._track.layout.graph
-            trunk = int(np.flatnonzero((graph.junction == crossing.junction) & (graph.trailing_exit < 0))[0])
-            roads = [
-                Stretch(layout, (trunk, way), -float(graph.length_m[trunk])) for way in graph.onward[trunk].tolist()
-            ]
-            (first_m, ahead), (second_m, _) = (road.points_at(_ROADS_APART_M) for road in roads)
-            east_m, _, north_m = second_m - first_m
-            self._right_hand_exits[crossing.junction] = int(east_m * ahead[2] - north_m * ahead[0] > 0)
-        return self._right_hand_exits[crossing.junction]
+        return _right_hand_exit(self._track, crossing.junction)
+
+
+def _right_hand_exit(track: Track, junction: int) -> int:
+    if junction not in track.right_hand_exits:
+        layout, graph = track.layout, track.layout.graph
+        trunk = int(np.flatnonzero((graph.junction == junction) & (graph.trailing_exit < 0))[0])
+        roads = [Stretch(layout, (trunk, way), -float(graph.length_m[trunk])) for way in graph.onward[trunk].tolist()]
+        (first_m, ahead), (second_m, _) = (road.points_at(_ROADS_APART_M) for road in roads)
+        east_m, _, north_m = second_m - first_m
+        track.right_hand_exits[junction] = int(east_m * ahead[2] - north_m * ahead[0] > 0)
+    return track.right_hand_exits[junction]

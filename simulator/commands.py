@@ -87,3 +87,20 @@ class RechargeBrakes(Command, frozen=True):
 
 class Refuel(Command, frozen=True):
     """Starts or stops filling up from the fuel or water point at which the train stands."""
+
+
+class SetManual(Command, frozen=True):
+    """In manual mode no route is set for the train: signals clear as the points lie, if the line is free."""
+
+    on: bool
+
+
+class AskToPass(Command, frozen=True):
+    """Asks for the next signal at danger to be cleared, or else for an order to pass it."""
+
+
+class TakeOver(Command, frozen=True):
+    """Moves the player to another running train, on autopilot, and leaves this one to the computer."""
+
+    working: int | None = None
+    """None for the next."""

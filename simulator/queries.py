@@ -3,17 +3,19 @@
 A request is plain data, and its type names the type of its answer. Asking changes nothing.
 """
 
-from typing import Generic, TypeVar
+from enum import StrEnum
+from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
 
 from common.arrays import F64
+from simulator.signals.reports import SignalReport
 
 Answer = TypeVar("Answer")
 
 
 class Query(msgspec.Struct, Generic[Answer], frozen=True, tag=True):
-    """All queries are about the player's train."""
+    """Queries are about the player's train, unless they say otherwise."""
 
 
 class TrainForces(msgspec.Struct, frozen=True):
@@ -84,3 +86,60 @@ class LineAhead(Query[F64], frozen=True):
 
     length_m: float
     step_m: float
+
+
+class MarkKind(StrEnum):
+    LIMIT = "limit"
+    SIGNAL = "signal"
+    STOP = "stop"
+    AUTHORITY = "authority"
+    """The end of the track that the dispatcher has granted."""
+    REVERSAL = "reversal"
+    END = "end"
+    TRAIN = "train"
+    BUFFERS = "buffers"
+
+
+class Mark(NamedTuple):
+    distance_m: float
+    """From the leading end."""
+    kind: MarkKind
+    speed_mps: float
+    """At which it may be passed: 0 to stop, infinite if it sets no speed."""
+    text: str = ""
+    aspect: int = 0
+    signal: int = -1
+
+
+class Ahead(msgspec.Struct, frozen=True):
+    marks: tuple[Mark, ...]
+    """Nearest first."""
+    brake_m: float
+    """How far the train can run before it must brake: infinite if it need not, and below 0 if it is late."""
+    braking_mps2: float
+    """The rate that `brake_m` counts on."""
+    waiting: str
+    """Who or what keeps the train from going on, and why."""
+
+
+class LookAhead(Query[Ahead], frozen=True):
+    """The way that the train is going, or at a stand is set to go."""
+
+    length_m: float = 5000.0
+
+
+class TrainRow(msgspec.Struct, frozen=True):
+    working: int
+    name: str
+    speed_mps: float
+    position_m: tuple[float, float, float]
+    status: str
+    can_take_over: bool
+
+
+class ListTrains(Query[tuple[TrainRow, ...]], frozen=True):
+    """Those on the line that have a working, other than the player's."""
+
+
+class ExplainSignal(Query[SignalReport], frozen=True):
+    signal: int

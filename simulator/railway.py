@@ -4,7 +4,8 @@
 simulator calls at fixed ticks, so the result does not depend on how time is divided into frames.
 """
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Callable, Iterable, Mapping
 
 from common.conditions import Weather
 from common.units import KMH
@@ -36,28 +37,61 @@ class Railway:
         self.track, self.trains = track, list[Train]()
         self.collisions = 0
         self.trains_made = 0
-        self._messages = messages
+        self.is_withdrawn = False
+        """Whether the player's train has been taken off the line. It can still be seen."""
+        self.points_have_moved = False
+        """Since the trains' lines were last made to follow them."""
+        self.on_points_moved: Callable[[int], None] = lambda junction: None
+        self._messages, self._weather = messages, weather
         self._looks: dict[int, CarLook] = {}
-        for formation, stretch, front_m, speed_mps in placed:
-            self._looks |= zip(map(id, formation.cars), formation.looks, strict=True)
-            dynamics = TrainDynamics(
-                formation.cars,
-                formation.flipped,
-                front_m=front_m,
-                speed_mps=speed_mps,
-                driven=not self.trains,
-                weather=weather,
-            )
-            train = self._add(Train(self.trains_made, dynamics, stretch, track, self._looks))
-            train.max_speed_mps = formation.max_speed_mps
-            dynamics.settle(train.line)
-            train.measure()
+        for each in placed:
+            self.add(each)
         for train in self.trains:
             self._run_through_points(train)
 
     @property
     def player(self) -> Train:
         return self.trains[0]
+
+    @property
+    def on_track(self) -> list[Train]:
+        return self.trains[self.is_withdrawn :]
+
+    @property
+    def awake(self) -> list[Train]:
+        return [train for train in self.trains if train.resting_ticks < _SLEEP_AFTER_TICKS]
+
+    def add(self, placed: Placed, *, driven: bool = False) -> Train:
+        formation, stretch, front_m, speed_mps = placed
+        self._looks |= zip(map(id, formation.cars), formation.looks, strict=True)
+        dynamics = TrainDynamics(
+            formation.cars,
+            formation.flipped,
+            front_m=front_m,
+            speed_mps=speed_mps,
+            driven=driven or not self.trains,
+            weather=self.player.dynamics.weather if self.trains else self._weather,
+        )
+        train = self._add(Train(self.trains_made, dynamics, stretch, self.track, self._looks, formation.car_ids))
+        train.max_speed_mps = formation.max_speed_mps
+        dynamics.settle(train.line)
+        train.measure()
+        return train
+
+    def replace_player(self, placed: Placed) -> Train:
+        self.add(placed, driven=True)
+        self.trains[0], self.is_withdrawn = self.trains.pop(), False
+        return self.player
+
+    def withdraw_player(self) -> None:
+        self.is_withdrawn, self.player.resting_ticks = True, _SLEEP_AFTER_TICKS
+        self.player.dynamics.speed_mps[:] = 0.0
+        self.player.measure()
+
+    def train_ahead_m(self, heading: int) -> float:
+        """Where the next train is, on the player's `stretch.facing(heading)`."""
+        ahead = (met.gap_m for met in meetings(self.player, self.trains) if met.own_end == heading)
+        return self.player.span(heading)[1] + min(ahead, default=math.inf)
 
     def is_asleep(self, train: Train) -> bool:
         return train.resting_ticks >= _SLEEP_AFTER_TICKS
@@ -69,7 +103,7 @@ class Railway:
 
     def check(self, ticks_since: int) -> bool:
         """Acts on what has happened since the last check. True if two trains are so near that every tick counts."""
-        awake = [train for train in self.trains if not self.is_asleep(train)]
+        awake = self.awake
         for train in awake:
             train.measure()
             if train is not self.player:
@@ -79,22 +113,37 @@ class Railway:
             self._run_through_points(train)
             if events := train.dynamics.take_events():
                 self._act_on(train, events)
-        return len(self.trains) > 1 and self._check_contacts()
+        self.follow_points()
+        return len(self.trains) > 1 and bool(awake) and self._check_contacts()
 
     def set_points(self, settings: Mapping[int, int]) -> bool:
         """Sets junctions to exits, except those under a train. False if there was any such."""
         changes = {junction: exit_ for junction, exit_ in settings.items() if self.track.points[junction] != exit_}
-        free = [junction for junction in changes if not any(train.is_over(junction) for train in self.trains)]
+        free = [junction for junction in changes if not any(train.is_over(junction) for train in self.on_track)]
         if free:
             self._move_points({junction: changes[junction] for junction in free})
         return len(free) == len(changes)
 
+    def throw(self, junction: int, exit_: int) -> None:
+        """For the dispatcher, which knows that no train is on them. Trains' lines follow at the next check."""
+        if self.track.points[junction] != exit_:
+            self.track.points[junction], self.points_have_moved = exit_, True
+            self.on_points_moved(junction)
+
+    def follow_points(self) -> None:
+        """Sleeping stock is left until it is woken."""
+        if self.points_have_moved:
+            self.points_have_moved = False
+            for train in self.awake:
+                train.follow_points()
+
     def part(self, train: Train, first_behind: int, *, close_cocks: bool) -> None:
         """The part with the driver stays the same `Train`."""
         loose = train.dynamics.split(first_behind, close_cocks=close_cocks)
+        train.car_ids, car_ids = train.car_ids[:first_behind], train.car_ids[first_behind:]
         if loose.lead >= 0:
-            train.dynamics, loose = loose, train.dynamics
-        self._add(Train(self.trains_made, loose, train.stretch, self.track, self._looks))
+            train.dynamics, train.car_ids, loose, car_ids = loose, car_ids, train.dynamics, train.car_ids
+        self._add(Train(self.trains_made, loose, train.stretch, self.track, self._looks, car_ids))
         train.note_make_up()
 
     def _add(self, train: Train) -> Train:
@@ -103,16 +152,15 @@ class Railway:
         return train
 
     def _move_points(self, settings: Mapping[int, int]) -> None:
-        self.track.points[list(settings)] = list(settings.values())
-        for train in self.trains:
-            if any(crossing.junction in settings for crossing in train.stretch.crossings):
-                train.relay()
+        for junction, exit_ in settings.items():
+            self.throw(junction, exit_)
+        self.follow_points()
 
     def _run_through_points(self, train: Train) -> None:
         """Wheels push trailing points over, as they do sprung ones, unless another train is standing on them."""
         for crossing in train.crossings_under():
             if self.track.points[crossing.junction] != crossing.exit:
-                others = (other for other in self.trains if other is not train)
+                others = (other for other in self.on_track if other is not train)
                 if not any(other.is_over(crossing.junction) for other in others):
                     self._move_points({crossing.junction: crossing.exit})
 
@@ -128,9 +176,9 @@ class Railway:
                 train = self.trains[-1]
 
     def _check_contacts(self) -> bool:
-        close, awake = False, [train for train in self.trains if not self.is_asleep(train)]
-        for train in self.trains:
-            for meeting in meetings(train, awake if self.is_asleep(train) else self.trains):
+        close, awake, on_track = False, self.awake, self.on_track
+        for train in on_track:
+            for meeting in meetings(train, awake if self.is_asleep(train) else on_track):
                 travel_m = max(meeting.closing_mps, 0.0) * 2 * CHECK_TICKS * TICK_S
                 if meeting.gap_m > 0:
                     close |= meeting.gap_m < travel_m

@@ -20,6 +20,8 @@ from msts.path import read_path
 from msts.route import Route
 from simulator.activity.task import Task
 from simulator.dispatch.working import Working
+from simulator.signals.loading import load_plan
+from simulator.signals.plan import Plan
 from simulator.track.itinerary import Leg, match_path, to_end_of_line
 from simulator.track.layout import Layout, load_layout
 from simulator.track.lineside import FuelPoint, fuel_points, wired_sections
@@ -53,6 +55,9 @@ class Scenario(msgspec.Struct, frozen=True, kw_only=True):
     workings: tuple[Working, ...] = ()
     """The first is the player's. With none, the player is exploring."""
     task: Task = msgspec.field(default_factory=Task)
+    signals: Plan = msgspec.field(default_factory=Plan)
+    temporary_limit_mps: float = 0.0
+    """In the task's restricted zones."""
 
     @property
     def position_m(self) -> F64:
@@ -99,6 +104,8 @@ def scenario_of(
         legs=legs,
         runs_on=False,
         fuel_points=fuel_points(content.route, layout),
+        signals=load_plan(content, route),
+        temporary_limit_mps=route.temporary_limit_mps,
     )
 
 

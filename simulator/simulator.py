@@ -10,22 +10,29 @@ from typing import Any, cast
 
 import msgspec
 
-from common.arrays import frozen
+from common.arrays import F64, frozen
 from physics.train import TICK_S
 from simulator import queries
 from simulator.actions import act
+from simulator.activity.progress import ActivityRun
 from simulator.cab import cab_speed_mps
-from simulator.commands import Command
+from simulator.commands import Command, TakeOver
+from simulator.dispatch.lumps import Lumps
 from simulator.messages import Messages
+from simulator.monitor import list_trains, look_ahead
 from simulator.player import DRIVE_TICKS, Player
 from simulator.queries import Answer, Query
 from simulator.railway import CHECK_TICKS, Railway
 from simulator.scenario import Scenario
+from simulator.signalling import start_signalling, zones_of
+from simulator.signals.crossings import crossing_approaches
 from simulator.snapshot import Cab, Snapshot, TrainSnapshot
+from simulator.takeover import meet_strays, take_over
 from simulator.track.track import Track
 
 _ROUNDING_S = 1e-7
 """Frames that add up to a whole tick on paper must reach it in floating point too."""
+_SECOND_TICKS = round(1 / TICK_S)
 
 
 class Simulator:
@@ -36,9 +43,17 @@ class Simulator:
         self._pending_s = 0.0
         self._checked_tick, self._next_check_tick = 0, CHECK_TICKS
         self._messages = Messages()
-        track = Track(scenario.layout, scenario.points.copy(), scenario.wired, scenario.line_speed_mps)
+        track = Track(
+            scenario.layout, scenario.points.copy(), scenario.wired, scenario.line_speed_mps, zones_of(scenario)
+        )
         self._railway = Railway(track, scenario.weather, self._messages, scenario.trains)
-        self._player = Player(scenario, self._railway, self._messages)
+        self._signals, self._traffic, self._presence, self._duty = start_signalling(
+            scenario, self._railway, self._messages
+        )
+        self._lumps = Lumps(self._traffic, scenario.layout)
+        self._player = Player(scenario, self._railway, self._duty, self._messages)
+        self._activity = ActivityRun(scenario.task, scenario.workings, scenario.clock_s)
+        self._player.drive()
         self._cab: Cab | None = None
         self._asleep: dict[int, TrainSnapshot] = {}
 
@@ -51,7 +66,7 @@ class Simulator:
         """Of everything that decides what happens next. It holds for one build on one platform."""
         railway = self._railway
         digest = hashlib.sha256(railway.track.points.tobytes())
-        digest.update(msgspec.msgpack.encode((self.clock_s, self._next_check_tick, self._player.state())))
+        digest.update(msgspec.msgpack.encode((self.clock_s, self._next_check_tick, self._traffic.state)))
         for train in railway.trains:
             stretch = train.stretch
             digest.update(msgspec.msgpack.encode((train.id, train.resting_ticks, stretch.ways, stretch.bounds_m[0])))
@@ -60,8 +75,14 @@ class Simulator:
         return digest.hexdigest()[:32]
 
     def apply(self, command: Command) -> None:
-        for text in act(self._player, command):
-            self._messages.say(text)
+        if isinstance(command, TakeOver):
+            self._messages.say(take_over(self._player, self._lumps, command.working))
+            self._presence.update(self._railway.awake)
+            self._next_check_tick = min(self._next_check_tick, self.tick + CHECK_TICKS - self.tick % CHECK_TICKS)
+            self._checked_tick = max(self._checked_tick, self._next_check_tick - CHECK_TICKS)
+        else:
+            for text in act(self._player, command):
+                self._messages.say(text)
         self._cab = None
 
     def update(self, elapsed_clock_s: float) -> None:
@@ -73,6 +94,7 @@ class Simulator:
             until_tick = min(last_tick, self._next_check_tick)
             self._railway.advance(until_tick - self.tick)
             self.tick = until_tick
+            self._traffic.advance(self.clock_s)
             if until_tick == self._next_check_tick:
                 self._check()
 
@@ -81,16 +103,28 @@ class Simulator:
         player = self._player
         if self._cab is None:
             self._cab = player.view.cab(
-                distance_m=player.distance_m, autopilot=bool(player.autopilot), advice=player.advice()
+                distance_m=player.distance_m,
+                autopilot=bool(player.autopilot),
+                manual=self._duty.state.manual,
+                advice=player.advice(),
             )
+        trains, lumps = self._trains(), self._lumps
+        near = lumps.near(trains[0].bogie_position_m[0, 0])
+        lines = [
+            (each.stretch.ways, each.stretch.bounds_m, each.rear_m, each.front_m, each.speed_mps)
+            for each in self._railway.awake
+        ]
         return Snapshot(
             clock_s=self.clock_s,
             pending_s=max(self._pending_s, 0.0),
-            trains=self._trains(),
+            trains=trains + tuple(map(lumps.snapshot, near)),
             cab=msgspec.structs.replace(self._cab, speed_mps=cab_speed_mps(player.train)),
             points=frozen(self._railway.track.points.copy()),
             messages=self._messages.latest,
             finished=player.finished,
+            signals=self._signals.snapshot(),
+            crossings=crossing_approaches(self._signals.plan, [*lines, *map(lumps.running, near)]),
+            activity=self._activity.view(),
         )
 
     def query(self, request: Query[Answer]) -> Answer:
@@ -100,17 +134,44 @@ class Simulator:
             queries.LineAhead: player.view.line_ahead,
             queries.TakeReadings: lambda _: player.view.readings(self.clock_s, player.distance_m),
             queries.TakeStock: lambda _: self._standing(),
+            queries.LookAhead: lambda asked: look_ahead(self._railway, self._duty, asked.length_m),
+            queries.ListTrains: lambda _: list_trains(self._duty, self._lumps),
+            queries.ExplainSignal: lambda asked: self._signals.explain(asked.signal),
+            **self._activity.answers(),
         }
         return cast(Answer, answers[type(request)](request))
 
     def _check(self) -> None:
-        close = self._railway.check(self.tick - self._checked_tick)
-        self._checked_tick = self.tick
-        self._next_check_tick = self.tick + (1 if close else CHECK_TICKS - self.tick % CHECK_TICKS)
+        railway = self._railway
+        close = railway.check(self.tick - self._checked_tick)
         self._player.count_distance()
-        if self.tick % DRIVE_TICKS == 0:
-            self._player.drive()
+        if self.tick % DRIVE_TICKS == 0 and (awake := railway.awake):
+            self._presence.update(awake)
+            meet_strays(self._player, self._lumps, awake)
+            if not railway.is_withdrawn:
+                self._player.drive()
+            if railway.is_withdrawn:
+                self._presence.update(())
+            self._traffic.rouse()
+        if self.tick % _SECOND_TICKS == 0:
+            self._follow_activity()
+        every = 1 if close else CHECK_TICKS if railway.awake else _SECOND_TICKS
+        self._checked_tick, self._next_check_tick = self.tick, self.tick + every - self.tick % every
         self._cab = None
+
+    def _follow_activity(self) -> None:
+        traffic = self._traffic
+        reports, driven = traffic.take_reports(), max(traffic.driven, 0)
+        for order in self._activity.step(
+            self.clock_s, reports, self._railway, driven, self._whereabouts, self._messages
+        ):
+            traffic.release(order)
+
+    def _whereabouts(self, working: int) -> tuple[F64, float] | None:
+        if working == self._traffic.driven:
+            train, heading = self._railway.player, self._duty.state.heading
+            return train.stretch.facing(heading).points_at(train.span(heading)[1])[0], abs(train.speed_mps)
+        return self._lumps.whereabouts(working) if working in self._traffic.on_track() else None
 
     def _trains(self) -> tuple[TrainSnapshot, ...]:
         railway, known = self._railway, self._asleep

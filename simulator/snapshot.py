@@ -10,6 +10,9 @@ from common.arrays import F64, U8
 from physics.controls import Gauge as Gauge
 from physics.controls import Handle as Handle
 from physics.controls import Quantity as Quantity
+from simulator.activity.views import ActivityView
+from simulator.signals.crossings import CrossingApproach
+from simulator.signals.state import SignalsSnapshot
 
 
 class Load(msgspec.Struct, frozen=True):
@@ -93,6 +96,8 @@ class Cab(msgspec.Struct, frozen=True):
     """The next change of the speed limit that is in sight."""
     turned: bool = False
     """The driver faces the car's own rear (-Z), as from a cab at its other end."""
+    manual: bool = False
+    """The dispatcher has been told to set no route for the train."""
 
 
 class Message(msgspec.Struct, frozen=True):
@@ -107,6 +112,7 @@ class Snapshot(msgspec.Struct, frozen=True):
     pending_s: float
     """Clock time that has been given to `update` but is less than a tick."""
     trains: tuple[TrainSnapshot, ...]
+    """Those that the computer drives are left out while they are far from the player's."""
     cab: Cab
     points: U8
     """The exit each junction is set to, in the order of `Layout.junctions`."""
@@ -114,3 +120,7 @@ class Snapshot(msgspec.Struct, frozen=True):
     """The latest few confirmations and refusals."""
     finished: bool
     """The autopilot has brought the train to a stand at the end of its run."""
+    signals: SignalsSnapshot = msgspec.field(default_factory=SignalsSnapshot)
+    crossings: dict[int, CrossingApproach] = {}
+    """By item id, the level crossings that have a train near."""
+    activity: ActivityView = msgspec.field(default_factory=ActivityView)

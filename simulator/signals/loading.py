@@ -25,7 +25,7 @@ from msts.world import read_world, world_files
 from simulator.signals.plan import Head, Plan, arrange
 from simulator.signals.standard import TYPES, default_script, standard_scripts
 from simulator.track.graph import NONE, Place
-from simulator.track.layout import Layout, _item_place, load_layout
+from simulator.track.layout import Layout, item_place, load_layout
 
 _FEATURE_BITS = 0x3F0
 _OWN_NUMBER = 0x10
@@ -53,7 +53,7 @@ def survey_signals(folder: Path, layout: Layout, database: TrackDatabase, file: 
         heads = [(place, msgspec.structs.replace(head, fitted=masks.get(head.item, -1))) for place, head in heads]
     plan = arrange(layout.graph, config, scripts, heads)
     for item in np.flatnonzero(items.places["kind"] == ItemKind.LEVEL_CROSSING).tolist():
-        if place := _item_place(layout, items.places[item]):
+        if place := item_place(layout, items.places[item]):
             plan.crossings_on.setdefault(place.way, []).append((place.offset_m, item))
     plan.sign_texts.update({item: _sign_text(post) for item, post in items.speed_posts.items()})
     return plan
@@ -84,7 +84,7 @@ def _place_heads(layout: Layout, database: TrackDatabase, config: SignalConfig, 
     is_junction = nodes["kind"] == NodeKind.JUNCTION
     junction_of_node = np.cumsum(is_junction) - 1
     for item, head in database.items.signals.items():
-        place = _item_place(layout, database.items.places[item])
+        place = item_place(layout, database.items.places[item])
         if place and head.signal_type.lower() in config.types:
             node, leg = head.links[0] if head.links else (0, 0)
             is_linked = 0 < node < len(nodes) and is_junction[node] and leg in (0, 1)

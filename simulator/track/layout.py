@@ -65,6 +65,8 @@ class Layout(msgspec.Struct, frozen=True):
     """By the way whose trains they face, in order along it."""
     pickups: dict[int, Place]
     """Fuel, water and freight points, by track item id."""
+    diamonds: list[tuple[Place, Place]] = []
+    """Where two tracks cross on the level."""
 
     def limits_on(self, way: int, *, freight: bool) -> list[SpeedLimit]:
         return [post for post in self.posts.get(way, ()) if (post.for_freight if freight else post.for_passenger)]
@@ -178,7 +180,7 @@ def _add_items(layout: Layout, database: TrackDatabase) -> None:
     items = database.items
     for item, post in items.speed_posts.items():
         limit_mps = {PostKind.LIMIT: post.speed_mps, PostKind.RESUME: np.inf}.get(post.kind, 0.0)
-        if limit_mps >= _LOWEST_LIMIT_MPS and (place := _item_place(layout, items.places[item])):
+        if limit_mps >= _LOWEST_LIMIT_MPS and (place := item_place(layout, items.places[item])):
             tangent = layout.pose_at(place)[1]
             if tangent[0] * np.sin(post.heading_r) + tangent[2] * np.cos(post.heading_r) < 0:
                 place = layout.graph.turned(place)
@@ -187,11 +189,16 @@ def _add_items(layout: Layout, database: TrackDatabase) -> None:
     for limits in layout.posts.values():
         limits.sort(key=lambda limit: limit.offset_m)
     for item in np.flatnonzero(items.places["kind"] == ItemKind.PICKUP).tolist():
-        if place := _item_place(layout, items.places[item]):
+        if place := item_place(layout, items.places[item]):
             layout.pickups[item] = place
+    for item, partner in items.crossovers.items():
+        if partner in items.crossovers and (item < partner or items.crossovers[partner] != item):
+            first, second = item_place(layout, items.places[item]), item_place(layout, items.places[partner])
+            if first and second:
+                layout.diamonds.append((first, second))
 
 
-def _item_place(layout: Layout, item: np.void) -> Place | None:
+def item_place(layout: Layout, item: np.void) -> Place | None:
     node = int(item["node"])
     among = np.arange(*layout.first_section[node : node + 2], dtype=np.int32)
     if not len(among):

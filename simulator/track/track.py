@@ -3,6 +3,7 @@
 import msgspec
 
 from common.arrays import U8, Bools
+from simulator.signals.restrictions import Zone
 from simulator.track.layout import Layout
 
 
@@ -13,3 +14,7 @@ class Track(msgspec.Struct, frozen=True):
     wired: Bools
     """For each section, whether an electric train finds power there."""
     line_speed_mps: float
+    zones: dict[int, list[Zone]] = {}
+    """Temporary limits, by way."""
+    right_hand_exits: dict[int, int] = {}
+    """By junction, as far as they have been worked out."""

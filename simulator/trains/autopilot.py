@@ -5,11 +5,14 @@ autopilot keeps an application on and trims the speed with the dynamic brake or 
 releases only when the train will not run away before the brake is ready again.
 """
 
+import math
+
 import msgspec
 
 from common.units import GRAVITY_MPS2
 from physics import driving
 from physics.controls import Control
+from physics.train import TICK_S
 from simulator.trains.outlook import Braking
 from simulator.trains.train import Train
 
@@ -30,6 +33,7 @@ _COUPLER_SHARE = 0.7
 _HILL_START_S = 30.0
 """The longest that the brake holds a train while power builds up. Some engines give none until it is off."""
 _GIVE_UP_S = 300.0
+_RUNNING_IN_S, _RUNNING_IN_TICKS = 40.0, 25
 
 
 class _Situation:
@@ -102,6 +106,30 @@ class Autopilot(msgspec.Struct):
         pulling = dynamics.value(Control.REVERSER) * dynamics.facing * heading > 0
         power = dynamics.value(Control.THROTTLE) * pulling - dynamics.value(Control.DYNAMIC_BRAKE)
         return cls(power, driving.brake_level(dynamics))
+
+    @classmethod
+    def under_way(cls, train: Train, heading: int, acceleration_mps2: float) -> "Autopilot":
+        """For a train that was lumped until now: brings its power or brakes up to what it was doing, on the spot."""
+        if train.dynamics.facing != heading and train.has_second_end:
+            train.face(heading)
+        if not train.speed_mps:
+            return cls.taking_over(train, heading)
+        dynamics, pilot = train.dynamics, cls()
+        front_m, speed_mps, now = train.front_m, train.speed_mps, _Situation(train, heading, math.inf, 0.0)
+        wanted_n = now.drag_n + now.mass_kg * acceleration_mps2
+        least_n = driving.service_brake_force_n(dynamics, now.speed_mps, _LEAST_BRAKE)
+        pilot.power = min(max(wanted_n / max(now.tractive_n, 1.0), 0.0), 1.0)
+        if -wanted_n > least_n / 2:
+            pilot.brake = min(max((-wanted_n - least_n) / max(now.full_brake_n - least_n, 1.0), _LEAST_BRAKE), 1.0)
+        for _ in range(round(_RUNNING_IN_S / (_RUNNING_IN_TICKS * TICK_S))):
+            driving.demand_traction(dynamics, pilot.power, heading * dynamics.facing)
+            driving.demand_brake(dynamics, pilot.brake)
+            train.advance(_RUNNING_IN_TICKS)
+            dynamics.shift(front_m - dynamics.front_m)
+            dynamics.speed_mps[:] += speed_mps - dynamics.mean_speed_mps
+        dynamics.take_events()
+        train.measure()
+        return pilot
 
     @property
     def is_held_up(self) -> bool:

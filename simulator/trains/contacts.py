@@ -40,9 +40,11 @@ def couple(train: Train, meeting: Meeting) -> None:
     own_ways = own.ways[: _index_of(own, beyond.ways[at_joint], joint_m)]
     train.stretch = Stretch(own.layout, own_ways + beyond.ways[at_joint:], own.bounds_m[0]).facing(end)
 
-    cars = other.dynamics
+    cars, car_ids = other.dynamics, other.car_ids
     if meeting.other_end == end:
         cars.turn_round()
+        car_ids = car_ids[::-1]
+    train.car_ids = car_ids + train.car_ids if end > 0 else train.car_ids + car_ids
     cars.shift(end * joint_m - (cars.rear_m if end > 0 else cars.front_m))
     ahead, behind = (cars, train.dynamics) if end > 0 else (train.dynamics, cars)
     ahead.join(behind, connect_hoses=False)

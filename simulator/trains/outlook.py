@@ -3,7 +3,7 @@
 Distances are those of `Stretch.facing(heading)`, so they rise in the direction of travel.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -19,6 +19,8 @@ _WARNING_S = 10.0
 _GENTLEST_MPS2, _HARDEST_MPS2 = 0.03, 0.5
 """Bounds on the planned rate of slowing. The upper is what standing passengers bear easily."""
 
+_Curvature = TypeVar("_Curvature", float, F64)
+
 
 class Braking(NamedTuple):
     """What a driver counts on: a rate of slowing on the level, and the distance run before it takes hold."""
@@ -29,11 +31,16 @@ class Braking(NamedTuple):
     """How long before a lower limit the train should be down to it, as the last of the excess goes slowly."""
 
 
+def curve_speed_mps(overturning_mps2: float, curvature_pm: _Curvature) -> _Curvature:
+    speed_mps: _Curvature = (_CURVE_SHARE * overturning_mps2 / curvature_pm) ** 0.5
+    return speed_mps
+
+
 class Outlook:
     """Lengths of line, in no order, each with the most that any part of a train may do on it."""
 
     def __init__(self, limits: Limits, profile: Profile, overturning_mps2: float) -> None:
-        curve_mps = np.sqrt(_CURVE_SHARE * overturning_mps2 / np.maximum(np.abs(profile.curvature_pm[:-1]), 1e-9))
+        curve_mps = curve_speed_mps(overturning_mps2, np.maximum(np.abs(profile.curvature_pm[:-1]), 1e-9))
         sharp = np.flatnonzero(curve_mps < max(limits.limit_mps))
         self._profile, self._first_curve = profile, len(limits.from_m)
         self._from_m = np.concatenate((limits.from_m, profile.distance_m[sharp]))

@@ -3,14 +3,16 @@
 It is the same `Train` whether the player drives it, the autopilot does, or it is loose stock with no driver.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from common.arrays import frozen
+from physics.cars import Locomotive
 from physics.driving import brake_delay_s, overturning_mps2
 from physics.line import Line
 from physics.train import TrainDynamics
+from simulator.signals.restrictions import lowered, spans_along
 from simulator.snapshot import CarLook, TrainSnapshot
 from simulator.track.graph import Place
 from simulator.track.limits import Limits, limits_along
@@ -26,10 +28,20 @@ _OVER_POINTS_M = 0.5
 
 class Train:
     def __init__(
-        self, number: int, dynamics: TrainDynamics, stretch: Stretch, track: Track, looks: Mapping[int, CarLook]
+        self,
+        number: int,
+        dynamics: TrainDynamics,
+        stretch: Stretch,
+        track: Track,
+        looks: Mapping[int, CarLook],
+        car_ids: Sequence[int] = (),
     ) -> None:
         """`looks` is keyed by the `id` of each car."""
         self.id, self.dynamics, self.stretch = number, dynamics, stretch
+        self.car_ids = list(car_ids) or [-1] * len(dynamics.cars)
+        """Front to rear, the numbers by which an activity knows them."""
+        self.imposed: tuple[int, list[tuple[float, float, float]]] = 0, []
+        """A heading, and limits that signals set on `stretch.facing` it."""
         self.max_speed_mps = np.inf
         """What its consist allows. Its cars may allow less."""
         self.resting_ticks = 0
@@ -70,6 +82,29 @@ class Train:
         self._limits: dict[int, Limits] = {}
         self._outlooks: dict[int, Outlook] = {}
 
+    @property
+    def has_second_end(self) -> bool:
+        """A footplate has none, so its driver does not change ends."""
+        return self.dynamics.cars[self.dynamics.lead].car_class != "steam"
+
+    def face(self, facing: int) -> None:
+        """Moves the driver to the cab nearest that end of the train, looking out of it."""
+        engines = {index: car for index, car in enumerate(self.dynamics.cars) if isinstance(car, Locomotive)}
+        cabs = [index for index, engine in engines.items() if engine.has_cab] or list(engines)
+        self.dynamics.take_cab(cabs[0 if facing > 0 else -1], facing)
+        self.note_make_up()
+
+    def follow_points(self) -> None:
+        """Relays the train's line if any points on it have moved."""
+        points = self._track.points
+        if any(points[crossing.junction] != self._points[crossing.junction] for crossing in self.stretch.crossings):
+            self.relay()
+
+    def impose(self, heading: int, limits: list[tuple[float, float, float]]) -> None:
+        """Each is two distances and a speed."""
+        if (heading, limits) != self.imposed:
+            self.imposed, self._limits, self._outlooks = (heading, limits), {}, {}
+
     def advance(self, ticks: int) -> None:
         while ticks > 0:
             ticks -= self.dynamics.advance(self.line, ticks)
@@ -94,7 +129,10 @@ class Train:
         if heading not in self._limits:
             top_mps = min(self._track.line_speed_mps, self.max_speed_mps, self.dynamics.max_speed_mps)
             ahead = self.stretch.facing(heading)
-            self._limits[heading] = limits_along(ahead, self._points, top_mps=top_mps, freight=self._is_freight)
+            posted = limits_along(ahead, self._points, top_mps=top_mps, freight=self._is_freight)
+            imposed = self.imposed[1] if heading == self.imposed[0] else []
+            zones = spans_along(self._track.zones, ahead.ways, ahead.bounds_m)
+            self._limits[heading] = lowered(posted, (*zones, *imposed))
         return self._limits[heading]
 
     def outlook(self, heading: int) -> Outlook:

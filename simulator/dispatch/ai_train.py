@@ -1,0 +1,74 @@
+"""A train that the computer drives, lumped into one mass, on the track that the dispatcher has granted it."""
+
+import math
+from itertools import chain
+
+import msgspec
+
+from simulator.dispatch.corridor import STOP_SHORT_M
+from simulator.dispatch.holding import Holding
+from simulator.dispatch.network import Network
+from simulator.dispatch.passage import Span
+from simulator.signals.system import Signals
+from simulator.track.limits import limits_along
+from simulator.track.stretch import Stretch
+from simulator.track.track import Track
+from simulator.trains.lump import Lump, Performance
+from simulator.trains.outlook import curve_speed_mps
+
+
+class AiTrain(msgspec.Struct):
+    """Distances are those of its `Holding`."""
+
+    wake_s: float
+    lump: Lump = msgspec.field(default_factory=Lump)
+    heading: int = 1
+    """+1 if the front of its formation leads, -1 if the rear does."""
+    rolled_m: float = 0.0
+    """How far it has rolled towards its formation's front, less `heading` times its distance."""
+    posted: list[Span] = []
+    """The last has no end."""
+    restricted: list[Span] = []
+    known_m: float = 0.0
+    """The limits are known up to here."""
+    sections: list[int] = []
+    stands_on: tuple[list[int], float] | None = None
+    """Once it has finished: the ways under it, and the distance at which the first starts."""
+
+    def begin_stage(self, holding: Holding, track: Track, can: Performance) -> None:
+        """Looks back along the track for the limit in force."""
+        ways, self.known_m = holding.ways()
+        first = Stretch(track.layout, ways[:1], self.known_m)
+        limit_mps = limits_along(first, track.points, top_mps=can.top_mps, freight=can.is_freight).limit_mps[0]
+        self.posted, self.restricted = [(-math.inf, math.inf, limit_mps)], []
+
+    def read_limits(self, holding: Holding, network: Network, track: Track, signals: Signals, can: Performance) -> None:
+        """Takes in those of any ways that have been granted since, and forgets those that are behind."""
+        rear_m, posted, top_mps = holding.bounds_m[0], self.posted, can.top_mps
+        while self.known_m < holding.bounds_m[-1] - 0.01:
+            index = holding.index_at(self.known_m + 0.005)
+            way = holding.steps[index].way
+            start_m = holding.bounds_m[index] - holding.steps[index].offset_m
+            posts = [(post.offset_m, post.limit_mps) for post in track.layout.limits_on(way, freight=can.is_freight)]
+            for offset_m, limit_mps in sorted(posts + signals.speed_posts_on(way)):
+                if min(limit_mps, top_mps) != posted[-1][2]:
+                    posted[-1] = posted[-1][0], start_m + offset_m, posted[-1][2]
+                    posted.append((start_m + offset_m, math.inf, min(limit_mps, top_mps)))
+            curves = (
+                (from_m, to_m, curve_speed_mps(can.overturning_mps2, curvature_pm))
+                for from_m, to_m, curvature_pm in network.curves(way)
+            )
+            self.restricted = [span for span in self.restricted if span[1] > rear_m] + [
+                (start_m + from_m, start_m + to_m, limit_mps)
+                for from_m, to_m, limit_mps in chain(track.zones.get(way, ()), curves)
+                if limit_mps < top_mps
+            ]
+            self.known_m = start_m + network.length_m[way]
+        while posted[0][1] <= rear_m:
+            del posted[0]
+
+    def obstructed_m(self, holding: Holding, obstacles: int) -> float:
+        """Where it must stop for something that has strayed onto its track."""
+        first = holding.index_at(self.lump.front_m)
+        strayed = (index for index in range(first, len(holding.steps)) if holding.steps[index].mask & obstacles)
+        return next((holding.bounds_m[index] - STOP_SHORT_M for index in strayed), math.inf)

@@ -1,0 +1,212 @@
+"""All the ways by which one train can get to the end of its path: its own track, and the loops beside it.
+
+A corridor is a graph with no cycles. Its *halts* are the places where an authority may end: stop signals, the ends of
+loops that have none, the end of each stage, and any piece of track where there are no signals at all. *Blocks* lead
+from one halt to the next.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, groupby
+
+from simulator.dispatch.network import Network, Step
+from simulator.dispatch.stages import Stage, find_loops
+
+STOP_SHORT_M = 15.0
+"""A train stops this far short of the end of its authority."""
+_MARGIN_M = STOP_SHORT_M + 5.0
+_STANDING_ROOM_M = 100.0
+_LAST_BLOCK_M = 5000.0
+"""If more than this is left after a stage's last signal, the line there counts as unsignalled."""
+
+
+class Halt:
+    __slots__ = ("ahead", "blocks", "booked", "bypasses", "ends_stage", "leg_m", "needed", "short_m", "stage")
+
+    def __init__(self, stage: Stage, leg_m: float, bypasses: list[int]) -> None:
+        self.stage, self.leg_m = stage, leg_m
+        self.bypasses = bypasses
+        """The masks of the other tracks by which a train could pass this place."""
+        self.blocks: list[Block] = []
+        """The path's own first. None at the end of the run."""
+        self.ends_stage = False
+        self.short_m = STOP_SHORT_M
+        """How far before it the train is to stop."""
+        self.ahead = self.needed = self.booked = 0
+        """Masks of the track from here to the end: any that might be used, what cannot be avoided, the path's own."""
+
+
+class Block:
+    __slots__ = ("end", "footprint", "leg_m", "length_m", "mask", "number", "starts_stage", "steps")
+
+    def __init__(self, number: int, steps: list[Step], leg_m: list[float], end: Halt, starts_stage: bool) -> None:
+        self.number, self.steps, self.end = number, steps, end
+        self.leg_m = leg_m
+        """Where each step starts along the leg, or alongside it."""
+        self.starts_stage = starts_stage
+        """It is the track under the train as it appears or has reversed."""
+        self.mask, self.length_m = mask_of(steps), sum(step.length_m for step in steps)
+        self.footprint = 0
+        """Of a train at its end, once known, if that lies wholly in this block."""
+
+
+def mask_of(steps: Sequence[Step]) -> int:
+    mask = 0
+    for step in steps:
+        mask |= step.mask
+    return mask
+
+
+class _Road:
+    """A stage's own steps, or a loop's, which replace those from index `leaves` up to `rejoins`."""
+
+    def __init__(self, steps: list[Step], leg_m: list[float], leaves: int, rejoins: int) -> None:
+        self.steps, self.leg_m, self.leaves, self.rejoins = steps, leg_m, leaves, rejoins
+        self.halts: dict[int, Halt] = {}
+        """By the index of the step that follows, in order."""
+        self.mask = mask_of(steps)
+
+
+class Corridor:
+    def __init__(self, network: Network, stages: tuple[Stage, ...], length_m: float) -> None:
+        self.stages, self.length_m, self._network = stages, length_m, network
+        self.blocks: list[Block] = []
+        following: Block | None = None
+        for stage in reversed(stages):
+            following = self._lay(stage, following)
+        assert following
+        self.start = following
+
+    def footprint(self, trail: Sequence[Block]) -> int:
+        """The mask of the train, standing at the end of the blocks by which it has come."""
+        last = trail[-1]
+        if last.footprint:
+            return last.footprint
+        mask, left_m = 0, self.length_m + last.end.short_m + _MARGIN_M - STOP_SHORT_M
+        for block in reversed(trail):
+            if block.length_m < left_m:
+                mask, left_m = mask | block.mask, left_m - block.length_m
+                if block.starts_stage:
+                    break
+                continue
+            for step in reversed(block.steps):
+                mask, left_m = mask | step.mask, left_m - step.length_m
+                if left_m <= 0:
+                    break
+            if block is last:
+                last.footprint = mask
+            break
+        return mask
+
+    def is_berth(self, halt: Halt, footprint: int) -> bool:
+        """Whether it is a good place to be kept waiting: clear of all points, or with a way round."""
+        if halt.ends_stage or not footprint & self._network.fouling:
+            return True
+        return any(not bypass & footprint for bypass in halt.bypasses)
+
+    def _lay(self, stage: Stage, following: Block | None) -> Block:
+        """Returns the block that the train stands on at the stage's start."""
+        steps = [step for way in stage.ways for step in self._network.steps(way)]
+        starts_m = list(accumulate((step.length_m for step in steps), initial=0.0))
+        rear = min(bisect_right(starts_m, stage.rear_m + 0.02), len(steps)) - 1
+        end = min(bisect_left(starts_m, stage.end_m - 0.01), len(steps))
+        front = min(bisect_left(starts_m, stage.rear_m + self.length_m - 0.01), end)
+        own = _Road(steps, [at_m - stage.shift_m for at_m in starts_m], 0, end)
+        last_m = stage.end_m - (self.length_m + _MARGIN_M if following else 0.0)
+        loops = [
+            loop
+            for loop in self._loops(stage, own)
+            if front <= loop.leaves and loop.rejoins < end and starts_m[loop.rejoins] <= last_m
+        ]
+        self._place_halts(stage, own, loops, front)
+        last = own.halts[end]
+        last.ends_stage, last.short_m, last.leg_m = True, starts_m[end] - stage.end_m, stage.end_m - stage.shift_m
+        if following:
+            _link(last, [following])
+        self._join_halts(own, loops)
+        return self._block(steps[rear:front], own.leg_m[rear:front], own.halts[front], starts_stage=True)
+
+    def _loops(self, stage: Stage, own: _Road) -> Iterator[_Road]:
+        network = self._network
+        first_step = list(accumulate((len(network.steps(way)) for way in stage.ways), initial=0))
+        for loop in find_loops(network.onward, network.length_m, stage.ways):
+            leaves, rejoins = first_step[loop.leaves], first_step[loop.rejoins]
+            steps = [step for way in loop.ways for step in network.steps(way)]
+            along_m = list(accumulate((step.length_m for step in steps), initial=0.0))
+            scale = (own.leg_m[rejoins] - own.leg_m[leaves]) / along_m[-1]
+            yield _Road(steps, [own.leg_m[leaves] + at_m * scale for at_m in along_m], leaves, rejoins)
+
+    def _place_halts(self, stage: Stage, own: _Road, loops: list[_Road], front: int) -> None:
+        steps, end = own.steps, own.rejoins
+        signals = [index for index in range(front, end) if steps[index].signals]
+        unsignalled = list(range(front + 1, signals[0] if signals else end))
+        if signals and own.leg_m[end] - own.leg_m[signals[-1]] > _LAST_BLOCK_M:
+            unsignalled += range(signals[-1] + 1, end)
+        places = {front, end, *signals, *(index for index in unsignalled if not steps[index - 1].fouls)}
+        for leaves, rejoins in {(loop.leaves, loop.rejoins) for loop in loops}:
+            places.update(leaves + index for index in _loop_ends(steps[leaves:rejoins]))
+        for index in sorted(places):
+            bypasses = [loop.mask for loop in loops if loop.leaves < index <= loop.rejoins]
+            own.halts[index] = Halt(stage, own.leg_m[index], bypasses)
+        for loop in loops:
+            beside = (other for other in loops if other.leaves < loop.rejoins and loop.leaves < other.rejoins)
+            bypasses = [mask_of(steps[loop.leaves : loop.rejoins]), *(other.mask for other in beside)]
+            places = {index for index, step in enumerate(loop.steps) if step.signals and index}
+            for index in sorted(places.union(_loop_ends(loop.steps))) or [len(loop.steps)]:
+                loop.halts[index] = Halt(stage, loop.leg_m[index], bypasses)
+
+    def _join_halts(self, own: _Road, loops: list[_Road]) -> None:
+        """From the far end back, so that what lies beyond each halt is known when it is reached."""
+        indices = list(own.halts)
+
+        def onward(index: int, steps: list[Step], leg_m: list[float]) -> list[Block]:
+            """Blocks that start with `steps`, and go on from `index` of the stage's own."""
+            until = indices[bisect_left(indices, index + (not steps))]
+            blocks = [self._block(steps + own.steps[index:until], leg_m + own.leg_m[index:until], own.halts[until])]
+            for loop in loops:
+                if index <= loop.leaves < until:
+                    first = next(iter(loop.halts))
+                    way_in = steps + own.steps[index : loop.leaves] + loop.steps[:first]
+                    way_in_m = leg_m + own.leg_m[index : loop.leaves] + loop.leg_m[:first]
+                    blocks.append(self._block(way_in, way_in_m, loop.halts[first]))
+            return blocks
+
+        waiting = sorted(loops, key=lambda loop: loop.leaves)
+        for index in reversed(indices[:-1]):
+            while waiting and waiting[-1].leaves >= index:
+                loop, later = waiting.pop(), None
+                for start in reversed(loop.halts):
+                    if later is None and start == len(loop.steps):
+                        blocks = onward(loop.rejoins, [], [])
+                    elif later is None:
+                        blocks = onward(loop.rejoins, loop.steps[start:], loop.leg_m[start:-1])
+                    else:
+                        blocks = [self._block(loop.steps[start:later], loop.leg_m[start:later], loop.halts[later])]
+                    _link(loop.halts[start], blocks)
+                    later = start
+            _link(own.halts[index], onward(index, [], []))
+
+    def _block(self, steps: list[Step], leg_m: list[float], end: Halt, starts_stage: bool = False) -> Block:
+        self.blocks.append(Block(len(self.blocks), steps, leg_m, end, starts_stage))
+        return self.blocks[-1]
+
+
+def _link(halt: Halt, blocks: list[Block]) -> None:
+    halt.blocks, halt.needed = blocks, -1
+    halt.booked = blocks[0].mask | blocks[0].end.booked
+    for block in blocks:
+        halt.ahead |= block.mask | block.end.ahead
+        halt.needed &= block.mask | block.end.needed
+
+
+def _loop_ends(steps: Sequence[Step]) -> Iterator[int]:
+    """The index after each run of plain track that is long enough to stand on and has no signal to end it."""
+    last_signal = max((index for index, step in enumerate(steps) if step.signals), default=-1)
+    start = 0
+    for fouls, group in groupby(steps, lambda step: step.fouls):
+        lengths_m = [step.length_m for step in group]
+        end = start + len(lengths_m)
+        beyond_signals_m = sum(lengths_m[max(last_signal - start, 0) :])
+        if not fouls and sum(lengths_m) >= _STANDING_ROOM_M and beyond_signals_m > sum(lengths_m) / 2:
+            yield end
+        start = end

@@ -1,0 +1,366 @@
+"""Hands out track, first come first served, but never so that any number of trains could end up waiting on each other.
+
+The dispatcher keeps an *order*: moves that, made one at a time, would take every train from the end of its authority to
+the end of its run. It grants a request if the order still works afterwards, or if another can be found. The order's
+first move can always be granted, so some train can always go.
+
+It knows nothing of motion or signals. A train is a number from 0 up. An *obstacle* is anything else on the track, such
+as loose wagons or a train driven by hand, and has a number below 0.
+"""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from itertools import takewhile
+
+import msgspec
+
+from simulator.dispatch.corridor import Block, Corridor, mask_of
+from simulator.dispatch.holding import Holding, HoldingState
+from simulator.dispatch.network import Network, Step
+from simulator.dispatch.ordering import Move, find_order, move_along, route_to_end
+from simulator.dispatch.stages import Stage
+
+_RETHINK_S = 120.0
+"""A search that failed is not made again sooner, unless the train that was in the way has moved on."""
+_PATIENCE_S = 240.0
+"""A train that has waited this much longer than another is not passed over for it."""
+_OVERTAKE_AFTER_S = 120.0
+_MOST_CHOICES = 4
+
+
+class Why(StrEnum):
+    HELD = "held"
+    """The blocker stands on the track, or has been granted it."""
+    DEADLOCK = "deadlock"
+    """The track is free, but taking it before the blocker might leave them no way past each other."""
+    TURN = "turn"
+    """The blocker has waited longer for it."""
+
+
+class Obstacle(StrEnum):
+    PASSING = "passing"
+    """Trains wait for it to go."""
+    PARKED = "parked"
+    """Trains are routed round it, if they can be."""
+    LOOSE = "loose"
+    """The same, except that a train which couples keeps to its path and runs up to it."""
+
+
+class Wait(msgspec.Struct):
+    blocker: int
+    why: Why
+    since_s: float
+    rethink_s: float = 0.0
+    blocker_block: int = -1
+    """Where the blocker's authority ended when a search last failed."""
+
+
+class DispatcherState(msgspec.Struct):
+    holdings: dict[int, HoldingState] = {}
+    order: list[tuple[int, list[int]]] = []
+    waits: dict[int, Wait] = {}
+    woken: list[int] = []
+    obstacles: dict[int, tuple[list[tuple[int, int]], Obstacle]] = {}
+    """The way and the number along it of each piece, and the kind."""
+
+
+class Dispatcher:
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.holdings: dict[int, Holding] = {}
+        self.waits: dict[int, Wait] = {}
+        """Why each train's last request was refused."""
+        self.woken: list[int] = []
+        """Waiting trains whose blocker has moved, for the caller to take."""
+        self.obstacles: dict[int, tuple[int, Obstacle, list[Step]]] = {}
+        self.obstructed = self.loose = self._fixed = 0
+        """The masks of all obstacles, of the loose ones, and of those that are not passing."""
+        self._order: list[Move] = []
+        self._corridors: dict[tuple[tuple[Stage, ...], float], Corridor] = {}
+
+    @property
+    def state(self) -> DispatcherState:
+        order = [(move.train, [block.number for block in move.blocks]) for move in self._order]
+        holdings = {train: holding.state for train, holding in self.holdings.items()}
+        obstacles = {
+            key: ([(step.way, self.network.steps(step.way).index(step)) for step in steps], kind)
+            for key, (_, kind, steps) in self.obstacles.items()
+        }
+        return DispatcherState(holdings, order, self.waits, self.woken, obstacles)
+
+    def restore(self, state: DispatcherState) -> None:
+        """Into a new dispatcher."""
+        for key, (pieces, kind) in state.obstacles.items():
+            self.obstruct(key, [self.network.steps(way)[index] for way, index in pieces], kind)
+        self.holdings = {
+            train: Holding.restored(train, self.corridor(each.stages, each.length_m), each)
+            for train, each in state.holdings.items()
+        }
+        for train, holding in self.holdings.items():
+            holding.avoids = self._in_the_way_of(holding) * state.holdings[train].avoids
+        self._order = [
+            move_along(train, [self.holdings[train].corridor.blocks[number] for number in numbers])
+            for train, numbers in state.order
+        ]
+        self.waits, self.woken = state.waits, state.woken
+
+    def corridor(self, stages: tuple[Stage, ...], length_m: float) -> Corridor:
+        if (stages, length_m) not in self._corridors:
+            self._corridors[stages, length_m] = Corridor(self.network, stages, length_m)
+        return self._corridors[stages, length_m]
+
+    def holder_of(self, mask: int, besides: tuple[int, ...] = ()) -> int | None:
+        """A train or an obstacle that holds any of it."""
+        for train, holding in self.holdings.items():
+            if holding.mask & mask and train not in besides:
+                return train
+        return next((key for key, held in self.obstacles.items() if held[0] & mask and key not in besides), None)
+
+    def free_part(self, steps: list[Step], itself: tuple[int, ...]) -> list[Step]:
+        """Up to the first that is held by anything but loose stock."""
+        besides = (*itself, *(key for key, (_, kind, _) in self.obstacles.items() if kind == Obstacle.LOOSE))
+        if self.holder_of(mask_of(steps), besides) is None:
+            return steps
+        return list(takewhile(lambda step: self.holder_of(step.mask, besides) is None, steps))
+
+    def is_lasting(self, obstacle: int) -> bool:
+        return obstacle in self.obstacles and self.obstacles[obstacle][1] != Obstacle.PASSING
+
+    def obstruct(self, obstacle: int, steps: list[Step], kind: Obstacle) -> None:
+        mask = mask_of(steps)
+        if not mask:
+            self.remove_obstacle(obstacle)
+        elif self.obstacles.get(obstacle, ())[:2] != (mask, kind):
+            self.obstacles = dict(sorted((self.obstacles | {obstacle: (mask, kind, steps)}).items()))
+            self._note_obstacles(obstacle)
+
+    def remove_obstacle(self, obstacle: int) -> None:
+        if self.obstacles.pop(obstacle, None):
+            self._note_obstacles(obstacle)
+
+    def admit(self, holding: Holding, clock_s: float, itself: tuple[int, ...] = ()) -> bool:
+        """Puts a train on the track, if that is safe. `itself` are obstacles that it may overlap."""
+        train = holding.train
+        loose = (key for key, (_, kind, _) in self.obstacles.items() if kind == Obstacle.LOOSE and holding.couples)
+        besides = (*itself, *loose)
+        if (holder := self.holder_of(holding.mask, besides)) is not None:
+            return self._refuse(train, holder, Why.HELD, clock_s)
+        holding.avoids = self._avoidable(holding)
+        if self._fixed and not holding.avoids and not holding.couples:
+            in_the_way = holding.halt.needed if holding.halt.needed & self._fixed else holding.halt.booked
+            blocker = max(key for key, held in self.obstacles.items() if held[0] & in_the_way and self.is_lasting(key))
+            return self._refuse(train, blocker, Why.HELD, clock_s)
+        footprint = holding.footprint
+        earlier = list(dict.fromkeys(move.train for move in self._order if move.mask & footprint))
+        earlier += (other.train for other in self.holdings.values() if other.stays)
+        if not earlier:
+            self._order.append(move_along(train, route_to_end(holding.halt, holding.avoids) or []))
+        elif not self._may_search(train, clock_s) or not self._search(holding, [], earlier, clock_s):
+            return False
+        self.holdings[train] = holding
+        self.waits.pop(train, None)
+        return True
+
+    def extend(self, holding: Holding, clock_s: float, stop_m: float, itself: tuple[int, ...] = ()) -> list[Block]:
+        """Grants track as far as the next berth, or the first halt beyond `stop_m` on the leg. Empty if refused."""
+        train = holding.train
+        blocked = self._held_by_others(holding, itself)
+        choices = self._choices(holding, blocked, stop_m, clock_s)
+        if not choices:
+            wanted = next(self._hops(holding, [], holding.avoids, stop_m), None) or holding.halt.blocks[:1]
+            mask = next(block.mask & blocked for block in wanted if block.mask & blocked)
+            self._refuse(train, self.holder_of(mask, (train, *itself)) or 0, Why.HELD, clock_s)
+            return []
+        may_search = self._may_search(train, clock_s)
+        for blocks in choices:
+            earlier = self._goes_before(holding, blocks)
+            if earlier is None:
+                self._follow_order(train, len(blocks))
+            elif (
+                not may_search
+                or self._gives_way(holding, blocks, earlier, clock_s)
+                or not self._search(holding, blocks, earlier, clock_s)
+            ):
+                continue
+            for block in blocks:
+                holding.add(block)
+            self.waits.pop(train, None)
+            self._wake(train)
+            return blocks
+        return []
+
+    def release(self, holding: Holding, steps: int) -> None:
+        holding.release(steps)
+        self._wake(holding.train)
+
+    def reverse(self, holding: Holding) -> None:
+        """At the end of a stage. The next starts on track that the train already holds."""
+        holding.begin(holding.halt.blocks[0])
+        self._follow_order(holding.train, 1)
+        self._wake(holding.train)
+
+    def remove(self, train: int) -> None:
+        self.holdings.pop(train, None)
+        self.waits.pop(train, None)
+        self._order = [move for move in self._order if move.train != train]
+        self._wake(train)
+
+    def is_in_the_way(self, holding: Holding) -> bool:
+        """Whether somebody is waiting for it, and it would free track by drawing forward."""
+        return holding.mask != holding.footprint and any(wait.blocker == holding.train for wait in self.waits.values())
+
+    def _note_obstacles(self, changed: int) -> None:
+        self._wake(changed)
+        masks, before = dict.fromkeys(Obstacle, 0), (self._fixed, self.loose)
+        for mask, kind, _ in self.obstacles.values():
+            masks[kind] |= mask
+        self.loose, self._fixed = masks[Obstacle.LOOSE], masks[Obstacle.LOOSE] | masks[Obstacle.PARKED]
+        self.obstructed = self._fixed | masks[Obstacle.PASSING]
+        if (self._fixed, self.loose) != before and self.holdings:
+            for holding in self.holdings.values():
+                holding.avoids = self._avoidable(holding)
+            self._reorder()
+
+    def _avoidable(self, holding: Holding) -> int:
+        """The lasting obstacles, unless there is no way round them; then the train waits for them to go."""
+        fixed = self._in_the_way_of(holding)
+        return fixed if fixed and route_to_end(holding.halt, fixed) is not None else 0
+
+    def _in_the_way_of(self, holding: Holding) -> int:
+        start = holding.corridor.start
+        return self._fixed & ~(self.loose & (start.mask | start.end.booked)) if holding.couples else self._fixed
+
+    def _held_by_others(self, holding: Holding, itself: tuple[int, ...]) -> int:
+        mask = self._in_the_way_of(holding)
+        for other in self.holdings.values():
+            if other is not holding:
+                mask |= other.mask
+        for key, (held, kind, _) in self.obstacles.items():
+            if kind == Obstacle.PASSING and key not in itself:
+                mask |= held
+        return mask
+
+    def _hops(self, holding: Holding, start: list[Block], blocked: int, stop_m: float) -> Iterator[list[Block]]:
+        for block in (start[-1].end if start else holding.halt).blocks:
+            if not block.mask & blocked and not block.end.needed & holding.avoids:
+                blocks = [*start, block]
+                if self._ends_hop(holding, blocks, stop_m):
+                    yield blocks
+                else:
+                    yield from self._hops(holding, blocks, blocked, stop_m)
+
+    def _ends_hop(self, holding: Holding, blocks: list[Block], stop_m: float) -> bool:
+        halt, corridor = blocks[-1].end, holding.corridor
+        return halt.leg_m >= stop_m or corridor.is_berth(halt, corridor.footprint(holding.trail + blocks))
+
+    def _choices(self, holding: Holding, blocked: int, stop_m: float, clock_s: float) -> list[list[Block]]:
+        """Best first. The order's own comes last if it is not among them, as it is the one that is sure to work."""
+        choices: list[list[Block]] = []
+        for blocks in self._hops(holding, [], blocked, stop_m):
+            if not choices and not self._is_worth_it(holding, blocks, clock_s):
+                break
+            choices.append(blocks)
+            if len(choices) == _MOST_CHOICES or len(choices[0]) == 1 == len(holding.halt.blocks):
+                break
+        planned: list[Block] = []
+        for block in self._planned(holding.train):
+            if block.mask & blocked:
+                return choices
+            planned.append(block)
+            if self._ends_hop(holding, planned, stop_m):
+                break
+        return choices if planned in choices or not planned else [*choices, planned]
+
+    def _is_worth_it(self, holding: Holding, blocks: list[Block], clock_s: float) -> bool:
+        """A train does not swerve through a loop only because the one that it is following has not yet left."""
+        wait = self.waits.get(holding.train)
+        starts = [holding.halt, *(block.end for block in blocks)]
+        own = next(
+            (halt.blocks[0] for halt, block in zip(starts, blocks, strict=False) if halt.blocks[0] is not block), None
+        )
+        if own is None or (wait and clock_s - wait.since_s >= _OVERTAKE_AFTER_S):
+            return True
+        ahead = self.holdings.get(self.holder_of(own.mask, (holding.train,)) or 0)
+        return not (ahead and ahead.mask & own.mask) or bool(ahead.halt.ahead & holding.footprint) or ahead.stays
+
+    def _planned(self, train: int) -> Iterator[Block]:
+        return (block for move in self._order if move.train == train for block in move.blocks)
+
+    def _goes_before(self, holding: Holding, blocks: list[Block]) -> list[int] | None:
+        """None if the order still works with the blocks granted. Otherwise the trains that they would get ahead of."""
+        footprint, left = holding.footprint_after(blocks), len(blocks)
+        planned: list[Block] = []
+        earlier = []
+        for move in self._order:
+            if move.train == holding.train:
+                planned += move.blocks[: left - len(planned)]
+                if len(planned) == left:
+                    break
+            elif move.mask & footprint and move.train not in earlier:
+                earlier.append(move.train)
+        return None if planned == blocks and not earlier else earlier
+
+    def _follow_order(self, train: int, count: int) -> None:
+        """Takes that many blocks off the train's moves."""
+        order, index = self._order, 0
+        while count:
+            move = order[index]
+            if move.train != train:
+                index += 1
+            elif len(move.blocks) <= count:
+                count -= len(order.pop(index).blocks)
+            else:
+                order[index], count = move_along(train, move.blocks[count:]), 0
+
+    def _gives_way(self, holding: Holding, blocks: list[Block], earlier: list[int], clock_s: float) -> bool:
+        own = self.waits.get(holding.train)
+        for train in earlier:
+            wait, other = self.waits.get(train), self.holdings[train]
+            if wait and wait.since_s + _PATIENCE_S < (own.since_s if own else clock_s) and other.halt.blocks:
+                wanted = next(self._hops(other, [], 0, float("inf")), [])
+                if move_along(train, wanted).mask & move_along(train, blocks).mask:
+                    self._refuse(holding.train, train, Why.TURN, clock_s)
+                    return True
+        return False
+
+    def _may_search(self, train: int, clock_s: float) -> bool:
+        wait = self.waits.get(train)
+        if not wait or wait.why != Why.DEADLOCK or clock_s >= wait.rethink_s:
+            return True
+        blocker = self.holdings.get(wait.blocker)
+        return not blocker or blocker.trail[-1].number != wait.blocker_block
+
+    def _search(self, holding: Holding, blocks: list[Block], earlier: list[int], clock_s: float) -> bool:
+        """Most refusals are down to one other train, and pairs are quick to try."""
+        others = (self.holdings[train] for train in earlier)
+        blocker = next(
+            (other for other in others if find_order([holding.token(blocks), other.token([])]) is None), None
+        )
+        if not blocker and self._reorder(holding, blocks):
+            return True
+        facing = (other for other in self.holdings.values() if other is not holding and other.halt.ahead & holding.mask)
+        blocker = blocker or (self.holdings[earlier[0]] if earlier else next(facing, holding))
+        self._refuse(holding.train, blocker.train, Why.DEADLOCK, clock_s)
+        wait = self.waits[holding.train]
+        wait.rethink_s, wait.blocker_block = clock_s + _RETHINK_S, blocker.trail[-1].number
+        return False
+
+    def _reorder(self, asking: Holding | None = None, blocks: list[Block] | None = None) -> bool:
+        """Trains that have waited longest go first where they can."""
+        others = [other for other in self.holdings.values() if other is not asking]
+        others.sort(key=lambda other: self.waits[other.train].since_s if other.train in self.waits else float("inf"))
+        tokens = [asking.token(blocks or [])] if asking else []
+        order = find_order(tokens + [other.token([]) for other in others])
+        if order is not None:
+            self._order = order
+        return order is not None
+
+    def _refuse(self, train: int, blocker: int, why: Why, clock_s: float) -> bool:
+        wait = self.waits.setdefault(train, Wait(blocker, why, clock_s))
+        wait.blocker, wait.why = blocker, why
+        return False
+
+    def _wake(self, blocker: int) -> None:
+        for train, wait in self.waits.items():
+            if wait.blocker == blocker and train not in self.woken:
+                self.woken.append(train)

@@ -1,0 +1,223 @@
+"""The player's train under the dispatcher: on its working while it keeps to its path, and roaming when it does not.
+
+Whenever it strays, or its make-up changes, it gives up its track and is admitted afresh from where it is. Distances are
+on `stretch.facing(heading)`, unless they are the holding's.
+"""
+
+import math
+
+import msgspec
+
+from physics.driving import service_brake_force_n
+from simulator.cab import heading_of
+from simulator.dispatch.holding import Holding
+from simulator.dispatch.passage import Passage, Span
+from simulator.dispatch.presence import train_key
+from simulator.dispatch.roaming import ROAMING, Roaming
+from simulator.dispatch.running import Driver, Phase, Run
+from simulator.dispatch.traffic import Traffic, standing_key
+from simulator.dispatch.working import Happening, Report
+from simulator.messages import Messages
+from simulator.railway import Railway
+from simulator.signals.system import Signals
+from simulator.track.graph import NONE
+from simulator.trains.train import Train
+
+_SIGHT_M, _SIGHT_S = 3000.0, 30.0
+"""Enough for distant signals to show clear."""
+_RETRY_S = 5.0
+_BACKWARDS_MPS, _BEYOND_MPS = 1.0, 0.3
+_REVERSES_WITHIN_M = 500.0
+
+
+class DutyState(msgspec.Struct):
+    heading: int = 1
+    """The way along its own axis that the train is to go."""
+    offset_m: float = 0.0
+    """The holding's distances, less the train's."""
+    cars: int = 0
+    """How many it had when it was admitted."""
+    manual: bool = False
+    is_lost: bool = False
+    """No track leads from it to its path."""
+    retry_s: float = 0.0
+    stop_m: float = -math.inf
+    roaming: Roaming = msgspec.field(default_factory=Roaming)
+
+
+class Duty:
+    def __init__(self, railway: Railway, traffic: Traffic, signals: Signals, messages: Messages) -> None:
+        self.state = DutyState()
+        self.traffic, self.signals = traffic, signals
+        self._railway, self._messages, self._dispatcher = railway, messages, traffic.dispatcher
+
+    @property
+    def train(self) -> Train:
+        return self._railway.player
+
+    @property
+    def run(self) -> Run | None:
+        """None when exploring."""
+        return None if self.traffic.driven == NONE else self.traffic.running.runs[self.traffic.driven]
+
+    @property
+    def holding(self) -> Holding | None:
+        return self._dispatcher.holdings.get(self.traffic.driven)
+
+    @property
+    def is_running(self) -> bool:
+        return bool(self.run and self.run.phase == Phase.RUNNING)
+
+    @property
+    def itself(self) -> tuple[int, int]:
+        return ROAMING, train_key(self.train.id)
+
+    def signalling(self) -> tuple[Passage, int, float]:
+        """The signals ahead, the heading that they are ahead on, and their distances less the train's."""
+        if self.run and self.holding:
+            return self.run.passage, self.state.heading, self.state.offset_m
+        return self.state.roaming.passage, self.state.roaming.heading, 0.0
+
+    def sign_on(self) -> bool:
+        """Puts the player's working on the track. False if other trains have got in its way."""
+        traffic, running = self.traffic, self.traffic.running
+        if (parent := traffic.workings[traffic.driven].formed_from) is not None:
+            self._dispatcher.remove_obstacle(standing_key(parent))
+            if running.runs[parent].phase == Phase.STANDING:
+                traffic.vanish(parent)
+        running.runs[traffic.driven].phase = Phase.RUNNING
+        running.reports.append(Report(Happening.APPEARED, traffic.driven, traffic.clock_s))
+        return self._rejoin() or self.state.is_lost
+
+    def lead(self, *, by_hand: bool) -> None:
+        """Called twice a second. Leaves in `stop_m` how far the train may go."""
+        state, traffic, holding = self.state, self.traffic, self.holding
+        if holding and self._has_strayed(holding):
+            self.give_up_track()
+        wants_route = self.is_running and not (self.holding or state.manual)
+        is_due = traffic.clock_s >= state.retry_s and state.heading * self.train.speed_mps > -_BEYOND_MPS
+        if wants_route and is_due and not self._rejoin():
+            state.retry_s = traffic.clock_s + _RETRY_S
+        wait = self._dispatcher.waits.get(traffic.driven)
+        blocker = wait.blocker if wait else None
+        if holding := self.holding:
+            self._follow(holding, by_hand)
+        else:
+            self._roam()
+        traffic.note_wait(traffic.driven, blocker)
+        traffic.running.settle(traffic.clock_s)
+
+    def signal_limits(self) -> tuple[int, list[Span]]:
+        """The heading that they hold for, and the limits that the signals set."""
+        passage, heading, offset_m = self.signalling()
+        return heading, [
+            (from_m - offset_m, to_m - offset_m, mps) for from_m, to_m, mps in passage.limits(self.signals)
+        ]
+
+    def set_manual(self, on: bool) -> str:
+        if not self.is_running:
+            return "The points and signals are already yours"
+        self.state.manual, self.state.retry_s = on, 0.0
+        if on:
+            self.give_up_track()
+            return "Manual mode: you throw the points, and nothing guards against deadlock"
+        return "The dispatcher sets your route again"
+
+    def locker_of(self, junction: int) -> str:
+        """Who the points are locked for, in words; empty if they are free."""
+        holder = self._dispatcher.holder_of(self._dispatcher.network.junction_mask(junction))
+        if holder is None or holder < 0:
+            return ""
+        return "your route: use manual mode" if holder == self.traffic.driven else self.traffic.name_of(holder)
+
+    def give_up_track(self) -> None:
+        self.traffic.running.leave(self.traffic.driven)
+        self.state.stop_m = -math.inf
+
+    def driver(self, by_hand: bool) -> Driver:
+        train = self.train
+        rate_mps2 = max(0.3 * service_brake_force_n(train.dynamics, train.speed_mps) / train.dynamics.mass_kg, 0.05)
+        sight_m = max(train.speed_mps**2 / (2 * rate_mps2) + _SIGHT_S * abs(train.speed_mps), _SIGHT_M)
+        return Driver(train.length_m, sight_m, self.itself, by_hand)
+
+    def _rejoin(self) -> bool:
+        state, train, traffic, run = self.state, self.train, self.traffic, self.run
+        assert run
+        legs = traffic.workings[traffic.driven].legs
+        way = train.end_place(state.heading).way
+        if run.leg + 1 < len(legs) and way not in legs[run.leg].ways and way ^ 1 in legs[run.leg + 1].ways:
+            self._turn(run)
+        span_m = train.span(state.heading)
+        holding = traffic.holding_for(traffic.driven, train.stretch.facing(state.heading), span_m, driven=True)
+        state.is_lost = holding is None
+        if not (holding and self._dispatcher.admit(holding, traffic.clock_s, self.itself)):
+            return False
+        state.roaming.end(self._dispatcher, self.signals)
+        state.offset_m, state.cars = holding.halt.stage.rear_m - span_m[0], len(train.dynamics.cars)
+        traffic.running.begin_stage(holding, span_m[1] + state.offset_m)
+        return True
+
+    def _turn(self, run: Run) -> None:
+        """The driver has gone on to the next leg without stopping where the path says."""
+        self.state.heading, run.leg, run.leg_m = -self.state.heading, run.leg + 1, -math.inf
+        self.traffic.running.reports.append(Report(Happening.REVERSED, self.traffic.driven, self.traffic.clock_s))
+
+    def _has_strayed(self, holding: Holding) -> bool:
+        state, train, halt = self.state, self.train, holding.halt
+        front_m, speed_mps = train.span(state.heading)[1] + state.offset_m, state.heading * train.speed_mps
+        if speed_mps < -_BACKWARDS_MPS:
+            is_clear = front_m - holding.stop_m + halt.stage.end_m > halt.stage.clear_m
+            is_near = halt.ends_stage and holding.stop_m - front_m < _REVERSES_WITHIN_M
+            if self.run and halt.blocks and is_near and is_clear:
+                self._turn(self.run)
+            return True
+        if front_m > holding.bounds_m[-1]:
+            if speed_mps > _BEYOND_MPS:
+                self._overrun(holding, front_m)
+            return speed_mps > _BEYOND_MPS or len(train.dynamics.cars) != state.cars
+        place = train.stretch.facing(state.heading).place_at(front_m - state.offset_m - 1.0)
+        ways = {holding.steps[holding.index_at(front_m - back_m)].way for back_m in (0.0, 1.0, 2.0)}
+        return place.way not in ways or len(train.dynamics.cars) != state.cars
+
+    def _overrun(self, holding: Holding, front_m: float) -> None:
+        """Beyond the end of the path only a signal stops a driver, who may have shunting to do."""
+        state = self.state
+        from_m, to_m = holding.bounds_m[-1] - state.offset_m - 0.01, front_m - state.offset_m
+        steps = self._dispatcher.network.along(self.train.stretch.facing(state.heading), from_m, to_m)
+        passed = (signal for at_m, step in steps if at_m >= from_m for signal in step.signals)
+        signal = next(filter(self.signals.at_danger, passed), None)
+        if signal is not None or not holding.halt.ends_stage:
+            self.traffic.running.passed_at_danger(holding.train, signal, self.traffic.clock_s)
+
+    def _follow(self, holding: Holding, by_hand: bool) -> None:
+        state, train, running, clock_s = self.state, self.train, self.traffic.running, self.traffic.clock_s
+        front_m, speed_mps = train.span(state.heading)[1] + state.offset_m, abs(train.speed_mps)
+        guidance = running.guide(holding, self.driver(by_hand), front_m, speed_mps, clock_s)
+        state.stop_m = guidance.stop_m - state.offset_m if guidance.stop_m != front_m else -math.inf
+        self._railway.set_points(running.points_ahead(holding, front_m))
+        if not guidance.has_arrived:
+            return
+        state.stop_m = -math.inf
+        if holding.halt.blocks:
+            state.offset_m = holding.halt.blocks[0].end.stage.rear_m + holding.stop_m - state.offset_m
+            state.heading = -state.heading
+            running.reverse(holding, train.span(state.heading)[1] + state.offset_m, clock_s)
+            self._messages.say("The path reverses here")
+        else:
+            running.finish(holding.train, clock_s)
+            self.traffic.note_end(holding.train)
+            self._messages.say("The end of the path")
+
+    def _roam(self) -> None:
+        state, train, traffic, run = self.state, self.train, self.traffic, self.run
+        heading, clears = heading_of(train, by_reverser=True), state.manual or not self.is_running
+        passed = state.roaming.run(train, heading, self._dispatcher, self.signals, clears=clears)
+        if not (run and self.is_running):
+            return
+        if passed is not None:
+            traffic.running.passed_at_danger(traffic.driven, passed, traffic.clock_s)
+        ways = traffic.workings[traffic.driven].legs[run.leg].ways
+        way, offset_m = train.end_place(state.heading)
+        if way in ways:
+            leg_m = sum(self._dispatcher.network.length_m[each] for each in ways[: ways.index(way)]) + offset_m
+            traffic.running.serve(traffic.driven, self.driver(True), leg_m, abs(train.speed_mps), traffic.clock_s)

@@ -1,0 +1,74 @@
+"""The lumped trains as cars on the track: for the snapshot, and for turning one into a car-by-car train."""
+
+import math
+
+import numpy as np
+
+from common.arrays import F64, frozen
+from simulator.dispatch.traffic import Traffic
+from simulator.scenario import Placed
+from simulator.signals.crossings import Running
+from simulator.snapshot import TrainSnapshot
+from simulator.track.layout import Layout
+from simulator.track.stretch import Stretch
+from simulator.trains.poses import bogie_poses
+
+_FIRST_ID = 1_000_000
+"""In the snapshot, beyond those of car-by-car trains."""
+_SEEN_WITHIN_M = 8000.0
+
+
+class Lumps:
+    def __init__(self, traffic: Traffic, layout: Layout) -> None:
+        self._traffic, self._layout = traffic, layout
+        self._stretches: dict[int, tuple[tuple[list[int], float], Stretch]] = {}
+        self._cars: dict[int, tuple[F64, F64, F64]] = {}
+        self._near: tuple[int, list[int]] = -1, []
+
+    def placed(self, number: int) -> Placed:
+        """On an axis along which the front of its formation is ahead."""
+        train, formation = self._traffic.trains[number], self._traffic.formation(number)
+        front_m, speed_mps = train.lump.at(self._traffic.clock_s)
+        if train.heading > 0:
+            return Placed(formation, self._stretch(number), front_m, speed_mps)
+        return Placed(formation, self._stretch(number).facing(-1), formation.length_m - front_m, -speed_mps)
+
+    def rolled_m(self, number: int) -> float:
+        train = self._traffic.trains[number]
+        return train.rolled_m + train.heading * train.lump.at(self._traffic.clock_s)[0]
+
+    def whereabouts(self, number: int) -> tuple[F64, float]:
+        """The world position of its leading end, and its speed."""
+        front_m, speed_mps = self._traffic.trains[number].lump.at(self._traffic.clock_s)
+        return self._stretch(number).points_at(front_m)[0], speed_mps
+
+    def near(self, point_m: F64) -> list[int]:
+        """Distances are measured only once a second."""
+        on_track, second = self._traffic.on_track(), int(self._traffic.clock_s)
+        if self._near[0] != second:
+            self._stretches = {number: self._stretches[number] for number in on_track if number in self._stretches}
+            near = [number for number in on_track if math.dist(self.whereabouts(number)[0], point_m) < _SEEN_WITHIN_M]
+            self._near = second, near
+        return [number for number in self._near[1] if number in on_track]
+
+    def snapshot(self, number: int) -> TrainSnapshot:
+        formation, stretch, front_m, speed_mps = self.placed(number)
+        if number not in self._cars:
+            length_m = np.array([car.length_m for car in formation.cars])
+            sense = np.where(formation.flipped, -1.0, 1.0)
+            to_front_bogie_m = sense * [max(car.bogie_spacing_m, 0.1) / 2 for car in formation.cars]
+            self._cars[number] = length_m / 2 - np.cumsum(length_m), to_front_bogie_m, sense
+        centre_m, to_front_bogie_m, sense = self._cars[number]
+        poses = bogie_poses(stretch, front_m + centre_m, to_front_bogie_m)
+        motion = (frozen(value * sense) for value in (speed_mps, self.rolled_m(number), 0.0))
+        return TrainSnapshot(_FIRST_ID + number, formation.looks, *poses, *motion)
+
+    def running(self, number: int) -> Running:
+        formation, stretch, front_m, speed_mps = self.placed(number)
+        return stretch.ways, stretch.bounds_m, front_m - formation.length_m, front_m, speed_mps
+
+    def _stretch(self, number: int) -> Stretch:
+        ways = self._traffic.ways_of(number)
+        if number not in self._stretches or self._stretches[number][0] != ways:
+            self._stretches[number] = ways, Stretch(self._layout, *ways)
+        return self._stretches[number][1]

@@ -1,0 +1,66 @@
+"""One train's dealings with the signals: those ahead of it, the speeds that they set, and the sections it occupies."""
+
+import math
+
+import msgspec
+
+from simulator.signals.system import Signals
+
+Span = tuple[float, float, float]
+"""A speed limit between two distances."""
+
+
+class Passage(msgspec.Struct):
+    front_m: float = -math.inf
+    """Where the front was last seen."""
+    ahead: list[tuple[float, int]] = []
+    """The distance and number of each stop signal that the front has yet to pass, nearest first."""
+    behind: list[Span] = []
+    """From each signal passed to the next, for as long as the rear is there."""
+
+    def run_to(self, rear_m: float, front_m: float, signals: Signals) -> int | None:
+        """Puts back the signals that the front has passed. Returns one of them that was at danger, if any was."""
+        at_danger, behind, self.front_m = None, self.behind, front_m
+        while self.ahead and self.ahead[0][0] < front_m:
+            at_m, signal = self.ahead.pop(0)
+            if signals.at_danger(signal):
+                at_danger = signal
+            if behind and behind[-1][1] == math.inf:
+                behind[-1] = behind[-1][0], at_m, behind[-1][2]
+            if (limit_mps := signals.speed_mps(signal)) < math.inf:
+                behind.append((at_m, math.inf, limit_mps))
+            signals.withdraw(signal)
+        while behind and behind[0][1] <= rear_m:
+            del behind[0]
+        return at_danger
+
+    def first_danger(self, signals: Signals) -> int:
+        """An index into `ahead`; its length if all show proceed."""
+        for index, (_, signal) in enumerate(self.ahead):
+            if signals.at_danger(signal):
+                return index
+        return len(self.ahead)
+
+    def limits(self, signals: Signals) -> list[Span]:
+        """Those of the signals passed, and those that the signals ahead will set if they stay as they are."""
+        spans, until_m = [], math.inf
+        for at_m, signal in reversed(self.ahead):
+            if (limit_mps := signals.speed_mps(signal)) < math.inf:
+                spans.append((at_m, until_m, limit_mps))
+            until_m = at_m
+        return [(from_m, min(to_m, until_m), limit_mps) for from_m, to_m, limit_mps in self.behind] + spans
+
+    def cancel(self, signals: Signals) -> None:
+        for _, signal in self.ahead:
+            signals.withdraw(signal)
+        self.ahead, self.behind = [], []
+
+
+def occupy(before: list[int], now: list[int], signals: Signals) -> list[int]:
+    """Tells the signals that a train has gone from some sections to others. Returns the latter."""
+    if now != before:
+        for section in now:
+            signals.occupy(section)
+        for section in before:
+            signals.vacate(section)
+    return now

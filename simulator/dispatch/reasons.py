@@ -1,0 +1,92 @@
+"""Who blocks whom and why, in words for the player, and the dispatcher's answer when asked to pass a signal."""
+
+import math
+
+from common.clock import clock_text
+from simulator.dispatch.dispatcher import Why
+from simulator.dispatch.duty import Duty
+from simulator.dispatch.running import Phase
+from simulator.dispatch.traffic import Traffic
+
+_NEAR_M = 1500.0
+"""A driver is told what the train will have to stop for from this far off."""
+_WHYS = {
+    Why.HELD: "the track ahead is held by {}",
+    Why.DEADLOCK: "{} must come through first, or there would be no room to pass",
+    Why.TURN: "{} has waited longer for the track ahead",
+}
+
+
+def why_waiting(traffic: Traffic, number: int) -> str:
+    """A clause, such as "the track ahead is held by Up goods". Empty if its last request was not refused."""
+    waits = traffic.dispatcher.waits
+    if not (wait := waits.get(number)):
+        return ""
+    further = waits.get(wait.blocker)
+    chain = f", which waits for {traffic.name_of(further.blocker)}" if further and further.blocker != number else ""
+    return _WHYS[wait.why].format(traffic.name_of(wait.blocker) + chain * (wait.why == Why.HELD))
+
+
+def status(traffic: Traffic, number: int) -> str:
+    run, working = traffic.running.runs[number], traffic.workings[number]
+    stop = run.calls.on_leg(working, run.leg)
+    if run.phase == Phase.STANDING:
+        return "Finished"
+    if reason := why_waiting(traffic, number):
+        return f"Waiting: {reason}"
+    if traffic.clock_s < run.calls.leave_s < math.inf:
+        where = f"At {stop.station}" if stop and stop.station and run.calls.is_calling else "Waiting"
+        return f"{where} until {clock_text(run.calls.leave_s)}"
+    return f"Next stop {stop.station}" if stop and stop.station else "Running"
+
+
+def held_up_by(duty: Duty) -> str:
+    """Why the player's train may not go on, once it is near the place; empty if it may."""
+    state, traffic, run, holding = duty.state, duty.traffic, duty.run, duty.holding
+    passage, heading, offset_m = duty.signalling()
+    if not (run and duty.is_running and heading):
+        return ""
+    if not holding and not state.manual:
+        if state.is_lost:
+            return "No track leads ahead to the path: set back, or use manual mode"
+        return f"No route can be set: {why_waiting(traffic, traffic.driven) or 'the train is going the wrong way'}"
+    front_m = duty.train.span(heading)[1] + offset_m
+    danger = passage.first_danger(duty.signals)
+    if danger < len(passage.ahead) and passage.ahead[danger][0] - front_m < _NEAR_M:
+        if not holding and state.roaming.blocker is not None:
+            return f"Signal at danger: the track ahead is held by {traffic.name_of(state.roaming.blocker)}"
+        return f"{duty.signals.explain(passage.ahead[danger][1]).text} Ask to pass it"
+    if holding and holding.stop_m - front_m < _NEAR_M and (reason := why_waiting(traffic, traffic.driven)):
+        return (
+            f"Stop in {max(holding.stop_m - front_m, 0.0):.0f} m: {reason}"
+            if duty.train.speed_mps**2 > 1
+            else f"Wait: {reason}"
+        )
+    if holding and traffic.dispatcher.is_in_the_way(holding) and duty.train.is_standing and not run.calls.is_calling:
+        return "Draw forward: another train is waiting for the track behind you"
+    if holding and traffic.clock_s < run.calls.leave_s < math.inf and duty.train.is_standing:
+        return f"Wait until {clock_text(run.calls.leave_s)}"
+    return "Wait for another train to pass" if run.calls.is_awaiting(traffic.workings[traffic.driven]) else ""
+
+
+def ask_to_pass(duty: Duty) -> str:
+    """Grants whatever is safe: a route ahead of its time, or an order to pass a signal that stays at danger."""
+    traffic, signals, holding = duty.traffic, duty.signals, duty.holding
+    passage = duty.signalling()[0]
+    danger = passage.first_danger(signals)
+    if holding and danger == len(passage.ahead):
+        if holding.halt.ends_stage:
+            return "The route is set as far as the path goes. Use manual mode to go further"
+        if traffic.running.extend(holding, duty.driver(True), traffic.clock_s):
+            return "The route ahead is set"
+        return f"Refused: {why_waiting(traffic, traffic.driven)}"
+    if danger == len(passage.ahead):
+        return "There is no signal at danger ahead"
+    signal, blocker = passage.ahead[danger][1], duty.state.roaming.blocker
+    if not holding:
+        if blocker is not None and blocker >= 0 and traffic.trains[blocker].lump.at(traffic.clock_s)[1]:
+            return f"Refused: {traffic.name_of(blocker)} is moving on the track ahead"
+        duty.state.roaming.asked = signal
+        duty.lead(by_hand=True)
+    signals.call_past(signal)
+    return "You may pass the signal. Go slowly, and be ready to stop"

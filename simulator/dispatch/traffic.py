@@ -1,0 +1,379 @@
+"""Runs all the workings that the player is not driving: each sleeps until its next event, in order of time.
+
+A train appears as soon after its time as the dispatcher finds safe, is moved as a lump, and at its end vanishes or
+stands. The cost of a day is therefore in proportion to its trains, whatever the size of the route.
+"""
+
+import heapq
+import math
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import msgspec
+
+from common.errors import ContentError
+from simulator.dispatch.ai_train import AiTrain
+from simulator.dispatch.dispatcher import Dispatcher, DispatcherState, Obstacle, Why
+from simulator.dispatch.holding import Holding
+from simulator.dispatch.network import Network
+from simulator.dispatch.passage import occupy
+from simulator.dispatch.running import POLL_S, Driver, Guidance, Phase, Run, Running
+from simulator.dispatch.stages import fit
+from simulator.dispatch.working import Await, Ending, Happening, Release, Report, Working
+from simulator.scenario import Placed, place
+from simulator.signals.system import Signals
+from simulator.track.graph import NONE
+from simulator.track.stretch import Stretch
+from simulator.track.track import Track
+from simulator.trains.formation import Formation
+from simulator.trains.lump import Lump, Performance
+
+_REACTION_S = 2.0
+"""From track coming free to the train that waits for it asking again. Also the least time between its errands."""
+_SHORTEST_PHASE_S = 0.01
+_REVERSING_S = 20.0
+_STUCK_AFTER_S = 900.0
+_SIGHT_S, _SIGHT_M = 15.0, 300.0
+"""A train asks for track this long and this far before it would have to brake."""
+
+
+class TrafficState(msgspec.Struct):
+    clock_s: float
+    driven: int
+    trains: list[AiTrain]
+    runs: list[Run]
+    reports: list[Report]
+    roused: list[int]
+    dispatcher: DispatcherState
+
+
+def standing_key(working: int) -> int:
+    """The obstacle that a finished train is."""
+    return -2 - 2 * working
+
+
+class Traffic:
+    def __init__(
+        self,
+        workings: Sequence[Working],
+        track: Track,
+        network: Network,
+        signals: Signals,
+        set_points: Callable[[int, int], None],
+        clock_s: float,
+        driven: int = NONE,
+    ) -> None:
+        """`driven` is the player's working. The clock starts at `clock_s`, or earlier if another train does."""
+        self.workings, self.driven, self._track, self._signals = workings, driven, track, signals
+        self.dispatcher = Dispatcher(network)
+        self.name_obstacle: Callable[[int], str] = str
+        """Set by whoever puts other obstacles on the track."""
+        self.running = Running(workings, self.dispatcher, signals, set_points, self._has_passed)
+        due_s = [min(each.start_s, math.inf if each.appear_s is None else each.appear_s) for each in workings]
+        self.clock_s = min([clock_s, *(time_s for number, time_s in enumerate(due_s) if number != driven)])
+        self._due_s = [self.clock_s if time_s == math.inf else max(time_s, self.clock_s) for time_s in due_s]
+        self.trains = [AiTrain(math.inf if number == driven else time_s) for number, time_s in enumerate(self._due_s)]
+        self._performances: dict[int, Performance] = {}
+        self._by_formation: dict[tuple[object, ...], Performance] = {}
+        self._starts: dict[int, Holding] = {}
+        self._placed: dict[int, Placed] = {}
+        self._sharing_start: dict[tuple[int, float], list[int]] = {}
+        self.forms: dict[int, list[int]] = {}
+        for number in sorted(range(len(workings)), key=self._due_s.__getitem__):
+            self._sharing_start.setdefault(self._origin(number), []).append(number)
+            if (parent := workings[number].formed_from) is not None:
+                self.forms.setdefault(parent, []).append(number)
+        self._requeue()
+
+    @property
+    def state(self) -> TrafficState:
+        running = self.running
+        lists = running.runs, running.reports, running.roused
+        return TrafficState(self.clock_s, self.driven, self.trains, *lists, self.dispatcher.state)
+
+    def restore(self, state: TrafficState) -> None:
+        self.clock_s, self.driven, self.trains = state.clock_s, state.driven, state.trains
+        self.running.runs, self.running.reports, self.running.roused = state.runs, state.reports, state.roused
+        self.dispatcher.restore(state.dispatcher)
+        self._requeue()
+
+    def advance(self, clock_s: float) -> None:
+        queue, signals = self._queue, self._signals
+        while (next_s := min(queue[0][0] if queue else math.inf, signals.wake_s)) <= clock_s:
+            self.clock_s = max(self.clock_s, next_s)
+            if next_s == signals.wake_s:
+                self.running.settle(self.clock_s)
+            elif self.trains[number := heapq.heappop(queue)[1]].wake_s == next_s:
+                self.trains[number].wake_s = math.inf
+                self._attend(number)
+            self.rouse()
+        self.clock_s = clock_s
+
+    def rouse(self) -> None:
+        """Wakes the trains that something has changed for."""
+        for woken in (self.dispatcher.woken, self.running.roused):
+            for number in woken:
+                self.wake(number, self.clock_s + _REACTION_S)
+            woken.clear()
+
+    def wake(self, number: int, clock_s: float) -> None:
+        if clock_s < self.trains[number].wake_s and number != self.driven:
+            self.trains[number].wake_s = clock_s
+            heapq.heappush(self._queue, (clock_s, number))
+
+    def take_reports(self) -> list[Report]:
+        reports, self.running.reports = self.running.reports, []
+        return reports
+
+    def release(self, order: Release) -> None:
+        self.running.runs[order.working].calls.releases[order.stop] = order.clock_s
+        self.wake(order.working, self.clock_s)
+
+    def on_track(self) -> list[int]:
+        """The lumped trains."""
+        standing = (-1 - key // 2 for key in self.dispatcher.obstacles if not key % 2)
+        return [number for number in (*self.dispatcher.holdings, *standing) if number != self.driven]
+
+    def ways_of(self, number: int) -> tuple[list[int], float]:
+        return self.trains[number].stands_on or self.dispatcher.holdings[number].ways()
+
+    def mask_of(self, number: int) -> int:
+        """Of all that a lumped train holds."""
+        holding = self.dispatcher.holdings.get(number)
+        return holding.mask if holding else self.dispatcher.obstacles[standing_key(number)][0]
+
+    def formation(self, number: int) -> Formation:
+        """The working's, less any cars that there is no room for where it starts."""
+        return self._place(number).formation
+
+    def holding_for(self, number: int, ahead: Stretch, span_m: tuple[float, float], *, driven: bool) -> Holding | None:
+        """For a train that stands there. None if it cannot reach its path."""
+        working, run = self.workings[number], self.running.runs[number]
+        legs = working.legs
+        if working.start_s == math.inf and not driven:
+            legs = (msgspec.structs.replace(legs[0], end_m=legs[0].start_m),)
+        if stages := fit(ahead, *span_m, legs, run.leg, max(run.leg_m, legs[run.leg].start_m)):
+            corridor = self.dispatcher.corridor(stages, round(span_m[1] - span_m[0], 2))
+            stays = working.ending == Ending.STAY and number not in self.forms and not driven
+            return Holding(number, corridor, couples=driven, stays=stays)
+        return None
+
+    def performance(self, number: int) -> Performance:
+        if number not in self._performances:
+            working, formation = self.workings[number], self.formation(number)
+            kind = (*map(id, formation.cars), formation.max_speed_mps)
+            if kind not in self._by_formation:
+                self._by_formation[kind] = Performance.of(formation, self._track.line_speed_mps)
+            factors = working.acceleration_factor, working.braking_factor
+            self._performances[number] = self._by_formation[kind].scaled(working.max_speed_mps, *factors)
+        return self._performances[number]
+
+    def hand_over(self, number: int) -> None:
+        """The train is no longer lumped."""
+        train = self.trains[number]
+        train.sections, train.wake_s = occupy(train.sections, [], self._signals), math.inf
+
+    def take_back(self, number: int, lump: Lump, heading: int, rolled_m: float) -> None:
+        train = self.trains[number] = AiTrain(math.inf, lump, heading, rolled_m - heading * lump.front_m)
+        train.begin_stage(self.dispatcher.holdings[number], self._track, self.performance(number))
+        self.driven = NONE
+        self.wake(number, self.clock_s)
+
+    def vanish(self, number: int) -> None:
+        self.running.leave(number)
+        self.running.runs[number].phase = Phase.GONE
+        self.dispatcher.remove_obstacle(standing_key(number))
+        self.hand_over(number)
+        self.running.settle(self.clock_s)
+
+    def note_end(self, number: int) -> None:
+        """It has finished or is stuck, so those that it forms or that queue behind it need wait no longer."""
+        for other in self.forms.get(number, ()):
+            self.wake(other, max(self.clock_s, self._due_s[other]))
+        self._call_next(number)
+
+    def note_wait(self, number: int, blocker_before: int | None) -> None:
+        """Tells a train's blocker, which may have track to give up, and finds out whether the wait can ever end."""
+        wait, runs = self.dispatcher.waits.get(number), self.running.runs
+        if not wait:
+            return
+        if wait.blocker >= 0 and wait.why == Why.HELD and wait.blocker != blocker_before:
+            self.wake(wait.blocker, self.clock_s)
+        elif wait.blocker < 0 and not wait.blocker % 2 and not self.dispatcher.is_lasting(wait.blocker):
+            self.vanish(-1 - wait.blocker // 2)
+        if self.clock_s - wait.since_s > _STUCK_AFTER_S and not runs[number].stuck:
+            waits, chain = self.dispatcher.waits, [number]
+            while chain[-1] in waits and chain[-1] not in chain[:-1]:
+                chain.append(waits[chain[-1]].blocker)
+            is_jammed = chain[-1] in waits and all(
+                train in waits and self.clock_s - waits[train].since_s > _STUCK_AFTER_S
+                for train in self.dispatcher.holdings
+            )
+            if is_jammed or self.dispatcher.is_lasting(chain[-1]):
+                self.give_up(number, " waits for ".join(("it", *map(self.name_of, chain[1:]))))
+
+    def name_of(self, blocker: int) -> str:
+        if blocker >= 0:
+            return self.workings[blocker].name
+        if blocker % 2:
+            return self.name_obstacle(blocker)
+        return f"{self.workings[-1 - blocker // 2].name}, which has finished and stands there"
+
+    def _requeue(self) -> None:
+        self._queue = sorted((train.wake_s, number) for number, train in enumerate(self.trains))
+
+    def _origin(self, number: int) -> tuple[int, float]:
+        leg = self.workings[number].legs[0]
+        return leg.ways[0], leg.start_m
+
+    def _has_passed(self, wait: Await) -> bool:
+        run, holding = self.running.runs[wait.working], self.dispatcher.holdings.get(wait.working)
+        is_lumped = holding and wait.working != self.driven
+        leg_m = (
+            holding.to_leg_m(self.trains[wait.working].lump.at(self.clock_s)[0]) if holding and is_lumped else run.leg_m
+        )
+        return run.phase in (Phase.STANDING, Phase.GONE) or (run.leg, leg_m) >= (wait.leg, wait.past_m)
+
+    def give_up(self, number: int, reason: str) -> None:
+        self.running.report_stuck(number, reason, self.clock_s)
+        self.note_end(number)
+
+    def _attend(self, number: int) -> None:
+        wait, phase = self.dispatcher.waits.get(number), self.running.runs[number].phase
+        blocker = wait.blocker if wait else None
+        if phase == Phase.RUNNING:
+            self._drive(number)
+        elif phase == Phase.DUE:
+            self._appear(number)
+        self.note_wait(number, blocker)
+
+    def _place(self, number: int) -> Placed:
+        """Raises `ContentError` if there is no room for the train."""
+        if number not in self._placed:
+            working, layout = self.workings[number], self._track.layout
+            points, file = layout.junctions.default_exit, Path(working.source or working.name)
+            self._placed[number] = place(layout, points, working.legs[0], working.formation, file)
+        return self._placed[number]
+
+    def _start(self, number: int) -> Holding:
+        """What the train must be given in order to appear."""
+        if number not in self._starts:
+            formation, stretch, front_m, _ = self._place(number)
+            holding = self.holding_for(number, stretch, (front_m - formation.length_m, front_m), driven=False)
+            if not holding:
+                raise ContentError(formation.name, "it cannot reach its path from where it starts")
+            self._starts[number] = holding
+        return self._starts[number]
+
+    def _call_next(self, number: int) -> None:
+        """Trains that start from one place queue for it, and only the first asks."""
+        runs, waits = self.running.runs, self.dispatcher.waits
+        for other in self._sharing_start[self._origin(number)]:
+            if self._due_s[other] > self.clock_s:
+                break
+            if runs[other].phase == Phase.DUE and other not in waits and not runs[other].stuck:
+                self.wake(other, self.clock_s + _REACTION_S)
+
+    def _appear(self, number: int) -> None:
+        working, runs, dispatcher, clock_s = self.workings[number], self.running.runs, self.dispatcher, self.clock_s
+        parent = working.formed_from
+        if clock_s < self._due_s[number]:
+            return self.wake(number, self._due_s[number])
+        if parent is not None and runs[parent].phase in (Phase.DUE, Phase.RUNNING):
+            if runs[parent].stuck:
+                self.give_up(number, f"it is formed from {self.workings[parent].name}, which is stuck")
+            return None
+        asking = (other for other in dispatcher.waits if runs[other].phase == Phase.DUE and not runs[other].stuck)
+        if number not in dispatcher.waits and any(self._origin(other) == self._origin(number) for other in asking):
+            return None
+        try:
+            holding = self._start(number)
+        except ContentError as error:
+            return self.give_up(number, error.reason)
+        if not dispatcher.admit(holding, clock_s, () if parent is None else (standing_key(parent),)):
+            return self.wake(number, clock_s + POLL_S)
+        if parent is not None and parent != self.driven:
+            self.vanish(parent)
+        del self._starts[number]
+        self._call_next(number)
+        return self._set_off(holding)
+
+    def _set_off(self, holding: Holding) -> None:
+        number, clock_s = holding.train, self.clock_s
+        train, run, can = self.trains[number], self.running.runs[number], self.performance(number)
+        front_m = holding.halt.stage.rear_m + holding.corridor.length_m
+        run.phase, run.stuck, train.lump = Phase.RUNNING, "", Lump(clock_s, front_m)
+        self.running.reports.append(Report(Happening.APPEARED, number, clock_s))
+        self.running.begin_stage(holding, front_m)
+        train.begin_stage(holding, self._track, can)
+        if self.workings[number].start_s == math.inf:
+            return self._end_stage(holding)
+        if speed_mps := self.workings[number].speed_mps:
+            stop_m = self.running.guide(holding, self._driver(holding), front_m, speed_mps, clock_s).stop_m
+            train.read_limits(holding, self.dispatcher.network, self._track, self._signals, can)
+            spans = [*train.posted, *train.restricted, *run.passage.limits(self._signals), (stop_m, math.inf, 0.0)]
+            ahead = ((max(from_m - front_m, 0.0), limit_mps) for from_m, _, limit_mps in spans)
+            allowed_mps = min(math.sqrt(limit_mps**2 + 2 * can.braking_mps2 * run_m) for run_m, limit_mps in ahead)
+            train.lump.speed_mps = min(speed_mps, allowed_mps)
+        return self._drive(number)
+
+    def _driver(self, holding: Holding) -> Driver:
+        can = self.performance(holding.train)
+        sight_m = can.top_mps**2 / (2 * can.braking_mps2) + _SIGHT_S * can.top_mps + _SIGHT_M
+        return Driver(holding.corridor.length_m, sight_m)
+
+    def _drive(self, number: int) -> None:
+        holding, lump = self.dispatcher.holdings[number], self.trains[number].lump
+        lump.run_until(self.clock_s)
+        guidance = self.running.guide(holding, self._driver(holding), lump.front_m, lump.speed_mps, self.clock_s)
+        if guidance.has_arrived:
+            self._end_stage(holding)
+        else:
+            self._steer(holding, guidance)
+
+    def _steer(self, holding: Holding, guidance: Guidance) -> None:
+        number, dispatcher, signals = holding.train, self.dispatcher, self._signals
+        train, passage, can = self.trains[number], self.running.runs[number].passage, self.performance(number)
+        lump, length_m, stop_m = train.lump, holding.corridor.length_m, guidance.stop_m
+        under = holding.steps[: holding.index_at(lump.front_m) + 1]
+        train.sections = occupy(train.sections, list(dict.fromkeys([step.section for step in under])), signals)
+        self.running.settle(self.clock_s, number)
+        train.read_limits(holding, dispatcher.network, self._track, signals, can)
+        again_s = guidance.again_s
+        if holding.mask & dispatcher.obstructed:
+            stop_m, again_s = (
+                min(stop_m, train.obstructed_m(holding, dispatcher.obstructed)),
+                self.clock_s + _REACTION_S,
+            )
+        limits = train.posted + train.restricted + passage.limits(signals)
+        phase_s = lump.steer(can, length_m, limits, stop_m, under[len(under) // 2].gradient)
+        errand_m = min(guidance.again_m, passage.ahead[0][0] + 1.0 if passage.ahead else math.inf)
+        if any(wait.blocker == number and wait.why == Why.HELD for wait in dispatcher.waits.values()):
+            errand_m = min(errand_m, holding.bounds_m[1] + length_m + 1.0)
+        sleep_s = min(max(phase_s, _SHORTEST_PHASE_S), max(lump.time_to_s(errand_m), _REACTION_S))
+        self.wake(number, min(self.clock_s + sleep_s, again_s))
+
+    def _end_stage(self, holding: Holding) -> None:
+        number, length_m, clock_s = holding.train, holding.corridor.length_m, self.clock_s
+        train, working = self.trains[number], self.workings[number]
+        if holding.halt.blocks:
+            front_m = holding.halt.blocks[0].end.stage.rear_m + length_m
+            self.running.reverse(holding, front_m, clock_s)
+            train.rolled_m += train.heading * (train.lump.front_m + front_m)
+            train.lump, train.heading = Lump(clock_s, front_m), -train.heading
+            train.begin_stage(holding, self._track, self.performance(number))
+            self.running.runs[number].calls.leave_s = clock_s + _REVERSING_S
+            return self.wake(number, clock_s)
+        self.running.finish(number, clock_s)
+        self.note_end(number)
+        if working.ending == Ending.VANISH:
+            return self.vanish(number)
+        train.lump, train.stands_on = Lump(clock_s, train.lump.front_m), holding.ways()
+        under = holding.steps[
+            holding.index_at(train.lump.front_m - length_m + 0.1) : holding.index_at(train.lump.front_m - 0.1) + 1
+        ]
+        train.sections = occupy(train.sections, list(dict.fromkeys([step.section for step in under])), self._signals)
+        self.dispatcher.obstruct(
+            standing_key(number), under, Obstacle.PASSING if number in self.forms else Obstacle.PARKED
+        )
+        return self.running.settle(clock_s)

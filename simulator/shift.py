@@ -1,0 +1,102 @@
+"""The player's train when it has a working: it goes where the dispatcher lets it, and couples to wagons on its path.
+
+`Exploration` is the same face for a train with none.
+"""
+
+import math
+
+from simulator.dispatch.duty import Duty
+from simulator.dispatch.reasons import held_up_by
+from simulator.dispatch.running import Phase
+from simulator.dispatch.working import Ending, Happening
+from simulator.keeping import Kept
+from simulator.messages import Messages
+from simulator.railway import Railway
+
+_SHORT_OF_WAGONS_M = 15.0
+_COUPLES_BEYOND_M = 30.0
+"""Wagons this near beyond a reversal point are what the train has come for."""
+_ENDS_WITHIN_M = 40.0
+"""Wagons this near the end of the path are not."""
+_COUPLING_MPS, _COUPLING_M = 1.3, 20.0
+_REVERSES_WITHIN_M = 60.0
+
+
+class Shift:
+    finished: Kept[bool]
+
+    def __init__(self, railway: Railway, duty: Duty, messages: Messages) -> None:
+        self._railway, self._duty, self._messages = railway, duty, messages
+        self.finished = False
+
+    @property
+    def heading(self) -> int:
+        return self._duty.state.heading
+
+    def lead(self, *, autopilot: bool) -> float:
+        """Returns where the autopilot is to stop."""
+        duty, train, reports = self._duty, self._railway.player, self._duty.traffic.running.reports
+        known = len(reports)
+        duty.lead(by_hand=not autopilot)
+        for report in reports[known:]:
+            if report.happening == Happening.PASSED_AT_DANGER and report.working == duty.traffic.driven:
+                train.dynamics.emergency()
+                self._messages.say(f"Emergency stop: {report.text}")
+        heading, limits = duty.signal_limits()
+        stop_m, wagons_m = duty.state.stop_m, self._railway.train_ahead_m(self.heading) if autopilot else math.inf
+        if wagons_m < math.inf and self._is_to_couple(stop_m, wagons_m):
+            limits.append((_COUPLING_M * (wagons_m // _COUPLING_M - 1), math.inf, _COUPLING_MPS))
+            stop_m = wagons_m + _COUPLING_M
+        else:
+            stop_m = min(stop_m, wagons_m - _SHORT_OF_WAGONS_M)
+        train.impose(heading, limits)
+        self.finished = autopilot and not duty.is_running
+        if not duty.is_running and train.is_standing and self._is_to_leave(autopilot):
+            self.withdraw()
+            self._messages.say("Your train has finished, and is off the line. You can take over another")
+        return stop_m
+
+    def withdraw(self) -> None:
+        duty = self._duty
+        duty.state.roaming.end(duty.traffic.dispatcher, duty.signals)
+        duty.traffic.vanish(duty.traffic.driven)
+        self._railway.withdraw_player()
+        self.finished = True
+
+    def note_autopilot(self, on: bool) -> None:
+        self.finished = False
+        if on and self._duty.state.manual:
+            self._messages.say(self._duty.set_manual(False))
+
+    def note_thrown(self, junction: int) -> None:
+        """The dispatcher sets them again when it needs to."""
+
+    def note_turned(self, facing: int) -> None:
+        """The path goes on the same way, whichever way the driver looks."""
+
+    def stuck(self) -> str:
+        """Why the autopilot, at a stand, is not allowed on."""
+        duty = self._duty
+        return held_up_by(duty) if duty.state.is_lost else duty.run.stuck if duty.run else ""
+
+    def held_up_by(self) -> str:
+        return held_up_by(self._duty)
+
+    def is_at_reversal(self) -> bool:
+        holding, state = self._duty.holding, self._duty.state
+        if not (holding and holding.halt.ends_stage and holding.halt.blocks):
+            return False
+        return holding.stop_m - state.offset_m - self._railway.player.span(state.heading)[1] < _REVERSES_WITHIN_M
+
+    def _is_to_couple(self, stop_m: float, wagons_m: float) -> bool:
+        holding = self._duty.holding
+        if not (holding and holding.halt.ends_stage and stop_m >= holding.stop_m - self._duty.state.offset_m - 0.1):
+            return wagons_m < stop_m
+        return wagons_m < stop_m + (_COUPLES_BEYOND_M if holding.halt.blocks else -_ENDS_WITHIN_M)
+
+    def _is_to_leave(self, autopilot: bool) -> bool:
+        """A finished train makes way for the rest, unless the player may still want it for shunting."""
+        duty, traffic = self._duty, self._duty.traffic
+        if traffic.workings[traffic.driven].ending == Ending.VANISH or traffic.driven in traffic.forms:
+            return any(run.phase in (Phase.DUE, Phase.RUNNING) for run in traffic.running.runs)
+        return autopilot and any(wait.blocker in duty.itself for wait in traffic.dispatcher.waits.values())
