@@ -11,7 +11,7 @@ from simulator.messages import Messages
 from simulator.railway import Railway
 from simulator.scenario import Scenario
 from simulator.trains.journey import Journey
-from simulator.trains.train import STANDING_MPS
+from simulator.trains.train import STANDING_MPS, Train
 
 _SHORT_OF_OBSTACLE_M = 15.0
 _AT_OBSTACLE_M = 60.0
@@ -24,10 +24,14 @@ class Exploration:
     finished: Kept[bool]
 
     def __init__(self, scenario: Scenario, railway: Railway, duty: Duty, messages: Messages) -> None:
-        self._railway, self._train, self._duty, self._messages = railway, railway.player, duty, messages
+        self._railway, self._duty, self._messages = railway, duty, messages
         self.journey = Journey(scenario.layout.graph, scenario.legs, runs_on=scenario.runs_on)
         self.journey.begin(self._train.stretch, self._train.front_m)
         self.finished = False
+
+    @property
+    def _train(self) -> Train:
+        return self._railway.player
 
     @property
     def heading(self) -> int:

@@ -49,10 +49,12 @@ def unpack(part: Any, data: bytes | msgspec.Raw) -> None:
         return
     saved = msgspec.msgpack.decode(data, type=dict[str, msgspec.Raw])
     for name, kind in _declared(type(part)).items():
-        if name in saved and _is_part(inner := getattr(part, name)):
-            unpack(inner, saved[name])
-        elif name in saved:
-            setattr(part, name, msgspec.msgpack.decode(saved[name], type=kind))
+        if (found := saved.get(name.lstrip("_"))) is None:
+            continue
+        if _is_part(inner := getattr(part, name)):
+            unpack(inner, found)
+        else:
+            setattr(part, name, msgspec.msgpack.decode(found, type=kind))
     if resumed := getattr(part, "resumed", None):
         resumed()
 
@@ -61,7 +63,7 @@ def _gather(part: Any, plain: Callable[[object, Any], object]) -> object:
     if not _declared(type(part)):
         state = part.state
         return plain(state, type(state))
-    values = ((name, getattr(part, name), kind) for name, kind in _declared(type(part)).items())
+    values = ((name.lstrip("_"), getattr(part, name), kind) for name, kind in _declared(type(part)).items())
     return {name: _gather(value, plain) if _is_part(value) else plain(value, kind) for name, value, kind in values}
 
 
@@ -77,4 +79,6 @@ def _is_part(value: object) -> bool:
 @functools.cache
 def _declared(kind: type) -> dict[str, Any]:
     hints = inspect.get_annotations(kind).items()
-    return {name: get_args(hint)[0] for name, hint in hints if get_origin(hint) is Annotated and _MARK in get_args(hint)}
+    return {
+        name: get_args(hint)[0] for name, hint in hints if get_origin(hint) is Annotated and _MARK in get_args(hint)
+    }

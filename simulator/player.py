@@ -6,6 +6,7 @@ from physics.train import TICK_S, TrainDynamics
 from simulator.cab import CabView, heading_of
 from simulator.dispatch.duty import Duty
 from simulator.exploration import Exploration
+from simulator.keeping import Kept
 from simulator.messages import Messages
 from simulator.railway import Railway
 from simulator.scenario import Scenario
@@ -21,10 +22,17 @@ _TOUCHING_M = 0.5
 
 
 class Player:
+    pilot: Kept[Shift | Exploration]
+    autopilot: Kept[Autopilot | None]
+    refuelling: Kept[bool]
+    distance_m: Kept[float]
+    _cab_m: Kept[float]
+    _cars: Kept[int]
+
     def __init__(self, scenario: Scenario, railway: Railway, duty: Duty, messages: Messages) -> None:
         self.railway, self.duty, self.fuel_points = railway, duty, scenario.fuel_points
         self.pilot = Shift(railway, duty, messages) if duty.run else Exploration(scenario, railway, duty, messages)
-        self.autopilot: Autopilot | None = None
+        self.autopilot = None
         self.refuelling = False
         self.distance_m = 0.0
         self._messages = messages

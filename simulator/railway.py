@@ -11,6 +11,7 @@ from common.conditions import Weather
 from common.units import KMH
 from physics.events import Event, EventKind
 from physics.train import TICK_S, TrainDynamics
+from simulator.keeping import Kept
 from simulator.messages import Messages
 from simulator.scenario import Placed
 from simulator.snapshot import CarLook
@@ -32,6 +33,11 @@ _COLLISION_MPS = 8 * KMH
 
 
 class Railway:
+    collisions: Kept[int]
+    trains_made: Kept[int]
+    is_withdrawn: Kept[bool]
+    points_have_moved: Kept[bool]
+
     def __init__(self, track: Track, weather: Weather, messages: Messages, placed: Iterable[Placed]) -> None:
         """The first train is the player's, and stays first."""
         self.track, self.trains = track, list[Train]()
@@ -43,7 +49,7 @@ class Railway:
         """Since the trains' lines were last made to follow them."""
         self.on_points_moved: Callable[[int], None] = lambda junction: None
         self._messages, self._weather = messages, weather
-        self._looks: dict[int, CarLook] = {}
+        self.looks: dict[int, CarLook] = {}
         for each in placed:
             self.add(each)
         for train in self.trains:
@@ -63,7 +69,7 @@ class Railway:
 
     def add(self, placed: Placed, *, driven: bool = False) -> Train:
         formation, stretch, front_m, speed_mps = placed
-        self._looks |= zip(map(id, formation.cars), formation.looks, strict=True)
+        self.looks |= zip(map(id, formation.cars), formation.looks, strict=True)
         dynamics = TrainDynamics(
             formation.cars,
             formation.flipped,
@@ -72,7 +78,7 @@ class Railway:
             driven=driven or not self.trains,
             weather=self.player.dynamics.weather if self.trains else self._weather,
         )
-        train = self._add(Train(self.trains_made, dynamics, stretch, self.track, self._looks, formation.car_ids))
+        train = self._add(Train(self.trains_made, dynamics, stretch, self.track, self.looks, formation.car_ids))
         train.max_speed_mps = formation.max_speed_mps
         dynamics.settle(train.line)
         train.measure()
@@ -143,7 +149,7 @@ class Railway:
         train.car_ids, car_ids = train.car_ids[:first_behind], train.car_ids[first_behind:]
         if loose.lead >= 0:
             train.dynamics, train.car_ids, loose, car_ids = loose, car_ids, train.dynamics, train.car_ids
-        self._add(Train(self.trains_made, loose, train.stretch, self.track, self._looks, car_ids))
+        self._add(Train(self.trains_made, loose, train.stretch, self.track, self.looks, car_ids))
         train.note_make_up()
 
     def _add(self, train: Train) -> Train:

@@ -17,7 +17,11 @@ from simulator.actions import act
 from simulator.activity.progress import ActivityRun
 from simulator.cab import cab_speed_mps
 from simulator.commands import Command, TakeOver
+from simulator.dispatch.duty import Duty
 from simulator.dispatch.lumps import Lumps
+from simulator.dispatch.presence import Presence
+from simulator.dispatch.traffic import Traffic
+from simulator.keeping import Kept, pack_canonical
 from simulator.messages import Messages
 from simulator.monitor import list_trains, look_ahead
 from simulator.player import DRIVE_TICKS, Player
@@ -26,9 +30,11 @@ from simulator.railway import CHECK_TICKS, Railway
 from simulator.scenario import Scenario
 from simulator.signalling import start_signalling, zones_of
 from simulator.signals.crossings import crossing_approaches
+from simulator.signals.system import Signals
 from simulator.snapshot import Cab, Snapshot, TrainSnapshot
 from simulator.takeover import meet_strays, take_over
 from simulator.track.track import Track
+from simulator.trains.storing import TrainStore
 
 _ROUNDING_S = 1e-7
 """Frames that add up to a whole tick on paper must reach it in floating point too."""
@@ -36,6 +42,19 @@ _SECOND_TICKS = round(1 / TICK_S)
 
 
 class Simulator:
+    tick: Kept[int]
+    _start_s: Kept[float]
+    _checked_tick: Kept[int]
+    _next_check_tick: Kept[int]
+    _trains_stored: Kept[TrainStore]
+    _railway: Kept[Railway]
+    _signals: Kept[Signals]
+    _traffic: Kept[Traffic]
+    _presence: Kept[Presence]
+    _duty: Kept[Duty]
+    _player: Kept[Player]
+    _activity: Kept[ActivityRun]
+
     def __init__(self, scenario: Scenario) -> None:
         self.layout = scenario.layout
         self.tick = 0
@@ -47,6 +66,8 @@ class Simulator:
             scenario.layout, scenario.points.copy(), scenario.wired, scenario.line_speed_mps, zones_of(scenario)
         )
         self._railway = Railway(track, scenario.weather, self._messages, scenario.trains)
+        formations = [each.formation for each in scenario.trains] + [each.formation for each in scenario.workings]
+        self._trains_stored = TrainStore(self._railway, formations)
         self._signals, self._traffic, self._presence, self._duty = start_signalling(
             scenario, self._railway, self._messages
         )
@@ -64,15 +85,12 @@ class Simulator:
     @property
     def state_hash(self) -> str:
         """Of everything that decides what happens next. It holds for one build on one platform."""
-        railway = self._railway
-        digest = hashlib.sha256(railway.track.points.tobytes())
-        digest.update(msgspec.msgpack.encode((self.clock_s, self._next_check_tick, self._traffic.state)))
-        for train in railway.trains:
-            stretch = train.stretch
-            digest.update(msgspec.msgpack.encode((train.id, train.resting_ticks, stretch.ways, stretch.bounds_m[0])))
-            for array in train.dynamics.arrays().values():
-                digest.update(array.tobytes())
-        return digest.hexdigest()[:32]
+        return hashlib.sha256(pack_canonical(self)).hexdigest()[:32]
+
+    def resumed(self) -> None:
+        if not 0 < self._next_check_tick - self.tick <= _SECOND_TICKS:
+            raise ValueError("its clock is impossible")
+        self._lumps, self._cab, self._asleep = Lumps(self._traffic, self.layout), None, {}
 
     def apply(self, command: Command) -> None:
         if isinstance(command, TakeOver):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from simulator.dispatch.dispatcher import Dispatcher, Obstacle
 from simulator.dispatch.network import Network, Step
 from simulator.dispatch.passage import occupy
+from simulator.keeping import Kept
 from simulator.railway import Railway
 from simulator.signals.system import Signals
 from simulator.trains.train import Train
@@ -23,14 +24,16 @@ def steps_under(network: Network, train: Train) -> list[Step]:
 
 
 class Presence:
+    sections: Kept[dict[int, list[int]]]
+    """Those that each train occupies, by its id."""
+
     def __init__(self, railway: Railway, dispatcher: Dispatcher, signals: Signals) -> None:
-        self.state: dict[int, list[int]] = {}
-        """The sections that each train occupies, by its id."""
+        self.sections = {}
         self._railway, self._dispatcher, self._signals = railway, dispatcher, signals
 
     def update(self, trains: Iterable[Train]) -> None:
         """`trains` are those that may have moved. Any that have left the track are noticed."""
-        railway, sections = self._railway, self.state
+        railway, sections = self._railway, self.sections
         for train in trains:
             steps = steps_under(self._dispatcher.network, train)
             is_loose = train is not railway.player and train.is_standing

@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 from itertools import accumulate
 
+from simulator.keeping import Kept
 from simulator.track.graph import NONE, Graph
 from simulator.track.itinerary import Leg
 from simulator.track.stretch import Stretch
@@ -20,9 +21,19 @@ _LEFT_BEHIND_M = 200.0
 
 
 class Journey:
+    runs_on: Kept[bool]
+    heading: Kept[int]
+    leg: Kept[int]
+    origin_m: Kept[float]
+    on_path: Kept[bool]
+    index: Kept[int]
+    thrown_by_hand: Kept[set[int]]
+    is_abandoned: Kept[bool]
+
     def __init__(self, graph: Graph, legs: Sequence[Leg], *, runs_on: bool) -> None:
         """With `runs_on` the train goes past the path's end to the buffer stop."""
-        self._graph, self._legs = graph, legs
+        self._graph, self._path = graph, legs
+        self.is_abandoned = False
         self.runs_on = runs_on
         self.heading = 1
         """The way along its own axis that the train is to go."""
@@ -37,16 +48,9 @@ class Journey:
         self._wanted: tuple[tuple[int, int], dict[int, int]] = (NONE, NONE), {}
         self._parting_m = [self._where_next_leg_parts(number) for number in range(len(legs) - 1)]
 
-    def state(self) -> tuple[object, ...]:
-        return (
-            self.runs_on,
-            self.heading,
-            self.leg,
-            self.origin_m,
-            self.on_path,
-            self.index,
-            sorted(self.thrown_by_hand),
-        )
+    @property
+    def _legs(self) -> Sequence[Leg]:
+        return () if self.is_abandoned else self._path
 
     @property
     def reverses_next(self) -> bool:
@@ -101,7 +105,7 @@ class Journey:
         self.thrown_by_hand.clear()
 
     def abandon(self, heading: int) -> None:
-        self._legs, self.leg, self.on_path, self.heading = (), 0, False, heading
+        self.is_abandoned, self.leg, self.on_path, self.heading = True, 0, False, heading
 
     def points_wanted(self) -> dict[int, int]:
         """The exit that the rest of this leg needs at each junction, the first time it passes."""

@@ -7,11 +7,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from common.arrays import frozen
+from common.arrays import U8, frozen
 from physics.cars import Locomotive
 from physics.driving import brake_delay_s, overturning_mps2
 from physics.line import Line
 from physics.train import TrainDynamics
+from simulator.keeping import Kept
 from simulator.signals.restrictions import lowered, spans_along
 from simulator.snapshot import CarLook, TrainSnapshot
 from simulator.track.graph import Place
@@ -27,6 +28,15 @@ _OVER_POINTS_M = 0.5
 
 
 class Train:
+    car_ids: Kept[list[int]]
+    imposed: Kept[tuple[int, list[tuple[float, float, float]]]]
+    max_speed_mps: Kept[float]
+    resting_ticks: Kept[int]
+    brake_delay_s: Kept[float]
+    rear_m: Kept[float]
+    front_m: Kept[float]
+    speed_mps: Kept[float]
+
     def __init__(
         self,
         number: int,
@@ -40,7 +50,7 @@ class Train:
         self.id, self.dynamics, self.stretch = number, dynamics, stretch
         self.car_ids = list(car_ids) or [-1] * len(dynamics.cars)
         """Front to rear, the numbers by which an activity knows them."""
-        self.imposed: tuple[int, list[tuple[float, float, float]]] = 0, []
+        self.imposed = 0, []
         """A heading, and limits that signals set on `stretch.facing` it."""
         self.max_speed_mps = np.inf
         """What its consist allows. Its cars may allow less."""
@@ -67,8 +77,12 @@ class Train:
 
     def relay(self) -> None:
         """Follows the points afresh, from the train's ends outwards."""
-        self._points = self._track.points.copy()  # Limits are worked out on demand, and must not depend on when.
-        self.stretch = stretch = self.stretch.relaid(self.rear_m, self.front_m, self._points)
+        points = self._track.points.copy()  # Limits are worked out on demand, and must not depend on when.
+        self.lay(self.stretch.relaid(self.rear_m, self.front_m, points), points)
+
+    def lay(self, stretch: Stretch, points: U8) -> None:
+        """`points` are as they lay when the stretch was followed."""
+        self.stretch, self.points = stretch, points
         profile = stretch.profile
         self.line = Line.make(
             profile.distance_m,
@@ -97,7 +111,7 @@ class Train:
     def follow_points(self) -> None:
         """Relays the train's line if any points on it have moved."""
         points = self._track.points
-        if any(points[crossing.junction] != self._points[crossing.junction] for crossing in self.stretch.crossings):
+        if any(points[crossing.junction] != self.points[crossing.junction] for crossing in self.stretch.crossings):
             self.relay()
 
     def impose(self, heading: int, limits: list[tuple[float, float, float]]) -> None:
@@ -129,7 +143,7 @@ class Train:
         if heading not in self._limits:
             top_mps = min(self._track.line_speed_mps, self.max_speed_mps, self.dynamics.max_speed_mps)
             ahead = self.stretch.facing(heading)
-            posted = limits_along(ahead, self._points, top_mps=top_mps, freight=self._is_freight)
+            posted = limits_along(ahead, self.points, top_mps=top_mps, freight=self._is_freight)
             imposed = self.imposed[1] if heading == self.imposed[0] else []
             zones = spans_along(self._track.zones, ahead.ways, ahead.bounds_m)
             self._limits[heading] = lowered(posted, (*zones, *imposed))
