@@ -11,7 +11,7 @@ from demo.models.model import Model, fixed
 from demo.models.sheet import Sheet
 from demo.models.view import View, around, darker
 
-SANDSTONE: Colour = (178, 156, 126)
+SANDSTONE: Colour = (182, 166, 142)
 GREYSTONE: Colour = (146, 142, 132)
 BRICK: Colour = (164, 98, 74)
 WHITEWASH: Colour = (234, 230, 218)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
-from common.arrays import F32, F64
+from common.arrays import F32, F64, Bools
 from demo.art import surfaces
 from demo.art.noise import Colour, clouds, picture, ramp
 from demo.models.view import darker
@@ -23,6 +23,7 @@ MARGIN_M = SPACING_M
 
 _SIZES_PX = ((220.0, 1024), (900.0, 512), (np.inf, 256))
 """By how near a square comes to the line."""
+_WIDEST_FIELD_M, _WIDEST_SHADE_M = 380.0, 50.0
 _HEDGE: Colour = (44, 66, 38)
 _LANE: Colour = (128, 122, 114)
 _SHADE = (10, 22, 16, 105)
@@ -41,10 +42,10 @@ class _Square:
         """From (..., 2) of x and z."""
         return np.asarray(((places - self.north_west) * (1, -1) + MARGIN_M) * self.px_per_m - 0.5)
 
-    def touches(self, pixels: F64) -> list[int]:
-        """Which of (n, points, 2) come near."""
-        near = (pixels.max(axis=1) > -16) & (pixels.min(axis=1) < self.size_px + 16)
-        return [int(index) for index in np.flatnonzero(near.all(axis=1))]
+    def is_near(self, outlines: F64, reach_m: float) -> Bools:
+        """For each of (n, points, 2), whether its first point is within that reach of the square."""
+        x, z = self.north_west + np.array([SQUARE_M, -SQUARE_M]) / 2
+        return np.asarray(np.maximum(abs(outlines[:, 0, 0] - x), abs(outlines[:, 0, 1] - z)) < SQUARE_M / 2 + reach_m)
 
 
 class GroundPainter:
@@ -72,25 +73,23 @@ class GroundPainter:
 
     def _fields(self, square: _Square) -> Image.Image:
         image = Image.new("RGB", (square.size_px, square.size_px), surfaces.GRASS)
-        draw, outlines = ImageDraw.Draw(image), square.pixels(self._country.fields)
-        present = square.touches(outlines)
-        for index in present:
-            red, green, blue = self._country.crops[index].astype(int).tolist()
-            draw.polygon(outlines[index].ravel().tolist(), (red, green, blue))
+        draw, present = ImageDraw.Draw(image), square.is_near(self._country.fields, _WIDEST_FIELD_M)
+        outlines, crops = square.pixels(self._country.fields[present]), self._country.crops[present].astype(int)
+        for outline, (red, green, blue) in zip(outlines, crops.tolist(), strict=True):
+            draw.polygon(outline.ravel().tolist(), (red, green, blue))
             if green < 1.2 * red and square.px_per_m > 0.4:  # Not grass, so it shows the tractor's lines.
-                a, b, c, d = np.roll(outlines[index], index % 2, axis=0)
+                a, b, c, d = np.roll(outline, red % 2, axis=0)
                 for line in np.linspace(np.append(a, b), np.append(d, c), 18)[1:-1].tolist():
                     draw.line(line, darker((red, green, blue), 0.91))
-        for index in present:
-            draw.line(outlines[index, :3].ravel().tolist(), _HEDGE, max(1, round(3.4 * square.px_per_m)))
+        for outline in outlines:
+            draw.line(outline[:3].ravel().tolist(), _HEDGE, max(1, round(3.4 * square.px_per_m)))
         return image
 
     def _marks(self, square: _Square, draw: ImageDraw.ImageDraw) -> None:
         for lane in self._lanes:
             draw.line(square.pixels(lane).ravel().tolist(), _LANE, max(1, round(5 * square.px_per_m)))
-        outlines = square.pixels(self._shades)
-        for index in square.touches(outlines):
-            draw.polygon(outlines[index].ravel().tolist(), _SHADE)
+        for outline in square.pixels(self._shades[square.is_near(self._shades, _WIDEST_SHADE_M)]):
+            draw.polygon(outline.ravel().tolist(), _SHADE)
 
 
 def _shades(country: Country, scenery: Scenery) -> F64:

@@ -42,12 +42,13 @@ def arch() -> Model:
     half_m, radius_m, springing_m, foot_m = ARCH_M / 2, 6.8, -8.0, -26.0
     sheet = Sheet(1024, (-4, 4), (-20, 1.2), (-half_m, half_m), SANDSTONE)
     sheet.walls.cover(masonry(SANDSTONE), 7.0)
-    sheet.top.cover(masonry(GREYSTONE, 0.4), 5.0)
+    sheet.top.cover(masonry(darker(SANDSTONE, 0.9), 0.8), 9.0)
     for number, angle in enumerate(np.linspace(0, np.pi, 31, endpoint=False)):
         corners = [(r, angle + turn) for r, turn in ((0, 0.004), (0.85, 0.004), (0.85, 0.097), (0, 0.097))]
         stone = [((radius_m + r) * np.cos(a), springing_m + (radius_m + r) * np.sin(a)) for r, a in corners]
         sheet.sides.polygon(stone, darker(SANDSTONE, 1.06 + 0.04 * (number * 7 % 3)))
-    sheet.sides.shadow((-9, 9), (-1.6, -0.3), 0.4)
+    sheet.sides.shadow((-9, 9), (-1.4, -0.37), 0.4)
+    sheet.sides.shadow((-9, 9), (0.4, 0.8), 0.4)
     sheet.ends.shadow((-5, 5), (-16, 0), 0.5)
     angles = np.linspace(0, np.pi, 15)
     stations = [
@@ -58,10 +59,9 @@ def arch() -> Model:
     span = loft([ring([(3.25, y), (3.25, -0.3), (-3.25, -0.3), (-3.25, y)], z) for z, y in stations])
     plans = ((foot_m, 4.0, radius_m - 0.6), (springing_m, 3.25, radius_m))
     pier = loft([[(x, y, half_m), (x, y, z), (-x, y, z), (-x, y, half_m)] for y, x, z in plans])
-    dressed = darker(SANDSTONE, 1.12)
-    impost = box((-3.45, 3.45), around(springing_m, 0.45), (radius_m - 0.2, half_m), dressed)
+    impost = box((-3.45, 3.45), around(springing_m, 0.45), (radius_m - 0.2, half_m), SANDSTONE)
     parapet = [box((2.85, 3.25), (-0.3, 0.85), (-half_m, half_m))]
-    parapet += [box((2.78, 3.42), around(y, 0.22), (-half_m, half_m), dressed) for y in (-0.25, 0.92)]
+    parapet += [box((2.78, 3.42), around(y, 0.22), (-half_m, half_m)) for y in (-0.25, 0.92)]
     return fixed(sheet, (2000, joined([span, (pier + impost).both_ends(), joined(parapet).both_sides()])))
 
 

@@ -20,11 +20,14 @@ _PATCHES = 16
 _PATCH_M = TILE_M / _PATCHES
 _SQUARES = round(TILE_M / SQUARE_M)
 _DETAIL_REPEATS = 250
+_SEEN_WITHIN_M = 2800.0
 
 
 def write_land(route: Path, land: Land, painter: GroundPainter, detail: Path) -> None:
     shutil.copyfile(detail, prepared(route / "TERRTEX" / TerrainShader().detail))
     for tile in land.grid.tiles():
+        if land.grid.cut(land.from_line_m, tile).min() > _SEEN_WITHIN_M:
+            continue
         row, column = land.grid.north_west[1] - tile[1], tile[0] - land.grid.north_west[0]
         shaders = []
         for down, across in itertools.product(range(_SQUARES), repeat=2):
