@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from demo import standins
-from demo.art import surfaces, trees
+from demo.art import signs, surfaces, trees
 from demo.folder import prepared, save_model, save_texture
 from demo.models.mesh import Span
 from demo.route.country import BUSH, PARSLEY, WILLOWHERB
@@ -29,6 +29,7 @@ _PAINTERS: dict[str, Callable[[], Image.Image]] = {
     PARSLEY.texture: partial(trees.weeds, (226, 226, 196)),
     WILLOWHERB.texture: partial(trees.weeds, (196, 104, 170)),
     standins.PLAIN_TEXTURE: surfaces.plain,
+    standins.SIGNS_TEXTURE: signs.signs,
     standins.ROAD_TEXTURE: surfaces.road,
     standins.WATER_TEXTURE: surfaces.water,
     f"{_TEXTURES}/{_BALLAST}": surfaces.ballast,

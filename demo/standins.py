@@ -29,6 +29,11 @@ TREE_TEXTURES = (
 
 PLAIN_TEXTURE = "GLOBAL/TEXTURES/footplate_plain.ace"
 
+SIGNS_TEXTURE = "GLOBAL/TEXTURES/footplate_signs.ace"
+"""Black `SIGN_CHARACTERS` in rows of four, as on any route's speed posts, and the paints of a plain signal."""
+SIGN_CHARACTERS = "0123456789PF."
+BLACK_UV, GREY_UV = (0.625, 0.875), (0.875, 0.875)
+
 ROAD_TEXTURE = "GLOBAL/TEXTURES/footplate_road.ace"
 """One lane of asphalt, with u across and v along."""
 

@@ -51,6 +51,8 @@ class Surface(IntEnum):
     """Blended, and lying on the ground, so that it hides nothing and goes under all else that is blended."""
     BLEND = 8
     ADD = 9
+    LAMP = 10
+    """A signal's lens and its glow."""
 
 
 class Lighting(IntEnum):

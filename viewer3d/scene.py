@@ -11,8 +11,9 @@ import numpy as np
 
 from common.arrays import Records, frozen
 from common.coordinates import Tile, tile_of
-from viewer3d.model import MESH, PLACEMENT
+from viewer3d.model import MESH, PART_POSE, PLACEMENT
 from viewer3d.scenery.ground import Ground
+from viewer3d.signals.workings import LAMP, MOVER, Workings
 from viewer3d.trains.rig import Rig
 
 MODEL = np.dtype([("radius_m", "f4"), ("first_mesh", "i4"), ("meshes", "i4"), ("first_part", "i4")])
@@ -52,6 +53,7 @@ class Scene:
     grounds: Mapping[Tile, Ground | None] = field(default_factory=dict)
     vehicles: Mapping[str, tuple[int, Rig]] = field(default_factory=dict)
     """By the path of a car's shape: its row in `models`, and its moving parts. Later scenes only add to these."""
+    workings: Workings = field(default_factory=Workings)
 
     def ground_height_m(self, x_m: float, z_m: float) -> float:
         """Minus infinity where nothing is loaded."""
@@ -64,8 +66,12 @@ def build_scene(
     stands: Iterable[tuple[Sequence[Drawable], Records]],
     grounds: Mapping[Tile, Ground | None],
     vehicles: Mapping[str, tuple[Drawable, Rig]],
+    working: Iterable[tuple[Sequence[Drawable], Sequence[Drawable], Workings]] = (),
 ) -> Scene:
-    """Each of `stands` is some models, and placements that index them."""
+    """Each of `stands` is some models, and placements that index them.
+
+    Each of `working` is the models that a tile's movers index, those that its lamps index, and its workings.
+    """
     rows: dict[Drawable, int] = {}
     rigs = {shape: (rows.setdefault(model, len(rows)), rig) for shape, (model, rig) in vehicles.items()}
     placed = []
@@ -81,7 +87,30 @@ def build_scene(
     table["first_part"] = np.cumsum(part_counts) - part_counts
     meshes = joined([model.meshes for model in rows], MESH)
     parts = joined([model.parts for model in rows], DRAW)
-    return Scene(version, frozen(table), meshes, parts, joined(placed, PLACEMENT), dict(grounds), rigs)
+    return Scene(
+        version,
+        frozen(table),
+        meshes,
+        parts,
+        joined(placed, PLACEMENT),
+        dict(grounds),
+        rigs,
+        _joined_workings(working, rows),
+    )
+
+
+def _joined_workings(
+    working: Iterable[tuple[Sequence[Drawable], Sequence[Drawable], Workings]], rows: Mapping[Drawable, int]
+) -> Workings:
+    lamps, movers, cycles = [], [], [Workings().cycles]
+    for shapes, lenses, workings in working:
+        lamps.append(workings.lamps.copy())
+        movers.append(workings.movers.copy())
+        movers[-1]["cycle"] += sum(map(len, cycles))
+        cycles.append(workings.cycles)
+        for models, placed in ((lenses, lamps[-1]["placement"]), (shapes, movers[-1]["placement"])):
+            placed["model"] = np.array([*(rows[model] for model in models), PART_POSE])[placed["model"]]
+    return Workings(joined(lamps, LAMP), joined(movers, MOVER), np.concatenate(cycles))
 
 
 def joined(arrays: Iterable[Records], dtype: np.dtype[np.void]) -> Records:

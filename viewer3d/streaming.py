@@ -21,11 +21,12 @@ from common.coordinates import TILE_M, Tile, tile_centre, tile_of
 from viewer3d.gpu.store import Store
 from viewer3d.model import PLACEMENT, Model, placements
 from viewer3d.residents import Resident, Residents
-from viewer3d.scene import Scene, build_scene
+from viewer3d.scene import Drawable, Scene, build_scene
 from viewer3d.scenery import jobs
 from viewer3d.scenery.ground import Ground
 from viewer3d.scenery.land import Setting
 from viewer3d.scenery.objects import ShapeUse
+from viewer3d.signals.workings import Workings
 from viewer3d.trains.rig import Rig
 
 _AHEAD_M = 250.0
@@ -60,6 +61,8 @@ class _LoadedTile:
     """Track, trees and transfers."""
     shapes: tuple[ShapeUse, ...] = ()
     placements: Records = field(default_factory=lambda: np.empty(0, PLACEMENT))
+    workings: Workings = field(default_factory=Workings)
+    lamps: list[Resident] = field(default_factory=list)
 
 
 def tiles_within(spot: Spot, reach_m: float) -> list[Tile]:
@@ -148,6 +151,7 @@ class Streaming:
         loaded = self._tiles[tile]
         loaded.own = self._residents.add_all(result.models)
         loaded.shapes, loaded.placements = result.objects.shapes, result.objects.placements
+        loaded.workings, loaded.lamps = result.workings, self._residents.add_all(result.lamps)
         new = [use for use in loaded.shapes if use not in self._shapes]
         self._shapes.update(dict.fromkeys(new))
         for start in range(0, len(new), _SHAPES_TO_A_JOB):
@@ -172,10 +176,16 @@ class Streaming:
     def _publish(self) -> None:
         self._shapes = {use: self._shapes[use] for loaded in self._tiles.values() for use in loaded.shapes}
         stands: list[tuple[list[Resident], Records]] = []
+        working: list[tuple[list[Drawable], list[Drawable], Workings]] = []
         for tile, loaded in self._tiles.items():
             own = loaded.covering + loaded.own
             stands.append((own, placements(np.tile(tile_centre(tile), (len(own), 1)), np.eye(3), np.arange(len(own)))))
-            stands.append(([self._shapes[use] or self._residents.nothing for use in loaded.shapes], loaded.placements))
+            shapes = [self._shapes[use] or self._residents.nothing for use in loaded.shapes]
+            stands.append((shapes + loaded.lamps, loaded.placements))
+            if loaded.lamps or len(loaded.workings.movers):
+                working.append(
+                    ([each.drawable for each in shapes], [each.drawable for each in loaded.lamps], loaded.workings)
+                )
         vehicles = {shape: vehicle for shape, vehicle in self._vehicles.items() if vehicle}
         version = self.scene.version + 1
         self._residents.keep_only(
@@ -186,4 +196,5 @@ class Streaming:
             [([each.drawable for each in models], placed) for models, placed in stands],
             {tile: loaded.ground for tile, loaded in self._tiles.items()},
             {shape: (resident.drawable, rig) for shape, (resident, rig) in vehicles.items()},
+            working,
         )

@@ -22,10 +22,12 @@ from viewer3d.model import Surface, Wrap
 from viewer3d.sky import cloud_texture
 
 _SHADERS = Path(__file__).parent / "shaders"
+_SHADER_NAMES = {Surface.LAMP: "lamp"}
 _BLEND_FACTORS = {
     Surface.DECAL: (gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA),
     Surface.BLEND: (gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA),
     Surface.ADD: (gl.GL_SRC_ALPHA, gl.GL_ONE),
+    Surface.LAMP: (gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA),
 }
 _WRAP_MODES = {
     Wrap.REPEAT: gl.GL_REPEAT,
@@ -41,7 +43,7 @@ _TERRAIN_OFFSET = (1.5, 4.0)
 class Renderer:
     def __init__(self, ctx: moderngl.Context, graphics: Graphics) -> None:
         self._ctx = ctx
-        self._programs = [self._program("object", surface.name) for surface in Surface]
+        self._programs = [self._program(_SHADER_NAMES.get(surface, "object"), surface.name) for surface in Surface]
         self._states = np.array([self._state(surface) for surface in Surface], STATE)
         self._samplers = _samplers(min(graphics.anisotropy, ctx.max_anisotropy))
         self._buffers = itertools.cycle([[ctx.buffer(reserve=1024, dynamic=True) for _ in range(2)] for _ in range(3)])

@@ -25,6 +25,8 @@ from viewer3d.scenery.shape_model import shape_model
 from viewer3d.scenery.textures import located
 from viewer3d.scenery.track import track_models
 from viewer3d.scenery.transfers import transfers_model
+from viewer3d.signals.fitting import fit_out
+from viewer3d.signals.workings import Workings
 from viewer3d.trains.rig import Rig, rig_of
 
 
@@ -36,7 +38,9 @@ class TileGround(NamedTuple):
 class TileScenery(NamedTuple):
     objects: Objects
     models: list[Model]
-    """Track, trees and transfers."""
+    """Track, trees, transfers, plain signals and the figures on signs."""
+    workings: Workings
+    lamps: list[Model]
 
 
 class Vehicle(msgspec.Struct, frozen=True):
@@ -56,15 +60,17 @@ def load_scenery(setting: Setting, tile: Tile, broken_shapes: frozenset[str]) ->
         world = read_world(file) if file else world
     except ContentError as error:
         warn_unusable(error, "showing only the tile's terrain and track")
-    objects = tile_objects(land, world, broken_shapes)
+    objects, workings, lamps, generated = fit_out(land, world, tile_objects(land, world, broken_shapes))
     stands = route_forests(land, world) + ([] if land.terrain(tile) else made_up_woods(land, tile))
     dressing = (
         (forest_model(land, tile, stands), texture_variants.ALL_SEASONS),
         (transfers_model(land, world), texture_variants.SNOW),
+        *((model, 0) for model in generated),
     )
     folders = content.texture_folders()
     models = [located(model, content.demo, folders, setting.variants(bits), file or "") for model, bits in dressing]
-    return TileScenery(objects, models + track_models(land, world, objects.drawn_uids))
+    lamps = [located(model, content.demo, folders, (), file or "") for model in lamps]
+    return TileScenery(objects, models + track_models(land, world, objects.drawn_uids), workings, lamps)
 
 
 def load_shapes(setting: Setting, uses: list[ShapeUse]) -> list[Model | None]:
@@ -92,7 +98,7 @@ def _load_shape(setting: Setting, use: ShapeUse) -> Model | None:
     file = Path(use.file)
     descriptor = descriptor_of(file)
     try:
-        model = _scenery_model(file, use.is_track, descriptor.night_sub_object)
+        model = _scenery_model(use, descriptor.night_sub_object)
     except ContentError as error:
         warn_unusable(error, "drawing it from the track database" if use.is_track else "left out")
         return None
@@ -101,8 +107,16 @@ def _load_shape(setting: Setting, use: ShapeUse) -> Model | None:
 
 
 @cached
-def _scenery_model(file: Path, is_track: bool, has_night_parts: bool) -> Model:
-    return shape_model(read_shape(file), is_track=is_track, hide_night_parts=has_night_parts)
+def _scenery_model(use: ShapeUse, has_night_parts: bool) -> Model:
+    """An arm must be read from afar, so moving parts never become rigid."""
+    return shape_model(
+        read_shape(Path(use.file)),
+        is_track=use.is_track,
+        hide_night_parts=has_night_parts,
+        hidden=use.hidden,
+        node_of=use.node_of,
+        rigid_from_m=np.inf,
+    )
 
 
 @cached

@@ -1,4 +1,4 @@
-"""Which shapes stand on a tile, and where."""
+"""Which shapes stand on a tile, and where. Signals and level crossings are added by `signals.fitting`."""
 
 from typing import NamedTuple
 
@@ -20,6 +20,10 @@ _LINESIDE_M = 9.0
 class ShapeUse(NamedTuple):
     file: str
     is_track: bool = False
+    hidden: tuple[int, ...] = ()
+    """Parts that are not fitted."""
+    node_of: tuple[int, ...] = ()
+    """The moving node that carries each part, if any moves."""
 
 
 class Objects(NamedTuple):
@@ -27,6 +31,8 @@ class Objects(NamedTuple):
     placements: Records
     drawn_uids: I64
     """Of the track and road pieces that need nothing drawn in their place."""
+    signs: list[int]
+    """The rows of the world file's speed posts that are drawn."""
 
 
 def tile_objects(land: Land, world: World, broken: frozenset[str]) -> Objects:
@@ -34,7 +40,7 @@ def tile_objects(land: Land, world: World, broken: frozenset[str]) -> Objects:
     shapes: dict[ShapeUse, int] = {}
     model = np.full(len(objects), -1)
     shown, is_track, is_global = (
-        np.flatnonzero(world.shows_shape()),
+        np.flatnonzero(world.shows_shape() & ~np.isin(objects["kind"], (Kind.SIGNAL, Kind.LEVEL_CROSSING))),
         objects["kind"] == Kind.TRACK,
         world.has_global_shape(),
     )
@@ -62,4 +68,4 @@ def tile_objects(land: Land, world: World, broken: frozenset[str]) -> Objects:
     if len(ends_m):
         stop = shapes.setdefault(ShapeUse(str(content.demo / standins.BUFFER_STOP_SHAPE)), len(shapes))
         standing = np.concatenate([standing, placements(ends_m, facings, stop)])
-    return Objects(tuple(shapes), standing, drawn_uids)
+    return Objects(tuple(shapes), standing, drawn_uids, [row for row in world.speed_signs if drawn[row]])

@@ -1,11 +1,11 @@
 """A shape as a model: parts posed and merged by material, and its levels of detail filled in with coarser ones.
 
-A vehicle gives `node_of`, the moving node that carries each part. Those parts keep meshes of their own while they are
-near enough to be seen moving. Every vertex is in the shape's space, at rest.
+A vehicle or a semaphore gives `node_of`, the moving node that carries each part. Those parts keep meshes of their
+own while they are near enough to be seen moving. Every vertex is in the shape's space, at rest.
 """
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -69,7 +69,13 @@ def lighting_of(source: msts_material.Material) -> Lighting:
 
 
 def shape_model(
-    shape: Shape, *, is_track: bool = False, hide_night_parts: bool = False, node_of: Sequence[int] | None = None
+    shape: Shape,
+    *,
+    is_track: bool = False,
+    hide_night_parts: bool = False,
+    hidden: Collection[int] = (),
+    node_of: Sequence[int] | None = None,
+    rigid_from_m: float = _RIGID_FROM_M,
 ) -> Model:
     builder, local = ModelBuilder(), local_poses(shape)
     for levels in shape.lod_controls:
@@ -77,10 +83,10 @@ def shape_model(
         for level in levels:
             shown = [p for p in level.primitives if not (hide_night_parts and p.sub_object == _NIGHT_SUB_OBJECT)]
             far_m = np.inf if level.distance_m >= _UNLIMITED_M and level is levels[-1] else level.distance_m
-            if (shown := [p for p in shown if len(p.indices)]) and far_m > near_m:
+            if (shown := [p for p in shown if len(p.indices) and p.matrix not in hidden]) and far_m > near_m:
                 geometry, materials = _posed(level, shown, shape_poses(local, level.parents), node_of)
                 sphere = sphere or bounding_sphere(geometry.vertices["position"])  # Shared, so levels meet exactly.
-                stages = list(_stages(geometry, near_m, far_m, is_track))
+                stages = list(_stages(geometry, near_m, far_m, is_track, rigid_from_m))
                 for (start_m, stage), (end_m, _) in itertools.pairwise([*stages, (far_m, geometry)]):
                     _add_meshes(builder, stage, materials, sphere, start_m, end_m)
             near_m = max(near_m, far_m)
@@ -130,13 +136,15 @@ def _single_repeat(level: Level, primitive: Primitive) -> tuple[float, float] | 
     return (float(first[0]), float(first[1])) if (uvs.max(axis=1) < first + 1 + _UV_SLACK).all() else None
 
 
-def _stages(full: _Geometry, near_m: float, far_m: float, is_track: bool) -> Iterator[tuple[float, _Geometry]]:
+def _stages(
+    full: _Geometry, near_m: float, far_m: float, is_track: bool, rigid_from_m: float
+) -> Iterator[tuple[float, _Geometry]]:
     """The geometry to show from each distance on."""
-    stage = full._replace(node=np.zeros_like(full.node)) if near_m >= _RIGID_FROM_M else full
+    stage = full._replace(node=np.zeros_like(full.node)) if near_m >= rigid_from_m else full
     yield near_m, stage
     for distance_m in (each for each in _COARSER_FROM_M if near_m < each < far_m):
         before = stage
-        if distance_m >= _RIGID_FROM_M and stage.node.any():
+        if distance_m >= rigid_from_m and stage.node.any():
             stage = stage._replace(node=np.zeros_like(stage.node))
         if len(stage.triangles) > _WORTH_SIMPLIFYING:
             stage = _coarser(stage, distance_m * PIXEL_R, is_track)

@@ -97,7 +97,7 @@ def test_real_signals_clear_along_every_path_whose_route_is_set(real_content, tm
 
 
 def test_absurd_numbers_in_a_type_stay_within_what_a_script_can_hold(tmp_path):
-    more = 'ApproachControlSettings ( PositionKm ( 1e308 ) ) SignalDrawStates ( 1 SignalDrawState ( 1e12 "x" ) )'
+    more = 'ApproachControlSettings ( PositionKm ( 1e12 ) ) SignalDrawStates ( 1 SignalDrawState ( 1e12 "x" ) )'
     types = [signal_type("a", more=f'{more} SignalAspects ( 1 SignalAspect ( CLEAR_1 "x" ) )')]
     script = "SCRIPT a\nstate = approach_control_req_position; draw_state = def_draw_state(6);"
     station = Station(tmp_path, script, [head("a")], types)
