@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from physics.controls import Control
-from physics.train import TrainDynamics
 from simulator import commands
 from simulator.dispatch.reasons import ask_to_pass
 from simulator.player import Player
@@ -56,21 +55,13 @@ def _change_cab(player: Player, _: commands.ChangeCab) -> str:
 
 
 def _uncouple(player: Player, command: commands.Uncouple) -> str:
-    car = _last_before_load(player.dynamics) if command.car is None else command.car
+    car = player.train.last_before_load() if command.car is None else command.car
     if not 0 <= car < len(player.dynamics.cars) - 1:
         return "There is nothing to uncouple there"
     if not player.train.is_standing:
         return "The train must be standing to uncouple"
     player.railway.part(player.train, car + 1, close_cocks=True)
     return f"Uncoupled behind car {car + 1}"
-
-
-def _last_before_load(dynamics: TrainDynamics) -> int:
-    """The car behind which the driver's engines part from their load, whichever end that is on; -1 with no load."""
-    load = [index for index, car in enumerate(dynamics.cars) if car.kind not in ("engine", "tender")]
-    behind = [index - 1 for index in load if index > dynamics.lead][:1]
-    ahead = [index for index in load if index < dynamics.lead][-1:]
-    return next(iter(behind + ahead if dynamics.facing > 0 else ahead + behind), -1)
 
 
 def _connect_hoses(player: Player, command: commands.ConnectHoses) -> str:

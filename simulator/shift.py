@@ -1,4 +1,4 @@
-"""The player's train when it has a working: it goes where the dispatcher lets it, and couples to wagons on its path.
+"""The player's train when it has a working: it goes where the dispatcher lets it, and shunts as its path implies.
 
 `Exploration` is the same face for a train with none.
 """
@@ -37,6 +37,9 @@ class Shift:
         """Returns where the autopilot is to stop."""
         duty, train, reports = self._duty, self._railway.player, self._duty.traffic.running.reports
         known = len(reports)
+        if autopilot and self._is_to_leave_load():
+            self._railway.part(train, train.last_before_load() + 1, close_cocks=True)
+            self._messages.say("Uncoupled: only the engine has room for the moves ahead, and they lead back here")
         duty.lead(by_hand=not autopilot)
         for report in reports[known:]:
             if report.happening == Happening.PASSED_AT_DANGER and report.working == duty.traffic.driven:
@@ -87,6 +90,17 @@ class Shift:
         if not (holding and holding.halt.ends_stage and holding.halt.blocks):
             return False
         return holding.stop_m - state.offset_m - self._railway.player.span(state.heading)[1] < _REVERSES_WITHIN_M
+
+    def _is_to_leave_load(self) -> bool:
+        """A path cannot say where to uncouple, but this is the place if the train could not otherwise follow it."""
+        duty, train, holding, run = self._duty, self._railway.player, self._duty.holding, self._duty.run
+        if not (holding and run and run.calls.is_calling and train.is_standing):
+            return False
+        legs, last = duty.traffic.workings[holding.train].legs, holding.corridor.stages[-1].leg
+        node = train.stretch.place_at((train.rear_m + train.front_m) / 2).way >> 1
+        returns = any(leg.ways[-1] >> 1 == node for leg in legs[last + 1 :])
+        car, lead = train.last_before_load(), train.dynamics.lead
+        return returns and car >= 0 and (lead <= car) == (self.heading > 0)
 
     def _is_to_couple(self, stop_m: float, wagons_m: float) -> bool:
         holding = self._duty.holding

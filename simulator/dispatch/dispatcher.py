@@ -89,7 +89,8 @@ class Dispatcher:
         return DispatcherState(holdings, order, self.waits, self.woken, obstacles)
 
     def restore(self, state: DispatcherState) -> None:
-        """Into a new dispatcher."""
+        self.holdings, self.obstacles = {}, {}
+        self._note_obstacles(0)
         for key, (pieces, kind) in state.obstacles.items():
             self.obstruct(key, [self.network.steps(way)[index] for way, index in pieces], kind)
         self.holdings = {

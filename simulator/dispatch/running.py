@@ -149,16 +149,15 @@ class Running:
         self.leave(number)
         run.phase = Phase.STANDING
         if run.leg + 1 < len(working.legs):
-            self.report_stuck(number, "its path cannot be followed from where it must reverse", clock_s)
+            self.report_stuck(number, "it is too long to clear the points where its path reverses", clock_s)
         else:
             self.reports.append(Report(Happening.FINISHED, number, clock_s))
 
     def report_stuck(self, number: int, reason: str, clock_s: float) -> None:
-        working, run = self._workings[number], self.runs[number]
+        run = self.runs[number]
         if not run.stuck:
             run.stuck = reason
-            text = f"{working.name}{f' ({working.source})' if working.source else ''}: {reason}"
-            self.reports.append(Report(Happening.STUCK, number, clock_s, text=text))
+            self.reports.append(Report(Happening.STUCK, number, clock_s, text=reason))
 
     def passed_at_danger(self, number: int, signal: int | None, clock_s: float) -> None:
         what = "the end of its authority" if signal is None else f"{self._signals.plan.signals[signal].name} at danger"

@@ -18,6 +18,8 @@ from simulator.track.stretch import Stretch, turned_ways
 
 _SHORT_OF_BUFFERS_M = 10.0
 _CLEAR_OF_POINTS_M = 20.0
+_TIGHT_FIT_M = 3.0
+"""How near a train goes to the buffers, or stays to the points behind it, when it needs every metre."""
 _LONGEST_LOOP_M = 6000.0
 _SHORTEST_LOOP_M = 50.0
 _POINTS_COUNT_M = 40.0
@@ -101,10 +103,9 @@ def _stage(
             break
         ways.append(way)
         total_m += float(graph.length_m[way])
-    end_m = min(
-        max(min(end_m, total_m - _SHORT_OF_BUFFERS_M), min(clear_m + 3, total_m - 2), rear_m + length_m), total_m
-    )
-    return Stage(number, tuple(ways), rear_m, end_m, min(clear_m + 1, end_m - 1), shift_m)
+    tight_m = min(clear_m + _TIGHT_FIT_M, total_m - _TIGHT_FIT_M)
+    end_m = min(max(min(end_m, total_m - _SHORT_OF_BUFFERS_M), tight_m, rear_m + length_m), total_m)
+    return Stage(number, tuple(ways), rear_m, end_m, min(clear_m, end_m - _TIGHT_FIT_M), shift_m)
 
 
 def _starts_m(graph: Graph, ways: Sequence[int]) -> list[float]:

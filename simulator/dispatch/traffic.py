@@ -95,6 +95,7 @@ class Traffic:
         self.clock_s, self.driven, self.trains = state.clock_s, state.driven, state.trains
         self.running.runs, self.running.reports, self.running.roused = state.runs, state.reports, state.roused
         self.dispatcher.restore(state.dispatcher)
+        self._starts.clear()
         self._requeue()
 
     def advance(self, clock_s: float) -> None:

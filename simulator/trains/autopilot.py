@@ -24,6 +24,8 @@ _FULL_SERVICE_DRAWS = 0.25
 """The share of a reservoir's pressure that lies between a minimum application and a full one."""
 _CHARGED = 0.97
 _CRAWL_MPS = 1.0
+_DAWDLING = 0.7
+"""Of the speed that is wanted."""
 _SLIGHT_MPS2 = 0.01
 """A want of less than this is not worth moving the brake handle for."""
 _PROMPT_S = 2.0
@@ -197,5 +199,7 @@ class Autopilot(msgspec.Struct):
         else:
             level = max(wanted_n / now.dynamic_n, -1.0) if now.dynamic_n > 0 else 0.0
         most = step_s / (2.0 + 0.5 * len(dynamics.cars))  # Long trains need time for their slack to run out.
+        if wanted_n > 0 and now.speed_mps < _DAWDLING * now.target_mps and not dynamics.value(Control.THROTTLE):
+            level = 1.0  # A light engine may want less than its first notch, and would otherwise never take it.
         easing = 3.0 if self.power > 0 else 1.0
         self.power += min(max(level - self.power, -easing * most), most)

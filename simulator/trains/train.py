@@ -108,6 +108,14 @@ class Train:
         self.dynamics.take_cab(cabs[0 if facing > 0 else -1], facing)
         self.note_make_up()
 
+    def last_before_load(self) -> int:
+        """The car behind which the driver's engines part from their load, whichever end that is on; -1 with no load."""
+        dynamics = self.dynamics
+        load = [index for index, car in enumerate(dynamics.cars) if car.kind not in ("engine", "tender")]
+        behind = [index - 1 for index in load if index > dynamics.lead][:1]
+        ahead = [index for index in load if index < dynamics.lead][-1:]
+        return next(iter(behind + ahead if dynamics.facing > 0 else ahead + behind), -1)
+
     def follow_points(self) -> None:
         """Relays the train's line if any points on it have moved."""
         points = self._track.points
