@@ -27,6 +27,7 @@ from run.loader import Loader
 from run.measures import FrameTimes, MemoryWatch
 from run.painter import Painter
 from run.report import check_writable, explaining, process_age_s, run_log, write_report
+from run.saving import Saver, start_recording
 from run.screens import Offscreen, Screen, Window
 from run.simulation import summary
 from run.start import StartOptions
@@ -51,6 +52,7 @@ class DriveOptions:
 
     autopilot: bool = False
     seconds: float | None = None
+    save: Path | None = None
     log: Path | None = None
     report: Path | None = None
     offscreen: bool = False
@@ -74,13 +76,18 @@ class DriveOptions:
         return View(eye, math.radians(heading_deg), math.radians(pitch_deg))
 
     @property
+    def is_attended(self) -> bool:
+        """A run that a script has timed waits for nobody, and leaves no saves of its own accord."""
+        return not self.offscreen and self.seconds is None
+
+    @property
     def interval_s(self) -> float:
         fps = self.fps if self.fps is not None else _USUAL_FPS if self.offscreen else _MOST_FPS
         return 1 / fps if fps else 0.0
 
 
 def run_drive(start: StartOptions, options: DriveOptions, workers: Workers) -> None:
-    for file in (options.report, options.screenshot, options.trace):
+    for file in (options.save, options.report, options.screenshot, options.trace):
         check_writable(file)
     if options.trace:
         tracing.keep_all()
@@ -137,8 +144,11 @@ class _Drive:
         from viewer3d.viewer import Viewer, ViewerOptions
 
         options, (start, simulator, streaming) = self._options, self._ready
-        if options.autopilot:
-            simulator.apply(SetAutopilot(True))
+        recorder = start_recording(start, simulator)
+        if not recorder.is_replaying:
+            recorder.let_go()
+            if options.autopilot:
+                recorder.apply(SetAutopilot(True))
         viewer_options = ViewerOptions(
             graphics,
             start.season,
@@ -150,13 +160,23 @@ class _Drive:
             camera=options.camera,
             fly_mps=None if options.fly_kmh is None else options.fly_kmh * KMH,
             time_speed=options.time_speed,
+            attended=options.is_attended,
+            resumed=bool(start.save),
         )
-        viewer, times = (
-            Viewer(simulator, simulator.snapshot(), viewer_options),
-            FrameTimes(1 / (options.fps or _USUAL_FPS)),
-        )
-        with run_log(simulator, options.log) as log, contextlib.closing(Loader(streaming)) as loader:
-            updater = Updater(simulator, viewer, loader, advance=log.update, seconds=options.seconds)
+        saver, times = Saver(start, recorder), FrameTimes(1 / (options.fps or _USUAL_FPS))
+        viewer = Viewer(recorder, simulator.snapshot(), viewer_options, saver)
+
+        def advance(clock_s: float) -> None:
+            log.update(clock_s)
+            if options.is_attended:
+                saver.autosave(clock_s / viewer.time_speed)
+
+        with (
+            run_log(recorder, options.log) as log,
+            contextlib.closing(Loader(streaming)) as loader,
+            contextlib.closing(saver),
+        ):
+            updater = Updater(simulator, viewer, loader, advance=advance, seconds=options.seconds)
             with contextlib.closing(InStep(updater.step, usable_cpus())) as in_step:
                 gc.freeze()
                 gc.enable()
@@ -172,6 +192,10 @@ class _Drive:
                     self._snap,
                 )
                 last = loop.run()
+            if options.save:
+                saver.write(options.save)
+            elif options.is_attended:
+                saver.save_on_quitting()
         if options.screenshot:
             self._painter.frame(last, times)
             _save(self._painter.picture(), options.screenshot)

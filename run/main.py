@@ -1,10 +1,14 @@
 """`footplate-run`: the command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import functools
+import inspect
 import math
 import re
 import sys
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -31,33 +35,63 @@ def _finite(value: float | None) -> float | None:
     return value
 
 
-Route = Annotated[str | None, Argument(help="A route's folder, or its name. With none, the demo.", show_default=False)]
-Activity = Annotated[str | None, Option(metavar="NAME", help="Take the path, train and conditions from an activity.")]
-PathName = Annotated[str | None, Option("--path", metavar="NAME", help="Start at the beginning of this path.")]
-Consist = Annotated[str | None, Option(metavar="NAME", help="The train to drive.")]
-Time = Annotated[str | None, Option(metavar="HH:MM", help="The time of day at the start.")]
-SeasonName = Annotated[Season | None, Option(case_sensitive=False)]
-WeatherName = Annotated[Weather | None, Option(case_sensitive=False)]
-Seed = Annotated[int | None, Option(metavar="N", help="For the simulator's random numbers.")]
+def _name(help_text: str, *flags: str) -> Any:
+    return Option(*flags, metavar="NAME", help=help_text)
+
+
+@dataclass(frozen=True)
+class _Start:
+    """The options that say where a run starts. Their names are those of `StartOptions`, which is slow to import."""
+
+    route: Annotated[
+        str | None, Argument(help="A route's folder, or its name. With none, the demo.", show_default=False)
+    ] = None
+    activity: Annotated[str | None, _name("Play this activity.")] = None
+    timetable: Annotated[str | None, _name("Run this Open Rails timetable.")] = None
+    train: Annotated[str | None, _name("The timetable's train to drive.")] = None
+    path: Annotated[str | None, _name("Start at the beginning of this path.", "--path")] = None
+    origin: Annotated[str | None, _name("Start a quick drive at this station or siding.", "--from")] = None
+    destination: Annotated[str | None, _name("End the quick drive here.", "--to")] = None
+    consist: Annotated[str | None, _name("The train to drive.")] = None
+    time: Annotated[str | None, Option(metavar="HH:MM", help="The time of day at the start.")] = None
+    season: Annotated[Season | None, Option(case_sensitive=False)] = None
+    weather: Annotated[Weather | None, Option(case_sensitive=False)] = None
+    seed: Annotated[
+        int | None, Option(metavar="N", min=-(2**63), max=2**63 - 1, help="For the simulator's random numbers.")
+    ] = None
+    resume: Annotated[Path | None, Option(metavar="SAVE", help="Go on from a save.")] = None
+    replay: Annotated[Path | None, Option(metavar="SAVE", help="Play a saved run again from its start.")] = None
+
+
+def _with_start_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows typer the fields of `_Start` in place of the command's first parameter."""
+    shared, own = inspect.signature(_Start).parameters, list(inspect.signature(command).parameters.values())[1:]
+
+    @functools.wraps(command)
+    def run(**values: Any) -> None:
+        command(_Start(**{name: values.pop(name) for name in shared}), **values)
+
+    parameters = [*shared.values(), *own]
+    run.__dict__["__signature__"] = inspect.Signature(parameters)
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run
+
+
 Seconds = Annotated[
     float | None, Option(metavar="N", min=0, callback=_finite, help="End after N seconds of clock time.")
 ]
+SaveFile = Annotated[Path | None, Option(metavar="FILE", help="Save the run at its end.")]
 Log = Annotated[Path | None, Option(metavar="F.csv", help="Write a row of readings for each second.")]
 Report = Annotated[Path | None, Option(metavar="F.json", help="Write the run's results and timings at its end.")]
 
 
 @app.command()
+@_with_start_options
 def drive(
-    route: Route = None,
-    activity: Activity = None,
-    path: PathName = None,
-    consist: Consist = None,
-    time: Time = None,
-    season: SeasonName = None,
-    weather: WeatherName = None,
-    seed: Seed = None,
+    start: _Start,
     autopilot: Annotated[bool, Option("--autopilot", help="Let the autopilot drive.")] = False,
     seconds: Seconds = None,
+    save: SaveFile = None,
     log: Log = None,
     report: Report = None,
     offscreen: Annotated[bool, Option("--offscreen", help="Draw with no window, for --seconds or one frame.")] = False,
@@ -93,6 +127,7 @@ def drive(
             options = DriveOptions(
                 autopilot=autopilot,
                 seconds=0 if offscreen and seconds is None else seconds,
+                save=save,
                 log=log,
                 report=report,
                 offscreen=offscreen,
@@ -107,36 +142,32 @@ def drive(
                 screenshot=screenshot,
                 trace=trace,
             )
-            run_drive(StartOptions(route, activity, path, consist, time, season, weather, seed), options, workers)
+            run_drive(StartOptions(**vars(start)), options, workers)
 
 
 @app.command()
+@_with_start_options
 def simulate(
-    route: Route = None,
-    activity: Activity = None,
-    path: PathName = None,
-    consist: Consist = None,
-    time: Time = None,
-    season: SeasonName = None,
-    weather: WeatherName = None,
-    seed: Seed = None,
+    start: _Start,
     autopilot: Annotated[bool, Option("--autopilot", help="Always on here.")] = True,
     seconds: Seconds = None,
+    save: SaveFile = None,
     log: Log = None,
     report: Report = None,
 ) -> None:
     """Run on autopilot with no graphics, as fast as possible, and print a summary."""
     with reporting(message_box=False):
         from run import simulation
-        from run.start import StartOptions, resolve_start
+        from run.saving import open_start
+        from run.start import StartOptions
 
-        start = resolve_start(StartOptions(route, activity, path, consist, time, season, weather, seed))
-        simulation.simulate(start, seconds=seconds, log=log, report=report)
+        opened = open_start(StartOptions(**vars(start)))
+        simulation.simulate(opened, seconds=seconds, log=log, report=report, save=save)
 
 
 # The names of terrain files begin with a minus.
-@app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
-def inspect(
+@app.command("inspect", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+def inspect_content(
     files: Annotated[list[Path], Argument(metavar="FILE...")],
     as_json: Annotated[bool, Option("--json", help="Write JSON for scripts.")] = False,
 ) -> None:

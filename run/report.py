@@ -20,9 +20,11 @@ import psutil
 from common.atomic import write_whole
 from common.errors import FatalError
 from common.warnings_log import current_log
+from simulator.activity.views import ReadSchedule, ScheduleRow, TakeResult, TakeTally
 from simulator.queries import Readings, TakeReadings, TakeStock
 
 if TYPE_CHECKING:  # Importing the simulator loads its kernels.
+    from simulator.recorder import Recorder
     from simulator.simulator import Simulator
 
 _ROUNDING_S = 1e-6
@@ -31,7 +33,7 @@ _ROUNDING_S = 1e-6
 class RunLog:
     """Advances a simulator in place of its own `update`, so as to take a row at each whole clock second."""
 
-    def __init__(self, simulator: "Simulator", write_row: Callable[[Iterable[str]], None] | None) -> None:
+    def __init__(self, simulator: "Simulator | Recorder", write_row: Callable[[Iterable[str]], None] | None) -> None:
         self._simulator, self._write_row = simulator, write_row
         self._to_next_row_s = 1.0
         if write_row:
@@ -53,7 +55,7 @@ class RunLog:
 
 
 @contextmanager
-def run_log(simulator: "Simulator", file: Path | None) -> Iterator[RunLog]:
+def run_log(simulator: "Simulator | Recorder", file: Path | None) -> Iterator[RunLog]:
     """With no file, the log only passes time on to the simulator."""
     if file is None:
         yield RunLog(simulator, None)
@@ -97,21 +99,24 @@ def write_report(
 ) -> None:
     """`more` holds the further fields of `drive`."""
     snapshot, readings = simulator.snapshot(), simulator.query(TakeReadings())
-    standing = simulator.query(TakeStock())
+    standing, tally, result = simulator.query(TakeStock()), simulator.query(TakeTally()), simulator.query(TakeResult())
+    stuck = len(tally.stuck) if tally.started else int(bool(standing.stuck))
     report = {
         "clock_s": snapshot.clock_s,
         "state_hash": simulator.state_hash,
-        "warnings": current_log().lines(),
+        "warnings": [*current_log().lines(), *tally.stuck],
         "player": {
             "distance_m": readings.distance_m,
             "speed_mps": readings.speed_mps,
             "cars": len(snapshot.trains[snapshot.cab.train].cars),
             "derailed": standing.derailed,
         },
+        "activity": {**msgspec.to_builtins(result), "stops": list(map(_stop, simulator.query(ReadSchedule(0))))},
         "trains": {
-            "started": 1,
-            "finished": int(standing.finished),
-            "stuck": int(bool(standing.stuck)),
+            "started": tally.started or 1,
+            "finished": tally.finished if tally.started else int(standing.finished),
+            "stuck": stuck,
+            "passed_at_danger": tally.passed_at_danger,
             "collisions": standing.collisions,
         },
         "timing": {"load_s": load_s, "simulate_cpu_s": simulate_cpu_s},
@@ -123,6 +128,12 @@ def write_report(
             file.write_bytes(data)
         else:
             write_whole(file, data)
+
+
+def _stop(row: ScheduleRow) -> dict[str, object]:
+    fields = ("station", "arrived_s", "departed_s", "served", "overrun_m")
+    booked = {"booked_arrival_s": row.arrival_s, "booked_departure_s": row.departure_s}
+    return {name: getattr(row, name) for name in fields} | booked
 
 
 def _is_device(file: Path) -> bool:

@@ -9,9 +9,12 @@ from typing import TYPE_CHECKING
 
 from common.clock import clock_text
 from common.errors import UsageError
+from common.results import Outcome
 from common.units import KMH, MILE, MPH, TONNE
 from run.report import RunLog, check_writable, process_age_s, run_log, write_report
+from run.saving import Saver, start_recording
 from run.start import Start
+from simulator.activity.views import TakeResult, TakeTally
 from simulator.commands import SetAutopilot
 from simulator.queries import TakeStock
 
@@ -20,11 +23,14 @@ if TYPE_CHECKING:
 
 _STEP_S = 5.0
 """How often the run is looked at, to see whether it is over."""
+_KEYFRAME_S = 600.0
+"""Nobody rewinds here, so a save needs only enough keyframes to keep its replay on course."""
 _LAPS = 3
 """A run that is longer than its path plus this many times all the route's track is going round a loop."""
 _SLOWEST_MPS = 0.3
 _PATIENCE_S = 1800.0
 """A train that averages less than `_SLOWEST_MPS` for this long is not getting anywhere."""
+_ENDINGS = {Outcome.SUCCESS: "Success", Outcome.FAILURE: "Failure"}
 
 
 @dataclass
@@ -39,23 +45,33 @@ def build_simulator(start: Start) -> "Simulator":
     return Simulator(start.scenario)
 
 
-def simulate(start: Start, *, seconds: float | None, log: Path | None, report: Path | None) -> None:
-    """Runs for `seconds` of clock time, or else to the end of the run, and prints a summary."""
+def simulate(
+    start: Start, *, seconds: float | None, log: Path | None, report: Path | None, save: Path | None = None
+) -> None:
+    """Runs for `seconds` of clock time, or else to the end of the run or the replay, and prints a summary."""
     if seconds is not None and not 0 <= seconds < math.inf:
         raise UsageError("--seconds must be a number of seconds, 0 or more.")
     check_writable(report)
+    check_writable(save)
     simulator = build_simulator(start)
-    simulator.apply(SetAutopilot(True))
-    with run_log(simulator, log) as recorder:
+    history = start_recording(start, simulator, _KEYFRAME_S if save else math.inf)
+    if not start.options.replay:
+        history.apply(SetAutopilot(True))
+    elif seconds is None:
+        seconds = history.replay_left_s
+    from_s = simulator.clock_s
+    with run_log(history, log) as recorder:
         load_s, started_s = process_age_s(), time.process_time()
         outcome = _run(simulator, recorder, start, seconds)
         cpu_s = time.process_time() - started_s
+    if save:
+        Saver(start, history).write(save)
     if report:
         write_report(report, simulator, load_s=load_s, simulate_cpu_s=cpu_s)
     more = {
         "Top speed": _speed_text(start, outcome.top_speed_mps),
         "Outcome": outcome.ending or "Still running when the time was up",
-        "Computed": f"{simulator.clock_s - start.clock_s:,.0f} s of clock time in {cpu_s:.1f} s",
+        "Computed": f"{simulator.clock_s - from_s:,.0f} s of clock time in {cpu_s:.1f} s",
     }
     print(summary(start, simulator, more))
 
@@ -79,30 +95,48 @@ def _run(simulator: "Simulator", recorder: RunLog, start: Start, seconds: float 
             (run_s - mark_s > _PATIENCE_S, "Stuck: the train has hardly moved for half an hour"),
             (standing.distance_m > furthest_m, "The line is a loop, so it has no end"),
         )
-        outcome.ending = next((text for applies, text in endings if applies), "")
+        free_ending = next((text for applies, text in endings if applies), "")
+        outcome.ending = _worked_ending(simulator) if scenario.workings else free_ending
     return outcome
+
+
+def _worked_ending(simulator: "Simulator") -> str:
+    """Of an activity, a timetable or a quick drive; empty while there is more to run."""
+    tally = simulator.query(TakeTally())
+    if not tally.is_over:
+        return ""
+    unended = "Stuck" if tally.stuck else "The path is finished, but no event has ended the activity"
+    return _ENDINGS.get(simulator.query(TakeResult()).outcome, unended)
 
 
 def summary(start: Start, simulator: "Simulator", more: Mapping[str, str] = {}) -> str:
     """A few lines about a run so far, in the route's units. `more` has further lines by their labels."""
     formation, standing = start.scenario.trains[0].formation, simulator.query(TakeStock())
-    chosen, mass_kg, cars = (
-        start.activity or start.path,
-        sum(car.mass_kg for car in formation.cars),
-        len(formation.cars),
-    )
+    mass_kg, cars = sum(car.mass_kg for car in formation.cars), len(formation.cars)
+    result, tally = simulator.query(TakeResult()), simulator.query(TakeTally())
     size = f"{cars} car{'s' * (cars > 1)}, {formation.length_m:,.0f} m, {mass_kg / TONNE:,.0f} t"
     unit, unit_m = ("km", 1000.0) if start.route.metric else ("miles", MILE)
     lines = {
         "Route": start.route.name,
-        "Activity" if start.activity else "Path": chosen.stem if chosen else "the longest track",
+        **_chosen(start, result.title),
         "Train": f"{formation.name}: {size}",
         "Clock": f"{clock_text(start.clock_s)} to {clock_text(simulator.clock_s)}, {start.season}, {start.weather}",
         "Distance": f"{standing.distance_m / unit_m:,.2f} {unit}",
         "Speed": _speed_text(start, standing.speed_mps),
+        **dict(result.lines()),
+        "Trains": f"{tally.started} started, {tally.finished} finished, {len(tally.stuck)} stuck" * (tally.started > 1),
         **more,
     }
-    return "\n".join(f"{label:<11}{text}" for label, text in lines.items())
+    labelled = (f"{label:<13}{text}" for label, text in lines.items() if text)
+    return "\n".join([*labelled, *result.remarks, *tally.stuck])
+
+
+def _chosen(start: Start, title: str) -> dict[str, str]:
+    if start.timetable or start.places:
+        return {"Timetable" if start.timetable else "Quick drive": title}
+    if start.activity:
+        return {"Activity": start.activity.stem}
+    return {"Path": start.path.stem if start.path else "the longest track"}
 
 
 def _speed_text(start: Start, speed_mps: float) -> str:

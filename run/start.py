@@ -5,7 +5,7 @@ Nothing here needs numba. `Start.scenario` goes on to read the track and the tra
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -28,6 +28,7 @@ from simulator.activity.quick_drive import assign_quick_drive
 from simulator.activity.staging import staged
 from simulator.activity.supplies import Supplies
 from simulator.activity.task import Assignment
+from simulator.saves import Save
 from simulator.scenario import Scenario, load_scenario, scenario_of
 
 _NO_ACTIVITY = Activity(name="", service="")
@@ -50,6 +51,9 @@ class StartOptions:
     train: str | None = None
     origin: str | None = None
     destination: str | None = None
+    resume: Path | None = None
+    replay: Path | None = None
+    """`saving.open_start` sees to these two."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,9 @@ class Start:
     """The player's, in the timetable."""
     places: tuple[str, str] | None = None
     """Between which a quick drive goes, as they were typed."""
+    options: StartOptions = field(default_factory=StartOptions)
+    save: Save | None = None
+    """To go on from, or to replay."""
 
     @cached_property
     def scenario(self) -> Scenario:
@@ -134,6 +141,7 @@ def resolve_start(options: StartOptions, progress: Progress | None = None) -> St
         timetable=timetable,
         train=train.name if train else "",
         places=places,
+        options=options,
     )
 
 

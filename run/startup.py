@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from common.tracing import span
 from run.background import in_background
 from run.kernels import load_kernels
+from run.saving import open_start
 from run.simulation import build_simulator
-from run.start import Start, StartOptions, resolve_start
+from run.start import Start, StartOptions
 from viewer3d.gpu.store import Store
 from viewer3d.panels.loading import Progress
 from viewer3d.scenery.land import Setting
@@ -67,13 +68,18 @@ class Startup:
         self, options: StartOptions, camera: Spot | None, submit: Submit, store: Store, view_distance_m: float
     ) -> Ready:
         with span("read route and train"):
-            start = resolve_start(options, self._building_demo)
+            start = open_start(options, self._building_demo)
             self._shown = Progress(0.1, "Reading the track", start.route.name, _first_line(start.route.description))
             scenario = start.scenario
         streaming = Streaming(
             Setting(start.content, start.route, start.season, start.weather), view_distance_m, submit, store
         )
-        train = float(scenario.position_m[0]), float(scenario.position_m[2])
+        is_resumed = start.save and not options.replay
+        train = (
+            start.save.place_m
+            if start.save and is_resumed
+            else (float(scenario.position_m[0]), float(scenario.position_m[2]))
+        )
         looks = (look for placed in scenario.trains for look in placed.formation.looks)
         focus = Focus(
             camera or train, train, frozenset((s.file, s.stand_in) for look in looks for s in shapes_of(look))

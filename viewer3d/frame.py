@@ -4,6 +4,7 @@ The updater makes a new one each frame from fresh, read-only arrays and small re
 while this one is drawn.
 """
 
+from enum import Enum, auto
 from typing import NamedTuple
 
 from common.arrays import F32, Records
@@ -50,8 +51,67 @@ class Graph(NamedTuple):
     series: tuple[tuple[str, F32], ...]
 
 
+class Tone(Enum):
+    PLAIN = auto()
+    DIM = auto()
+    ACCENT = auto()
+    GOOD = auto()
+    CAUTION = auto()
+    DANGER = auto()
+
+
+class Sign(NamedTuple):
+    at: float
+    """From 0 at the train to 1 at the top of the monitor."""
+    label_at: float
+    distance: str
+    label: str
+    tone: Tone
+    speed: str = ""
+    is_lamp: bool = False
+
+
+class Monitor(NamedTuple):
+    signs: tuple[Sign, ...]
+    clear_to: float
+    brake_at: float | None = None
+    brake: str = ""
+    brake_tone: Tone = Tone.DIM
+
+
+class NextStop(NamedTuple):
+    station: str
+    booked: str
+    status: str
+    tone: Tone
+
+
+class Line(NamedTuple):
+    cells: tuple[str, ...]
+    tone: Tone = Tone.PLAIN
+    is_chosen: bool = False
+    fill: float | None = None
+    """0 to 1, for a bar at the end of the first cell."""
+
+
+class Card(NamedTuple):
+    kind: str
+    title: str
+    lines: tuple[Line, ...]
+    columns: tuple[float, ...] = (0.0,)
+    """Where each cell starts, as a share of the width."""
+    heading: tuple[str, ...] = ()
+    keys: str = ""
+    tone: Tone = Tone.ACCENT
+    in_view: tuple[float, float] | None = None
+    """The share of all its lines at which these begin and end, if there are more."""
+
+
 class Hud(NamedTuple):
     driving: Driving | None = None
+    monitor: Monitor | None = None
+    next_stop: NextStop | None = None
+    card: Card | None = None
     graphs: tuple[Graph, ...] = ()
     messages: tuple[str, ...] = ()
     help: Groups = ()

@@ -33,6 +33,9 @@ class _Air(NamedTuple):
     haze_pm: float
 
 
+_FADES_BY = 2.0
+"""How many times the haze has cut the light by e, at the limit of visibility."""
+_THICKEST_FOG_M = 20.0
 _AIR = {
     Weather.CLEAR: _Air(cloud=0.47, overcast=0.0, haze_pm=1 / 7000),
     Weather.RAIN: _Air(cloud=0.95, overcast=0.9, haze_pm=1 / 1600),
@@ -60,8 +63,20 @@ def sun_direction(clock_s: float, latitude_r: float, season: Season) -> F64:
     return np.array([east, up, north])
 
 
-def sky_at(clock_s: float, latitude_r: float, season: Season, weather: Weather) -> Sky:
+def sky_at(
+    clock_s: float,
+    latitude_r: float,
+    season: Season,
+    weather: Weather,
+    overcast: float | None = None,
+    visibility_m: float | None = None,
+) -> Sky:
+    """`overcast` and `visibility_m` are the weather's own, unless an activity has set them."""
     to_sun, air = sun_direction(clock_s, latitude_r, season), _AIR[weather]
+    if overcast is not None:
+        air = air._replace(cloud=0.45 + 0.5 * min(max(overcast, 0), 1), overcast=0.9 * min(max(overcast, 0), 1) ** 2)
+    if visibility_m is not None:
+        air = air._replace(haze_pm=max(_FADES_BY / max(visibility_m, _THICKEST_FOG_M), _AIR[Weather.CLEAR].haze_pm))
     row = float(np.interp(to_sun[1], _SUN_HEIGHTS, np.arange(len(_SUN_HEIGHTS))))
     below = min(int(row), len(_PALETTE) - 2)
     clear = _PALETTE[below] + (_PALETTE[below + 1] - _PALETTE[below]) * (row - below)

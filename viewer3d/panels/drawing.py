@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from imgui_bundle import imgui
 
+from viewer3d.frame import Tone
 from viewer3d.ui import theme
 from viewer3d.ui.theme import Colour
 
@@ -11,6 +12,15 @@ MARGIN = 16.0
 PADDING = 14.0
 LINE = 22.0
 BODY_PT = 16.0
+SIGN_RED, SIGN_WHITE = (0.82, 0.13, 0.13, 1.0), (0.97, 0.97, 0.97, 1.0)
+TONES = {
+    Tone.PLAIN: theme.TEXT,
+    Tone.DIM: theme.DIM,
+    Tone.ACCENT: theme.ACCENT,
+    Tone.GOOD: theme.GOOD,
+    Tone.CAUTION: theme.CAUTION,
+    Tone.DANGER: theme.DANGER,
+}
 
 
 class Canvas:
@@ -61,6 +71,17 @@ class Canvas:
         if align:
             x -= align * self.measure(text, size_pt, bold=bold, wrap=wrap)[0]
         self._list.add_text(self._fonts[bold], size_pt, (x, y), theme.packed(colour), text, wrap)
+
+    def speed_board(self, x: float, middle_y: float, speed: str) -> None:
+        self.box(x, middle_y - 9, 36, 18, SIGN_WHITE, rounding=4)
+        self.text(x + 18, middle_y - 7, speed, theme.BACKGROUND, 14, align=0.5, bold=True)
+
+    def fitted(
+        self, x: float, y: float, text: str, width: float, colour: Colour, size_pt: float, *, bold: bool = False
+    ) -> None:
+        """In smaller letters, if it would not otherwise fit."""
+        fitting_pt = min(size_pt, max(int(size_pt * width / max(self.measure(text, size_pt, bold=bold)[0], 1)), 6))
+        self.text(x, y + (size_pt - fitting_pt) / 2, text, colour, fitting_pt, bold=bold)
 
     def banner(self, y: float, text: str, colour: Colour = theme.TEXT, size_pt: float = 17.0) -> float:
         """Centred, on a panel of its own. Returns its height."""

@@ -1,12 +1,13 @@
-"""Draws a frame's `Hud` record, on the render thread: the driver's panel, the line ahead, messages, graphs and help."""
+"""Draws a frame's `Hud` record, on the render thread: the driver's panel, the line ahead, messages and cards."""
 
 import itertools
 from collections.abc import Iterable
 
 import numpy as np
 
-from viewer3d.frame import Driving, Graph, Groups, Hud, Row
-from viewer3d.panels.drawing import BODY_PT, LINE, MARGIN, PADDING, Canvas
+from viewer3d.frame import Card, Driving, Graph, Groups, Hud, Monitor, NextStop, Row
+from viewer3d.panels import monitor
+from viewer3d.panels.drawing import BODY_PT, LINE, MARGIN, PADDING, SIGN_RED, SIGN_WHITE, TONES, Canvas
 from viewer3d.ui import theme
 
 _CAB_WIDTH, _GAUGE_LINE = 262.0, 17.0
@@ -14,26 +15,35 @@ _LINE_WIDTH = 236.0
 _GRAPH_SIZE = (420.0, 150.0)
 _HELP_COLUMN = 400.0
 _SERIES_COLOURS = (theme.ACCENT, theme.GOOD)
-_SIGN_RED, _SIGN_WHITE = (0.82, 0.13, 0.13, 1.0), (0.97, 0.97, 0.97, 1.0)
+_CARD_WIDTH, _CARD_PADDING = 700.0, 26.0
 
 
 def draw_hud(canvas: Canvas, hud: Hud) -> None:
     top = MARGIN
     if hud.driving:
         _cab(canvas, hud.driving)
-        _line_ahead(canvas, hud.driving)
+        _line_ahead(canvas, hud.driving, hud.monitor)
+        if hud.next_stop and not hud.show_threads:
+            _next_stop(canvas, hud.next_stop)
         if hud.driving.advice:
             top += canvas.banner(top, hud.driving.advice, theme.CAUTION) + 8
     for index, graph in enumerate(reversed(hud.graphs)):
         width, height = _GRAPH_SIZE
-        _graph(canvas, graph, canvas.width - MARGIN - width, canvas.height - (index + 1) * (height + 8) - 8)
+        _graph(
+            canvas,
+            graph,
+            canvas.width - MARGIN - _LINE_WIDTH - 8 - width,
+            canvas.height - (index + 1) * (height + 8) - 8,
+        )
     for message in hud.messages:
         top += canvas.banner(top, message) + 6
     if hud.help:
         _help(canvas, hud.help)
+    elif hud.card:
+        _card(canvas, hud.card)
     elif hud.paused:
         below = canvas.height * 0.36 + canvas.banner(canvas.height * 0.36, "Paused", size_pt=30)
-        canvas.banner(below + 8, "Esc  go on        F1  keys        Ctrl+Q  quit", theme.DIM)
+        canvas.banner(below + 8, "Esc  go on        F1  keys        F2  save        Ctrl+Q  quit", theme.DIM)
 
 
 def _cab(canvas: Canvas, driving: Driving) -> None:
@@ -43,8 +53,8 @@ def _cab(canvas: Canvas, driving: Driving) -> None:
     y += PADDING
     canvas.text(x + 104, y, driving.speed, theme.DANGER if driving.speeding else theme.TEXT, 46, align=1, bold=True)
     canvas.text(x + 110, y + 7, driving.speed_unit, theme.DIM)
-    canvas.disc(right - 25, y + 24, 25, _SIGN_RED)
-    canvas.disc(right - 25, y + 24, 19.5, _SIGN_WHITE)
+    canvas.disc(right - 25, y + 24, 25, SIGN_RED)
+    canvas.disc(right - 25, y + 24, 19.5, SIGN_WHITE)
     canvas.text(right - 25, y + 14, driving.limit, theme.BACKGROUND, 20, align=0.5, bold=True)
     y += 60
     for row in driving.handles:
@@ -56,14 +66,55 @@ def _cab(canvas: Canvas, driving: Driving) -> None:
         _row(canvas, row, x, right, y + 4 + index * _GAUGE_LINE, theme.SMALL_PT)
 
 
-def _line_ahead(canvas: Canvas, driving: Driving) -> None:
+def _line_ahead(canvas: Canvas, driving: Driving, ahead: Monitor | None) -> None:
     left = canvas.width - MARGIN - _LINE_WIDTH
     x, y, right = left + PADDING, MARGIN + PADDING - 3, canvas.width - MARGIN - PADDING
-    canvas.panel(left, MARGIN, _LINE_WIDTH, 2 * PADDING + 26 + len(driving.line) * LINE)
+    top = MARGIN + (monitor.HEIGHT if ahead else 0)
+    canvas.panel(left, MARGIN, _LINE_WIDTH, top - MARGIN + 2 * PADDING + 26 + len(driving.line) * _GAUGE_LINE)
+    if ahead:
+        monitor.draw_monitor(canvas, ahead, left, y + 30, _LINE_WIDTH)
     canvas.text(x, y, driving.clock, size_pt=24, bold=True)
-    canvas.text(right, y + 7, "  ".join(driving.badges), theme.ACCENT, 15, align=1)
+    badges = "  ".join(driving.badges)
+    canvas.fitted(max(right - canvas.measure(badges, 15)[0], x + 96), y + 6, badges, right - x - 95, theme.ACCENT, 15)
     for index, row in enumerate(driving.line):
-        _row(canvas, row, x, right, y + 33 + index * LINE)
+        _row(canvas, row, x, right, top + PADDING + 30 + index * _GAUGE_LINE, theme.SMALL_PT)
+
+
+def _next_stop(canvas: Canvas, stop: NextStop) -> None:
+    x, y, width = MARGIN + PADDING, MARGIN + PADDING - 3, _CAB_WIDTH - 2 * PADDING
+    canvas.panel(MARGIN, MARGIN, _CAB_WIDTH, 2 * PADDING + 40 + 19 * bool(stop.booked))
+    canvas.fitted(x, y, stop.station, width, theme.TEXT, 20, bold=True)
+    canvas.text(x, y + 26, stop.status, TONES[stop.tone])
+    canvas.text(x, y + 47, stop.booked, theme.DIM, 14)
+
+
+def _card(canvas: Canvas, card: Card) -> None:
+    full_width, inset = min(_CARD_WIDTH, canvas.width - 2 * MARGIN), _CARD_PADDING
+    height = 2 * inset + 96 + (len(card.lines) + bool(card.heading)) * LINE
+    left, top = (canvas.width - full_width) / 2, (canvas.height - height) / 2
+    x, y, width = left + inset, top + inset + 62, full_width - 2 * inset
+    canvas.panel(left, top, full_width, height, 0.96)
+    canvas.text(x, top + inset - 4, card.kind.upper(), TONES[card.tone], 14, bold=True)
+    canvas.fitted(x, top + inset + 14, card.title, width, theme.TEXT, 26, bold=True)
+    canvas.box(x, y - 12, width, 1, theme.HOVERED)
+    for start, label in zip(card.columns, card.heading, strict=False):
+        canvas.text(x + start * width, y, label, theme.DIM, 14)
+    y += LINE * bool(card.heading)
+    if card.in_view:
+        (start, end), length = card.in_view, len(card.lines) * LINE
+        canvas.box(x + width + 10, y + start * length, 4, max((end - start) * length, 6), theme.DIM, rounding=2)
+    for line in card.lines:
+        if line.is_chosen:
+            canvas.box(x - 8, y - 3, width + 14, LINE, theme.LIT, rounding=4)
+        edges = [x + start * width for start in (*card.columns[: len(line.cells)], 1.01)]
+        for cell, (start, end) in zip(line.cells, itertools.pairwise(edges), strict=True):
+            canvas.fitted(start, y, cell, end - start - 6, TONES[line.tone], BODY_PT)
+        if line.fill is not None:
+            colour = theme.GOOD if line.fill >= 0.8 else theme.CAUTION if line.fill >= 0.5 else theme.DANGER
+            canvas.box(edges[1] - 92, y + 5, 80, 6, theme.HOVERED, rounding=3)
+            canvas.box(edges[1] - 92, y + 5, 80 * line.fill, 6, colour, rounding=3)
+        y += LINE
+    canvas.text(x + width, y + 18, card.keys, theme.DIM, 15, align=1)
 
 
 def _row(canvas: Canvas, row: Row, left: float, right: float, y: float, size_pt: float = BODY_PT) -> None:

@@ -27,7 +27,7 @@ def driving(cab: Cab, clock_s: float, badges: tuple[str, ...], *, metric: bool) 
     return Driving(
         speed=f"{abs(cab.speed_mps) / factor:.1f}",
         speed_unit=("back\n" if cab.speed_mps < -0.02 else "\n") + unit,
-        limit=f"{cab.limit_mps / factor:.0f}",
+        limit=speed_text(cab.limit_mps, metric),
         speeding=abs(cab.speed_mps) > cab.limit_mps + factor,
         handles=tuple(Row(handle.label, handle.text, abs(handle.value)) for handle in cab.handles),
         gauges=tuple(Row(gauge.label, _gauge_text(gauge, metric)) for gauge in cab.gauges),
@@ -50,6 +50,10 @@ def graphs(forces: TrainForces, *, metric: bool) -> tuple[Graph, ...]:
     return Graph("Coupler force", force_unit + breaking, couplers), Graph("Brake pressure", pressure_unit, brakes)
 
 
+def speed_text(speed_mps: float, metric: bool) -> str:
+    return f"{abs(speed_mps) / _SPEED[metric][0]:.0f}"
+
+
 def distance_text(distance_m: float, metric: bool) -> str:
     if metric:
         return f"{distance_m:.0f} m" if distance_m < 999.5 else f"{distance_m / 1000:.1f} km"
@@ -64,11 +68,7 @@ def _gauge_text(gauge: Gauge, metric: bool) -> str:
 def _line(cab: Cab, metric: bool) -> tuple[Row, ...]:
     slope = "Level" if abs(cab.gradient) < 0.0005 else f"{abs(cab.gradient):.1%} {'up' if cab.gradient > 0 else 'down'}"
     rows = [Row("Gradient", slope), Row("Travelled", distance_text(cab.distance_m, metric))]
-    if (limit := cab.next_limit) and limit.distance_m < _LOOK_AHEAD_M:
-        rows.append(Row(f"Limit {limit.limit_mps / _SPEED[metric][0]:.0f}", distance_text(limit.distance_m, metric)))
     if (points := cab.points) and points.distance_m < _LOOK_AHEAD_M:
         lie = (("against you", "set for you"), ("to the left", "to the right"))[points.facing][points.set_right]
         rows.append(Row(f"Points {lie}", distance_text(points.distance_m, metric)))
-    if cab.line_end_m < _LOOK_AHEAD_M:
-        rows.append(Row("End of the line", distance_text(max(cab.line_end_m, 0), metric)))
     return tuple(rows)

@@ -15,6 +15,14 @@ class Action(Enum):
     """What a key asks of the viewer rather than of the simulator."""
 
     AUTOPILOT = auto()
+    MANUAL = auto()
+    SAVE = auto()
+    REWIND = auto()
+    MONITOR = auto()
+    SCHEDULE = auto()
+    BRIEFING = auto()
+    RESULT = auto()
+    TRAINS = auto()
     PAUSE = auto()
     FASTER = auto()
     SLOWER = auto()
@@ -93,6 +101,14 @@ _TRAIN = (
     _keys("Take fuel or water", {"T": to.Refuel()}),
     _keys("Change cab", {"Ctrl+E": to.ChangeCab()}),
 )
+_RAILWAY = (
+    _keys("Ask to pass the signal ahead", {"Tab": to.AskToPass()}),
+    _keys("Manual or automatic routing", {"Ctrl+M": Action.MANUAL}),
+    _keys("Track monitor", {"F4": Action.MONITOR}),
+    _keys("Schedule, marks so far", {"F10": Action.SCHEDULE, "Shift+F10": Action.RESULT}),
+    _keys("Briefing and messages", {"F11": Action.BRIEFING}),
+    _keys("Take over another train", {"F9": Action.TRAINS}),
+)
 _DIESEL = (
     _switch("Start or stop the engine", Control.DIESEL_ENGINE, "Shift+Y"),
     _switch("Start or stop the other engines", Control.HELPER_ENGINES, "Ctrl+Y"),
@@ -128,6 +144,8 @@ _CAMERAS = (
 )
 _GAME = (
     _keys("Keys", {"F1": Action.HELP}),
+    _keys("Save", {"F2": Action.SAVE}),
+    _keys("Back 30 seconds", {"F8": Action.REWIND}),
     _keys("Pause", {"Esc": Action.PAUSE, "Pause": Action.PAUSE}),
     _keys("Time faster, slower", {"Ctrl+Alt+Page Up": Action.FASTER, "Ctrl+Alt+Page Down": Action.SLOWER}),
     _keys("Time at normal speed", {"Ctrl+Alt+Home": Action.NORMAL_SPEED}),
@@ -141,6 +159,7 @@ _GAME = (
 
 GROUPS = {
     "Driving": _DRIVING,
+    "The railway": _RAILWAY,
     "Diesel": _DIESEL,
     "Electric": _ELECTRIC,
     "Steam": _STEAM,

@@ -1,0 +1,168 @@
+"""Saves as the commands use them: starting from one, and writing one by hand, on quitting and every few minutes.
+
+The state is taken on the thread that owns the simulator. In play, another thread writes it, so no frame waits for the
+disk. Only saves that nobody asked for are ever deleted.
+"""
+
+import contextlib
+import dataclasses
+import os
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from common.errors import FatalError, UsageError
+from common.save_files import SUFFIX, Header, Kind, damaged, saves_folder
+from common.warnings_log import warn
+from demo.install import Progress
+from run.report import explaining
+from run.start import Start, StartOptions, resolve_start
+from simulator.recorder import KEYFRAME_S, Recorder
+from simulator.saves import Fingerprint, Save, fingerprint_of, read_save, write_save
+
+if TYPE_CHECKING:
+    from simulator.simulator import Simulator
+
+AUTOSAVE_S = 180.0
+"""Of real time, not counting pauses."""
+MOST_KEPT = {Kind.AUTOSAVE: 5, Kind.ON_QUITTING: 20}
+
+_FROM_A_SAVE = ("resume", "replay")
+
+
+def open_start(options: StartOptions, progress: Progress | None = None) -> Start:
+    """As `resolve_start`, but a save supplies the choices. A route beside it says where the route is now."""
+    file = options.resume or options.replay
+    if not file:
+        return resolve_start(options, progress)
+    if sum(value is not None for name, value in vars(options).items() if name != "route") > 1:
+        raise UsageError("A save holds its own start, so --resume and --replay go with no other start option.")
+    save = read_save(file)
+    try:
+        saved = msgspec.convert(save.choices | dict.fromkeys(_FROM_A_SAVE), StartOptions)
+    except ValueError as error:
+        raise damaged(file, str(error)) from error
+    try:
+        start = resolve_start(dataclasses.replace(saved, route=options.route or _where_now(saved.route)), progress)
+        start = dataclasses.replace(start, options=dataclasses.replace(start.options, **_named(options)), save=save)
+        save.fingerprint.check(_fingerprint(start), file)
+    except UsageError as error:
+        raise FatalError(f"The save {file} needs content that is no longer there. {error}") from error
+    return start
+
+
+def start_recording(start: Start, simulator: "Simulator", keyframe_s: float = KEYFRAME_S) -> Recorder:
+    """Takes the simulator to the end of the start's save, if it has one, or for a replay to its beginning."""
+    recorder = Recorder(simulator, keyframe_s)
+    if start.save and (file := start.options.resume or start.options.replay):
+        recorder.open(start.save.history, file, replay=bool(start.options.replay))
+    return recorder
+
+
+class Saver:
+    def __init__(self, start: Start, recorder: Recorder) -> None:
+        self.recorder, self._start = recorder, start
+        self._fingerprint = _fingerprint(start)
+        self._writer = ThreadPoolExecutor(1, "saver")
+        self._writing: list[Future[str]] = []
+        self._played_s = 0.0
+        self._first_tick = recorder.simulator.tick
+
+    def write(self, file: Path) -> None:
+        """At once. Raises `FatalError` if it cannot."""
+        _write(file, *self._take(Kind.BY_HAND))
+
+    def save(self, kind: Kind = Kind.BY_HAND) -> None:
+        """Into the saves folder, in the background. `news` tells how it went."""
+        self._writing.append(self._writer.submit(_file_away, *self._take(kind)))
+
+    def rewind(self, seconds: float) -> float:
+        return self.recorder.rewind(seconds)
+
+    @property
+    def is_replaying(self) -> bool:
+        return self.recorder.is_replaying
+
+    def news(self) -> list[str]:
+        told = []
+        while self._writing and self._writing[0].done():
+            told.append(self._writing.pop(0).result())
+        return list(filter(None, told))
+
+    def autosave(self, played_s: float) -> None:
+        self._played_s += played_s
+        if self._played_s >= AUTOSAVE_S and not self.is_replaying:
+            self._played_s = 0.0
+            self.save(Kind.AUTOSAVE)
+
+    def save_on_quitting(self) -> None:
+        if self.recorder.simulator.tick != self._first_tick and not self.is_replaying:
+            self.save(Kind.ON_QUITTING)
+
+    def close(self) -> None:
+        """Waits for what is being written."""
+        self._writer.shutdown()
+
+    def _take(self, kind: Kind) -> tuple[Header, Save]:
+        start = self._start
+        title = start.scenario.task.title or (start.path.stem if start.path else "Exploring")
+        snapshot = self.recorder.simulator.snapshot()
+        east_m, _, north_m = snapshot.trains[snapshot.cab.train].bogie_position_m[snapshot.cab.car, 0].tolist()
+        header = Header(start.route.name[:200], title[:200], snapshot.clock_s, time.time(), kind)
+        return header, Save(_choices(start), self._fingerprint, self.recorder.history(), (east_m, north_m))
+
+
+def _named(options: StartOptions) -> dict[str, Path | None]:
+    return {name: getattr(options, name) for name in _FROM_A_SAVE}
+
+
+def _choices(start: Start) -> dict[str, str | int | None]:
+    """With what was left to a default now named, since the first path or train of a folder may not stay the first."""
+    route = start.content.route
+    files = {"activity": start.activity, "timetable": start.timetable, "consist": start.consist}
+    files["path"] = None if start.activity else start.path
+    typed = {name: value for name, value in vars(start.options).items() if name not in _FROM_A_SAVE}
+    return typed | {
+        "route": route.name if route.is_relative_to(start.content.demo) else os.fsdecode(route),
+        "train": start.train or None,
+        **{name: file.name for name, file in files.items() if file},
+    }
+
+
+def _where_now(route: str | None) -> str | None:
+    """A route that has moved is looked for by name. So is one on a network, which a stranger's save must not call."""
+    if route is None or (not route.replace("\\", "/").startswith("//") and os.path.isdir(route)):  # noqa: PTH112 (never raises)
+        return route
+    return route.replace("\\", "/").rpartition("/")[2]
+
+
+def _fingerprint(start: Start) -> Fingerprint:
+    cars = (car.source for car in start.scenario.trains[0].formation.cars)
+    files = (Path(file) for file in (start.activity, start.timetable, start.path, start.consist, *cars) if file)
+    return fingerprint_of(start.scenario, (file for file in files if not file.is_relative_to(start.content.demo)))
+
+
+def _write(file: Path, header: Header, save: Save) -> None:
+    with explaining(file):
+        write_save(file, header, save)
+
+
+def _file_away(header: Header, save: Save) -> str:
+    """Returns what to tell the player. Old saves go only once the new one is safely written."""
+    folder, when = saves_folder(), f"{datetime.now():%Y-%m-%d %H.%M.%S.%f}"[:-3]
+    file = folder / f"{header.kind} {when}{SUFFIX}"
+    try:
+        _write(file, header, save)
+    except FatalError as error:
+        warn(folder, f"{error} The game was not saved.")
+        return f"Not saved: {error}"
+    if most := MOST_KEPT.get(header.kind):
+        with contextlib.suppress(OSError):  # Another copy of the game may be doing the same.
+            others = (other for other in folder.glob(f"{header.kind} ????-??-?? ??.??.??.???{SUFFIX}") if other != file)
+            for old in sorted(others, key=lambda other: (other.stat().st_mtime_ns, other.name))[: 1 - most]:
+                old.unlink()
+    return "Saved" if header.kind == Kind.BY_HAND else ""

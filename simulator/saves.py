@@ -1,0 +1,133 @@
+"""What a save holds: how the run was started, what content it ran on, and its history, which ends with its state.
+
+Nothing here needs numba. `simulator.recorder` makes and plays a `History`, and `common.save_files` wraps a `Save`.
+"""
+
+import functools
+import operator
+import zlib
+from collections.abc import Iterable
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import msgspec
+from isal import isal_zlib
+
+from common.errors import FatalError
+from common.save_files import Header, damaged, read_save_file, write_save_file
+from common.warnings_log import warn
+from simulator.commands import Command
+from simulator.scenario import Scenario
+from simulator.track.itinerary import Leg
+from simulator.trains.formation import Formation
+
+if TYPE_CHECKING:
+    AnyCommand = Command
+else:
+    AnyCommand = functools.reduce(operator.or_, Command.__subclasses__())
+
+LARGEST_STATE_BYTES = 64 * 2**20
+
+_Count = Annotated[int, msgspec.Meta(ge=0, le=2**31)]
+_Coordinate = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
+
+
+class Entry(msgspec.Struct, frozen=True):
+    tick: _Count
+    command: AnyCommand
+
+
+class Keyframe(msgspec.Struct, frozen=True):
+    tick: _Count
+    entries: _Count
+    """How many of the journal's had been applied."""
+    deflated: bytes
+
+    @classmethod
+    def of(cls, tick: int, entries: int, state: bytes) -> "Keyframe":
+        return cls(tick, entries, isal_zlib.compress(state, 1))
+
+    def state(self) -> bytes:
+        inflater = isal_zlib.decompressobj()
+        state = inflater.decompress(self.deflated, LARGEST_STATE_BYTES)
+        if not inflater.eof:
+            raise ValueError("a state is cut short, or larger than any real one")
+        return state
+
+
+class History(msgspec.Struct, frozen=True):
+    journal: tuple[Entry, ...]
+    keyframes: Annotated[tuple[Keyframe, ...], msgspec.Meta(min_length=1, max_length=10_000)]
+    """The first is the run's start, and the last is now."""
+
+    def __post_init__(self) -> None:
+        marks = [(keyframe.tick, keyframe.entries) for keyframe in self.keyframes]
+        if any(a[0] > b[0] or a[1] > b[1] for a, b in pairwise(marks)) or marks[-1][1] != len(self.journal):
+            raise ValueError("its keyframes are out of order")
+
+
+class Fingerprint(msgspec.Struct, frozen=True):
+    """Checksums of the content, by the name that a player is told."""
+
+    shape: dict[str, int] = {}
+    """Of what the state counts by: track, signals, trains and events. If these change, it means nothing."""
+    files: dict[str, int] = {}
+    """Of the bytes of the files that were chosen. A run can go on after other edits to them."""
+
+    def check(self, now: "Fingerprint", file: Path) -> None:
+        if changed := _differing(self.shape, now.shape):
+            raise FatalError(
+                f"The save {file} cannot be used, because its content has changed since it was made: "
+                f"{', '.join(changed)}. Put the content back as it was, or start afresh."
+            )
+        for name in _differing(self.files, now.files):
+            warn(file, f"{name} has changed since this was saved; going on from the saved state")
+
+
+class Save(msgspec.Struct, frozen=True):
+    choices: dict[str, str | int | None]
+    """The start's options, by name."""
+    fingerprint: Fingerprint
+    history: History
+    place_m: tuple[_Coordinate, _Coordinate] = (0.0, 0.0)
+    """East and north of the player's cab, so that the scenery can load while the simulator does."""
+
+
+def write_save(file: Path, header: Header, save: Save) -> None:
+    write_save_file(file, header, msgspec.msgpack.encode(save))
+
+
+def read_save(file: Path) -> Save:
+    try:
+        return msgspec.msgpack.decode(read_save_file(file), type=Save)
+    except (ValueError, RecursionError) as error:
+        raise damaged(file, str(error)) from error
+
+
+def fingerprint_of(scenario: Scenario, files: Iterable[Path]) -> Fingerprint:
+    graph, workings = scenario.layout.graph, scenario.workings
+    shape = {
+        "the track": (graph.onward.tolist(), graph.length_m.round().astype(int).tolist()),
+        "the path": _ways(scenario.legs),
+        "the signals": [(head.item, head.type) for head in scenario.signals.heads],
+        "the trains": [_make_up(each.formation) for each in (*scenario.trains, *workings)],
+        "the schedule": [(_ways(each.legs), [stop.station for stop in each.stops]) for each in workings],
+        "the events": [watch.event.id for watch in scenario.task.watches],
+    }
+    return Fingerprint(
+        {name: zlib.crc32(msgspec.msgpack.encode(facts)) for name, facts in shape.items()},
+        {file.name: zlib.crc32(file.read_bytes()) for file in dict.fromkeys(files) if file.is_file()},
+    )
+
+
+def _ways(legs: Iterable[Leg]) -> list[list[int]]:
+    return [list(map(int, leg.ways)) for leg in legs]
+
+
+def _make_up(formation: Formation) -> list[str]:
+    return [car.car_class for car in formation.cars]
+
+
+def _differing(saved: dict[str, int], now: dict[str, int]) -> list[str]:
+    return [name for name, checksum in saved.items() if now.get(name, checksum) != checksum]
