@@ -72,11 +72,42 @@ ALDER_MERE = Lake(
 )
 
 OUTINGS = (
-    Outing("1_morning", "Morning by the mere", "footplate_passenger", 10, "A diesel and five coaches: an easy start."),
-    Outing("2_steam", "Steam over the fells", "footplate_steam", 15, "Keep a Britannia in steam up the long climb."),
-    Outing("3_electric", "The evening electric", "footplate_unit", 18, "A quick unit in the low sun.", homeward=True),
     Outing(
-        "4_goods", "Early goods", "footplate_goods", 8, "Hold 670 tonnes on the way down to the lake.", homeward=True
+        "1_morning",
+        "Morning by the mere",
+        "footplate_passenger",
+        10,
+        "A diesel and five coaches: an easy start.",
+        calls=(("High Rigg", 5), ("Birchgarth", 9), ("Kirkfell", 15)),
+        meets=("footplate_unit", 3),
+    ),
+    Outing(
+        "2_steam",
+        "Steam over the fells",
+        "footplate_steam",
+        15,
+        "Keep a Britannia in steam up the long climb.",
+        calls=(("Birchgarth", 8), ("Kirkfell", 14)),
+        meets=("footplate_goods", 0),
+    ),
+    Outing(
+        "3_electric",
+        "The evening electric",
+        "footplate_unit",
+        18,
+        "A quick unit in the low sun.",
+        homeward=True,
+        calls=(("Birchgarth", 5), ("High Rigg", 9), ("Aldermere", 14)),
+        meets=("footplate_passenger", -2),
+    ),
+    Outing(
+        "4_goods",
+        "Early goods",
+        "footplate_goods",
+        8,
+        "Hold 670 tonnes on the way down to the lake.",
+        homeward=True,
+        calls=(("Aldermere", 13),),
     ),
 )
 

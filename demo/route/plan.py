@@ -112,6 +112,10 @@ class Outing:
     hour: int
     description: str
     homeward: bool = False
+    calls: tuple[tuple[str, float], ...] = ()
+    """Each station, and the minutes from the start at which the train is due there."""
+    meets: tuple[str, float] | None = None
+    """The consist of a train that comes the other way, and the minutes from the start at which it sets off."""
 
 
 @dataclass(frozen=True)

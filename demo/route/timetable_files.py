@@ -1,22 +1,24 @@
-"""Writes the route's own `.trk`, a path each way, and the activities that use them."""
+"""Writes the route's own `.trk`, a path each way, and the activities that use them, with their traffic."""
 
 from pathlib import Path
 
 from common.units import MPH
 from demo.folder import prepared
-from demo.route.plan import Plan
+from demo.route.plan import Outing, Plan
 from demo.route.structures import WIRE_HEIGHT_M
 from demo.route.survey import Survey
 from demo.route.track import Edge
 from msts.activity import Activity, Service, write_activity, write_service
+from msts.activity_events import Event, EventKind, Outcomes
 from msts.path import PathNode, TrainPath, write_path
 from msts.route import Route, write_route
+from msts.traffic import BookedStop, TrafficTrain, write_traffic
 
 PICTURE_FILE = "poster.ace"
 
 _FROM_BUFFERS_M = 14.0
 _PATH_FILES = {False: "outward", True: "homeward"}
-_TYPICAL_SPEED_MPS = 12.0
+_BOOKED_DWELL_S = 30.0
 
 
 def write_timetable(route: Path, plan: Plan, survey: Survey) -> None:
@@ -25,19 +27,49 @@ def write_timetable(route: Path, plan: Plan, survey: Survey) -> None:
     for homeward, path in paths.items():
         write_path(prepared(route / "PATHS" / f"{_PATH_FILES[homeward]}.pat"), path)
     for outing in plan.outings:
-        path = paths[outing.homeward]
-        service = Service(name=outing.name, consist=outing.consist, path=_PATH_FILES[outing.homeward])
-        activity = Activity(
-            name=outing.name,
-            service=outing.file,
-            route_id=plan.folder,
-            description=outing.description,
-            briefing=f"Drive from {path.start_name} to {path.end_name} within the limits, and stop at the buffers.",
-            start_time_s=outing.hour * 3600,
-            duration_s=round(survey.length_m / _TYPICAL_SPEED_MPS),
-        )
-        write_service(prepared(route / "SERVICES" / f"{outing.file}.srv"), service)
-        write_activity(prepared(route / "ACTIVITIES" / f"{outing.file}.act"), activity, service)
+        _write_outing(route, plan, survey, outing)
+
+
+def _write_outing(route: Path, plan: Plan, survey: Survey, outing: Outing) -> None:
+    start_s, path = outing.hour * 3600, _path(survey, outing.homeward)
+    service = Service(name=outing.name, consist=outing.consist, path=_PATH_FILES[outing.homeward])
+    write_service(prepared(route / "SERVICES" / f"{outing.file}.srv"), service)
+    on_the_way = [station for station, _ in outing.calls[:-1]]
+    calling = f", calling at {' and '.join(on_the_way)}" if on_the_way else ""
+    activity = Activity(
+        name=outing.name,
+        service=outing.file,
+        route_id=plan.folder,
+        description=outing.description,
+        briefing=f"Drive from {path.start_name} to {path.end_name}{calling}. Keep to the limits and obey the signals.",
+        start_time_s=start_s,
+        duration_s=round(60 * outing.calls[-1][1]),
+        stops=tuple(
+            _stop(survey, station, outing.homeward, start_s + 60 * minutes) for station, minutes in outing.calls
+        ),
+        traffic_name=outing.file,
+        traffic=_write_traffic(route, survey, outing),
+        events=(Event(id=0, kind=EventKind.ALL_STOPS, name="The end of the line", outcomes=Outcomes(success=True)),),
+    )
+    write_activity(prepared(route / "ACTIVITIES" / f"{outing.file}.act"), activity, service)
+
+
+def _write_traffic(route: Path, survey: Survey, outing: Outing) -> tuple[TrafficTrain, ...]:
+    if not outing.meets:
+        return ()
+    (consist, minutes), name, homeward = outing.meets, f"{outing.file}_traffic", not outing.homeward
+    title = f"The train to {_path(survey, homeward).end_name}"
+    service = Service(name=title, consist=consist, path=_PATH_FILES[homeward], efficiency=1.0)
+    trains = (TrafficTrain(name, round(outing.hour * 3600 + 60 * minutes)),)
+    write_service(prepared(route / "SERVICES" / f"{name}.srv"), service)
+    write_traffic(prepared(route / "TRAFFIC" / f"{outing.file}.trf"), trains)
+    return trains
+
+
+def _stop(survey: Survey, station: str, homeward: bool, arrival_s: float) -> BookedStop:
+    """Each berth has two track items, and they come first in the table."""
+    numbers = [number for number, berth in enumerate(survey.berths) if berth.station and berth.station.name == station]
+    return BookedStop(2 * numbers[-1 if homeward else 0], arrival_s, arrival_s + _BOOKED_DWELL_S)
 
 
 def _route(plan: Plan, survey: Survey) -> Route:

@@ -4,16 +4,18 @@ Points are the global file's two shapes. Every other piece is dynamic track, and
 """
 
 import math
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from common.arrays import Records
 from demo.folder import prepared
+from demo.route.plan import Halt
 from demo.route.survey import POINTS_ANGLE_R, POINTS_LENGTH_M, POINTS_RADIUS_M, Survey
 from demo.route.track import TRUNK, Edge, Node, Piece
 from msts.track_database import NODE, SECTION, NodeKind, TrackDatabase, write_track_database
-from msts.track_items import ITEM, ItemKind, Platform, PostKind, Siding, SpeedPost, TrackItems
+from msts.track_items import ITEM, ItemKind, Platform, PostKind, Siding, SignalHead, SpeedPost, TrackItems
 from msts.track_sections import Arc, ShapePath, TrackShape, write_global_sections, write_route_sections
 
 _POINTS_ARC_M = POINTS_RADIUS_M * POINTS_ANGLE_R
@@ -28,6 +30,9 @@ _POINTS_SHAPES = {
 _FIRST_DYNAMIC_ID = 4
 _FOR_ALL_TRAINS_IN_MPH = 0x180
 _FIRST_END = 0xFFFF0000
+_STOP_SIGNAL, _DISTANT_SIGNAL = "footplate_stop", "footplate_distant"
+"""Types that the simulator knows without a `sigcfg.dat`."""
+_BEYOND_PLATFORM_M, _BEFORE_POINTS_M, _WARNING_M = 6.0, 60.0, 900.0
 
 
 def arc_of(piece: Piece) -> Arc:
@@ -96,12 +101,35 @@ def _items(survey: Survey, ids: dict[Node | Edge, int]) -> TrackItems:
         ):
             places.append((ItemKind.PLATFORM if berth.station else ItemKind.SIDING, berth.edge, at_m))
             if berth.station:
-                platforms[item] = Platform(other, berth.name, berth.station.name, 30, 20, flags)
+                platforms[item] = Platform(other, berth.name, berth.station.name, 30, 8, flags)
             else:
                 sidings[item] = Siding(other, berth.name, flags)
     for post in survey.posts:
         heading_r = post.edge.pose_at(post.at_m).heading_r + math.pi * post.homeward
         posts[len(places)] = SpeedPost(PostKind.LIMIT | _FOR_ALL_TRAINS_IN_MPH, post.mph, math.pi / 2 - heading_r)
         places.append((ItemKind.SPEED_POST, post.edge, post.at_m))
+    signals = {}
+    for edge, at_m, is_outward, signal_type in _signals(survey):
+        signals[len(places)] = SignalHead(signal_type, is_outward)
+        places.append((ItemKind.SIGNAL, edge, at_m))
     rows = [(kind, ids[edge], at_m, edge.pose_at(at_m).position) for kind, edge, at_m in places]
-    return TrackItems(np.array(rows, ITEM), platforms, sidings, speed_posts=posts)
+    return TrackItems(np.array(rows, ITEM), platforms, sidings, signals, posts)
+
+
+def _signals(survey: Survey) -> Iterator[tuple[Edge, float, bool, str]]:
+    """A starting signal at each platform end that faces points, and a home and a distant before each station."""
+    stations = {berth.edge: berth for berth in survey.berths if berth.station and not isinstance(berth.station, Halt)}
+    for edge in survey.edges:
+        for (node, _), is_outward in zip(edge.pins, (False, True), strict=True):
+            sign = 1 if is_outward else -1
+            if node.hand and (berth := stations.get(edge)):
+                yield (
+                    edge,
+                    (berth.to_m if is_outward else berth.from_m) + sign * _BEYOND_PLATFORM_M,
+                    is_outward,
+                    _STOP_SIGNAL,
+                )
+            elif node.hand and edge.length_m > 2 * _WARNING_M:
+                home_m = edge.length_m * is_outward - sign * _BEFORE_POINTS_M
+                yield edge, home_m, is_outward, _STOP_SIGNAL
+                yield edge, home_m - sign * _WARNING_M, is_outward, _DISTANT_SIGNAL

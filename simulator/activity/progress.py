@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from common.clock import clock_text
+from common.errors import place
 from common.results import Outcome, Result
 from msts.activity_events import Event, EventKind
 from simulator.activity import views
@@ -148,8 +149,17 @@ class ActivityRun:
             watch.event.if_triggered if fired else watch.event.if_not_triggered
             for watch, fired in zip(self._task.watches, events.fired, strict=True)
         )
-        remarks = () if events.outcome == Outcome.RUNNING else tuple(filter(None, (events.reason, *closing)))
+        remarks = self._unmet() if events.outcome == Outcome.RUNNING else tuple(filter(None, (events.reason, *closing)))
         return Result(self._task.title, events.outcome, marks, remarks, tip_for(marks))
+
+    def _unmet(self) -> tuple[str, ...]:
+        """Once the path is finished, the events that would have ended the activity."""
+        endings = (watch.event for watch in self._task.watches if watch.event.outcomes.success)
+        return tuple(
+            f'{place(self._task.file, event.line)}: success needs event {event.id}, "{event.name}", which is not met'
+            for event in endings
+            if self.state.schedules.stages[0] == Stage.FINISHED
+        )
 
     def _tally(self) -> Tally:
         schedules, outcome = self.state.schedules, self.state.events.outcome
@@ -179,6 +189,6 @@ def _deadline_s(working: Working) -> float:
     return (booked_s if booked_s < math.inf else working.appear_s or 0) + running_s + waiting_s + _OVERDUE_S
 
 
-def _order(event: Event, place: str) -> str:
+def _order(event: Event, siding: str) -> str:
     cars = ", ".join("{} - {}".format(*divmod(car, 65_536)) for car in event.cars)
-    return _ORDERS[event.kind].format(cars=cars, place=place)
+    return _ORDERS[event.kind].format(cars=cars, place=siding)

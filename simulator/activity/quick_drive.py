@@ -5,7 +5,9 @@ where the line has somewhere to pass it.
 """
 
 import random
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+
+import msgspec
 
 from common.clock import clock_text
 from common.errors import UsageError
@@ -23,6 +25,7 @@ _READY_S = 60.0
 _HEADWAY_S = 2400.0
 _MOST_OPPOSING = 4
 _SCATTER_S = 180.0
+_MEETING_S = 180.0
 _LOOP_SPARE_M = 30.0
 
 
@@ -35,6 +38,8 @@ def assign_quick_drive(
     player = plan_working(supplies, origin, destination, formation, clock_s, ending=Ending.STAY)
     if not player:
         raise UsageError(f"No track leads from {origin} to {destination} for a train of {formation.length_m:,.0f} m.")
+    opposing = tuple(_opposing(supplies, destination, origin, player, seed))
+    player = _allowing_for(opposing, player)
     last, calls = player.stops[-1], [stop.station for stop in player.stops[:-1] if stop.station != origin]
     briefing = [
         f"Drive from {origin} to {destination}, where you are due at {clock_text(last.arrival_s or 0)[:5]}.",
@@ -43,7 +48,7 @@ def assign_quick_drive(
         * (len(player.legs) > 1),
     ]
     task = Task(title=player.name, briefing=" ".join(filter(None, briefing)), metric=supplies.route.metric)
-    return Assignment(task, (player, *_opposing(supplies, destination, origin, player, seed)), clock_s)
+    return Assignment(task, (player, *opposing), clock_s)
 
 
 def plan_working(
@@ -88,6 +93,16 @@ def _opposing(supplies: Supplies, origin: str, destination: str, player: Working
         if not train or not _has_own_track(supplies, train, used):
             return
         yield train
+
+
+def _allowing_for(opposing: Sequence[Working], player: Working) -> Working:
+    """With some minutes more from where each is met, taking both trains to be equally fast."""
+    end_s, stops = player.stops[-1].arrival_s or 0, []
+    for stop in player.stops:
+        arrival_s, departure_s = stop.arrival_s or 0, stop.departure_s or 0
+        later_s = _MEETING_S * sum(arrival_s >= (train.start_s + end_s) / 2 for train in opposing)
+        stops.append(msgspec.structs.replace(stop, arrival_s=arrival_s + later_s, departure_s=departure_s + later_s))
+    return msgspec.structs.replace(player, stops=tuple(stops))
 
 
 def _has_own_track(supplies: Supplies, train: Working, used: Collection[int]) -> bool:

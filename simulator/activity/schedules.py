@@ -9,6 +9,9 @@ import msgspec
 from simulator.activity.views import ScheduleRow, Served
 from simulator.dispatch.working import Happening, Report, Working
 
+_PLACED_S = 2.0
+"""A train that arrives this soon after its start was put there, and its driver did not stop it."""
+
 
 class Stage(IntEnum):
     WAITING = 0
@@ -59,11 +62,12 @@ class Schedules(msgspec.Struct):
     def _note_stop(self, report: Report, working: Working) -> None:
         rows, stop, clock_s = self.rows[report.working], working.stops[report.stop], report.clock_s
         ready_s = max(clock_s + stop.dwell_s, stop.departure_s or -math.inf)
+        overrun_m = report.overrun_m if clock_s > working.start_s + _PLACED_S else 0.0
         changes: dict[Happening, dict[str, object]] = {
             Happening.ARRIVED: {
                 "served": Served.STANDING,
                 "arrived_s": clock_s,
-                "overrun_m": report.overrun_m,
+                "overrun_m": overrun_m,
                 "ready_s": ready_s,
             },
             Happening.DEPARTED: {"served": Served.DONE, "departed_s": clock_s},
