@@ -15,6 +15,7 @@ import numpy as np
 from common.arrays import U32, Records
 from viewer3d.frame import World
 from viewer3d.gpu.layouts import STATE
+from viewer3d.gpu.multisampling import Multisampling
 from viewer3d.gpu.opengl import address_of, fill, gl
 from viewer3d.gpu.store import Store
 from viewer3d.graphics import Graphics
@@ -43,22 +44,21 @@ class Renderer:
         self._ctx = ctx
         self._programs = [self._program("object", surface.name) for surface in Surface]
         self._states = np.array([self._state(surface) for surface in Surface], STATE)
-        self._samplers = _samplers(min(graphics.anisotropy, ctx.max_anisotropy))
+        self._samplers = _samplers(min(graphics.anisotropy, ctx.max_anisotropy), graphics.blend_mipmaps)
         self._buffers = itertools.cycle([[ctx.buffer(reserve=1024, dynamic=True) for _ in range(2)] for _ in range(3)])
         """For uniforms and instances. Three pairs take turns, so that none is written while the card still reads it."""
         self._sky = ctx.vertex_array(self._program("sky", "SKY"), [])
         clouds = cloud_texture()
         self._clouds = ctx.texture(clouds.shape[:2], 4, clouds)
-        self._samples = min(graphics.samples, ctx.max_samples)
-        self._multisampled: moderngl.Framebuffer | None = None
+        samples = min(graphics.samples, ctx.max_samples)
+        self._multisampling = Multisampling(ctx, samples) if samples > 1 else None
         self.store = Store(ctx, self._programs[Surface.SOLID], next(self._buffers)[1])
         gl.glPolygonOffset(*_TERRAIN_OFFSET)
         ctx.front_face = "cw"
         ctx.depth_func = "<="
 
     def draw(self, world: World, target: moderngl.Framebuffer) -> None:
-        canvas = self._canvas_for(target)
-        canvas.use()
+        (self._multisampling.canvas(target.viewport[2:]) if self._multisampling else target).use()
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT)  # The sky covers whatever nothing else does.
         self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         uniforms, instances = next(self._buffers)
@@ -69,8 +69,8 @@ class Renderer:
         self._clouds.use(0)
         self._sky.render(moderngl.TRIANGLES, 3)
         self._submit(world.blended, instances)
-        if canvas is not target:
-            self._ctx.copy_framebuffer(target, canvas)
+        if self._multisampling:
+            self._multisampling.resolve_into(target)
 
     def _submit(self, draws: Records, instances: moderngl.Buffer) -> None:
         from viewer3d.gpu.submit import submit
@@ -82,18 +82,6 @@ class Renderer:
         from viewer3d.gpu.submit import gl_addresses
 
         return gl_addresses(lambda name: address_of(self._ctx, name))
-
-    def _canvas_for(self, target: moderngl.Framebuffer) -> moderngl.Framebuffer:
-        if self._samples < 2:
-            return target
-        size, canvas = target.viewport[2:], self._multisampled
-        if canvas is None or canvas.size != size:
-            for old in (*canvas.color_attachments, canvas.depth_attachment, canvas) if canvas else ():
-                old.release()
-            colour = self._ctx.renderbuffer(size, samples=self._samples)
-            canvas = self._ctx.framebuffer(colour, self._ctx.depth_renderbuffer(size, samples=self._samples))
-            self._multisampled = canvas
-        return canvas
 
     def _program(self, name: str, variant: str) -> moderngl.Program:
         head = f"#version 330 core\n#define {variant}\n" + (_SHADERS / "frame.glsl").read_text(encoding="utf-8")
@@ -110,10 +98,10 @@ class Renderer:
         return self._programs[surface].glo, factors is None, *(factors or (0, 0)), surface == Surface.TERRAIN
 
 
-def _samplers(anisotropy: float) -> U32:
+def _samplers(anisotropy: float, blend_mipmaps: bool) -> U32:
     names = np.zeros(len(Wrap), np.uint32)
     gl.glGenSamplers(len(names), names.ctypes.data_as(ctypes.POINTER(ctypes.c_uint)))
-    minify = gl.GL_LINEAR_MIPMAP_LINEAR if anisotropy > 1 else gl.GL_LINEAR_MIPMAP_NEAREST
+    minify = gl.GL_LINEAR_MIPMAP_LINEAR if blend_mipmaps else gl.GL_LINEAR_MIPMAP_NEAREST
     for wrap, name in zip(Wrap, names.tolist(), strict=True):
         gl.glSamplerParameteri(name, gl.GL_TEXTURE_WRAP_S, _WRAP_MODES[wrap])
         gl.glSamplerParameteri(name, gl.GL_TEXTURE_WRAP_T, _WRAP_MODES[wrap])
