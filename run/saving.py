@@ -48,7 +48,8 @@ def open_start(options: StartOptions, progress: Progress | None = None) -> Start
         raise damaged(file, str(error)) from error
     try:
         start = resolve_start(dataclasses.replace(saved, route=options.route or _where_now(saved.route)), progress)
-        start = dataclasses.replace(start, options=dataclasses.replace(start.options, **_named(options)), save=save)
+        saved = dataclasses.replace(start.options, resume=options.resume, replay=options.replay)
+        start = dataclasses.replace(start, options=saved, save=save)
         save.fingerprint.check(_fingerprint(start), file)
     except UsageError as error:
         raise FatalError(f"The save {file} needs content that is no longer there. {error}") from error
@@ -114,10 +115,6 @@ class Saver:
         east_m, _, north_m = snapshot.trains[snapshot.cab.train].bogie_position_m[snapshot.cab.car, 0].tolist()
         header = Header(start.route.name[:200], title[:200], snapshot.clock_s, time.time(), kind)
         return header, Save(_choices(start), self._fingerprint, self.recorder.history(), (east_m, north_m))
-
-
-def _named(options: StartOptions) -> dict[str, Path | None]:
-    return {name: getattr(options, name) for name in _FROM_A_SAVE}
 
 
 def _choices(start: Start) -> dict[str, str | int | None]:

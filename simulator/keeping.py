@@ -13,7 +13,7 @@ Everything is stored by name, so an attribute or a field that an older save lack
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin
+from typing import Annotated, Any, TypeAlias, TypeVar, get_args
 
 import msgspec
 import numpy as np
@@ -43,12 +43,12 @@ def pack_canonical(part: object) -> bytes:
 
 
 def unpack(part: Any, data: bytes | msgspec.Raw) -> None:
-    if not _declared(type(part)):
+    if not _declared(part):
         state = msgspec.msgpack.decode(data, type=type(part.state))
         getattr(part, "restore", functools.partial(setattr, part, "state"))(state)
         return
     saved = msgspec.msgpack.decode(data, type=dict[str, msgspec.Raw])
-    for name, kind in _declared(type(part)).items():
+    for name, kind in _declared(part).items():
         if (found := saved.get(name.lstrip("_"))) is None:
             continue
         if _is_part(inner := getattr(part, name)):
@@ -60,10 +60,10 @@ def unpack(part: Any, data: bytes | msgspec.Raw) -> None:
 
 
 def _gather(part: Any, plain: Callable[[object, Any], object]) -> object:
-    if not _declared(type(part)):
+    if not _declared(part):
         state = part.state
         return plain(state, type(state))
-    values = ((name.lstrip("_"), getattr(part, name), kind) for name, kind in _declared(type(part)).items())
+    values = ((name.lstrip("_"), getattr(part, name), kind) for name, kind in _declared(part).items())
     return {name: _gather(value, plain) if _is_part(value) else plain(value, kind) for name, value, kind in values}
 
 
@@ -73,12 +73,15 @@ def _in_order(value: object) -> object:
 
 def _is_part(value: object) -> bool:
     has_state = hasattr(type(value), "state") or "state" in getattr(value, "__dict__", ())
-    return bool(_declared(type(value))) or (has_state and not isinstance(value, msgspec.Struct))
+    return bool(_declared(value)) or (has_state and not isinstance(value, msgspec.Struct))
+
+
+def _declared(part: object) -> dict[str, Any]:
+    kind: Any = type(part)
+    return _declared_in(kind)
 
 
 @functools.cache
-def _declared(kind: type) -> dict[str, Any]:
+def _declared_in(kind: Any) -> dict[str, Any]:
     hints = inspect.get_annotations(kind).items()
-    return {
-        name: get_args(hint)[0] for name, hint in hints if get_origin(hint) is Annotated and _MARK in get_args(hint)
-    }
+    return {name: get_args(hint)[0] for name, hint in hints if _MARK in getattr(hint, "__metadata__", ())}

@@ -111,7 +111,7 @@ def fingerprint_of(scenario: Scenario, files: Iterable[Path]) -> Fingerprint:
         "the track": (graph.onward.tolist(), graph.length_m.round().astype(int).tolist()),
         "the path": _ways(scenario.legs),
         "the signals": [(head.item, head.type) for head in scenario.signals.heads],
-        "the trains": [_make_up(each.formation) for each in (*scenario.trains, *workings)],
+        "the trains": [_make_up(formation) for formation in scenario.formations],
         "the schedule": [(_ways(each.legs), [stop.station for stop in each.stops]) for each in workings],
         "the events": [watch.event.id for watch in scenario.task.watches],
     }

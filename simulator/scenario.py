@@ -60,6 +60,11 @@ class Scenario(msgspec.Struct, frozen=True, kw_only=True):
     """In the task's restricted zones."""
 
     @property
+    def formations(self) -> list[Formation]:
+        """Those that stand on the track at the start, then each working's."""
+        return [each.formation for each in self.trains] + [each.formation for each in self.workings]
+
+    @property
     def position_m(self) -> F64:
         """Of the front of the player's train."""
         return self.trains[0].stretch.points_at(self.trains[0].front_m)[0]

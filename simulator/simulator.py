@@ -66,8 +66,7 @@ class Simulator:
             scenario.layout, scenario.points.copy(), scenario.wired, scenario.line_speed_mps, zones_of(scenario)
         )
         self._railway = Railway(track, scenario.weather, self._messages, scenario.trains)
-        formations = [each.formation for each in scenario.trains] + [each.formation for each in scenario.workings]
-        self._trains_stored = TrainStore(self._railway, formations)
+        self._trains_stored = TrainStore(self._railway, scenario.formations)
         self._signals, self._traffic, self._presence, self._duty = start_signalling(
             scenario, self._railway, self._messages
         )
@@ -162,7 +161,8 @@ class Simulator:
     def _check(self) -> None:
         railway = self._railway
         close = railway.check(self.tick - self._checked_tick)
-        self._player.count_distance()
+        if not railway.is_withdrawn:
+            self._player.count_distance()
         if self.tick % DRIVE_TICKS == 0 and (awake := railway.awake):
             self._presence.update(awake)
             meet_strays(self._player, self._lumps, awake)

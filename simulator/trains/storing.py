@@ -116,7 +116,7 @@ def _saved_columns(dtype: np.dtype[np.void]) -> tuple[list[str], str]:
 
 def _table(array: Records) -> Table:
     names, columns = _saved_columns(array.dtype)
-    return Table(columns, (array if len(names) == len(array.dtype) else repack_fields(array[names])).tobytes())
+    return Table(columns, (array if tuple(names) == array.dtype.names else repack_fields(array[names])).tobytes())
 
 
 def _filled(fresh: Records, table: Table | None) -> Records:

@@ -19,14 +19,15 @@ _OUTCOME_TONES = {Outcome.SUCCESS: Tone.GOOD, Outcome.FAILURE: Tone.DANGER, Outc
 
 
 def briefing_card(briefing: Briefing, notices: Sequence[Notice]) -> Card:
-    """With the messages so far, the latest first."""
-    lines = _prose(briefing.text)
+    """Under the messages so far, of which the latest is first."""
+    lines: list[Line] = []
+    for notice in reversed(notices):
+        lines += [*_prose(f"{clock_text(notice.clock_s)}  {notice.title}", Tone.ACCENT), *_prose(notice.text), _GAP]
+    lines += [Line(("Briefing",), Tone.ACCENT)] * bool(lines and briefing.text) + _prose(briefing.text)
     if briefing.orders:
         lines += [_GAP, Line(("Work to do",), Tone.ACCENT)]
         for order, is_done in briefing.orders:
             lines += _prose(f"{order}{' (done)' * is_done}", Tone.GOOD if is_done else Tone.PLAIN)
-    for notice in reversed(notices):
-        lines += [_GAP, *_prose(f"{clock_text(notice.clock_s)}  {notice.title}", Tone.ACCENT), *_prose(notice.text)]
     return Card("Briefing", briefing.title or "Exploring", tuple(lines or _prose("There is no briefing.", Tone.DIM)))
 
 
