@@ -13,7 +13,7 @@ class Outcome(StrEnum):
 
 class Mark(msgspec.Struct, frozen=True):
     subject: str
-    """Punctuality, Stopping, Speed, Comfort, Safety, Work or Fuel."""
+    """Punctuality, Stopping, Speeding, Comfort, Safety, Work or Fuel."""
     score: int | None
     """Out of 100. None for what is only measured."""
     text: str

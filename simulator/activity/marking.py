@@ -15,7 +15,7 @@ _GOOD = 90
 _TIPS = {
     "Punctuality": "Be ready to leave on the second, and run close to the limit.",
     "Stopping": "Brake early and lightly, then ease the brake as the platform comes up.",
-    "Speed": "Start braking before the board: a lower limit applies from the front of the train.",
+    "Speeding": "Start braking before the board: a lower limit applies from the front of the train.",
     "Comfort": "Move the brake a little at a time, and ease it just before the train stops.",
     "Safety": "Watch the track monitor for signals at danger, and wait for the time to leave.",
     "Work": "The briefing lists the work that is still to do.",
@@ -69,10 +69,10 @@ def _stopping(stops: Sequence[ScheduleRow]) -> Mark | None:
 
 def _speed(log: Logbook, metric: bool) -> Mark:
     if not log.speeding_s:
-        return Mark("Speed", 100, "always within the limits")
+        return Mark("Speeding", 100, "always within the limits")
     worst = f"{log.worst_excess_mps / KMH:.0f} km/h" if metric else f"{log.worst_excess_mps / MPH:.0f} mph"
     score = 100 - log.speeding_s / 3 - log.worst_excess_mps / KMH
-    return Mark("Speed", _score(score), f"{log.speeding_s} s over the limit, by up to {worst}")
+    return Mark("Speeding", _score(score), f"{log.speeding_s} s over the limit, by up to {worst}")
 
 
 def _comfort(log: Logbook) -> Mark:

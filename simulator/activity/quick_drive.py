@@ -88,7 +88,8 @@ def _opposing(supplies: Supplies, origin: str, destination: str, player: Working
     used = {way >> 1 for leg in player.legs for way in leg.ways}
     journey_s = (player.stops[-1].arrival_s or 0) - player.start_s
     for number in range(min(1 + int(journey_s / _HEADWAY_S), _MOST_OPPOSING)):
-        start_s = player.start_s + min(number * _HEADWAY_S + chance.uniform(0, _SCATTER_S), 0.8 * journey_s) // 60 * 60
+        later_s = min(number * _HEADWAY_S, 0.7 * journey_s) - chance.uniform(0, _SCATTER_S)
+        start_s = player.start_s + later_s // 60 * 60  # The first is already on its way.
         train = plan_working(supplies, origin, destination, formation, start_s, used)
         if not train or not _has_own_track(supplies, train, used):
             return

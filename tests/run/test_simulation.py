@@ -4,7 +4,7 @@ import csv
 import json
 import math
 
-import msgspec
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -14,6 +14,7 @@ from run.report import process_age_s, run_log
 from run.simulation import build_simulator, simulate
 from run.start import StartOptions, resolve_start
 from simulator.commands import SetAutopilot
+from simulator.scenario import Scenario
 from simulator.track.itinerary import Leg
 from tests.simulator.runs import ENGINE, WAGON, standing
 from tests.simulator.tracks import Plan, forward
@@ -36,10 +37,13 @@ def test_a_run_goes_to_its_end_and_is_reported(start, tmp_path, capsys):
     assert report["player"]["distance_m"] == approx(leg.end_m - start.scenario.trains[0].front_m, abs=60)
     assert report["player"]["speed_mps"] == approx(0, abs=0.1)
     assert report["player"]["cars"] == len(start.scenario.trains[0].formation.cars)
-    assert report["trains"] == {"started": 1, "finished": 1, "stuck": 0, "collisions": 0}
+    assert report["trains"] == {"started": 2, "finished": 2, "stuck": 0, "passed_at_danger": 0, "collisions": 0}
+    stops = report["activity"]["stops"]
+    assert (report["activity"]["outcome"], stops[0]["station"], len(stops)) == ("success", "High Rigg", 3)
+    assert 86_400 < stops[0]["arrived_s"] < stops[0]["departed_s"] < stops[1]["arrived_s"]
     assert report["warnings"] == ["somewhere.w: something is amiss"]
     assert 0 < report["timing"]["load_s"] < process_age_s()
-    assert "Stopped at the end of the run" in capsys.readouterr().out
+    assert "Success" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("seconds", [0, 12.5, 2000])
@@ -63,13 +67,13 @@ def test_frames_and_simulate_write_the_same_log_and_reach_the_same_state(start, 
 
 def moved_to(start, plan, *cars):
     layout = plan.layout()
-    vars(start)["scenario"] = msgspec.structs.replace(
-        start.scenario,
+    vars(start)["scenario"] = Scenario(
+        line_speed_mps=20.0,
+        wired=np.ones(len(layout.sections.node), bool),
         layout=layout,
         points=layout.junctions.default_exit,
         trains=(standing(layout, forward(1), 20 * len(cars) + 100, *cars),),
         legs=(Leg((forward(1),), 0, 0),),
-        fuel_points=(),
     )
     return start
 
@@ -100,3 +104,24 @@ def test_a_file_that_cannot_be_written_is_found_out_before_the_run(start, tmp_pa
     (tmp_path / "file").touch()
     with pytest.raises(FatalError, match="cannot be written"):
         simulate(start, seconds=1e9, **{"log": None, "report": None, option: tmp_path / name})
+
+
+@pytest.mark.parametrize(
+    ("route", "options", "trains"),
+    [
+        ("Roztocze", {"activity": "bydgoszczanin"}, 6),
+        ("Roztocze", {"timetable": "Roztocze 2001"}, 10),
+        ("lalek TD", {"activity": "Test A - B"}, 1),
+        ("stjlc", {"origin": "Smith", "destination": "Granite Jct", "consist": "footplate_goods"}, 2),
+    ],
+)
+def test_real_content_runs_to_its_end(real_content, tmp_path, route, options, trains):
+    report = report_of(resolve_start(StartOptions(str(real_content / "ROUTES" / route), **options)), tmp_path)
+    assert report["activity"]["outcome"] == "success"
+    assert report["trains"] == {
+        "started": trains,
+        "finished": trains,
+        "stuck": 0,
+        "passed_at_danger": 0,
+        "collisions": 0,
+    }

@@ -51,7 +51,7 @@ def test_a_stop_after_midnight_is_on_time_and_held_until_its_departure(line):
     assert halt.arrived_s < 86_520
     assert halt.departed_s == approx(86_700, abs=15)
     assert terminus.served == Served.DONE
-    assert [scores(simulator)[each] for each in ("Punctuality", "Speed", "Safety")] == [100, 100, 100]
+    assert [scores(simulator)[each] for each in ("Punctuality", "Speeding", "Safety")] == [100, 100, 100]
 
 
 def test_leaving_early_is_a_fault_but_where_the_train_was_put_is_not(line):
@@ -68,7 +68,7 @@ def test_speeding_costs_marks_unless_the_author_says_otherwise(line, outcome):
     simulator = playing(line.activity(events=at(1, 0, outcome)), 5, autopilot=False)
     set_off(simulator)
     run_until(simulator, lambda now: now.cab.speed_mps > now.cab.limit_mps + 3)
-    assert (scores(simulator)["Speed"] == 100) == bool(outcome)
+    assert (scores(simulator)["Speeding"] == 100) == bool(outcome)
 
 
 def test_an_ending_that_cannot_happen_is_named_by_its_line(line):
