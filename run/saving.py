@@ -8,15 +8,18 @@ import contextlib
 import dataclasses
 import os
 import time
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from datetime import datetime
+from datetime import datetime, timedelta
+from itertools import count, filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import quote, unquote
 
 import msgspec
 
 from common.errors import FatalError, UsageError
-from common.save_files import SUFFIX, Header, Kind, damaged, saves_folder
+from common.save_files import SUFFIX, Header, Kind, damaged, legible, saves_folder
 from common.warnings_log import warn
 from demo.install import Progress
 from run.report import explaining
@@ -43,7 +46,7 @@ def open_start(options: StartOptions, progress: Progress | None = None) -> Start
         raise UsageError("A save holds its own start, so --resume and --replay go with no other start option.")
     save = read_save(file)
     try:
-        saved = msgspec.convert(save.choices | dict.fromkeys(_FROM_A_SAVE), StartOptions)
+        saved = msgspec.convert(_recoded(save.choices, unquote) | dict.fromkeys(_FROM_A_SAVE), StartOptions)
     except ValueError as error:
         raise damaged(file, str(error)) from error
     try:
@@ -113,8 +116,10 @@ class Saver:
         title = start.scenario.task.title or (start.path.stem if start.path else "Exploring")
         snapshot = self.recorder.simulator.snapshot()
         east_m, _, north_m = snapshot.trains[snapshot.cab.train].bogie_position_m[snapshot.cab.car, 0].tolist()
-        header = Header(start.route.name[:200], title[:200], snapshot.clock_s, time.time(), kind)
-        return header, Save(_choices(start), self._fingerprint, self.recorder.history(), (east_m, north_m))
+        header = Header(legible(start.route.name[:200]), legible(title[:200]), snapshot.clock_s, time.time(), kind)
+        return header, Save(
+            _recoded(_choices(start), quote), self._fingerprint, self.recorder.history(), (east_m, north_m)
+        )
 
 
 def _choices(start: Start) -> dict[str, str | int | None]:
@@ -127,6 +132,13 @@ def _choices(start: Start) -> dict[str, str | int | None]:
         "route": route.name if route.is_relative_to(start.content.demo) else os.fsdecode(route),
         "train": start.train or None,
         **{name: file.name for name, file in files.items() if file},
+    }
+
+
+def _recoded(choices: dict[str, str | int | None], code: Callable[..., str]) -> dict[str, str | int | None]:
+    return {
+        name: code(str(each), errors="surrogatepass") if isinstance(each, str) else each
+        for name, each in choices.items()
     }
 
 
@@ -150,8 +162,9 @@ def _write(file: Path, header: Header, save: Save) -> None:
 
 def _file_away(header: Header, save: Save) -> str:
     """Returns what to tell the player. Old saves go only once the new one is safely written."""
-    folder, when = saves_folder(), f"{datetime.now():%Y-%m-%d %H.%M.%S.%f}"[:-3]
-    file = folder / f"{header.kind} {when}{SUFFIX}"
+    folder, when = saves_folder(), datetime.now()
+    names = (f"{header.kind} {when + timedelta(milliseconds=later):%Y-%m-%d %H.%M.%S.%f}"[:-3] for later in count())
+    file = next(filterfalse(os.path.lexists, (folder / f"{name}{SUFFIX}" for name in names)))
     try:
         _write(file, header, save)
     except FatalError as error:

@@ -18,6 +18,8 @@ from typing import Annotated, Any, TypeAlias, TypeVar, get_args
 import msgspec
 import numpy as np
 
+from common.save_files import legible
+
 _Value = TypeVar("_Value")
 _MARK = "kept"
 
@@ -30,11 +32,23 @@ def _python_number(value: object) -> object:
     raise TypeError(f"a {type(value).__name__} is not plain data, so it cannot be kept")
 
 
-_encode = msgspec.msgpack.Encoder(enc_hook=_python_number).encode
+def _encode(value: object) -> bytes:
+    try:
+        return msgspec.msgpack.encode(value, enc_hook=_python_number)
+    except UnicodeEncodeError:  # A message has quoted a file whose name is not valid Unicode.
+        return msgspec.msgpack.encode(_legible(msgspec.to_builtins(value, enc_hook=_python_number)))
+
+
+def _legible(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _legible(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_legible, value))
+    return legible(value) if isinstance(value, str) else value
 
 
 def pack(part: object) -> bytes:
-    return _encode(_gather(part, lambda value, _: value))
+    return _encode(_gather(part, lambda value, _: msgspec.Raw(_encode(value))))
 
 
 def pack_canonical(part: object) -> bytes:

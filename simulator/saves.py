@@ -15,7 +15,7 @@ import msgspec
 from isal import isal_zlib
 
 from common.errors import FatalError
-from common.save_files import Header, damaged, read_save_file, write_save_file
+from common.save_files import Header, damaged, legible, read_save_file, write_save_file
 from common.warnings_log import warn
 from simulator.commands import Command
 from simulator.scenario import Scenario
@@ -87,7 +87,7 @@ class Fingerprint(msgspec.Struct, frozen=True):
 
 class Save(msgspec.Struct, frozen=True):
     choices: dict[str, str | int | None]
-    """The start's options, by name."""
+    """The start's options, by name. Texts are percent-encoded, so that any file name survives."""
     fingerprint: Fingerprint
     history: History
     place_m: tuple[_Coordinate, _Coordinate] = (0.0, 0.0)
@@ -117,7 +117,7 @@ def fingerprint_of(scenario: Scenario, files: Iterable[Path]) -> Fingerprint:
     }
     return Fingerprint(
         {name: zlib.crc32(msgspec.msgpack.encode(facts)) for name, facts in shape.items()},
-        {file.name: zlib.crc32(file.read_bytes()) for file in dict.fromkeys(files) if file.is_file()},
+        {legible(file.name): zlib.crc32(file.read_bytes()) for file in dict.fromkeys(files) if file.is_file()},
     )
 
 

@@ -86,6 +86,8 @@ class Viewer:
         self._paused = options.resumed and options.attended and options.hud and not self._replaying
         if options.hud and not options.resumed:
             self.dashboard.cards.brief()
+        self._is_starting = self.paused
+        """It waits at the briefing, or after resuming, and any driving key sets it going."""
         self._simulator, self._snapshot, self._options = simulator, snapshot, options
         self._keyboard = Keyboard()
         self._trains: dict[int, TrainViewer] = {}
@@ -109,6 +111,9 @@ class Viewer:
         if inputs.keys and self.dashboard.cards.is_open:
             inputs = self._work_card(inputs)
         for meant in self._keyboard.read(inputs, self._snapshot.trains[cab.train].cars[cab.car].car_class):
+            if self._is_starting and (meant == Action.AUTOPILOT or isinstance(meant, Command)):
+                self._paused = self._is_starting = False
+                self.dashboard.cards.close()
             if isinstance(meant, Command):
                 self._simulator.apply(meant)
             elif isinstance(meant, Action):
@@ -121,6 +126,7 @@ class Viewer:
     def prepare_frame(self, snapshot: Snapshot, scene: Scene, inputs: Inputs, elapsed: ElapsedTime) -> RenderFrame:
         self._snapshot = snapshot
         self.view = self._look(inputs, elapsed.real_s, scene)
+        self._is_starting &= self.paused
         time_speed = 0.0 if self.paused else self.time_speed
         if self._saves:
             self._hear_from(self._saves)

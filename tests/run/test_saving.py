@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import shutil
+import sys
 import zipfile
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from run.simulation import build_simulator, simulate
 from run.start import StartOptions
 from simulator.keeping import pack
 from simulator.saves import read_save
+from tests.display import private_display, wait_for
 
 VERSION_1 = Path(__file__).with_name("version_1.zip")
 """A small route with an activity, and a save made on it by the first version. Never make it again."""
@@ -149,6 +151,38 @@ def test_a_save_finds_its_own_route_and_goes_with_no_other_start_option(old, tmp
     for more in ({"time": "10:00"}, {"replay": old.resume}):
         with pytest.raises(UsageError, match="no other start option"):
             open_start(StartOptions(resume=old.resume, **more))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_names_that_are_not_unicode_are_saved(old, tmp_path):
+    route = Path(old.route).rename(Path(old.route).with_name(os.fsdecode(b"\xa3\xf3d\x9f 100%25")))
+    (route / "ACTIVITIES" / "a.act").rename(route / "ACTIVITIES" / (name := os.fsdecode(b"\xa3.act")))
+    start = open_start(StartOptions(str(route), activity=name))
+    recorder = start_recording(start, build_simulator(start))
+    recorder.simulator._traffic.give_up(1, f"{name} says so")
+    Saver(start, recorder).write(tmp_path / "new.fpsave")
+    again = open_start(StartOptions(resume=tmp_path / "new.fpsave"))
+    assert again.activity == start.activity
+    assert start_recording(again, build_simulator(again)).simulator.state_hash == recorder.simulator.state_hash
+
+
+def test_in_a_window_f2_and_quitting_save_and_the_save_opens(saver, tmp_path):
+    with private_display() as display:
+        command = [sys.executable, "-m", "run", "drive", "--size=320x180", "--preset=low", "--time-speed=20"]
+        game = display.start([*command, "--autopilot", f"--report={tmp_path / 'quit.json'}"])
+        window = display.find_window("^Footplate", game)
+
+        def saved_on_the_way():
+            display.keys(window, "Return", "F2")
+            return any(header.clock_s > saver.recorder.simulator.clock_s + 40 for _, header in list_saves())
+
+        wait_for(saved_on_the_way, "a save")
+        display.keys(window, "F8", "ctrl+q")
+        assert game.wait(60) == 0
+    file, header = list_saves()[0]
+    assert header.kind == Kind.ON_QUITTING
+    expected = json.loads((tmp_path / "quit.json").read_text())["state_hash"]
+    assert run(tmp_path, "--resume", file, "--seconds", 0)["state_hash"] == expected
 
 
 def test_only_the_oldest_automatic_saves_are_deleted(saver):

@@ -71,6 +71,14 @@ def test_the_game_waits_for_the_briefing_and_for_each_message_and_ends_with_the_
     assert texts(game.play("F11"))[1:5] == ["Mind the sheep", "", "Briefing", "Rule 1"]
 
 
+@pytest.mark.parametrize("resumed", [False, True])
+def test_a_driving_key_starts_the_game_but_does_not_dismiss_a_later_message(start, resumed):
+    game = Game(start, resumed=resumed)
+    assert (game.play(seconds=3).paused, game.run_s) == (True, 0)
+    game.play("W", seconds=60)
+    assert (texts(game.play("D", seconds=3)), game.run_s) == (["Mind the sheep"], approx(40, abs=1))
+
+
 def test_with_nobody_there_nothing_waits(start):
     game = Game(start, attended=False)
     assert "Mind the sheep" in game.play(seconds=42).messages
