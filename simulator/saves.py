@@ -106,12 +106,17 @@ def read_save(file: Path) -> Save:
 
 
 def fingerprint_of(scenario: Scenario, files: Iterable[Path]) -> Fingerprint:
-    graph, workings = scenario.layout.graph, scenario.workings
+    graph, plan, workings = scenario.layout.graph, scenario.signals, scenario.workings
+    starts = (each.stretch.place_at(each.front_m) for each in scenario.trains)
     shape = {
         "the track": (graph.onward.tolist(), graph.length_m.round().astype(int).tolist()),
         "the path": _ways(scenario.legs),
-        "the signals": [(head.item, head.type) for head in scenario.signals.heads],
+        "the signals": (
+            [(head.item, head.type) for head in plan.heads],
+            [(each.way, round(each.offset_m)) for each in plan.signals],
+        ),
         "the trains": [_make_up(formation) for formation in scenario.formations],
+        "where the trains start": [(int(way), round(at_m)) for way, at_m in starts],
         "the schedule": [(_ways(each.legs), [stop.station for stop in each.stops]) for each in workings],
         "the events": [watch.event.id for watch in scenario.task.watches],
     }
@@ -122,11 +127,11 @@ def fingerprint_of(scenario: Scenario, files: Iterable[Path]) -> Fingerprint:
 
 
 def _ways(legs: Iterable[Leg]) -> list[list[int]]:
-    return [list(map(int, leg.ways)) for leg in legs]
+    return [[*map(int, leg.ways), round(leg.start_m), round(leg.end_m)] for leg in legs]
 
 
-def _make_up(formation: Formation) -> list[str]:
-    return [car.car_class for car in formation.cars]
+def _make_up(formation: Formation) -> list[tuple[str, int]]:
+    return [(car.car_class, round(car.length_m * 10)) for car in formation.cars]
 
 
 def _differing(saved: dict[str, int], now: dict[str, int]) -> list[str]:
