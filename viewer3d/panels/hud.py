@@ -12,7 +12,7 @@ from viewer3d.ui import theme
 
 _CAB_WIDTH, _GAUGE_LINE = 262.0, 17.0
 _LINE_WIDTH = 236.0
-_GRAPH_SIZE = (420.0, 150.0)
+_GRAPH_SIZE = (420.0, 132.0)
 _HELP_COLUMN = 400.0
 _SERIES_COLOURS = (theme.ACCENT, theme.GOOD)
 _CARD_WIDTH, _CARD_PADDING = 700.0, 26.0
@@ -32,7 +32,7 @@ def draw_hud(canvas: Canvas, hud: Hud) -> None:
         _graph(
             canvas,
             graph,
-            canvas.width - MARGIN - _LINE_WIDTH - 8 - width,
+            canvas.width - MARGIN - width,
             canvas.height - (index + 1) * (height + 8) - 8,
         )
     for message in hud.messages:

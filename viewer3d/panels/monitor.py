@@ -124,7 +124,7 @@ def draw_monitor(canvas: Canvas, monitor: Monitor, left: float, top: float, widt
         colour = theme.DANGER if monitor.brake_tone == Tone.DANGER else theme.CAUTION
         canvas.box(track - 12, foot - length * monitor.brake_at - 1, 24, 2, colour)
         canvas.text(track + 18, foot + 11, monitor.brake, TONES[monitor.brake_tone], 15, bold=True)
-    for sign in reversed(monitor.signs):
+    for sign in sorted(monitor.signs, key=lambda sign: (sign.is_lamp, -sign.at)):
         y, label_y, x, colour = foot - length * sign.at, foot - length * sign.label_at, track + 18, TONES[sign.tone]
         if sign.distance:
             canvas.text(track - 15, label_y - 7, sign.distance, theme.DIM, 14, align=1)
