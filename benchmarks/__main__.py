@@ -15,7 +15,7 @@ from rich.table import Table
 
 from benchmarks.unit import Result, measure_unit_s
 
-NAMES = ("reading", "simulation", "viewing", "flying")
+NAMES = ("reading", "simulation", "railway", "viewing", "flying")
 
 
 def main() -> int:

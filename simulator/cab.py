@@ -1,7 +1,6 @@
 """What the player's driver sees and is told, and what a data recorder in the cab would take down."""
 
 import math
-from bisect import bisect_right
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from physics import instruments
 from physics.controls import Control
 from physics.driving import forces
 from simulator.queries import LineAhead, Readings, TrainForces
-from simulator.snapshot import Cab, LimitAhead, PointsAhead
+from simulator.snapshot import Cab, PointsAhead
 from simulator.track.stretch import SIGHT_M, Crossing, Stretch
 from simulator.track.track import Track
 from simulator.trains.train import Train
@@ -57,7 +56,6 @@ class CabView:
             advice=advice,
             manual=manual,
             turned=(facing < 0) != bool(dynamics.flipped[dynamics.lead]),
-            next_limit=self._next_limit(facing, front_m),
         )
 
     def readings(self, clock_s: float, distance_m: float) -> Readings:
@@ -109,14 +107,6 @@ class CabView:
         facing, half_m = dynamics.facing, dynamics.cars[dynamics.lead].length_m / 2
         cab_m = facing * float(dynamics.position_m[dynamics.lead])
         return self._train.outlook(facing).gradient(cab_m - half_m, cab_m + half_m)
-
-    def _next_limit(self, facing: int, front_m: float) -> LimitAhead | None:
-        from_m, limit_mps = self._train.limits(facing)
-        first = bisect_right(from_m, front_m)
-        for index in range(first, bisect_right(from_m, front_m + SIGHT_M)):
-            if limit_mps[index] != limit_mps[first - 1]:
-                return LimitAhead(from_m[index] - front_m, limit_mps[index])
-        return None
 
     def _points_ahead(self, facing: int, front_m: float) -> PointsAhead | None:
         crossing = self._train.next_crossing(facing)

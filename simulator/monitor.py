@@ -8,7 +8,6 @@ from physics.driving import service_brake_force_n
 from simulator.cab import heading_of
 from simulator.dispatch.calls import stopping_place_m
 from simulator.dispatch.duty import Duty
-from simulator.dispatch.lumps import Lumps
 from simulator.dispatch.reasons import held_up_by, status
 from simulator.queries import Ahead, Mark, MarkKind, TrainRow
 from simulator.railway import Railway
@@ -45,7 +44,7 @@ def look_ahead(railway: Railway, duty: Duty, length_m: float) -> Ahead:
         for mark in marks
         if mark.speed_mps < speed_mps and not train.is_standing
     )
-    return Ahead(tuple(marks), min(braking_m, default=math.inf), rate_mps2, held_up_by(duty))
+    return Ahead(tuple(marks), min(braking_m, default=math.inf), held_up_by(duty))
 
 
 def _limits(train: Train, heading: int) -> Iterator[Mark]:
@@ -78,12 +77,11 @@ def _booked(duty: Duty, heading: int) -> Iterator[Mark]:
             yield Mark(holding.from_leg_m(place_m) - offset_m, MarkKind.STOP, 0.0, stop.station or "Waiting point")
 
 
-def list_trains(duty: Duty, lumps: Lumps) -> tuple[TrainRow, ...]:
+def list_trains(duty: Duty) -> tuple[TrainRow, ...]:
     traffic, rows = duty.traffic, []
     for number in sorted(traffic.on_track()):
-        position_m, speed_mps = lumps.whereabouts(number)
-        x_m, y_m, z_m = position_m.tolist()
+        speed_mps = traffic.trains[number].lump.at(traffic.clock_s)[1]
         is_running = number in traffic.dispatcher.holdings
         name = traffic.workings[number].name
-        rows.append(TrainRow(number, name, speed_mps, (x_m, y_m, z_m), status(traffic, number), is_running))
+        rows.append(TrainRow(number, name, speed_mps, status(traffic, number), is_running))
     return tuple(rows)

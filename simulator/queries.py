@@ -9,7 +9,6 @@ from typing import Generic, NamedTuple, TypeVar
 import msgspec
 
 from common.arrays import F64
-from simulator.signals.reports import SignalReport
 
 Answer = TypeVar("Answer")
 
@@ -116,8 +115,6 @@ class Ahead(msgspec.Struct, frozen=True):
     """Nearest first."""
     brake_m: float
     """How far the train can run before it must brake: infinite if it need not, and below 0 if it is late."""
-    braking_mps2: float
-    """The rate that `brake_m` counts on."""
     waiting: str
     """Who or what keeps the train from going on, and why."""
 
@@ -132,14 +129,9 @@ class TrainRow(msgspec.Struct, frozen=True):
     working: int
     name: str
     speed_mps: float
-    position_m: tuple[float, float, float]
     status: str
     can_take_over: bool
 
 
 class ListTrains(Query[tuple[TrainRow, ...]], frozen=True):
     """Those on the line that have a working, other than the player's."""
-
-
-class ExplainSignal(Query[SignalReport], frozen=True):
-    signal: int

@@ -82,7 +82,7 @@ def _connect(scenario: Scenario, railway: Railway, network: Network, messages: M
 
 def _cuts(scenario: Scenario, railway: Railway) -> list[Place]:
     """Where trains stand or will stop, so that each takes no more track than it needs."""
-    cuts = [train.end_place(end) for train in railway.trains for end in (1, -1)]
+    cuts = [train.end_place(end) for train in railway.trains[1:] for end in (1, -1)]
     length_m = scenario.layout.graph.length_m
     for leg in {leg for working in scenario.workings for leg in working.legs}:
         last_m = float(length_m[list(leg.ways[:-1])].sum())

@@ -152,8 +152,7 @@ class Simulator:
             queries.TakeReadings: lambda _: player.view.readings(self.clock_s, player.distance_m),
             queries.TakeStock: lambda _: self._standing(),
             queries.LookAhead: lambda asked: look_ahead(self._railway, self._duty, asked.length_m),
-            queries.ListTrains: lambda _: list_trains(self._duty, self._lumps),
-            queries.ExplainSignal: lambda asked: self._signals.explain(asked.signal),
+            queries.ListTrains: lambda _: list_trains(self._duty),
             **self._activity.answers(),
         }
         return cast(Answer, answers[type(request)](request))

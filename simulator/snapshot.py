@@ -66,11 +66,6 @@ class PointsAhead(msgspec.Struct, frozen=True):
     """Facing: the train will take the right-hand road. Trailing: they are set for the train."""
 
 
-class LimitAhead(msgspec.Struct, frozen=True):
-    distance_m: float
-    limit_mps: float
-
-
 class Cab(msgspec.Struct, frozen=True):
     """What the player's driver sees. Ahead is the way the cab faces."""
 
@@ -92,8 +87,6 @@ class Cab(msgspec.Struct, frozen=True):
     autopilot: bool
     advice: str
     """Why the train will not move, or what needs attention now; empty if nothing."""
-    next_limit: LimitAhead | None = None
-    """The next change of the speed limit that is in sight."""
     turned: bool = False
     """The driver faces the car's own rear (-Z), as from a cab at its other end."""
     manual: bool = False

@@ -24,8 +24,11 @@ _RETHINK_S = 120.0
 """A search that failed is not made again sooner, unless the train that was in the way has moved on."""
 _PATIENCE_S = 240.0
 """A train that has waited this much longer than another is not passed over for it."""
+_ANYWHERE = -2
 _OVERTAKE_AFTER_S = 120.0
 _MOST_CHOICES = 4
+_LONGEST_QUEUE = 4
+"""No train is let onto a line on which this many are held up: the more that fill its loops, the fewer get through."""
 
 
 class Why(StrEnum):
@@ -52,7 +55,7 @@ class Wait(msgspec.Struct):
     since_s: float
     rethink_s: float = 0.0
     blocker_block: int = -1
-    """Where the blocker's authority ended when a search last failed."""
+    """Where the blocker's authority ended when a search last failed, or `_ANYWHERE` if no one train was the cause."""
 
 
 class DispatcherState(msgspec.Struct):
@@ -151,6 +154,8 @@ class Dispatcher:
             in_the_way = holding.halt.needed if holding.halt.needed & self._fixed else holding.halt.booked
             blocker = max(key for key, held in self.obstacles.items() if held[0] & in_the_way and self.is_lasting(key))
             return self._refuse(train, blocker, Why.HELD, clock_s)
+        if not holding.couples and len(queuing := self._queuing_before(holding, clock_s)) >= _LONGEST_QUEUE:
+            return self._refuse(train, queuing[0], Why.TURN, clock_s)
         footprint = holding.footprint
         earlier = list(dict.fromkeys(move.train for move in self._order if move.mask & footprint))
         earlier += (other.train for other in self.holdings.values() if other.stays)
@@ -221,6 +226,16 @@ class Dispatcher:
             for holding in self.holdings.values():
                 holding.avoids = self._avoidable(holding)
             self._reorder()
+
+    def _queuing_before(self, holding: Holding, clock_s: float) -> list[int]:
+        """The trains that have long been kept waiting on its way."""
+        return [
+            train
+            for train, other in self.holdings.items()
+            if train in self.waits
+            and self.waits[train].since_s < clock_s - _PATIENCE_S
+            and other.mask & holding.halt.ahead
+        ]
 
     def _avoidable(self, holding: Holding) -> int:
         """The lasting obstacles, unless there is no way round them; then the train waits for them to go."""
@@ -329,7 +344,7 @@ class Dispatcher:
         if not wait or wait.why != Why.DEADLOCK or clock_s >= wait.rethink_s:
             return True
         blocker = self.holdings.get(wait.blocker)
-        return not blocker or blocker.trail[-1].number != wait.blocker_block
+        return not blocker or wait.blocker_block not in (blocker.trail[-1].number, _ANYWHERE)
 
     def _search(self, holding: Holding, blocks: list[Block], earlier: list[int], clock_s: float) -> bool:
         """Most refusals are down to one other train, and pairs are quick to try."""
@@ -339,11 +354,12 @@ class Dispatcher:
         )
         if not blocker and self._reorder(holding, blocks):
             return True
+        blocker_block = blocker.trail[-1].number if blocker else _ANYWHERE
         facing = (other for other in self.holdings.values() if other is not holding and other.halt.ahead & holding.mask)
         blocker = blocker or (self.holdings[earlier[0]] if earlier else next(facing, holding))
         self._refuse(holding.train, blocker.train, Why.DEADLOCK, clock_s)
         wait = self.waits[holding.train]
-        wait.rethink_s, wait.blocker_block = clock_s + _RETHINK_S, blocker.trail[-1].number
+        wait.rethink_s, wait.blocker_block = clock_s + _RETHINK_S / (1 + (blocker_block == _ANYWHERE)), blocker_block
         return False
 
     def _reorder(self, asking: Holding | None = None, blocks: list[Block] | None = None) -> bool:

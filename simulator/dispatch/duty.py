@@ -110,9 +110,14 @@ class Duty:
     def signal_limits(self) -> tuple[int, list[Span]]:
         """The heading that they hold for, and the limits that the signals set."""
         passage, heading, offset_m = self.signalling()
-        return heading, [
-            (from_m - offset_m, to_m - offset_m, mps) for from_m, to_m, mps in passage.limits(self.signals)
-        ]
+        spans = [(from_m - offset_m, to_m - offset_m, mps) for from_m, to_m, mps in passage.limits(self.signals)]
+        ahead = self.train.stretch.facing(heading)
+        ways = list(zip(ahead.ways, ahead.bounds_m, strict=False))
+        if posts := [(start_m + at_m, mps) for way, start_m in ways for at_m, mps in self.signals.speed_posts_on(way)]:
+            fixed_m = [start_m + post.offset_m for way, start_m in ways for post in ahead.layout.posts.get(way, ())]
+            ends_m = [*fixed_m, *(at_m for at_m, _ in posts), math.inf]
+            spans += [(at_m, min(end_m for end_m in ends_m if end_m > at_m), mps) for at_m, mps in posts]
+        return heading, spans
 
     def set_manual(self, on: bool) -> str:
         if not self.is_running:
@@ -165,6 +170,7 @@ class Duty:
     def _has_strayed(self, holding: Holding) -> bool:
         state, train, halt = self.state, self.train, holding.halt
         front_m, speed_mps = train.span(state.heading)[1] + state.offset_m, state.heading * train.speed_mps
+        has_changed = len(train.dynamics.cars) != state.cars
         if speed_mps < -_BACKWARDS_MPS:
             is_clear = front_m - holding.stop_m + halt.stage.end_m > halt.stage.clear_m
             is_near = halt.ends_stage and holding.stop_m - front_m < _REVERSES_WITHIN_M
@@ -172,22 +178,25 @@ class Duty:
                 self._turn(self.run)
             return True
         if front_m > holding.bounds_m[-1]:
-            if speed_mps > _BEYOND_MPS:
-                self._overrun(holding, front_m)
-            return speed_mps > _BEYOND_MPS or len(train.dynamics.cars) != state.cars
+            return (speed_mps > _BEYOND_MPS and self._overruns(holding, front_m)) or has_changed
         place = train.stretch.facing(state.heading).place_at(front_m - state.offset_m - 1.0)
         ways = {holding.steps[holding.index_at(front_m - back_m)].way for back_m in (0.0, 1.0, 2.0)}
-        return place.way not in ways or len(train.dynamics.cars) != state.cars
+        return place.way not in ways or has_changed
 
-    def _overrun(self, holding: Holding, front_m: float) -> None:
-        """Beyond the end of the path only a signal stops a driver, who may have shunting to do."""
+    def _overruns(self, holding: Holding, front_m: float) -> bool:
+        """Where no signal forbids it, a driver may set off early onto free track, or shunt beyond the path's end."""
         state = self.state
         from_m, to_m = holding.bounds_m[-1] - state.offset_m - 0.01, front_m - state.offset_m
         steps = self._dispatcher.network.along(self.train.stretch.facing(state.heading), from_m, to_m)
         passed = (signal for at_m, step in steps if at_m >= from_m for signal in step.signals)
         signal = next(filter(self.signals.at_danger, passed), None)
-        if signal is not None or not holding.halt.ends_stage:
-            self.traffic.running.passed_at_danger(holding.train, signal, self.traffic.clock_s)
+        running, clock_s = self.traffic.running, self.traffic.clock_s
+        if signal is None and holding.halt.ends_stage:
+            return True
+        if signal is None and running.extend(holding, self.driver(True), clock_s):
+            return False
+        running.passed_at_danger(holding.train, signal, clock_s)
+        return True
 
     def _follow(self, holding: Holding, by_hand: bool) -> None:
         state, train, running, clock_s = self.state, self.train, self.traffic.running, self.traffic.clock_s

@@ -9,6 +9,8 @@ from simulator.signals.system import Signals
 Span = tuple[float, float, float]
 """A speed limit between two distances."""
 
+_CREEPING_MPS, _BRAKING_MPS2, _MARGIN_M = 0.3, 0.15, 50.0
+
 
 class Passage(msgspec.Struct):
     front_m: float = -math.inf
@@ -18,12 +20,23 @@ class Passage(msgspec.Struct):
     behind: list[Span] = []
     """From each signal passed to the next, for as long as the rear is there."""
 
+    seen_clear_m: float = -math.inf
+    """The signals up to here showed proceed when they were last looked at."""
+    accepted_m: float = -math.inf
+    """Those up to here did so when it was too late to stop for them, so they no longer bind the train."""
+
+    def accept(self, front_m: float, speed_mps: float) -> None:
+        """Only for a train that holds the track beyond them. A script may put a signal back at any moment."""
+        if speed_mps > _CREEPING_MPS:
+            stops_m = front_m + speed_mps * speed_mps / (2 * _BRAKING_MPS2) + _MARGIN_M
+            self.accepted_m = max(self.accepted_m, min(self.seen_clear_m, stops_m))
+
     def run_to(self, rear_m: float, front_m: float, signals: Signals) -> int | None:
         """Puts back the signals that the front has passed. Returns one of them that was at danger, if any was."""
         at_danger, behind, self.front_m = None, self.behind, front_m
         while self.ahead and self.ahead[0][0] < front_m:
             at_m, signal = self.ahead.pop(0)
-            if signals.at_danger(signal):
+            if at_m > self.accepted_m and signals.at_danger(signal):
                 at_danger = signal
             if behind and behind[-1][1] == math.inf:
                 behind[-1] = behind[-1][0], at_m, behind[-1][2]
@@ -36,8 +49,8 @@ class Passage(msgspec.Struct):
 
     def first_danger(self, signals: Signals) -> int:
         """An index into `ahead`; its length if all show proceed."""
-        for index, (_, signal) in enumerate(self.ahead):
-            if signals.at_danger(signal):
+        for index, (at_m, signal) in enumerate(self.ahead):
+            if at_m > self.accepted_m and signals.at_danger(signal):
                 return index
         return len(self.ahead)
 
@@ -53,7 +66,7 @@ class Passage(msgspec.Struct):
     def cancel(self, signals: Signals) -> None:
         for _, signal in self.ahead:
             signals.withdraw(signal)
-        self.ahead, self.behind = [], []
+        self.ahead, self.behind, self.seen_clear_m, self.accepted_m = [], [], -math.inf, -math.inf
 
 
 def occupy(before: list[int], now: list[int], signals: Signals) -> list[int]:

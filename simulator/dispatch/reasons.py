@@ -31,7 +31,7 @@ def status(traffic: Traffic, number: int) -> str:
     run, working = traffic.running.runs[number], traffic.workings[number]
     stop = run.calls.on_leg(working, run.leg)
     if run.phase == Phase.STANDING:
-        return "Finished"
+        return "Finished: it has no working left to drive"
     if reason := why_waiting(traffic, number):
         return f"Waiting: {reason}"
     if traffic.clock_s < run.calls.leave_s < math.inf:
@@ -55,7 +55,9 @@ def held_up_by(duty: Duty) -> str:
     if danger < len(passage.ahead) and passage.ahead[danger][0] - front_m < _NEAR_M:
         if not holding and state.roaming.blocker is not None:
             return f"Signal at danger: the track ahead is held by {traffic.name_of(state.roaming.blocker)}"
-        return f"{duty.signals.explain(passage.ahead[danger][1]).text} Ask to pass it"
+        signal = passage.ahead[danger][1]
+        fault = "has failed" if duty.signals.is_failed(signal) else "stays at danger"
+        return f"{duty.signals.plan.signals[signal].name.capitalize()} {fault}: ask to pass it"
     if holding and holding.stop_m - front_m < _NEAR_M and (reason := why_waiting(traffic, traffic.driven)):
         return (
             f"Stop in {max(holding.stop_m - front_m, 0.0):.0f} m: {reason}"

@@ -103,6 +103,7 @@ class Running:
 
     def guide(self, holding: Holding, driver: Driver, front_m: float, speed_mps: float, clock_s: float) -> Guidance:
         number, run = holding.train, self.runs[holding.train]
+        run.passage.accept(front_m, speed_mps)
         if (signal := run.passage.run_to(front_m - driver.length_m, front_m, self._signals)) is not None:
             self.passed_at_danger(number, signal, clock_s)
         if left := holding.index_at(front_m - driver.length_m):
@@ -110,7 +111,7 @@ class Running:
         self._place_stop(holding, driver, run)
         ready_s = self.serve(number, driver, holding.to_leg_m(front_m), speed_mps, clock_s)
         again_s = math.inf
-        if clock_s >= ready_s - _ASK_BEFORE_S or self._clears_early(number, driver, clock_s):
+        if clock_s >= ready_s - _ASK_BEFORE_S or speed_mps > _MOVING_MPS or self._clears_early(number, driver, clock_s):
             again_m = self._ask(holding, driver, front_m, clock_s)
         else:
             again_m, again_s = math.inf, ready_s - _ASK_BEFORE_S if ready_s < math.inf else clock_s + _AWAIT_POLL_S
@@ -201,6 +202,9 @@ class Running:
                     self._signals.clear(signal, holding.train)
             if step.mask & loose and len(ahead) > cleared:
                 self._signals.clear(ahead[-1][1], holding.train, Block.OCCUPIED)
+        if ahead and holding.halt.ends_stage:
+            block = Block(self._signals.state.requests[ahead[-1][1]].block)
+            self._signals.clear(ahead[-1][1], holding.train, block, ends_short=True)
 
     def _setting(self, way: int, following: int) -> tuple[int, int] | None:
         if (way, following) not in self._settings:
@@ -238,6 +242,8 @@ class Running:
                 danger = run.passage.first_danger(signals)
                 if 0 < len(ahead) - danger < _MOST_BEYOND_DANGER and not signals.is_failed(ahead[danger][1]):
                     ends_m = ahead[danger][0]
+            if is_short and driver.itself and ahead and len(ahead) < signals.clear_ahead(ahead[0][1]):
+                ends_m -= driver.sight_m  # The player is spared a caution that the route's author did not mean.
             if ends_m - front_m > driver.sight_m:
                 self._dispatcher.waits.pop(number, None)
                 return ends_m - driver.sight_m + 1.0
@@ -273,10 +279,16 @@ class Running:
         """How far the authority and the signals let it go, and when to look again."""
         run, again_s = self.runs[holding.train], clock_s + POLL_S
         ahead, danger = run.passage.ahead, run.passage.first_danger(self._signals)
+        run.passage.seen_clear_m = ahead[danger - 1][0] if danger else -math.inf
         if danger == len(ahead):
             run.danger_s = math.inf
             return holding.stop_m, again_s
         at_m, signal = ahead[danger]
+        if holding.halt.ends_stage and danger == len(ahead) - 1 and not self._signals.is_failed(signal):
+            self._signals.call_past(
+                signal
+            )  # Many scripts will not clear for a move that ends short of the next signal.
+            return holding.stop_m, again_s
         if is_standing and at_m - front_m < _WORTH_MOVING_M + 2 * STOP_SHORT_M and not driver.by_hand:
             run.danger_s = min(run.danger_s, clock_s)
             if clock_s >= run.danger_s + CALL_PAST_AFTER_S:

@@ -12,7 +12,7 @@ from common.units import GRAVITY_MPS2
 from physics.controls import Control
 from simulator import commands
 from simulator.commands import ChangeCab, MoveControl, ReleaseControl, SetAutopilot, SetControl, ThrowPoints, Uncouple
-from simulator.queries import AlongTrain, LineAhead, TakeReadings
+from simulator.queries import AlongTrain, LineAhead, LookAhead, TakeReadings
 from tests.simulator.runs import ENGINE, WAGON, centres, run_until, said, set_controls, set_off, simulator_on, standing
 from tests.simulator.tracks import APPROACH, BEYOND, LOOP, Plan, backward, forward, line, station
 
@@ -168,9 +168,10 @@ def test_the_cab_shows_the_limit_the_next_one_and_the_end_of_the_line():
     plan = Plan()
     plan.track(3000)
     plan.post(1, 1100, 36)
-    cab = simulator_on(plan.layout()).snapshot().cab
-    assert (cab.limit_mps, cab.line_end_m) == approx((20, 2900))
-    assert (cab.next_limit.distance_m, cab.next_limit.limit_mps) == approx((1000, 10))
+    simulator = simulator_on(plan.layout())
+    cab, (limit, buffers) = simulator.snapshot().cab, simulator.query(LookAhead()).marks
+    assert (cab.limit_mps, cab.line_end_m, buffers.distance_m) == approx((20, 2900, 2900))
+    assert (limit.distance_m, limit.speed_mps) == approx((1000, 10))
 
 
 def test_the_line_ahead_follows_the_points_to_the_buffer_stop():

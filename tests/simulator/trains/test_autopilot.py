@@ -235,7 +235,10 @@ def test_coal_50_comes_down_from_west_danville_within_the_limit(real_content):
 )
 def test_real_routes_drive_to_the_end(real_content, route, options, km, reversals):
     simulator = real(real_content, route, **options)
-    readings = autopilot(simulator, seconds=6000)
+    readings, told = [], {}
+    while len(readings) < 6000 and not simulator.snapshot().finished:
+        readings += autopilot(simulator, seconds=60)
+        told |= {message.number: message.text for message in simulator.snapshot().messages}
     assert simulator.snapshot().finished and keeps_the_limit(readings)
     assert readings[-1].distance_m > 1000 * km
-    assert said(simulator).count("The path reverses here") == reversals
+    assert list(told.values()).count("The path reverses here") == reversals

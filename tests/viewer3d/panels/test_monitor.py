@@ -21,7 +21,7 @@ def limit(distance_m, kmh):
 
 
 def shown(*marks, brake_m=math.inf, metric=True):
-    return monitor_of(Ahead(marks, brake_m, 0.5, ""), 20.0, 100 * KMH, metric=metric)
+    return monitor_of(Ahead(marks, brake_m, ""), 20.0, 100 * KMH, metric=metric)
 
 
 def words(monitor):
