@@ -19,6 +19,7 @@ from msts.timetable_cells import Command, Row, time_of
 from simulator.activity.course import LEAST_DWELL_S, Course, on_rising_clock, order_of, rising
 from simulator.activity.supplies import Supplies
 from simulator.activity.task import Assignment, Task
+from simulator.dispatch.calls import middle_m
 from simulator.dispatch.working import Await, Ending, Stop, Working
 from simulator.trains.formation import Formation
 
@@ -194,7 +195,9 @@ def _await(command: Command, column: _Column, stop: Stop, time_s: float, number:
     if command.name == "connect":
         if theirs := next((each for each in other.working.stops if each.station == stop.station != ""), None):
             hold_s = 60 * command.number(0.0, "hold")
-            return Await(working=number, leg=theirs.leg, past_m=theirs.from_m, extra_s=hold_s, until_s=until_s + hold_s)
+            return Await(
+                working=number, leg=theirs.leg, past_m=middle_m(theirs), extra_s=hold_s, until_s=until_s + hold_s
+            )
     elif other.working.start_s > time_s and "notstarted" not in command.qualifiers:
         return None
     elif shared := _next_shared(column.course, stop, other.course):

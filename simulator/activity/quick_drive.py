@@ -1,31 +1,36 @@
 """Makes an `Assignment` from two places and a train: a path, a schedule, and trains coming the other way.
 
-A passenger train calls at every station that it passes, and a freight runs through. There is opposing traffic only
-where the line has somewhere to pass it.
+A passenger train calls at every station that it passes, and a freight runs through. On single track, opposing
+trains are timed to meet it at loops, so a line with none has none.
 """
 
 import random
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
+from itertools import pairwise
 
 import msgspec
 
 from common.clock import clock_text
 from common.errors import UsageError
 from msts.catalog import plain
-from simulator.activity.course import Course, Visit
+from simulator.activity.course import Course, Visit, order_of
 from simulator.activity.routing import find_legs
 from simulator.activity.running_time import is_freight, timed
 from simulator.activity.supplies import Supplies
 from simulator.activity.task import Assignment, Task
-from simulator.dispatch.working import Ending, Working
+from simulator.dispatch.working import Ending, Stop, Working
+from simulator.track.graph import Place
 from simulator.trains.formation import Formation
 
 _DWELL_S = 30.0
 _READY_S = 60.0
-_HEADWAY_S = 2400.0
+_APART_M = 30_000.0
 _MOST_OPPOSING = 4
-_SCATTER_S = 180.0
-_MEETING_S = 180.0
+_DOUBLE_TRACK_SHARE = 0.2
+"""Trains that share less of their track than this can meet anywhere."""
+_AHEAD_S = (0.0, 90.0)
+"""By how much an opposing train is due in its loop before the player."""
+_MEETING_S = 120.0
 _LOOP_SPARE_M = 30.0
 
 
@@ -38,8 +43,7 @@ def assign_quick_drive(
     player = plan_working(supplies, origin, destination, formation, clock_s, ending=Ending.STAY)
     if not player:
         raise UsageError(f"No track leads from {origin} to {destination} for a train of {formation.length_m:,.0f} m.")
-    opposing = tuple(_opposing(supplies, destination, origin, player, seed))
-    player = _allowing_for(opposing, player)
+    player, opposing = _opposing(supplies, destination, origin, player, seed)
     last, calls = player.stops[-1], [stop.station for stop in player.stops[:-1] if stop.station != origin]
     briefing = [
         f"Drive from {origin} to {destination}, where you are due at {clock_text(last.arrival_s or 0)[:5]}.",
@@ -83,33 +87,62 @@ def plan_working(
     )
 
 
-def _opposing(supplies: Supplies, origin: str, destination: str, player: Working, seed: int) -> Iterator[Working]:
+def _opposing(
+    supplies: Supplies, origin: str, destination: str, player: Working, seed: int
+) -> tuple[Working, list[Working]]:
+    """The player's working with time allowed for each meeting, and trains that are due in their loops before him."""
     formation, chance = supplies.depot.player_train(None), random.Random(seed)
     used = {way >> 1 for leg in player.legs for way in leg.ways}
-    journey_s = (player.stops[-1].arrival_s or 0) - player.start_s
-    for number in range(min(1 + int(journey_s / _HEADWAY_S), _MOST_OPPOSING)):
-        later_s = min(number * _HEADWAY_S, 0.7 * journey_s) - chance.uniform(0, _SCATTER_S)
-        start_s = player.start_s + later_s // 60 * 60  # The first is already on its way.
-        train = plan_working(supplies, origin, destination, formation, start_s, used)
-        if not train or not _has_own_track(supplies, train, used):
-            return
-        yield train
+    pattern = plan_working(supplies, origin, destination, formation, 0.0, used)
+    if not pattern:
+        return player, []
+    count = min(1 + int(sum(leg.end_m - leg.start_m for leg in player.legs) / _APART_M), _MOST_OPPOSING)
+    ways, length_m = [way for leg in pattern.legs for way in leg.ways], supplies.layout.graph.length_m
+    if length_m[[way for way in ways if way >> 1 in used]].sum() < _DOUBLE_TRACK_SHARE * length_m[ways].sum():
+        headway_s = ((player.stops[-1].arrival_s or 0) - player.start_s) / count
+        starts_s = [player.start_s + number * headway_s - chance.uniform(*_AHEAD_S) for number in range(count)]
+        meetings = []
+    else:
+        starts_s, meetings = [], list(_meetings(supplies, player, pattern, used))[::-1]
+    count = min(count, len(meetings))
+    for number in range(count):
+        ours, theirs = meetings[(2 * number + 1) * len(meetings) // (2 * count)]
+        starts_s.append(_due_s(supplies, player, ours) - _due_s(supplies, pattern, theirs) - chance.uniform(*_AHEAD_S))
+        player = _allowing_for(ours, player)
+    trains = (plan_working(supplies, origin, destination, formation, start_s // 60 * 60, used) for start_s in starts_s)
+    return player, list(filter(None, trains))
 
 
-def _allowing_for(opposing: Sequence[Working], player: Working) -> Working:
-    """With some minutes more from where each is met, taking both trains to be equally fast."""
-    end_s, stops = player.stops[-1].arrival_s or 0, []
+def _meetings(
+    supplies: Supplies, player: Working, train: Working, used: Collection[int]
+) -> Iterator[tuple[Stop, Stop]]:
+    """Where the train leaves the player's track for a loop that holds it, on his legs and on its own."""
+    ours = Course(supplies.layout, player.legs).stretches
+    for leg, stretch in enumerate(Course(supplies.layout, train.legs).stretches):
+        shared = [index for index, way in enumerate(stretch.ways) if way >> 1 in used]
+        for index, rejoins in pairwise([*shared, len(stretch.ways)]):
+            from_m, to_m = stretch.bounds_m[index + 1], stretch.bounds_m[rejoins]
+            points = Place(stretch.ways[index] ^ 1, 0.0)
+            found = ((number, at_m) for number, each in enumerate(ours) for at_m, way in each.find(points) if way > 0)
+            if to_m - from_m > train.formation.length_m + _LOOP_SPARE_M and (own := next(found, None)):
+                yield Stop(leg=own[0], from_m=own[1], to_m=own[1]), Stop(leg=leg, from_m=from_m, to_m=from_m)
+
+
+def _due_s(supplies: Supplies, working: Working, place: Stop) -> float:
+    """When it would come there, running on from its last stop before."""
+    layout, course = supplies.layout, Course(supplies.layout, working.legs)
+    before = [stop for stop in working.stops if order_of(stop) < order_of(place)]
+    *again, there = timed(
+        layout, supplies.route.speed_limit_mps, working.formation, course, [*before, place], working.start_s
+    )
+    allowed_s = (before[-1].departure_s or 0) - (again[-1].departure_s or 0) if before else 0.0
+    return (there.arrival_s or 0) + allowed_s
+
+
+def _allowing_for(meeting: Stop, player: Working) -> Working:
+    stops = []
     for stop in player.stops:
-        arrival_s, departure_s = stop.arrival_s or 0, stop.departure_s or 0
-        later_s = _MEETING_S * sum(arrival_s >= (train.start_s + end_s) / 2 for train in opposing)
-        stops.append(msgspec.structs.replace(stop, arrival_s=arrival_s + later_s, departure_s=departure_s + later_s))
+        later_s = _MEETING_S * (order_of(stop) > order_of(meeting))
+        arrival_s, departure_s = (stop.arrival_s or 0) + later_s, (stop.departure_s or 0) + later_s
+        stops.append(msgspec.structs.replace(stop, arrival_s=arrival_s, departure_s=departure_s))
     return msgspec.structs.replace(player, stops=tuple(stops))
-
-
-def _has_own_track(supplies: Supplies, train: Working, used: Collection[int]) -> bool:
-    room_m = 0.0
-    for way in (way for leg in train.legs for way in leg.ways):
-        room_m = 0.0 if way >> 1 in used else room_m + float(supplies.layout.graph.length_m[way])
-        if room_m > train.formation.length_m + _LOOP_SPARE_M:
-            return True
-    return False

@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from physics.cars import Locomotive
+from physics.records import Motive
 from simulator.activity.course import Course
 from simulator.dispatch.working import Stop
 from simulator.track.layout import Layout
@@ -20,6 +21,8 @@ _BRAKING_MPS2 = {False: 0.3, True: 0.15}
 _USEFUL_POWER = 0.6
 """Of the engines' rating. The rest is lost on the way to the rails, and to resistance."""
 _LEAST_POWER_WPKG = 0.3
+_USUAL_POWER_WPKG = 10.0
+"""For an engine that states no power, as steam engines do not."""
 _RECOVERY = 1.1
 _SETTLING_S = 20.0
 _REVERSAL_S = 120.0
@@ -58,7 +61,8 @@ def _running_s(limits: Limits, formation: Formation, from_m: float, to_m: float)
         return 0.0
     knots_m, step_m = np.linspace(from_m, to_m, 2 + math.ceil((to_m - from_m) / _STEP_M), retstep=True)
     length_m, braking_mps2 = formation.length_m, _BRAKING_MPS2[is_freight(formation)]
-    power_w = sum(car.engine.max_power_w for car in formation.cars if isinstance(car, Locomotive))
+    engines = (car for car in formation.cars if isinstance(car, Locomotive) and car.motive != Motive.NONE)
+    power_w = sum(car.engine.max_power_w or _USUAL_POWER_WPKG * car.mass_kg for car in engines)
     power_wpkg = max(_USEFUL_POWER * power_w / sum(car.mass_kg for car in formation.cars), _LEAST_POWER_WPKG)
     speeds_mps = [0.0, *(limits.over(at_m - length_m, at_m) for at_m in knots_m[1:-1].tolist()), 0.0]
     for index in range(1, len(speeds_mps)):

@@ -1,8 +1,12 @@
 """Writes activities and timetables for the demo's track, in the syntax of real files, and starts them."""
 
+import msgspec
+
 from msts.activity import Service, write_service
 from msts.activity_events import point_values
 from msts.block_writer import block
+from msts.lookup import forget_listings
+from msts.path import read_path, write_path
 from run.start import StartOptions, resolve_start
 from simulator.track.stretch import Stretch
 from tests.msts.texts import saved
@@ -47,6 +51,13 @@ class Line:
         file = saved(self.route / "ACTIVITIES" / "OpenRails" / "day.timetable-or", "")
         file.write_text(text)
         return self.start(timetable="day", **options)
+
+    def path_with_wait(self, name, value):
+        """From Kirkfell, with a waiting point just outside it."""
+        path = read_path(self.route / "PATHS/homeward.pat")
+        nodes = (*path.nodes[:2], msgspec.structs.replace(path.nodes[2], wait=value), *path.nodes[3:])
+        write_path(self.route / "PATHS" / f"{name}.pat", msgspec.structs.replace(path, nodes=nodes))
+        forget_listings()
 
     def point(self, name, along_m, aside_m=0.0, *more):
         """A block such as `Location ( tileX tileZ x z … )`, that far along the main line from its buffers."""

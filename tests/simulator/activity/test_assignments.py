@@ -2,12 +2,10 @@
 
 import math
 
-import msgspec
 import pytest
 from pytest import approx
 
 from common.errors import UsageError
-from msts.path import read_path, write_path
 from simulator.dispatch.working import Ending
 from tests.msts.texts import saved
 from tests.simulator.activity.lines import BIRCHGARTH, BIRCHGARTH_LOOP, HIGH_RIGG, KIRKFELL, TEN, stop
@@ -75,9 +73,7 @@ def test_traffic_takes_its_times_from_the_pattern_and_one_bad_service_costs_only
     [(90, (90, None, False)), (31_030, (0, 37_800, False)), (60_002, (0, None, True)), (40_215, (15, None, False))],
 )
 def test_waiting_points(line, log, value, wanted):
-    path = read_path(line.route / "PATHS/homeward.pat")
-    nodes = (*path.nodes[:2], msgspec.structs.replace(path.nodes[2], wait=value), *path.nodes[3:])
-    write_path(line.route / "PATHS/waits.pat", msgspec.structs.replace(path, nodes=nodes))
+    line.path_with_wait("waits", value)
     line.service("up", path="waits")
     saved(line.route / "TRAFFIC/t.trf", f"Traffic_Definition ( t Service_Definition ( up {TEN} ) )")
     (wait,) = line.activity(more=f"Traffic_Definition ( t Service_Definition ( up {TEN} ) )").scenario.workings[1].stops
@@ -154,10 +150,9 @@ def test_a_fault_in_a_timetable_is_named(line, log, old, new, said):
     assert said in log.lines()[0]
 
 
-def test_a_quick_drive_calls_everywhere_and_meets_a_train(line):
-    player, opposing = line.start(
-        origin="aldermere", destination="KIRKFELL", consist="footplate_unit"
-    ).scenario.workings
+@pytest.mark.parametrize("consist", ["footplate_unit", "footplate_steam"])
+def test_a_quick_drive_calls_everywhere_and_meets_a_train(line, consist):
+    player, opposing = line.start(origin="aldermere", destination="KIRKFELL", consist=consist).scenario.workings
     assert stations(player) == ["Aldermere", "High Rigg", "Birchgarth", "Kirkfell"]
     assert stations(opposing) == stations(player)[::-1]
     times_s = [time_s for each in player.stops for time_s in (each.arrival_s, each.departure_s)]

@@ -6,6 +6,7 @@ from pytest import approx
 
 from common.conditions import Weather
 from common.results import Outcome
+from msts.track_database import read_track_database
 from run.simulation import build_simulator
 from simulator.activity.views import ReadBriefing, ReadNotices, ReadSchedule, Served, TakeResult, TakeTally
 from simulator.commands import SetAutopilot, Uncouple
@@ -200,3 +201,51 @@ def test_how_time_is_cut_into_frames_changes_nothing(line):
         cut.update(0.3)
     assert msgspec.json.encode(whole.query(ReadSchedule())) == msgspec.json.encode(cut.query(ReadSchedule()))
     assert whole.state_hash == cut.state_hash
+
+
+def test_an_event_restarts_a_waiting_train(line):
+    line.path_with_wait("waits", 20_000)
+    line.service("up", path="waits")
+    traffic = f"Traffic_Definition ( t Service_Definition ( up {TEN} ) )"
+    saved(line.route / "TRAFFIC/t.trf", traffic)
+    restart = "ORTSWaitingTrainToRestart ( up ) ORTSDelayToRestart ( 30 ) ORTSMatchingWPDelay ( 20000 )"
+    events = at(1, 300, f"ORTSRestartWaitingTrain ( {restart} )")
+    events += event(2, "Location", f"{line.point('Location', 7500, 0, 10)} ORTSTriggeringTrain ( up )", says("off"))
+    ((_, time_s),) = notices(playing(line.activity(events=events, more=traffic), 600, autopilot=False))
+    assert 330 < time_s < 500
+
+
+def test_a_failed_signal_is_passed_slowly_and_with_permission(line):
+    heads = read_track_database(line.route / "LAKES.tdb").items.signals
+    failed = " ".join(f"ActivityFailedSignal ( {item} )" for item in heads)
+    sound, faulty = (playing(line.activity(more=more)) for more in ("", f"ActivityFailedSignals ( {failed} )"))
+    assert to_the_end(sound).outcome == to_the_end(faulty).outcome == Outcome.SUCCESS
+    assert faulty.clock_s > sound.clock_s + 60
+    assert faulty.query(TakeTally()).passed_at_danger == 0
+
+
+SHUTTLE = """\
+;Down;Up;Back;Late
+#path;outward;homeward;homeward;outward
+#consist;footplate_unit;footplate_unit;footplate_goods;footplate_unit
+#start;10:00;10:10;10:25;10:45
+Birchgarth;10:07 {};10:14;10:33;
+#dispose;$forms=Back;;;
+"""
+
+
+@pytest.mark.parametrize("player", ["Down", "Up", "Back"])
+def test_a_train_waits_for_a_connection_and_then_forms_another(line, player):
+    start = line.timetable(SHUTTLE.format("$connect=Up /hold=3"), train=player)
+    simulator = playing(start)
+    to_the_end(simulator)
+    calls = {each.name: simulator.query(ReadSchedule(number)) for number, each in enumerate(start.scenario.workings)}
+    assert calls["Down"][0].departed_s == approx(calls["Up"][0].arrived_s + 180, abs=45)
+    assert calls["Back"][0].departed_s == approx(TEN + 1980, abs=30)
+    tally = simulator.query(TakeTally())
+    assert (tally.finished, tally.stuck) == (4, ())
+
+
+def test_a_wait_is_given_up_at_its_greatest_delay(line):
+    simulator = playing(line.timetable(SHUTTLE.format("$wait=Back /notstarted /maxdelay=1")), 600)
+    assert simulator.query(ReadSchedule())[0].departed_s == approx(TEN + 480, abs=20)
