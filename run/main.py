@@ -35,6 +35,12 @@ def _finite(value: float | None) -> float | None:
     return value
 
 
+def _savable(value: int | None) -> int | None:
+    if value is not None and abs(value) >= 10**18:
+        raise typer.BadParameter("must have at most 18 digits")
+    return value
+
+
 def _name(help_text: str, *flags: str) -> Any:
     return Option(*flags, metavar="NAME", help=help_text)
 
@@ -56,9 +62,9 @@ class _Start:
     time: Annotated[str | None, Option(metavar="HH:MM", help="The time of day at the start.")] = None
     season: Annotated[Season | None, Option(case_sensitive=False)] = None
     weather: Annotated[Weather | None, Option(case_sensitive=False)] = None
-    seed: Annotated[
-        int | None, Option(metavar="N", min=-(2**63), max=2**63 - 1, help="For the simulator's random numbers.")
-    ] = None
+    seed: Annotated[int | None, Option(metavar="N", callback=_savable, help="Varies the traffic of a quick drive.")] = (
+        None
+    )
     resume: Annotated[Path | None, Option(metavar="SAVE", help="Go on from a save.")] = None
     replay: Annotated[Path | None, Option(metavar="SAVE", help="Play a saved run again from its start.")] = None
 

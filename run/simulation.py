@@ -54,18 +54,18 @@ def simulate(
     check_writable(report)
     check_writable(save)
     simulator = build_simulator(start)
-    history = start_recording(start, simulator, _KEYFRAME_S if save else math.inf)
+    recorder = start_recording(start, simulator, _KEYFRAME_S if save else math.inf)
     if not start.options.replay:
-        history.apply(SetAutopilot(True))
+        recorder.apply(SetAutopilot(True))
     elif seconds is None:
-        seconds = history.replay_left_s
+        seconds = recorder.replay_left_s
     from_s = simulator.clock_s
-    with run_log(history, log) as recorder:
+    with run_log(recorder, log) as readings:
         load_s, started_s = process_age_s(), time.process_time()
-        outcome = _run(simulator, recorder, start, seconds)
+        outcome = _run(simulator, readings, start, seconds)
         cpu_s = time.process_time() - started_s
     if save:
-        Saver(start, history).write(save)
+        Saver(start, recorder).write(save)
     if report:
         write_report(report, simulator, load_s=load_s, simulate_cpu_s=cpu_s)
     more = {
@@ -76,14 +76,14 @@ def simulate(
     print(summary(start, simulator, more))
 
 
-def _run(simulator: "Simulator", recorder: RunLog, start: Start, seconds: float | None) -> _Outcome:
+def _run(simulator: "Simulator", readings: RunLog, start: Start, seconds: float | None) -> _Outcome:
     """With `seconds` the clock runs on to that time whatever the train does."""
     scenario, outcome = start.scenario, _Outcome()
     furthest_m = sum(leg.end_m for leg in scenario.legs) + _LAPS * float(scenario.layout.sections.length_m.sum())
     run_s, mark_s, mark_m = 0.0, 0.0, 0.0
     while run_s < seconds if seconds is not None else not outcome.ending:
         step_s = _STEP_S if seconds is None else min(_STEP_S, seconds - run_s)
-        recorder.update(step_s)
+        readings.update(step_s)
         run_s += step_s
         standing = simulator.query(TakeStock())
         outcome.top_speed_mps = max(outcome.top_speed_mps, abs(standing.speed_mps))
