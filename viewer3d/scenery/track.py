@@ -35,6 +35,29 @@ _LANE = Polyline(
 _ROAD = TrackProfile(
     (ProfileLevel(2000.0, (ProfileItem(material.Material(Path(standins.ROAD_TEXTURE).name), (_LANE,)),)),)
 )
+_BORE_M = np.array(
+    [
+        (-2.45, -0.1),
+        (2.45, -0.1),
+        (2.45, 4.2),
+        (2.0, 5.5),
+        (0.9, 6.3),
+        (-0.9, 6.3),
+        (-2.0, 5.5),
+        (-2.45, 4.2),
+        (-2.45, -0.1),
+    ],
+    np.float32,
+)
+_LINING = Polyline(
+    positions=_BORE_M,
+    normals=np.array([(0, 1, 0)] * len(_BORE_M), np.float32),
+    uvs=np.array([(0.4 * index, 0) for index in range(len(_BORE_M))], np.float32),
+    uv_per_m=(0.0, 0.2),
+)
+_DARK = material.Material(Path(standins.DETAIL_TEXTURE).name, lighting=material.Lighting.DARK_SHADE)
+_TUNNEL = TrackProfile((ProfileLevel(2000.0, (ProfileItem(_DARK, (_LINING,)),)),))
+"""Seen from inside only. Without it a driver would look up through the hill."""
 
 
 def undrawn(sections: Sections, tile: Tile, drawn_uids: I64) -> I64:
@@ -47,10 +70,12 @@ def track_models(land: Land, world: World, drawn_uids: I64) -> list[Model]:
     content, tile = land.setting.content, world.tile
     profile, file, folders = _profile_of(content)
     dynamic, rails, roads = _dynamic_sections(world), land.rails.sections, land.roads.sections
+    bare, stand_ins = undrawn(rails, tile, drawn_uids), [content.demo / "GLOBAL" / "TEXTURES"]
     sweeps = (
         (dynamic, np.arange(len(dynamic.length_m)), profile, folders),
-        (rails, undrawn(rails, tile, drawn_uids), profile, folders),
-        (roads, undrawn(roads, tile, drawn_uids), _ROAD, [content.demo / "GLOBAL" / "TEXTURES"]),
+        (rails, bare, profile, folders),
+        (rails, bare[rails.tunnel[bare] & bool(land.terrain(tile))], _TUNNEL, stand_ins),
+        (roads, undrawn(roads, tile, drawn_uids), _ROAD, stand_ins),
     )
     variants = land.setting.variants(SNOW)
     return [

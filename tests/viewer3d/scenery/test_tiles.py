@@ -126,3 +126,10 @@ def test_roztocze_s_track_lies_on_ground_where_it_has_no_terrain(real_content, d
     assert len(points) > 25
     assert above_m.min() > -0.05
     assert np.percentile(above_m, 90) < 0.35
+
+
+def test_a_tunnel_whose_shapes_are_missing_gets_a_roof(real_content, demo_content):
+    setting = setting_of(real_content / "ROUTES" / "Roztocze", demo_content)
+    rails = Land(setting).rails.sections
+    inside = rails.start_m[np.flatnonzero(rails.tunnel)[2]]
+    assert track_heights_under(setting, inside + np.array([0, 6.3, 0]))
