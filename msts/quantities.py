@@ -26,6 +26,7 @@ from common.units import (
 )
 
 _HOUR_S = 3600.0
+_FAHRENHEIT = 5 / 9
 _LONGEST = 120
 """Characters in an expression. It also bounds how deep brackets can nest."""
 
@@ -49,7 +50,8 @@ _UNITS = {
         "mph": MPH,
         "kph kmh kmph": KMH,
         "min": 60.0,
-        "h": _HOUR_S,
+        "h hr": _HOUR_S,
+        "degf": _FAHRENHEIT,
         "lbf": POUND_FORCE,
         "hp": HORSEPOWER,
         "psi": PSI,
@@ -94,7 +96,7 @@ VACUUM = Measure(INHG, "inHg")
 VACUUM_RATE = Measure(INHG, "inHg/s")
 MASS_RATE = Measure(POUND / _HOUR_S, "kg/h")
 ENERGY_DENSITY = Measure(1e3, "kJ/kg")
-TEMPERATURE = Measure(1.0, "degC")
+TEMPERATURE_RISE = Measure(_FAHRENHEIT, "degC")
 
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
 _TOKEN = re.compile(rf"{_NUMBER}|[tg]-u[ks]|[a-z]+|\S", re.ASCII)
@@ -106,8 +108,6 @@ def evaluate(text: str, measure: Measure) -> float:
     text = text.partition("#")[0].strip().rstrip(",").lower()
     if len(text) > _LONGEST:
         raise ValueError(f"it is longer than {_LONGEST} characters")
-    if text.endswith("degf"):
-        return (evaluate(text.removesuffix("degf"), PLAIN) - 32) / 1.8
     if "," in text:
         raise ValueError("a comma could be a decimal point or a thousands mark")
     try:

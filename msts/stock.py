@@ -28,7 +28,7 @@ from msts.quantities import (
     RESISTANCE,
     SPEED,
     SPEED_MPH,
-    TEMPERATURE,
+    TEMPERATURE_RISE,
     TIME,
     VACUUM,
     VACUUM_RATE,
@@ -234,7 +234,9 @@ class Diesel(Record, frozen=True):
     prime_movers: Annotated[tuple[PrimeMover, ...], Key("ORTSDieselEngines/Diesel")] = ()
     gear_operation: Annotated[str, Key("GearBoxOperation")] = ""
     gear_speeds_mps: Annotated[Numbers, Key("GearBoxMaxSpeedForGears", SPEED_MPH)] = ()
-    gear_forces_n: Annotated[Numbers, Key("GearBoxMaxTractiveForceForGears", FORCE)] = ()
+    gear_forces_n: Annotated[
+        Numbers, Key("GearBoxMaxTractiveForceForGears ORTSGearBoxTractiveForceAtSpeed", FORCE)
+    ] = ()
     up_gear_at: Annotated[float, Key("GearBoxUpGearProportion")] = 0.0
     down_gear_at: Annotated[float, Key("GearBoxDownGearProportion")] = 0.0
 
@@ -253,7 +255,8 @@ class Steam(Record, frozen=True):
     superheat_m2: Annotated[float, Key("ORTSSuperheatArea", AREA)] = 0.0
     superheater: Annotated[float, Key("SuperHeater")] = 0.0
     boiler_type: Annotated[str, Key("ORTSSteamBoilerType")] = ""
-    superheat_c: Annotated[float, Key("ORTSMaxSuperheatTemperature", TEMPERATURE)] = 0.0
+    superheat_c: Annotated[float, Key("ORTSMaxSuperheatTemperature", TEMPERATURE_RISE)] = 0.0
+    """Above the temperature of the boiler."""
     output_kgps: Annotated[float, Key("MaxBoilerOutput", MASS_RATE)] = 0.0
     indicated_w: Annotated[float, Key("ORTSMaxIndicatedHorsepower", HORSEPOWERS)] = 0.0
     calorific_jpkg: Annotated[float, Key("ORTSFuelCalorific", ENERGY_DENSITY)] = 0.0

@@ -119,7 +119,9 @@ def _words(block: Block) -> list[str]:
     """The block's values, with a unit or an operator that stands apart joined to its number."""
     words: list[str] = []
     for word in block.values:
-        joins = words and (word[:1] in "*/" or words[-1][-1] in "*/" or _is_unit(word, words[-1]))
+        joins = words and (
+            word in ("+", "-") or word[:1] in "*/" or words[-1][-1] in "*/+-" or _is_unit(word, words[-1])
+        )
         if joins:
             words[-1] += word
         elif word.strip():

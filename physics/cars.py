@@ -18,7 +18,7 @@ from msts.stock import Engine, Intake, Wagon
 from physics.controls import Gauge
 from physics.levers import Levers, levers_of
 from physics.records import TICK_S, Motive, Row
-from physics.repairs import Repairs, is_vacuum, repair_engine, repair_wagon
+from physics.repairs import Repairs, is_dummy, is_vacuum, repair_engine, repair_wagon
 from physics.resistance import resistance_of
 
 Point = tuple[float, float, float]
@@ -118,6 +118,8 @@ class Locomotive(TrainCar):
         self.engine = engine
         super().__init__(wagon, source)
         kind = "control" if self.motive == Motive.NONE else self.motive.name.lower()
+        self.is_dummy = kind != "steam" and is_dummy(engine, self.wagon)
+        """A cab car in all but name. It is given power only where its train would otherwise have none."""
         self.engine = engine = repair_engine(engine, self.wagon, kind, self.repairs)
         self.levers: Levers = levers_of(engine, self.motive, self.repairs)
         self.name = engine.name or self.name

@@ -9,6 +9,7 @@ import numpy as np
 
 from physics.controls import Control
 from physics.kernels import step
+from physics.kernels.brakes import VACUUM_COMPRESSION, VACUUM_STROKE_PA
 from physics.records import ATMOSPHERE_PA, Valve
 from physics.train import TrainDynamics
 
@@ -114,12 +115,13 @@ def demand_brake(train: TrainDynamics, level: float) -> None:
     """0 releases; just above 0 is a minimum reduction, and 1 full service. Triple valves ease only by releasing."""
     if train.desk:
         train.desk.reset_trip()
-        _want(train, "brake_wanted", _reduction(train, level))
+        _want(train, "brake_wanted", float(np.interp(_reduction(train, level), *_brake_curve(train))))
 
 
 def brake_level(train: TrainDynamics) -> float:
     """What the driver's valve is asking for now, on the scale of `demand_brake`."""
-    reduction, minimum = float(train.cab["wire_demand"]), _reduction(train, 1e-9)
+    reduction = float(np.interp(train.cab["wire_demand"], *_brake_curve(train)[::-1]))
+    minimum = _reduction(train, 1e-9)
     return max((reduction - minimum) / (1 - minimum), 0.01) if reduction > minimum / 2 else 0.0
 
 
@@ -131,6 +133,15 @@ def _reduction(train: TrainDynamics, level: float) -> float:
     """As a share of the full service reduction."""
     minimum = train.desk.brakes.minimum if train.desk else 0.0
     return minimum + (1 - minimum) * min(level, 1.0) if level > 0 else 0.0
+
+
+def _brake_curve(train: TrainDynamics) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    """Shares of full force, and the reductions that give them. A vacuum brake is weak until its pistons are out."""
+    if not train.cab["vacuum"]:
+        return (0.0, 1.0), (0.0, 1.0)
+    vacuum_pa = float(train.cab["system_pa"])
+    lost_pa = VACUUM_COMPRESSION * (ATMOSPHERE_PA - vacuum_pa)
+    return (0.0, (VACUUM_STROKE_PA - lost_pa) / (vacuum_pa - lost_pa), 1.0), (0.0, VACUUM_STROKE_PA / vacuum_pa, 1.0)
 
 
 def _want(train: TrainDynamics, field: str, level: float) -> None:

@@ -26,26 +26,27 @@ _HOUR_S = 3600.0
 def engine_rows(cars: Sequence[TrainCar]) -> Records:
     places = [(place, car) for place, car in enumerate(cars) if isinstance(car, Locomotive)]
     rows = np.zeros(len(places), ENGINE)
+    has_power = any(car.motive != Motive.NONE and not car.is_dummy for _, car in places)
     for row, (place, car) in zip(rows, places, strict=True):
-        row["car"] = place
-        _fit_motors(row, car)
-        if car.motive == Motive.DIESEL:
+        row["car"], motive = place, Motive.NONE if car.is_dummy and has_power else car.motive
+        _fit_motors(row, car, motive)
+        if motive == Motive.DIESEL:
             _fit_diesel(row, car.engine)
-        elif car.motive == Motive.STEAM:
+        elif motive == Motive.STEAM:
             _fit_steam(row, car, [other for other in cars[max(place - 1, 0) : place + 2] if other.kind == "tender"])
     return rows
 
 
-def _fit_motors(row: Row, car: Locomotive) -> None:
+def _fit_motors(row: Row, car: Locomotive, motive: Motive) -> None:
     engine, air = car.engine, car.engine.air
-    row["motive"], row["powered"], row["supply"] = car.motive, car.motive != Motive.NONE, 1.0
+    row["motive"], row["powered"], row["supply"] = motive, motive != Motive.NONE, 1.0
     row["max_force_n"], row["continuous_force_n"] = engine.max_force_n, max(engine.continuous_force_n, 1.0)
     row["power_w"], row["power_exponent"], row["load_per_s"] = engine.max_power_w, 1.0, 0.4
     row["max_speed_mps"], row["unloading_speed_mps"] = engine.max_speed_mps, engine.unloading_speed_mps
     row["heating_s"], row["adhesive_kg"] = engine.heating_s, engine.adhesive_mass_kg
     row["wheel_inertia_kg"] = 0.1 * engine.adhesive_mass_kg
     over_rated = engine.max_force_n > _BARE_GRIP * engine.adhesive_mass_kg * GRAVITY_MPS2
-    row["anti_slip"] = car.motive != Motive.STEAM and (engine.anti_slip or car.wagon.anti_slip or over_rated)
+    row["anti_slip"] = motive != Motive.STEAM and (engine.anti_slip or car.wagon.anti_slip or over_rated)
     row["sand_kg"], row["sanding_speed_mps"] = SAND_KG, engine.sanding_speed_mps
     row["compressor_pam3ps"] = max(air.compressor_paps * air.main_m3 or _COMPRESSOR_PAM3PS, _COMPRESSOR_PAM3PS / 4)
     full_pa = 4e5
@@ -54,9 +55,9 @@ def _fit_motors(row: Row, car: Locomotive) -> None:
     row["pantograph"], row["pantograph_delay_s"] = 1.0, car.wagon.pantograph_delay_s
     row["live_s"] = row["breaker_delay_s"] = engine.breaker_delay_s
     row["manual_breaker"] = engine.breaker.lower() == "manual"
-    if car.motive == Motive.ELECTRIC:
+    if motive == Motive.ELECTRIC:
         row["power_exponent"] = 2.0
-    if car.motive not in (Motive.NONE, Motive.STEAM):
+    if motive not in (Motive.NONE, Motive.STEAM):
         dynamic = engine.dynamic_brake
         row["dynamic_delay_s"], row["auto_bail_off"] = dynamic.delay_s, dynamic.auto_bail_off
         most_n = engine.adhesive_mass_kg * GRAVITY_MPS2
@@ -139,7 +140,7 @@ def _fit_steam(row: Row, car: Locomotive, tenders: list[TrainCar]) -> None:
     row["turns_per_m"] = steam.gear_ratio / (math.pi * diameter_m)
     row["max_cutoff"] = car.levers[Control.REVERSER].top
     superheated = steam.superheat_m2 > 0 or steam.superheater > 1 or steam.boiler_type.lower() == "superheated"
-    row["superheat_c"] = max((steam.superheat_c or 340) - 200, 1) if superheated else 0.0
+    row["superheat_c"] = steam.superheat_c if superheated else 0.0
     row["max_boiler_pa"], row["boiler_m3"], row["grate_m2"] = steam.pressure_pa, steam.boiler_m3, steam.grate_m2
     row["calorific_jpkg"], row["power_w"] = steam.calorific_jpkg, steam.indicated_w or math.inf
     row["coal_kg"] = row["max_coal_kg"] = sum(tender.wagon.coal_kg for tender in tenders) or steam.coal_kg

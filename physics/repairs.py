@@ -23,6 +23,8 @@ LIGHTEST_KG = 2 * TONNE
 _TYPICAL_MASS_KG = {"engine": 100 * TONNE, "tender": 50 * TONNE, "carriage": 40 * TONNE, "freight": 40 * TONNE}
 _TYPICAL_SIZE_M = (3.0, 4.0, 16.0)
 MOST_ADHESION = 0.45
+_FASTEST_DRIVERS_RADPS = 44.0
+"""420 rpm, which is 100 mph on 80 in wheels."""
 
 
 class Repairs:
@@ -74,11 +76,12 @@ def repair_wagon(wagon: Wagon, kind: str, repairs: Repairs) -> Wagon:
     length_m = wagon.size_m[2]
     if length_m < 1 and wagon.mass_kg < LIGHTEST_KG:
         wagon = replace(wagon, mass_kg=LIGHTEST_KG, brakes=replace(wagon.brakes, system="air_piped", max_force_n=0))
+    bulk = min(math.prod(wagon.size_m) / math.prod(_TYPICAL_SIZE_M), 1.0)
     axles = wagon.wheels if 2 <= wagon.wheels <= 6 else 4.0
     wagon = repairs.within(
         wagon,
         "mass_kg",
-        mass_kg=(LIGHTEST_KG, _TYPICAL_MASS_KG[kind], 1200 * TONNE),
+        mass_kg=(LIGHTEST_KG, bulk * _TYPICAL_MASS_KG[kind], 1200 * TONNE),
         wheel_radius_m=(0.1, 18 * INCH, 0.75),
         axles=(1, axles, 40),
         bogie_spacing_m=(0.3 * length_m, 0.68 * length_m, 1.1 * length_m),
@@ -115,10 +118,12 @@ def _brakes(wagon: Wagon, kind: str, repairs: Repairs) -> Brakes:
     braked = not brakes.shoe_force_n and (kind == "engine" or "piped" not in brakes.system.lower())
     pressure = (10 * INHG, 0, 27 * INHG) if is_vacuum(brakes) else (20 * PSI, 0, 130 * PSI)
     rate = (0.25 * PSI, 0, 60 * PSI)
+    # With a table of friction the force is that at rest, and it falls away from the first km/h.
+    most_n = (0.3 if brakes.shoe_friction else 0.2) * weight_n
     return repairs.within(
         brakes,
         "max_force_n" if braked else "",
-        max_force_n=(0.02 * weight_n, 0.07 * weight_n if braked else 0, 0.2 * weight_n),
+        max_force_n=(0.02 * weight_n, 0.07 * weight_n if braked else 0, most_n),
         shoe_force_n=(0.04 * weight_n, 0, 1.2 * weight_n),
         handbrake_force_n=(0.005 * weight_n, 0.04 * weight_n, 0.25 * weight_n),
         reference_pa=pressure,
@@ -150,23 +155,37 @@ def repair_engine(engine: Engine, wagon: Wagon, kind: str, repairs: Repairs) -> 
         "driver_radius_m" if steam else "",
         driver_radius_m=(0.15, 0.8 if steam else wagon.wheel_radius_m, 1.25),
         adhesive_mass_kg=(0.15 * wagon.mass_kg, (0.7 if steam else 1.0) * wagon.mass_kg, wagon.mass_kg),
-        max_speed_mps=(5 * KMH, 120 * KMH, 600 * KMH),
         heating_s=(30, 1800, 1e9),
         unloading_speed_mps=(5 * KMH, 600 * KMH, 600 * KMH),
         sanding_speed_mps=(1, 30, math.inf),
         breaker_delay_s=(0.02, 1, 60),
     )
+    # Steam files seldom give a top speed, and a cab car must not hold its train to a guess.
+    top_mps = {"steam": _FASTEST_DRIVERS_RADPS * engine.driver_radius_m, "control": 600 * KMH}.get(kind, 120 * KMH)
+    engine = repairs.within(engine, max_speed_mps=(5 * KMH, top_mps, 600 * KMH))
     engine = replace(engine, air=_air(engine.air, is_vacuum(wagon.brakes), repairs))
     if steam:
         return replace(engine, steam=_steam(engine, repairs))
     if kind == "control":
         return engine
-    engine = _traction(engine, repairs)
+    dummy = is_dummy(engine, wagon)
+    if dummy:
+        repairs.note("MaxForce or MaxPower is next to nothing; it will pull only in a train with no other engine")
+        engine = replace(engine, max_force_n=0, continuous_force_n=0, max_power_w=0)
+    engine = _traction(engine, "" if dummy else "max_force_n max_power_w", repairs)
     engine = replace(engine, dynamic_brake=_dynamic_brake(engine, repairs))
     return replace(engine, diesel=_diesel(engine, repairs)) if kind == "diesel" else engine
 
 
-def _traction(engine: Engine, repairs: Repairs) -> Engine:
+def is_dummy(engine: Engine, wagon: Wagon) -> bool:
+    """MSTS has no cab cars, so files make them from engines with a token force or power."""
+    weight_n = wagon.mass_kg * GRAVITY_MPS2
+    has_other_figures = engine.curves or engine.diesel.gear_forces_n
+    is_weak = 0 < engine.max_force_n < 0.003 * weight_n or 0 < engine.max_power_w < 0.01 * weight_n
+    return is_weak and not has_other_figures
+
+
+def _traction(engine: Engine, needed: str, repairs: Repairs) -> Engine:
     weight_n = engine.adhesive_mass_kg * GRAVITY_MPS2
     curves = tuple(_from_first_force(curve) for curve in engine.curves if curve.setting > 0 and curve.speeds_mps)
     strongest_n = 0.0
@@ -180,7 +199,7 @@ def _traction(engine: Engine, repairs: Repairs) -> Engine:
     shaft_w = sum(mover.power_w for mover in engine.diesel.prime_movers)
     engine = repairs.within(
         replace(engine, curves=curves),
-        "" if curves else "max_force_n max_power_w",
+        "" if curves else needed,
         max_force_n=(0.02 * weight_n, strongest_n if curves else 0.25 * weight_n, MOST_ADHESION * weight_n),
         max_power_w=(0.1 * weight_n, 0.82 * shaft_w or 1.5 * weight_n, 16 * weight_n),
     )
@@ -248,7 +267,7 @@ def _steam(engine: Engine, repairs: Repairs) -> Steam:
         pressure_pa=(50 * PSI, 180 * PSI, 450 * PSI),
         gear_ratio=(0.5, 1, 12),
         calorific_jpkg=(8e6, 33.4e6, 50e6),
-        superheat_c=(200, 0, 450),
+        superheat_c=(10, 140, 250),
     )
     force_npm2 = 0.85 * steam.pressure_pa * steam.stroke_m * steam.cylinders * steam.gear_ratio
     force_npm2 /= 4 * engine.driver_radius_m

@@ -57,7 +57,7 @@ def turn_drivers(engine: Row, car: Row, cab: Row, motor_n: float, sanded: bool) 
     if engine.anti_slip:
         allowed_n = most_n * (0.3 if engine.slipping else _CREEP_CONTROL)
         motor_n = min(max(motor_n, -allowed_n), allowed_n)
-    column = min(int(speed_mps + 0.5), 127)
+    column = min(max(int(speed_mps + 0.5), 0), 127)
     slip_mps = max(abs(engine.slip_mps), 1e-4)
     # The axle is very stiff, so it is solved implicitly, along the chord of the creep curve.
     chord_nspm = most_n * creep_friction(slip_mps, speed_mps, wet) / (_PEAK[int(wet), column] * slip_mps)

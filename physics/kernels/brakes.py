@@ -32,7 +32,7 @@ _CONTROL_FALL_PAPS, _CONTROL_RISE_PAPS = 0.008 * BAR, 0.1 * BAR
 
 VACUUM_COMPRESSION = 0.35
 """How much the piston's stroke raises the absolute pressure in a vacuum reservoir."""
-_VACUUM_STROKE_PA = 20_000.0
+VACUUM_STROKE_PA = 20_000.0
 _DIRECT_ADMISSION_PAPS = 40_000.0
 _MANUAL_S = 6.0
 _MOST_SHOE_KN = 20.0
@@ -186,7 +186,7 @@ def _vacuum_cylinder(car: Row, step_s: float) -> None:
     car.auxiliary_pa -= air / car.auxiliary_m3
     car.pipe_pa += air / car.pipe_m3
     across_pa = car.under_piston_pa - car.auxiliary_pa
-    stroke = min(max(across_pa / _VACUUM_STROKE_PA, 0.0), 1.0)
+    stroke = min(max(across_pa / VACUUM_STROKE_PA, 0.0), 1.0)
     lost_pa = stroke * VACUUM_COMPRESSION * (car.auxiliary_pa + ATMOSPHERE_PA)
     car.automatic_pa = 0.0 if car.bailing else max(across_pa - lost_pa - 500.0, 0.0)
     car.applied = car.automatic_pa > 0
@@ -211,7 +211,7 @@ def shoe_force_n(car: Row, cylinder_pa: float, speed_mps: float) -> float:
     """The retarding force. Friction falls with speed, and by Karwatzki's formula with the load on each shoe."""
     pressed = cylinder_pa / car.reference_pa
     place = min(math.sqrt(speed_mps / KMH) / SHOE_ROOT_KMH, SHOE_SAMPLES - 1.001)
-    below = int(place)
+    below = min(max(int(place), 0), SHOE_SAMPLES - 2)  # in range even for NaN
     friction = car.shoe_friction[below] + (car.shoe_friction[below + 1] - car.shoe_friction[below]) * (place - below)
     shoe_kn = min(car.shoe_kn * pressed, _MOST_SHOE_KN)
     return float(car.max_brake_n * pressed * friction * (shoe_kn + car.shoe_k2) / (shoe_kn + car.shoe_k3))

@@ -39,7 +39,7 @@ def curve_force_n(curves: Row, setting: float, speed_mps: float) -> float:
 @kernel
 def _by_throttle(samples: F64, throttle: float) -> float:
     place = min(throttle * (RPM_SAMPLES - 1), RPM_SAMPLES - 1.000001)
-    below = int(place)
+    below = min(max(int(place), 0), RPM_SAMPLES - 2)
     return float(samples[below] + (samples[below + 1] - samples[below]) * (place - below))
 
 

@@ -55,7 +55,9 @@ def test_every_suffix_has_its_factor(measure, factors):
         ("(3+1)*2-1", q.PRESSURE, 7 * PSI),
         ("220kN#est", q.FORCE, 220e3),
         ("-.5m,", q.LENGTH, -0.5),
-        ("212degF", q.TEMPERATURE, 100),
+        ("180degF", q.TEMPERATURE_RISE, 100),
+        ("180", q.TEMPERATURE_RISE, 100),
+        ("3600kg/hr", q.MASS_RATE, 1),
     ],
 )
 def test_expressions_are_worked_out(text, measure, value):
@@ -194,3 +196,13 @@ def test_the_real_consists_have_their_cars_in_order(real_content):
 def test_an_empty_or_endless_consist_is_refused(tmp_path, count, reason):
     with pytest.raises(ContentError, match=reason):
         read_consist(save(tmp_path / "x.con", f"Train ( TrainCfg ( x {'Wagon ( WagonData ( a b ) )' * count} ) )"))
+
+
+def test_a_sum_may_have_spaces_and_a_negative_number_is_no_sum(tmp_path, log):
+    wagon = read(tmp_path, "Wagon ( x Mass ( 20t + 55t - 5t ) CentreOfGravity ( 0 2 -1 ) )").wagon
+    assert (wagon.mass_kg, wagon.centre_of_gravity_m) == (70e3, (0, 2, -1)) and not log.lines()
+
+
+def test_gear_forces_may_come_from_the_open_rails_key(tmp_path):
+    text = "Wagon ( x Mass ( 30t ) ) Engine ( x ORTSGearBoxTractiveForceAtSpeed ( 20kN 10kN ) )"
+    assert read(tmp_path, text).engine.diesel.gear_forces_n == (20e3, 10e3)

@@ -129,6 +129,14 @@ def emergency_fill():
     return until(_in_emergency(), lambda train: train.cylinder_pa[1] > 70 * PSI)
 
 
+@reference("Charging 100 cars from empty to within 2 psi", 25, "min", 0.3, UNVERIFIED)
+def charging_from_empty():
+    train = freight_train(100)
+    for name in ("pipe_pa", "lagged_pa", "auxiliary_pa", "emergency_pa"):
+        train.rows[name] = 0
+    return until(train, lambda train: train.rows["emergency_pa"][-1] > 88 * PSI, every_s=1) / 60
+
+
 def _retaining(position):
     train = run(reduce_pipe(freight_train(1), 20 * PSI), 120)
     train.set(Control.RETAINERS, position)

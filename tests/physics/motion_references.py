@@ -1,6 +1,7 @@
 """Reference values for motion, resistance, adhesion and draft gear, each with the experiment that measures it."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from common.units import FOOT, GRAVITY_MPS2, KMH, MPH, POUND, POUND_FORCE, TONNE
 from msts.stock import Coupling, Resistance
@@ -10,7 +11,7 @@ from physics.kernels.motion import draft_gear_n
 from physics.line import Line
 from physics.resistance import CANADIAN_NATIONAL, DAVIS_FREIGHT, MODIFIED_DAVIS
 from physics.train import TICK_S, TrainDynamics
-from tests.physics.reference import DERIVED, SOURCED, reference
+from tests.physics.reference import DERIVED, SOURCED, UNVERIFIED, reference
 from tests.physics.rigs import (
     car,
     constant_power,
@@ -190,10 +191,19 @@ def impacts():
 
 @reference("Miner TF-880 gear, given by its Open Rails keys: energy at 74.4 mm", 61.7, "kJ", 0.1, SOURCED, fitted=True)
 def miner_gear():
-    gear = Coupling(rigid=True, travels_m=(0.033, 0.0414), forces_n=(400e3, 2518e3))
+    return _gear_kj(Coupling(rigid=True, travels_m=(0.033, 0.0414), forces_n=(400e3, 2518e3)), 0.0744)
+
+
+def _gear_kj(gear, stroke_m):
+    """What one end of a car takes in."""
     link = TrainDynamics([car(couplings=(gear,))] * 2).rows[0]
-    travels_m = link["half_slack_m"] + np.linspace(0, 2 * 0.0744, 500)
+    travels_m = link["half_slack_m"] + np.linspace(0, 2 * stroke_m, 500)
     return np.trapezoid([draft_gear_n(link, travel_m, 0.0) for travel_m in travels_m], travels_m) / 2e3
+
+
+@reference("Each of a chain coupling's two buffers at 105 mm, against UIC's least", 30, "kJ", 0.1, UNVERIFIED)
+def uic_buffer():
+    return _gear_kj(Coupling(kind="Chain"), 0.105) / 2
 
 
 def _formula_case(name, formula, values):
@@ -233,6 +243,12 @@ def curve():
     return (10 - train.speed_mps[0]) * SHORT_TON_KG / POUND_FORCE
 
 
+@reference("Curves of 300, 500 m, against Röckl's other formula", (2.653, 1.461), "N/kN", 0.15, UNVERIFIED)
+def roeckl():
+    trains = [run(masses(100, speed_mps=10.0), 1, Line.make([-1e3], [0], [1 / radius_m])) for radius_m in (300, 500)]
+    return [(10 - train.speed_mps[0]) * 1e3 / GRAVITY_MPS2 for train in trains]
+
+
 @reference("Starting on roller, plain bearings", (5, 25), "lbf/ton", 0.2, SOURCED, fitted=True)
 def starting():
     kinds = [car(100, resistance=Resistance(bearing=bearing)) for bearing in ("Roller", "Friction")]
@@ -250,9 +266,15 @@ def altrios():
     return _coasting_force_n(130, (4 * 40.26 + 0.001546 * 130e3 * GRAVITY_MPS2, 0, 0.5 * 1.225 * 4.087), 20.0)
 
 
-def adhesion_limit(speed_mps, **more):
+@reference("TGV Sud-Est, given by its Davis keys, at 100, 260 km/h", (10.88, 46.82), "kN", 0.01, DERIVED)
+def tgv():
+    return [_coasting_force_n(418, (2430, 30.6 / KMH, 0.539 / KMH**2), kmh * KMH) / 1e3 for kmh in (100, 260)]
+
+
+def adhesion_limit(speed_mps, curve=(), **more):
     """The most force that the rail takes as the wheels are slowly overpowered, over the engine's weight."""
     engine = diesel(tonnes=100, max_force_n=320e3, max_power_w=15e6, max_speed_mps=150)
+    engine = type(engine)(replace(engine.wagon, curtius_kniffler=curve), engine.engine)
     train = released([engine], speed_mps, **more)
     train.rows["inertia_kg"], train.engines["power_exponent"] = 1e15, 1
     train.engines["max_force_n"], train.engines["load_per_s"], train.cab["throttle"] = 400e3, 0.02, 1
@@ -269,6 +291,11 @@ def adhesion_limit(speed_mps, **more):
 )
 def curtius_kniffler():
     return [adhesion_limit(kmh * KMH) for kmh in (0, 20, 50, 100, 160, 200)]
+
+
+@reference("Kother's adhesion, given by its keys, at 0, 50, 100 km/h", (0.3303, 0.2138, 0.1794), "", 0.005, DERIVED)
+def kother():
+    return [adhesion_limit(kmh * KMH, (9, 42, 0.116)) for kmh in (0, 50, 100)]
 
 
 @reference(

@@ -22,6 +22,7 @@ from tests.physics.rigs import (
     diesel,
     freight_train,
     lever,
+    on_rollers,
     record,
     reduce_pipe,
     released,
@@ -259,3 +260,12 @@ def test_an_autopilot_gets_the_level_it_asks_for_on_any_handle(handle):
         driving.demand_brake(train, level)
         assert driving.brake_level(run(train, 40)) == approx(level, abs=0.04)
         assert driving.forces(train).brake_n == approx(driving.service_brake_force_n(train, 0, level), rel=0.12)
+
+
+@pytest.mark.parametrize("level", [0.1, 0.3, 0.7])
+def test_a_vacuum_brake_gives_the_force_that_an_autopilot_is_promised(level):
+    train = on_rollers(vacuum_train(8), 10.0)
+    promised_n = driving.service_brake_force_n(train, 10.0, level)
+    driving.demand_brake(train, level)
+    assert driving.forces(run(train, 60)).brake_n == approx(promised_n, rel=0.1)
+    assert driving.brake_level(train) == approx(level, abs=0.02)

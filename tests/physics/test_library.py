@@ -22,7 +22,7 @@ from physics.library import CarLibrary, load_car
 from physics.line import Line
 from physics.train import TrainDynamics
 from tests.msts.stock_records import engines, wagons
-from tests.physics.rigs import car, on_rollers, released, run, until
+from tests.physics.rigs import car, diesel, on_rollers, released, run, until
 
 MANUAL = Path(__file__).parents[2] / "docs" / "extending.md"
 
@@ -108,6 +108,43 @@ def test_an_absurd_value_is_reported_with_what_was_used_instead(tmp_path, log):
     text = "Wagon ( x Size ( 3 4 15 ) Mass ( 50t ) BrakeSystemType ( Air_single_pipe ) MaxBrakeForce ( 400kN ) )"
     assert load(tmp_path, text, "x.wag").wagon.brakes.max_force_n == approx(0.2 * 50e3 * GRAVITY_MPS2)
     assert [line.partition(": ")[2] for line in log.lines()] == ["MaxBrakeForce of 400kN is implausible; using 98.1kN"]
+
+
+def test_a_coach_with_a_friction_table_keeps_its_brake_force_at_rest(tmp_path, log):
+    brakes = "BrakeSystemType ( Vacuum_single_pipe ) MaxBrakeForce ( 97kN ) ORTSBrakeShoeFriction ( 0 0.31 60 0.13 )"
+    coach = load(tmp_path, f"Wagon ( x Size ( 3 4 19 ) Mass ( 40t ) {brakes} )", "x.wag")
+    assert coach.wagon.brakes.max_force_n == 97e3 and not log.lines()
+
+
+@pytest.mark.parametrize(("size", "mass", "tonnes"), [("1 1 2", "0.6t", 2), ("3 4 16", "80", 40)])
+def test_a_tiny_wagon_stays_light_and_a_large_one_with_a_tiny_mass_does_not(tmp_path, size, mass, tonnes):
+    assert load(tmp_path, f"Wagon ( x Size ( {size} ) Mass ( {mass} ) )", "x.wag").mass_kg == tonnes * 1e3
+
+
+@pytest.mark.parametrize("token", ["MaxPower ( 0.001kW ) MaxForce ( 100kN )", "MaxPower ( 900kW ) MaxForce ( 1 )"])
+def test_an_engine_with_token_power_is_a_cab_car_unless_it_is_alone(tmp_path, log, token):
+    trailer = load(tmp_path, f"Wagon ( x Mass ( 40t ) ) Engine ( x Type ( Electric ) CabView ( a.cvf ) {token} )")
+    assert any("next to nothing" in line for line in log.lines())
+    train = released([trailer, car(), diesel()])
+    train.set(Control.THROTTLE, 1)
+    assert run(train, 30).rows["traction_n"][0] == 0 and train.lead == 0 and train.mean_speed_mps > 5
+    moves_and_stops([trailer])
+
+
+def test_a_bare_superheat_is_degrees_fahrenheit_above_the_boiler(tmp_path, log):
+    figures = "ORTSSteamBoilerType ( Superheated ) ORTSMaxSuperheatTemperature ( 180 )"
+    engine = load(tmp_path, f"Wagon ( x Mass ( 80t ) ) Engine ( x Type ( Steam ) {figures} )")
+    assert released([engine]).engines[0]["superheat_c"] == approx(100)
+    assert not any("Superheat" in line for line in log.lines())
+
+
+@pytest.mark.parametrize(
+    ("figures", "least_mph", "most_mph"),
+    [("Steam ) WheelRadius ( 40in", 95, 126), ("Steam ) WheelRadius ( 14in", 20, 40), ("Control", 200, 400)],
+)
+def test_a_missing_top_speed_suits_the_vehicle(tmp_path, figures, least_mph, most_mph):
+    engine = load(tmp_path, f"Wagon ( x Mass ( 80t ) ) Engine ( x Type ( {figures} ) )")
+    assert least_mph < engine.max_speed_mps / MPH < most_mph
 
 
 def test_a_script_is_reported_and_not_run(tmp_path, log):
