@@ -9,6 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 import msgspec
 
 from common.arrays import F64
+from simulator.signals.reports import SignalReport
 
 Answer = TypeVar("Answer")
 
@@ -135,3 +136,7 @@ class TrainRow(msgspec.Struct, frozen=True):
 
 class ListTrains(Query[tuple[TrainRow, ...]], frozen=True):
     """Those on the line that have a working, other than the player's."""
+
+
+class ExplainSignal(Query[SignalReport], frozen=True):
+    signal: int

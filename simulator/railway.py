@@ -29,6 +29,8 @@ _COUPLES_FROM_MPS = 0.05
 _COUPLES_ANYWAY_M = 0.4
 _END_ON_M = 1.0
 """An end that turns up deeper than this inside another train, after allowing for speed, came in from the side."""
+_WATCHED_M = 50.0
+"""Further than any two trains close between two checks."""
 _COLLISION_MPS = 8 * KMH
 
 
@@ -182,7 +184,9 @@ class Railway:
                 train = self.trains[-1]
 
     def _check_contacts(self) -> bool:
-        close, awake, on_track = False, self.awake, self.on_track
+        close, awake = False, self.awake
+        near = {node for train in awake for node in train.nodes_within(_WATCHED_M)}
+        on_track = [train for train in self.on_track if not near.isdisjoint(train.nodes_within(0.0))]
         for train in on_track:
             for meeting in meetings(train, awake if self.is_asleep(train) else on_track):
                 travel_m = max(meeting.closing_mps, 0.0) * 2 * CHECK_TICKS * TICK_S

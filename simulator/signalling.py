@@ -38,7 +38,8 @@ def zones_of(scenario: Scenario) -> dict[int, list[Zone]]:
 
 
 def start_signalling(scenario: Scenario, railway: Railway, messages: Messages) -> Signalling:
-    network, points = Network(scenario.layout, scenario.signals, _cuts(scenario, railway)), railway.track.points.copy()
+    network = Network(scenario.layout, scenario.signals, _cuts(scenario, railway), scenario.wired)
+    points = railway.track.points.copy()
     for head_start_s in _HEAD_STARTS_S:
         railway.track.points[:] = points
         signalling = _connect(scenario, railway, network, messages)

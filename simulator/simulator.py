@@ -153,6 +153,7 @@ class Simulator:
             queries.TakeStock: lambda _: self._standing(),
             queries.LookAhead: lambda asked: look_ahead(self._railway, self._duty, asked.length_m),
             queries.ListTrains: lambda _: list_trains(self._duty),
+            queries.ExplainSignal: lambda asked: self._signals.explain(asked.signal),
             **self._activity.answers(),
         }
         return cast(Answer, answers[type(request)](request))

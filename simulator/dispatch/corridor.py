@@ -15,6 +15,7 @@ from simulator.dispatch.stages import Stage, find_loops
 STOP_SHORT_M = 15.0
 """A train stops this far short of the end of its authority."""
 _MARGIN_M = STOP_SHORT_M + 5.0
+_ROUNDING_M = 0.01
 _STANDING_ROOM_M = 100.0
 _LAST_BLOCK_M = 5000.0
 """If more than this is left after a stage's last signal, the line there counts as unsignalled."""
@@ -108,9 +109,9 @@ class Corridor:
         """Returns the block that the train stands on at the stage's start."""
         steps = [step for way in stage.ways for step in self._network.steps(way)]
         starts_m = list(accumulate((step.length_m for step in steps), initial=0.0))
-        rear = min(bisect_right(starts_m, stage.rear_m + 0.02), len(steps)) - 1
-        end = min(bisect_left(starts_m, stage.end_m - 0.01), len(steps))
-        front = min(bisect_left(starts_m, stage.rear_m + self.length_m - 0.01), end)
+        rear = bisect_right(starts_m, stage.rear_m + _ROUNDING_M * 2, 1, len(steps)) - 1
+        end = bisect_left(starts_m, stage.end_m - _ROUNDING_M, rear + 1, len(steps))
+        front = bisect_left(starts_m, stage.rear_m + self.length_m - _ROUNDING_M, rear + 1, end)
         own = _Road(steps, [at_m - stage.shift_m for at_m in starts_m], 0, end)
         last_m = stage.end_m - (self.length_m + _MARGIN_M if following else 0.0)
         loops = [
@@ -129,7 +130,8 @@ class Corridor:
     def _loops(self, stage: Stage, own: _Road) -> Iterator[_Road]:
         network = self._network
         first_step = list(accumulate((len(network.steps(way)) for way in stage.ways), initial=0))
-        for loop in find_loops(network.onward, network.length_m, stage.ways):
+        loops = find_loops(network.onward, network.length_m, stage.ways)
+        for loop in (loop for loop in loops if network.is_wired(loop.ways) or not network.is_wired(stage.ways)):
             leaves, rejoins = first_step[loop.leaves], first_step[loop.rejoins]
             steps = [step for way in loop.ways for step in network.steps(way)]
             along_m = list(accumulate((step.length_m for step in steps), initial=0.0))

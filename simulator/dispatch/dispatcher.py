@@ -26,6 +26,7 @@ _PATIENCE_S = 240.0
 """A train that has waited this much longer than another is not passed over for it."""
 _ANYWHERE = -2
 _OVERTAKE_AFTER_S = 120.0
+_STARVING_S = 3600.0
 _MOST_CHOICES = 4
 _LONGEST_QUEUE = 4
 """No train is let onto a line on which this many are held up: the more that fill its loops, the fewer get through."""
@@ -228,14 +229,13 @@ class Dispatcher:
             self._reorder()
 
     def _queuing_before(self, holding: Holding, clock_s: float) -> list[int]:
-        """The trains that have long been kept waiting on its way."""
-        return [
-            train
-            for train, other in self.holdings.items()
-            if train in self.waits
-            and self.waits[train].since_s < clock_s - _PATIENCE_S
-            and other.mask & holding.halt.ahead
-        ]
+        """The trains that have long been kept waiting on its way, each again for every hour that it has waited."""
+        queuing = []
+        for train, other in self.holdings.items():
+            wait = self.waits.get(train)
+            if wait and clock_s - wait.since_s > _PATIENCE_S and other.mask & holding.halt.ahead:
+                queuing += [train] * (1 + int((clock_s - wait.since_s) / _STARVING_S) * (wait.blocker >= 0))
+        return queuing
 
     def _avoidable(self, holding: Holding) -> int:
         """The lasting obstacles, unless there is no way round them; then the train waits for them to go."""

@@ -40,6 +40,8 @@ class DutyState(msgspec.Struct):
     manual: bool = False
     is_lost: bool = False
     """No track leads from it to its path."""
+    is_tripped: bool = False
+    """It has passed a signal at danger, and has not stopped since."""
     retry_s: float = 0.0
     stop_m: float = -math.inf
     roaming: Roaming = msgspec.field(default_factory=Roaming)
@@ -92,9 +94,10 @@ class Duty:
     def lead(self, *, by_hand: bool) -> None:
         """Called twice a second. Leaves in `stop_m` how far the train may go."""
         state, traffic, holding = self.state, self.traffic, self.holding
+        state.is_tripped &= not self.train.is_standing
         if holding and self._has_strayed(holding):
             self.give_up_track()
-        wants_route = self.is_running and not (self.holding or state.manual)
+        wants_route = self.is_running and not (self.holding or state.manual or state.is_tripped)
         is_due = traffic.clock_s >= state.retry_s and state.heading * self.train.speed_mps > -_BEYOND_MPS
         if wants_route and is_due and not self._rejoin():
             state.retry_s = traffic.clock_s + _RETRY_S
@@ -190,13 +193,17 @@ class Duty:
         steps = self._dispatcher.network.along(self.train.stretch.facing(state.heading), from_m, to_m)
         passed = (signal for at_m, step in steps if at_m >= from_m for signal in step.signals)
         signal = next(filter(self.signals.at_danger, passed), None)
-        running, clock_s = self.traffic.running, self.traffic.clock_s
         if signal is None and holding.halt.ends_stage:
             return True
-        if signal is None and running.extend(holding, self.driver(True), clock_s):
+        if signal is None and self.traffic.running.extend(holding, self.driver(True), self.traffic.clock_s):
             return False
-        running.passed_at_danger(holding.train, signal, clock_s)
+        self._trip(signal)
         return True
+
+    def _trip(self, signal: int | None) -> None:
+        if not self.state.is_tripped:
+            self.state.is_tripped = True
+            self.traffic.running.passed_at_danger(self.traffic.driven, signal, self.traffic.clock_s)
 
     def _follow(self, holding: Holding, by_hand: bool) -> None:
         state, train, running, clock_s = self.state, self.train, self.traffic.running, self.traffic.clock_s
@@ -224,7 +231,7 @@ class Duty:
         if not (run and self.is_running):
             return
         if passed is not None:
-            traffic.running.passed_at_danger(traffic.driven, passed, traffic.clock_s)
+            self._trip(passed)
         ways = traffic.workings[traffic.driven].legs[run.leg].ways
         way, offset_m = train.end_place(state.heading)
         if way in ways:

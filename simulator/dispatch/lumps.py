@@ -23,7 +23,7 @@ class Lumps:
         self._traffic, self._layout = traffic, layout
         self._stretches: dict[int, tuple[tuple[list[int], float], Stretch]] = {}
         self._cars: dict[int, tuple[F64, F64, F64]] = {}
-        self._near: tuple[int, list[int]] = -1, []
+        self._near: tuple[tuple[int, list[int]], list[int]] = (-1, []), []
 
     def placed(self, number: int) -> Placed:
         """On an axis along which the front of its formation is ahead."""
@@ -43,13 +43,13 @@ class Lumps:
         return self._stretch(number).points_at(front_m)[0], speed_mps
 
     def near(self, point_m: F64) -> list[int]:
-        """Distances are measured only once a second."""
+        """Distances are measured only once a second, or when a train comes or goes."""
         on_track, second = self._traffic.on_track(), int(self._traffic.clock_s)
-        if self._near[0] != second:
+        if self._near[0] != (second, on_track):
             self._stretches = {number: self._stretches[number] for number in on_track if number in self._stretches}
             near = [number for number in on_track if math.dist(self.whereabouts(number)[0], point_m) < _SEEN_WITHIN_M]
-            self._near = second, near
-        return [number for number in self._near[1] if number in on_track]
+            self._near = (second, on_track), near
+        return self._near[1]
 
     def snapshot(self, number: int) -> TrainSnapshot:
         formation, stretch, front_m, speed_mps = self.placed(number)

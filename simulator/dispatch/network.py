@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from common.arrays import F64, I32
+from common.arrays import F64, I32, Bools
 from simulator.signals.plan import Plan
 from simulator.track.graph import NONE, Place
 from simulator.track.layout import Layout
@@ -55,14 +55,15 @@ class _Zone(NamedTuple):
 
 
 class Network:
-    def __init__(self, layout: Layout, plan: Plan, cuts: Iterable[Place] = ()) -> None:
-        """`cuts` are further places at which to cut, such as the ends of standing wagons."""
+    def __init__(self, layout: Layout, plan: Plan, cuts: Iterable[Place] = (), wired: Bools | None = None) -> None:
+        """`cuts` are further places at which to cut, such as the ends of standing wagons. `wired` is by section."""
         self.layout, self.graph, self._plan = layout, layout.graph, plan
         self.length_m: list[float] = layout.graph.length_m.tolist()
         self.onward: list[list[int]] = layout.graph.onward.tolist()
         self.fouling = 0
         """The mask of all junctions and diamonds."""
         self._bits = 0
+        self._unwired_nodes = set() if wired is None else set(layout.sections.node[~wired].tolist())
         self._shared_bits: dict[int, int] = {}
         self._steps: dict[int, tuple[Step, ...]] = {}
         self._curves: dict[int, list[tuple[float, float, float]]] = {}
@@ -89,6 +90,9 @@ class Network:
                 if start_m + step.offset_m >= to_m:
                     break
                 yield start_m + step.offset_m, step
+
+    def is_wired(self, ways: Iterable[int]) -> bool:
+        return self._unwired_nodes.isdisjoint(way >> 1 for way in ways)
 
     def junction_mask(self, junction: int) -> int:
         return self._shared_bit(junction)

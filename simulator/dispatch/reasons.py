@@ -47,6 +47,8 @@ def held_up_by(duty: Duty) -> str:
     if not (run and duty.is_running and heading):
         return ""
     if not holding and not state.manual:
+        if state.is_tripped:
+            return "The train has passed a signal at danger, and must stop"
         if state.is_lost:
             return "No track leads ahead to the path: set back, or use manual mode"
         return f"No route can be set: {why_waiting(traffic, traffic.driven) or 'the train is going the wrong way'}"

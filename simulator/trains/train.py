@@ -143,6 +143,10 @@ class Train:
         """The trailing and the leading end, as distances on `stretch.facing(heading)`."""
         return (self.rear_m, self.front_m) if heading > 0 else (-self.front_m, -self.rear_m)
 
+    def nodes_within(self, margin_m: float) -> list[int]:
+        first, last = self.stretch.index_at(self.rear_m - margin_m), self.stretch.index_at(self.front_m + margin_m)
+        return [way >> 1 for way in self.stretch.ways[first : last + 1]]
+
     def end_place(self, end: int) -> Place:
         """The front (+1) or the rear (-1), looking away from the train."""
         return self.stretch.facing(end).place_at(self.span(end)[1])
