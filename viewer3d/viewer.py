@@ -12,7 +12,7 @@ from common.conditions import Season, Weather
 from common.coordinates import latitude_r
 from common.folders import screenshots_folder
 from simulator.commands import Command, SetAutopilot, SetManual
-from simulator.queries import LineAhead, Query
+from simulator.queries import ExplainSignal, LineAhead, LookAhead, MarkKind, Query
 from simulator.snapshot import Snapshot
 from viewer3d.culling import cull
 from viewer3d.frame import RenderFrame, World
@@ -21,6 +21,7 @@ from viewer3d.inputs import Inputs
 from viewer3d.model import PLACEMENT
 from viewer3d.panels import card_stack
 from viewer3d.panels.dashboard import Dashboard
+from viewer3d.panels.monitor import REACH_M
 from viewer3d.roles.cameras import FREE_ROLE, LINE_STEP_M, ROLES, FlyingCamera, Subject
 from viewer3d.roles.keyboard import Keyboard
 from viewer3d.roles.keys import Action
@@ -151,6 +152,8 @@ class Viewer:
             self._simulator.apply(SetAutopilot(not self._snapshot.cab.autopilot))
         elif action == Action.MANUAL:
             self._simulator.apply(SetManual(not self._snapshot.cab.manual))
+        elif action == Action.EXPLAIN_SIGNAL:
+            self._explain_signal()
         elif action in (Action.SAVE, Action.REWIND):
             if self._saves:
                 self._saves.save() if action == Action.SAVE else self._rewind(self._saves)
@@ -162,6 +165,11 @@ class Viewer:
             self.dashboard.say(f"Time runs at {self.time_speed:g}x")
         else:
             self.dashboard.toggle(action)
+
+    def _explain_signal(self) -> None:
+        marks = self._simulator.query(LookAhead(REACH_M)).marks
+        mark = next((mark for mark in marks if mark.kind == MarkKind.SIGNAL), None)
+        self.dashboard.say(self._simulator.query(ExplainSignal(mark.signal)).text if mark else "No signal is in sight")
 
     def _rewind(self, saves: Saves) -> None:
         back_s = saves.rewind(REWIND_S)

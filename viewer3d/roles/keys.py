@@ -16,6 +16,7 @@ class Action(Enum):
 
     AUTOPILOT = auto()
     MANUAL = auto()
+    EXPLAIN_SIGNAL = auto()
     SAVE = auto()
     REWIND = auto()
     MONITOR = auto()
@@ -103,6 +104,7 @@ _TRAIN = (
 )
 _RAILWAY = (
     _keys("Ask to pass the signal ahead", {"Tab": to.AskToPass()}),
+    _keys("Explain the signal ahead", {"Shift+F4": Action.EXPLAIN_SIGNAL}),
     _keys("Manual or automatic routing", {"Ctrl+M": Action.MANUAL}),
     _keys("Track monitor", {"F4": Action.MONITOR}),
     _keys("Schedule, marks so far", {"F10": Action.SCHEDULE, "Shift+F10": Action.RESULT}),

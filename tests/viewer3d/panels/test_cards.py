@@ -79,6 +79,13 @@ def test_a_driving_key_starts_the_game_but_does_not_dismiss_a_later_message(star
     assert (texts(game.play("D", seconds=3)), game.run_s) == (["Mind the sheep"], approx(40, abs=1))
 
 
+def test_a_key_says_why_the_next_signal_shows_what_it_does(start):
+    game = Game(start, attended=False)
+    game.play(seconds=2)
+    [said] = [text for text in game.play("Shift+F4").messages if text.startswith("Signal ")]
+    assert " shows " in said or "at danger:" in said
+
+
 def test_with_nobody_there_nothing_waits(start):
     game = Game(start, attended=False)
     assert "Mind the sheep" in game.play(seconds=42).messages
