@@ -52,6 +52,11 @@ def standing_key(working: int) -> int:
     return -2 - 2 * working
 
 
+def _standing_working(key: int) -> int | None:
+    """None for any other obstacle, and for a train."""
+    return -1 - key // 2 if key < 0 and not key % 2 else None
+
+
 class Traffic:
     def __init__(
         self,
@@ -132,8 +137,10 @@ class Traffic:
 
     def on_track(self) -> list[int]:
         """The lumped trains."""
-        standing = (-1 - key // 2 for key in self.dispatcher.obstacles if not key % 2)
-        return [number for number in (*self.dispatcher.holdings, *standing) if number != self.driven]
+        standing = map(_standing_working, self.dispatcher.obstacles)
+        return [
+            number for number in (*self.dispatcher.holdings, *standing) if number is not None and number != self.driven
+        ]
 
     def ways_of(self, number: int) -> tuple[list[int], float]:
         return self.trains[number].stands_on or self.dispatcher.holdings[number].ways()
@@ -200,8 +207,8 @@ class Traffic:
             return
         if wait.blocker >= 0 and wait.why == Why.HELD and wait.blocker != blocker_before:
             self.wake(wait.blocker, self.clock_s)
-        elif wait.blocker < 0 and not wait.blocker % 2 and not self.dispatcher.is_lasting(wait.blocker):
-            self.vanish(-1 - wait.blocker // 2)
+        elif (standing := _standing_working(wait.blocker)) is not None and standing in self.forms:
+            self.vanish(standing)  # The train that it forms appears by itself, when it can.
         if self.clock_s - wait.since_s > _STUCK_AFTER_S and not runs[number].stuck:
             waits, chain = self.dispatcher.waits, [number]
             while chain[-1] in waits and chain[-1] not in chain[:-1]:
@@ -216,9 +223,9 @@ class Traffic:
     def name_of(self, blocker: int) -> str:
         if blocker >= 0:
             return self.workings[blocker].name
-        if blocker % 2:
+        if (standing := _standing_working(blocker)) is None:
             return self.name_obstacle(blocker)
-        return f"{self.workings[-1 - blocker // 2].name}, which has finished and stands there"
+        return f"{self.workings[standing].name}, which has finished and stands there"
 
     def _requeue(self) -> None:
         self._queue = sorted((train.wake_s, number) for number, train in enumerate(self.trains))
@@ -342,10 +349,8 @@ class Traffic:
         train.read_limits(holding, dispatcher.network, self._track, signals, can)
         again_s = guidance.again_s
         if holding.mask & dispatcher.obstructed:
-            stop_m, again_s = (
-                min(stop_m, train.obstructed_m(holding, dispatcher.obstructed)),
-                self.clock_s + _REACTION_S,
-            )
+            stop_m = min(stop_m, train.obstructed_m(holding, dispatcher.obstructed))
+            again_s = self.clock_s + _REACTION_S
         limits = train.posted + train.restricted + passage.limits(signals)
         phase_s = lump.steer(can, length_m, limits, stop_m, under[len(under) // 2].gradient)
         errand_m = min(guidance.again_m, passage.ahead[0][0] + 1.0 if passage.ahead else math.inf)
@@ -370,11 +375,8 @@ class Traffic:
         if working.ending == Ending.VANISH:
             return self.vanish(number)
         train.lump, train.stands_on = Lump(clock_s, train.lump.front_m), holding.ways()
-        under = holding.steps[
-            holding.index_at(train.lump.front_m - length_m + 0.1) : holding.index_at(train.lump.front_m - 0.1) + 1
-        ]
+        under = holding.steps[: holding.index_at(train.lump.front_m - 0.1) + 1]
         train.sections = occupy(train.sections, list(dict.fromkeys([step.section for step in under])), self._signals)
-        self.dispatcher.obstruct(
-            standing_key(number), under, Obstacle.PASSING if number in self.forms else Obstacle.PARKED
-        )
+        kind = Obstacle.PASSING if number in self.forms else Obstacle.PARKED
+        self.dispatcher.obstruct(standing_key(number), under, kind)
         return self.running.settle(clock_s)

@@ -3,6 +3,7 @@
 import math
 import os
 import random
+from itertools import pairwise
 
 import msgspec
 import pytest
@@ -219,5 +220,5 @@ def test_a_lumped_train_keeps_a_limit_from_its_front_to_its_rear_and_moves_smoot
     Day(line, [train]).run(1000, 1.0, lambda day: rows.extend(day.place(0)[1:] for _ in day.traffic.on_track()))
     assert 4.5 < max(speed for front, speed in rows if 2500 < front < 3200) <= 5
     assert max(speed for _, speed in rows) > 0.95 * LINE_MPS
-    for (front, speed), (later, faster) in zip(rows, rows[1:], strict=False):  # noqa: RUF007
+    for (front, speed), (later, faster) in pairwise(rows):
         assert later - front == approx((speed + faster) / 2, abs=0.2) and -0.51 < faster - speed <= 1.01
