@@ -29,13 +29,16 @@ _JUMP_M = 5.0
 
 
 class Scene:
-    """One moment, as events see it. `fronts_m` has where each watched train was a second ago, by its working."""
+    """One moment, as events see it. `fronts_m` has where each watched train was a second ago, by its working.
+
+    `player` is the activity's own train, or None while the computer has it and the player is in another.
+    """
 
     def __init__(
         self,
         elapsed_s: float,
         trains: "Sequence[Train]",
-        player: "Train",
+        player: "Train | None",
         stops: Sequence[ScheduleRow],
         whereabouts: Whereabouts,
         fronts_m: dict[int, Point],
@@ -47,7 +50,7 @@ class Scene:
 
     def sweep(self, working: int) -> tuple[Point, Point, float] | None:
         """Where the front was and is, and the speed."""
-        found = self._player_front if working == PLAYER else self._whereabouts(working)
+        found = self.player_front if working == PLAYER else self._whereabouts(working)
         if found is None:
             return None
         now_m = self.fronts_m[working] = float(found[0][0]), float(found[0][2])
@@ -55,8 +58,9 @@ class Scene:
         return before_m if math.dist(before_m, now_m) < speed_mps + _JUMP_M else now_m, now_m, speed_mps
 
     @cached_property
-    def _player_front(self) -> tuple[F64, float]:
-        train = self.player
+    def player_front(self) -> tuple[F64, float] | None:
+        if not (train := self.player):
+            return self._whereabouts(0)
         return train.stretch.points_at(train.front_m if train.dynamics.facing > 0 else train.rear_m)[0], train.speed_mps
 
 
@@ -76,8 +80,13 @@ def _at_location(watch: Watch, scene: Scene) -> bool:
     return abs(start + share * step - complex(*event.point_m)) < event.radius_m
 
 
+def _reached_speed(watch: Watch, scene: Scene) -> bool:
+    return scene.player_front is not None and abs(scene.player_front[1]) >= watch.event.speed_mps
+
+
 def _picked_up(watch: Watch, scene: Scene) -> bool:
-    return abs(scene.player.speed_mps) <= _COUPLED_UP_MPS and set(watch.event.cars) <= set(scene.player.car_ids)
+    train = scene.player
+    return train is not None and abs(train.speed_mps) <= _COUPLED_UP_MPS and set(watch.event.cars) <= set(train.car_ids)
 
 
 def _dropped_off(watch: Watch, scene: Scene) -> bool:
@@ -109,7 +118,7 @@ _TESTS: dict[EventKind, Callable[[Watch, Scene], bool]] = {
     EventKind.TIME: lambda watch, scene: scene.elapsed_s >= watch.event.time_s,
     EventKind.LOCATION: _at_location,
     EventKind.ALL_STOPS: lambda _, scene: bool(scene.stops) and scene.stops[-1].served in (Served.DONE, Served.MISSED),
-    EventKind.REACH_SPEED: lambda watch, scene: abs(scene.player.speed_mps) >= watch.event.speed_mps,
+    EventKind.REACH_SPEED: _reached_speed,
     EventKind.PICK_UP_WAGONS: _picked_up,
     EventKind.DROP_OFF_WAGONS: _dropped_off,
     EventKind.ASSEMBLE_TRAIN: _assembled,
@@ -117,5 +126,5 @@ _TESTS: dict[EventKind, Callable[[Watch, Scene], bool]] = {
     EventKind.PICK_UP_PASSENGERS: lambda watch, scene: (
         watch.stop is not None and scene.stops[watch.stop].served == Served.DONE
     ),
-    EventKind.REFUEL: lambda _, scene: scene.refuelled,
+    EventKind.REFUEL: lambda _, scene: scene.refuelled and scene.player is not None,
 }

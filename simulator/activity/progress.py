@@ -86,7 +86,9 @@ class ActivityRun:
             train, math.inf if state.events.ignores_limits else train.limit_mps(1 if train.speed_mps > 0 else -1)
         )
         stops, elapsed_s = state.schedules.rows[0], clock_s - self._start_s
-        scene = Scene(elapsed_s, railway.trains, train, stops, whereabouts, state.events.fronts_m, state.log.refuelled)
+        own = None if driven else train
+        trains = [each for each in railway.trains if each is not train] if driven else railway.trains
+        scene = Scene(elapsed_s, trains, own, stops, whereabouts, state.events.fronts_m, state.log.refuelled)
         releases = fire_events(self._task.watches, state.events, scene, clock_s)
         if state.events.weather and (weather := state.events.sky(clock_s).weather):
             train.dynamics.weather = weather

@@ -6,11 +6,14 @@ from pytest import approx
 
 from common.conditions import Weather
 from common.results import Outcome
+from msts.stock import Supply
 from msts.track_database import read_track_database
 from run.simulation import build_simulator
 from simulator.activity.views import ReadBriefing, ReadNotices, ReadSchedule, Served, TakeResult, TakeTally
-from simulator.commands import SetAutopilot, Uncouple
+from simulator.commands import Refuel, SetAutopilot, TakeOver, Uncouple
 from simulator.queries import TakeStock
+from simulator.simulator import Simulator
+from simulator.track.lineside import FuelPoint
 from tests.msts.texts import saved
 from tests.simulator.activity.lines import ALDERMERE, HIGH_RIGG, KIRKFELL, TEN, event, says, stop
 from tests.simulator.activity.test_assignments import DAY
@@ -249,3 +252,48 @@ def test_a_train_waits_for_a_connection_and_then_forms_another(line, player):
 def test_a_wait_is_given_up_at_its_greatest_delay(line):
     simulator = playing(line.timetable(SHUTTLE.format("$wait=Back /notstarted /maxdelay=1")), 600)
     assert simulator.query(ReadSchedule())[0].departed_s == approx(TEN + 480, abs=20)
+
+
+def test_a_train_is_assembled_only_at_the_place_named(line):
+    vans = f"Wagon_List ( UiD ( {2**31} ) UiD ( {2**31 + 1} ) )"
+    events = event(1, "AssembleTrainAtLocation", f"SidingItem ( {KIRKFELL} ) {vans}", says("elsewhere"))
+    events += event(2, "AssembleTrainAtLocation", f"SidingItem ( {ALDERMERE} ) {vans}", says("here"))
+    simulator = playing(line.activity(events=events, more=f"ActivityObjects ( {line.wagons(112)} )"), 5, False)
+    assert [text for text, _ in notices(simulator)] == ["here"]
+
+
+def test_taking_fuel_is_an_event_and_burning_it_is_not(line):
+    events = event(1, "PickUp", outcomes=SUCCESS)
+    scenario = line.activity(events=events, header="FuelDiesel ( 50 )", train="footplate_passenger").scenario
+    train = scenario.trains[0]
+    pump = FuelPoint(train.stretch.place_at(train.front_m - 5), Supply.DIESEL)
+    simulator = Simulator(msgspec.structs.replace(scenario, fuel_points=(pump,)))
+    simulator.update(30)
+    assert simulator.snapshot().activity.outcome == Outcome.RUNNING
+    simulator.apply(Refuel())
+    simulator.update(10)
+    assert simulator.snapshot().activity.outcome == Outcome.SUCCESS
+
+
+@pytest.mark.parametrize("player", ["Slow", "Fast"])
+def test_a_train_lets_the_one_that_it_is_to_follow_go_first(line, player):
+    day = ";Slow;Fast\n#path;outward;outward\n#consist;footplate_unit;footplate_unit\n#start;10:00;10:05\n"
+    start = line.timetable(day + "Birchgarth;10:07 $follow=Fast;\nKirkfell;10:15;10:20\n", train=player)
+    simulator = playing(start)
+    to_the_end(simulator)
+    calls = {each.name: simulator.query(ReadSchedule(number)) for number, each in enumerate(start.scenario.workings)}
+    assert calls["Fast"][-1].arrived_s < calls["Slow"][-1].arrived_s < TEN + 1800
+
+
+def test_events_keep_to_the_train_of_the_activity_when_another_is_taken_over(line):
+    line.service("up", path="homeward")
+    traffic = f"Traffic_Definition ( t Service_Definition ( up {TEN} ) )"
+    saved(line.route / "TRAFFIC/t.trf", traffic)
+    events = event(1, "Location", line.point("Location", 7000, 0, 10), says("far end"))
+    events += event(2, "Location", line.point("Location", 1500, 0, 10), says("near end"))
+    events += event(3, "ReachSpeed", "Speed ( 5 )", says("moving"))
+    simulator = playing(line.activity(stop(ALDERMERE, TEN, TEN + 200), events, traffic), 10)
+    simulator.apply(TakeOver())
+    assert to_the_end(simulator).outcome == Outcome.SUCCESS
+    assert [text for text, _ in notices(simulator)] == ["moving", "near end", "far end"]
+    assert notices(simulator)[0][1] > 200
