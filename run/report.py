@@ -83,12 +83,14 @@ def process_age_s() -> float:
     return time.time() - started_s
 
 
-def check_writable(file: Path | None) -> None:
-    """Finds out before a long run what would otherwise spoil its end."""
+def check_writable(file: Path | None, *, is_replaced: bool = False) -> None:
+    """Finds out before a long run what would otherwise spoil its end. What `is_replaced` cannot be a device."""
     if file:
         with explaining(file):
             if file.is_dir():
                 raise IsADirectoryError(errno.EISDIR, "it is a folder")
+            if is_replaced and _is_device(file):
+                raise OSError(errno.EINVAL, "it is not an ordinary file")
             if not _is_device(file):
                 file.parent.mkdir(parents=True, exist_ok=True)
                 tempfile.TemporaryFile(dir=file.resolve().parent).close()

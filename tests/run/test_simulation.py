@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import os
 
 import numpy as np
 import pytest
@@ -125,3 +126,11 @@ def test_real_content_runs_to_its_end(real_content, tmp_path, route, options, tr
         "passed_at_danger": 0,
         "collisions": 0,
     }
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_save_does_not_replace_a_pipe_or_a_device(start, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with pytest.raises(FatalError, match="not an ordinary file"):
+        simulate(start, seconds=1, log=None, report=None, save=pipe)
+    assert pipe.is_fifo()
