@@ -103,6 +103,9 @@ def _calls(
         boarding_s = _BOARDING_S * activity.passengers.get(stop.platform, berth.passengers) / coaches if coaches else 0
         dwell_s = min(max(boarding_s, LEAST_DWELL_S), _LONGEST_BOARDING_S)
         stops.append(last.stop(stop.arrival_s, stop.departure_s, dwell_s))
+    if len(stops) > 1 and all(stop.arrival_s == stop.departure_s == start_s for stop in stops):
+        # The editor's own filling, which stays unless the author has it work out a timetable.
+        return tuple(msgspec.structs.replace(stop, arrival_s=None, departure_s=None) for stop in stops)
     return rising(stops, start_s)
 
 

@@ -61,7 +61,7 @@ def test_a_stop_after_midnight_is_on_time_and_held_until_its_departure(line):
 def test_leaving_early_is_a_fault_but_where_the_train_was_put_is_not(line):
     simulator = playing(line.activity(stop(ALDERMERE, TEN, TEN + 300)), 5, autopilot=False)
     set_off(simulator)
-    simulator.update(20)
+    run_until(simulator, lambda now: now.cab.distance_m > 200)
     safety = next(mark for mark in simulator.query(TakeResult()).marks if mark.subject == "Safety")
     assert "1 early departure" in safety.text
     assert scores(simulator)["Stopping"] == 100
@@ -297,3 +297,10 @@ def test_events_keep_to_the_train_of_the_activity_when_another_is_taken_over(lin
     assert to_the_end(simulator).outcome == Outcome.SUCCESS
     assert [text for text, _ in notices(simulator)] == ["moving", "near end", "far end"]
     assert notices(simulator)[0][1] > 200
+
+
+def test_stops_that_the_author_never_timed_cannot_be_late(line):
+    simulator = playing(line.activity(stop(HIGH_RIGG, TEN) + stop(KIRKFELL, TEN), ALL_STOPS))
+    assert to_the_end(simulator).outcome == Outcome.SUCCESS
+    assert [(row.arrival_s, row.served) for row in simulator.query(ReadSchedule())] == [(None, Served.DONE)] * 2
+    assert "Punctuality" not in scores(simulator)
