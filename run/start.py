@@ -34,6 +34,8 @@ from simulator.scenario import Scenario, load_scenario, scenario_of
 _NO_ACTIVITY = Activity(name="", service="")
 """Its conditions are the defaults: ten o'clock on a clear summer morning."""
 _NO_SERVICE = Service(name="", consist="", path="")
+_EASIEST = "footplate_passenger"
+"""Of the demo's trains, to drive by hand: a diesel."""
 
 
 @dataclass(frozen=True)
@@ -226,8 +228,12 @@ def _consist_file(name: str | None, service: Service, content: Content, activity
         return _named(wanted, lambda: catalog.find_consist(content, wanted), "using a train of the demo's", activity)
     with collecting():
         consists = catalog.consists(content)
-    own_first = sorted(consists, key=lambda entry: not entry.file.is_relative_to(content.roots[0]))
-    return next((entry.file for entry in own_first if _is_ready(entry.record, content)), None)
+
+    def rank(file: Path) -> tuple[bool, bool]:
+        return not file.is_relative_to(content.roots[0]), file.is_relative_to(content.demo) and file.stem != _EASIEST
+
+    best_first = sorted(consists, key=lambda entry: rank(entry.file))
+    return next((entry.file for entry in best_first if _is_ready(entry.record, content)), None)
 
 
 def _named(name: str, find: Callable[[], Path], instead: str, activity: Path) -> Path | None:

@@ -57,6 +57,11 @@ def test_a_route_alone_gets_a_path_a_train_and_a_summer_morning(route):
     assert (start.clock_s, start.season, start.weather) == (36_000, Season.SUMMER, Weather.CLEAR)
 
 
+def test_of_the_demos_trains_the_diesel_is_the_default(route):
+    for options in (StartOptions(str(route)), StartOptions(path="outward")):
+        assert resolve_start(options).consist.stem == "footplate_passenger"
+
+
 def test_a_route_is_found_by_name_in_a_content_folder(route, tmp_path, monkeypatch):
     monkeypatch.setenv("FOOTPLATE_HOME", str(tmp_path / "home"))
     monkeypatch.setattr("run.start.demo_folder", lambda progress: tmp_path / "demo")
