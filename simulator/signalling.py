@@ -76,7 +76,7 @@ def _connect(scenario: Scenario, railway: Railway, network: Network, messages: M
     railway.on_points_moved = signals.points_moved
     driven = 0 if scenario.workings else NONE
     traffic = Traffic(scenario.workings, track, network, signals, railway.throw, scenario.clock_s, driven)
-    traffic.name_obstacle = name_obstacle
+    traffic.name_obstacle, traffic.is_players = name_obstacle, lambda key: key in duty.itself
     duty = Duty(railway, traffic, signals, messages)
     return Signalling(signals, traffic, Presence(railway, traffic.dispatcher, signals), duty)
 

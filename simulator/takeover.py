@@ -1,19 +1,18 @@
 """Turns a lumped train into a car-by-car one, and back: when the player changes trains, or is about to run into one."""
 
-import numpy as np
-
 from simulator.dispatch.duty import Duty, DutyState
 from simulator.dispatch.lumps import Lumps
 from simulator.dispatch.presence import train_key
 from simulator.dispatch.running import Phase
 from simulator.player import Player
+from simulator.scenario import Placed
 from simulator.shift import Shift
 from simulator.trains.autopilot import Autopilot
 from simulator.trains.lump import Lump
 from simulator.trains.train import STANDING_MPS, Train
 
-_NEAR_M, _NEAR_S = 15.0, 1.5
-"""A lumped train becomes cars, which can collide, when the bogies are this near or this soon will be."""
+_NEAR_M, _NEAR_S = 1.0, 0.75
+"""A lumped train becomes cars, which can collide, when another is this near on its track or this soon will be."""
 
 
 def take_over(player: Player, lumps: Lumps, number: int | None) -> str:
@@ -73,11 +72,20 @@ def meet_strays(player: Player, lumps: Lumps, moving: list[Train]) -> None:
             if not mask & traffic.mask_of(number):
                 continue
             traffic.wake(number, traffic.clock_s)
-            own, other = train.snapshot(), lumps.snapshot(number)
-            apart_m = own.bogie_position_m.reshape(-1, 1, 3) - other.bogie_position_m.reshape(-1, 3)
-            closing_mps = abs(train.speed_mps) + abs(float(other.speed_mps[0]))
-            if np.linalg.norm(apart_m, axis=-1).min() < _NEAR_M + _NEAR_S * closing_mps:
+            if _are_about_to_touch(train, lumps.placed(number)):
                 player.railway.add(lumps.placed(number))
                 if traffic.running.runs[number].phase == Phase.RUNNING:
                     traffic.give_up(number, "another train has run onto its track")
                 traffic.vanish(number)
+
+
+def _are_about_to_touch(train: Train, other: Placed) -> bool:
+    near_m = _NEAR_M + _NEAR_S * (abs(train.speed_mps) + abs(other.speed_mps))
+    own = train.stretch, train.rear_m, train.front_m
+    lumped = other.stretch, other.front_m - other.formation.length_m, other.front_m
+    return any(
+        rear_m - near_m < at_m < front_m + near_m
+        for (stretch, rear_m, front_m), (ends_on, *ends_m) in ((own, lumped), (lumped, own))
+        for end_m in ends_m
+        for at_m, _ in stretch.find(ends_on.place_at(end_m))
+    )

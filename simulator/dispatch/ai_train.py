@@ -6,6 +6,7 @@ from itertools import chain
 import msgspec
 
 from simulator.dispatch.corridor import STOP_SHORT_M
+from simulator.dispatch.dispatcher import Dispatcher, Wait, Why
 from simulator.dispatch.holding import Holding
 from simulator.dispatch.network import Network
 from simulator.dispatch.passage import Span
@@ -32,6 +33,8 @@ class AiTrain(msgspec.Struct):
     known_m: float = 0.0
     """The limits are known up to here."""
     sections: list[int] = []
+    obstructed_s: float = math.inf
+    """Since when something has been on the track that it holds."""
     stands_on: tuple[list[int], float] | None = None
     """Once it has finished: the ways under it, and the distance at which the first starts."""
 
@@ -67,8 +70,15 @@ class AiTrain(msgspec.Struct):
         while posted[0][1] <= rear_m:
             del posted[0]
 
-    def obstructed_m(self, holding: Holding, obstacles: int) -> float:
-        """Where it must stop for something that has strayed onto its track."""
-        first = holding.index_at(self.lump.front_m)
-        strayed = (index for index in range(first, len(holding.steps)) if holding.steps[index].mask & obstacles)
-        return next((holding.bounds_m[index] - STOP_SHORT_M for index in strayed), math.inf)
+    def obstructed_m(self, holding: Holding, dispatcher: Dispatcher) -> float:
+        """Where it must stop for something that has strayed onto track that it holds. That is a wait like any other."""
+        if holding.mask & dispatcher.obstructed:
+            for index in range(holding.index_at(self.lump.front_m), len(holding.steps)):
+                if (stray := dispatcher.holder_of(holding.steps[index].mask, (holding.train,))) is not None:
+                    self.obstructed_s = min(self.obstructed_s, self.lump.since_s)
+                    dispatcher.waits[holding.train] = Wait(stray, Why.HELD, self.obstructed_s)
+                    return holding.bounds_m[index] - STOP_SHORT_M
+        if self.obstructed_s < math.inf:
+            self.obstructed_s = math.inf
+            dispatcher.waits.pop(holding.train, None)
+        return math.inf

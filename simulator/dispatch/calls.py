@@ -12,6 +12,7 @@ from simulator.dispatch.working import Await, Happening, Report, Stop, Working
 
 _MISSED_BY_M = 200.0
 _NEAR_ENOUGH_M = 5.0
+_DRAWING_UP_M = 30.0
 _WAITING_WITHIN_M = 100.0
 
 
@@ -32,6 +33,8 @@ class Calls(msgspec.Struct):
     is_calling: bool = False
     place_m: float | None = None
     """Where its front is to stop, once it has been granted the track there."""
+    furthest_m: float = 0.0
+    """Of that place and where it arrived."""
     awaited: int = 0
     """How many of the stop's waits for other trains are over."""
     releases: dict[int, float] = {}
@@ -64,7 +67,7 @@ class Calls(msgspec.Struct):
                 earliest_m = alongside_m if stop.station else stop.from_m - _WAITING_WITHIN_M
                 if front_m >= place_m - _NEAR_ENOUGH_M or (is_loose and front_m >= earliest_m):
                     reports.append(Report(Happening.ARRIVED, number, clock_s, self.stop, front_m - place_m))
-                    self.is_calling = True
+                    self.is_calling, self.furthest_m = True, max(front_m, place_m)
                     self.leave_s = max(self.leave_s, clock_s + stop.dwell_s, stop.departure_s or 0.0)
             break
         return reports
@@ -82,6 +85,11 @@ class Calls(msgspec.Struct):
                 return math.inf
             self.awaited += 1
         return self.leave_s
+
+    def has_left(self, working: Working, leg: int, front_m: float, clock_s: float) -> bool:
+        """For a driver who may only be drawing up to the mark, or setting back to it."""
+        beyond_m = _DRAWING_UP_M if clock_s < self.leave_s else 0.0
+        return working.stops[self.stop].leg != leg or front_m > self.furthest_m + beyond_m
 
     def is_awaiting(self, working: Working) -> bool:
         return self.is_calling and self.awaited < len(working.stops[self.stop].awaits)

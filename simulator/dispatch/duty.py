@@ -1,6 +1,7 @@
 """The player's train under the dispatcher: on its working while it keeps to its path, and roaming when it does not.
 
-Whenever it strays, or its make-up changes, it gives up its track and is admitted afresh from where it is. Distances are
+Whenever it strays, or its make-up changes, it gives up its track and is admitted afresh from where it is, at once, so
+that no other train can slip into its way. While it sets back it keeps its route, and roams as well. Distances are
 on `stretch.facing(heading)`, unless they are the holding's.
 """
 
@@ -98,15 +99,16 @@ class Duty:
         if holding and self._has_strayed(holding):
             self.give_up_track()
         wants_route = self.is_running and not (self.holding or state.manual or state.is_tripped)
-        is_due = traffic.clock_s >= state.retry_s and state.heading * self.train.speed_mps > -_BEYOND_MPS
-        if wants_route and is_due and not self._rejoin():
+        if wants_route and traffic.clock_s >= state.retry_s and not self._rejoin():
             state.retry_s = traffic.clock_s + _RETRY_S
         wait = self._dispatcher.waits.get(traffic.driven)
         blocker = wait.blocker if wait else None
         if holding := self.holding:
             self._follow(holding, by_hand)
-        else:
+        if not self.holding or state.heading * self.train.speed_mps < -_BEYOND_MPS:
             self._roam()
+        elif state.roaming.heading:
+            state.roaming.end(self._dispatcher, self.signals)
         traffic.note_wait(traffic.driven, blocker)
         traffic.running.settle(traffic.clock_s)
 
@@ -179,9 +181,11 @@ class Duty:
             is_near = halt.ends_stage and holding.stop_m - front_m < _REVERSES_WITHIN_M
             if self.run and halt.blocks and is_near and is_clear:
                 self._turn(self.run)
-            return True
+                return True
         if front_m > holding.bounds_m[-1]:
             return (speed_mps > _BEYOND_MPS and self._overruns(holding, front_m)) or has_changed
+        if front_m < holding.bounds_m[0]:
+            return True
         place = train.stretch.facing(state.heading).place_at(front_m - state.offset_m - 1.0)
         ways = {holding.steps[holding.index_at(front_m - back_m)].way for back_m in (0.0, 1.0, 2.0)}
         return place.way not in ways or has_changed
@@ -227,13 +231,15 @@ class Duty:
     def _roam(self) -> None:
         state, train, traffic, run = self.state, self.train, self.traffic, self.run
         heading, clears = heading_of(train, by_reverser=True), state.manual or not self.is_running
-        passed = state.roaming.run(train, heading, self._dispatcher, self.signals, clears=clears)
+        passed = state.roaming.run(
+            train, heading, self._dispatcher, self.signals, (*self.itself, traffic.driven), clears=clears
+        )
         if not (run and self.is_running):
             return
         if passed is not None:
             self._trip(passed)
         ways = traffic.workings[traffic.driven].legs[run.leg].ways
         way, offset_m = train.end_place(state.heading)
-        if way in ways:
+        if way in ways and not self.holding:
             leg_m = sum(self._dispatcher.network.length_m[each] for each in ways[: ways.index(way)]) + offset_m
             traffic.running.serve(traffic.driven, self.driver(True), leg_m, abs(train.speed_mps), traffic.clock_s)

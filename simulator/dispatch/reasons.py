@@ -51,7 +51,7 @@ def held_up_by(duty: Duty) -> str:
             return "The train has passed a signal at danger, and must stop"
         if state.is_lost:
             return "No track leads ahead to the path: set back, or use manual mode"
-        return f"No route can be set: {why_waiting(traffic, traffic.driven) or 'the train is going the wrong way'}"
+        return f"No route can be set: {reason}" if (reason := why_waiting(traffic, traffic.driven)) else ""
     front_m = duty.train.span(heading)[1] + offset_m
     danger = passage.first_danger(duty.signals)
     if danger < len(passage.ahead) and passage.ahead[danger][0] - front_m < _NEAR_M:
@@ -66,8 +66,12 @@ def held_up_by(duty: Duty) -> str:
             if duty.train.speed_mps**2 > 1
             else f"Wait: {reason}"
         )
-    if holding and traffic.dispatcher.is_in_the_way(holding) and duty.train.is_standing and not run.calls.is_calling:
-        return "Draw forward: another train is waiting for the track behind you"
+    is_short = holding and duty.train.is_standing and state.stop_m > -math.inf and not run.calls.is_calling
+    if holding and is_short and 0 < (short_m := holding.stop_m - front_m) < _NEAR_M:
+        if traffic.dispatcher.is_in_the_way(holding):
+            return "Draw forward: another train is waiting for track that you hold"
+        if holding.halt.ends_stage and run.has_moved and run.calls.place_m is None:
+            return f"Draw forward {short_m:.0f} m to where the path {'reverses' if holding.halt.blocks else 'ends'}"
     if holding and traffic.clock_s < run.calls.leave_s < math.inf and duty.train.is_standing:
         return f"Wait until {clock_text(run.calls.leave_s)}"
     return "Wait for another train to pass" if run.calls.is_awaiting(traffic.workings[traffic.driven]) else ""

@@ -10,7 +10,6 @@ import msgspec
 from simulator.dispatch.dispatcher import Dispatcher, Obstacle
 from simulator.dispatch.network import Step
 from simulator.dispatch.passage import Passage
-from simulator.dispatch.presence import train_key
 from simulator.signals.system import Block, Signals
 from simulator.trains.train import Train
 
@@ -32,21 +31,32 @@ class Roaming(msgspec.Struct):
     blocker: int | None = None
     """Who holds the track beyond the first signal that could not be cleared."""
 
-    def run(self, train: Train, heading: int, dispatcher: Dispatcher, signals: Signals, *, clears: bool) -> int | None:
+    def run(
+        self,
+        train: Train,
+        heading: int,
+        dispatcher: Dispatcher,
+        signals: Signals,
+        itself: tuple[int, ...],
+        *,
+        clears: bool,
+    ) -> int | None:
         """Without `clears`, only a signal that was asked for is. Returns a signal that has been passed at danger."""
         passed = self.passage.run_to(*train.span(self.heading), signals) if self.heading else None
         if heading != self.heading:
             self.passage.cancel(signals)
             self.heading = heading
-        front_m, itself = train.span(heading)[1], (ROAMING, train_key(train.id))
+        front_m = train.span(heading)[1]
         needs_m = front_m + train.speed_mps**2 / (2 * _BRAKING_MPS2) + _LEAST_M
+        against_m = train.points_against_m(heading)
         held: list[Step] = []
         ahead, cleared, self.blocker, is_open = [], [], None, True
         for block in _blocks(train, heading, dispatcher, front_m):
             start_m, entered = block[0][0], block[0][1].signals if block[0][0] >= front_m else ()
             entered = tuple(signal for signal in entered if _is_free(signal, signals))
             ahead += [(start_m, signal) for signal in entered]
-            is_open &= (clears and start_m < front_m + _CLEARS_M) or not entered or self.asked in entered
+            is_set = clears and start_m < front_m + _CLEARS_M and block[-1][0] < against_m
+            is_open &= is_set or not entered or self.asked in entered
             if not is_open:
                 continue
             steps = [step for at_m, step in block if clears or entered or at_m < needs_m]

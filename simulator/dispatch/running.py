@@ -127,7 +127,7 @@ class Running:
         calls, run.leg_m = run.calls, leg_m
         if speed_mps > _MOVING_MPS:
             run.has_moved = True
-            if calls.is_calling:
+            if calls.is_calling and (not driver.by_hand or calls.has_left(working, run.leg, leg_m, clock_s)):
                 self._depart(number, clock_s)
         is_loose, span_m = driver.by_hand or not run.has_moved, (leg_m - driver.length_m, leg_m)
         self.reports += calls.approach(number, working, run.leg, span_m, speed_mps < _STANDING_MPS, is_loose, clock_s)
@@ -258,8 +258,7 @@ class Running:
         number, run = holding.train, self.runs[holding.train]
         calls, halt, is_standing = run.calls, holding.halt, speed_mps < _STANDING_MPS
         stop_m, again_s = self._limit_m(holding, driver, front_m, is_standing, clock_s)
-        at_end = halt.ends_stage and is_standing and holding.stop_m - front_m < (_AT_END_M if driver.itself else 1.0)
-        at_end = at_end and front_m - holding.stop_m + halt.stage.end_m > halt.stage.clear_m
+        at_end = halt.ends_stage and is_standing and self._is_at_end(holding, driver, front_m)
         if calls.is_calling:
             following = calls.on_leg(self._workings[number], run.leg, 1)
             is_let_go = stop_m - front_m > _WORTH_MOVING_M or (halt.ends_stage and stop_m == holding.stop_m)
@@ -272,6 +271,15 @@ class Running:
         elif calls.place_m is not None:
             return Guidance(min(stop_m, holding.from_leg_m(calls.place_m)), again_m, again_s)
         return Guidance(stop_m, again_m, again_s, at_end)
+
+    def _is_at_end(self, holding: Holding, driver: Driver, front_m: float) -> bool:
+        """By hand, anywhere at a platform where the stage ends will do."""
+        run, halt, short_m = self.runs[holding.train], holding.halt, holding.stop_m - front_m
+        is_there = short_m < (_AT_END_M if driver.itself else 1.0)
+        if driver.by_hand and not is_there:
+            stops = (stop for stop in self._workings[holding.train].stops if stop.leg == run.leg and stop.station)
+            is_there = any(stop.from_m < run.leg_m and halt.leg_m < stop.to_m + _AT_END_M for stop in stops)
+        return is_there and halt.stage.end_m - short_m > halt.stage.clear_m
 
     def _limit_m(
         self, holding: Holding, driver: Driver, front_m: float, is_standing: bool, clock_s: float

@@ -72,7 +72,8 @@ class Traffic:
         self.workings, self.driven, self._track, self._signals = workings, driven, track, signals
         self.dispatcher = Dispatcher(network)
         self.name_obstacle: Callable[[int], str] = str
-        """Set by whoever puts other obstacles on the track."""
+        self.is_players: Callable[[int], bool] = lambda obstacle: False
+        """Both are set by whoever puts other obstacles on the track."""
         self.running = Running(workings, self.dispatcher, signals, set_points, self._has_passed)
         due_s = [min(each.start_s, math.inf if each.appear_s is None else each.appear_s) for each in workings]
         self.clock_s = min([clock_s, *(time_s for number, time_s in enumerate(due_s) if number != driven)])
@@ -212,13 +213,14 @@ class Traffic:
         if self.clock_s - wait.since_s > _STUCK_AFTER_S and not runs[number].stuck:
             waits, chain = self.dispatcher.waits, [number]
             while chain[-1] in waits and chain[-1] not in chain[:-1]:
-                chain.append(waits[chain[-1]].blocker)
+                blocker = waits[chain[-1]].blocker
+                chain.append(self.driven if self.is_players(blocker) else blocker)
             is_jammed = chain[-1] in waits and all(
                 train in waits and self.clock_s - waits[train].since_s > _STUCK_AFTER_S
                 for train in self.dispatcher.holdings
             )
             if is_jammed or self.dispatcher.is_lasting(chain[-1]):
-                self.give_up(number, " waits for ".join(("it", *map(self.name_of, chain[1:]))))
+                self.give_up(number, "it waits for " + ", which waits for ".join(map(self.name_of, chain[1:])))
 
     def name_of(self, blocker: int) -> str:
         if blocker >= 0:
@@ -342,22 +344,19 @@ class Traffic:
     def _steer(self, holding: Holding, guidance: Guidance) -> None:
         number, dispatcher, signals = holding.train, self.dispatcher, self._signals
         train, passage, can = self.trains[number], self.running.runs[number].passage, self.performance(number)
-        lump, length_m, stop_m = train.lump, holding.corridor.length_m, guidance.stop_m
+        lump, length_m = train.lump, holding.corridor.length_m
         under = holding.steps[: holding.index_at(lump.front_m) + 1]
         train.sections = occupy(train.sections, list(dict.fromkeys([step.section for step in under])), signals)
         self.running.settle(self.clock_s, number)
         train.read_limits(holding, dispatcher.network, self._track, signals, can)
-        again_s = guidance.again_s
-        if holding.mask & dispatcher.obstructed:
-            stop_m = min(stop_m, train.obstructed_m(holding, dispatcher.obstructed))
-            again_s = self.clock_s + _REACTION_S
+        stop_m = min(guidance.stop_m, train.obstructed_m(holding, dispatcher))
         limits = train.posted + train.restricted + passage.limits(signals)
         phase_s = lump.steer(can, length_m, limits, stop_m, under[len(under) // 2].gradient)
         errand_m = min(guidance.again_m, passage.ahead[0][0] + 1.0 if passage.ahead else math.inf)
         if any(wait.blocker == number and wait.why == Why.HELD for wait in dispatcher.waits.values()):
             errand_m = min(errand_m, holding.bounds_m[1] + length_m + 1.0)
         sleep_s = min(max(phase_s, _SHORTEST_PHASE_S), max(lump.time_to_s(errand_m), _REACTION_S))
-        self.wake(number, min(self.clock_s + sleep_s, again_s))
+        self.wake(number, min(self.clock_s + sleep_s, guidance.again_s))
 
     def _end_stage(self, holding: Holding) -> None:
         number, length_m, clock_s = holding.train, holding.corridor.length_m, self.clock_s

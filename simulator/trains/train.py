@@ -185,6 +185,12 @@ class Train:
         index = ahead.crossings_before(self.span(heading)[1])
         return ahead.crossings[index] if index < len(ahead.crossings) else None
 
+    def points_against_m(self, heading: int) -> float:
+        """Where the first trailing points ahead that lie for the other track are, on `stretch.facing(heading)`."""
+        ahead, points = self.stretch.facing(heading), self._track.points
+        crossings = ahead.crossings[ahead.crossings_before(self.span(heading)[1]) :]
+        return next((each.distance_m for each in crossings if points[each.junction] != each.exit), np.inf)
+
     def car_at(self, distance_m: float) -> int:
         return int(np.argmin(np.abs(self.dynamics.position_m - distance_m)))
 

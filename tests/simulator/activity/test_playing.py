@@ -61,7 +61,7 @@ def test_a_stop_after_midnight_is_on_time_and_held_until_its_departure(line):
 def test_leaving_early_is_a_fault_but_where_the_train_was_put_is_not(line):
     simulator = playing(line.activity(stop(ALDERMERE, TEN, TEN + 300)), 5, autopilot=False)
     set_off(simulator)
-    run_until(simulator, lambda now: now.cab.distance_m > 200)
+    run_until(simulator, lambda now: now.cab.distance_m > 300)
     safety = next(mark for mark in simulator.query(TakeResult()).marks if mark.subject == "Safety")
     assert "1 early departure" in safety.text
     assert scores(simulator)["Stopping"] == 100

@@ -215,6 +215,62 @@ def test_a_train_that_is_backed_into_the_buffers_is_given_its_route_again():
     assert centres(run_until(simulator, lambda snapshot: snapshot.finished, seconds=900, step_s=10))[0, 2] > 8400
 
 
+@pytest.mark.parametrize("back_m", [10, 900])
+def test_setting_back_does_not_let_an_opposing_train_onto_the_single_line(back_m):
+    simulator = playing(
+        LINE.working("Mine", legs=(LINE.leg(LINE.main[0], LINE.main[-1], 2000),)),
+        LINE.working("Down", north=False, legs=(LINE.leg(LINE.platforms[0], LINE.main[0], 200),), start_s=20),
+    )
+    set_off(simulator, throttle=0.3, reverser=-1)
+    run_until(simulator, lambda snapshot: snapshot.cab.distance_m > back_m and snapshot.clock_s > 40)
+    assert to_the_end(simulator) == 2
+
+
+def test_a_standoff_made_in_manual_mode_is_reported_and_harms_neither_train():
+    simulator = held_at_the_loop()
+    simulator.update(60)
+    for command in (SetManual(True), AskToPass()):
+        simulator.apply(command)
+    set_off(simulator, throttle=0.3)
+    run_until(simulator, lambda snapshot: snapshot.cab.speed_mps > 1)
+    run_until(simulator, lambda snapshot: snapshot.cab.speed_mps < 0.01)
+    set_off(simulator, throttle=0.3)
+    run_until(simulator, lambda snapshot: centres(snapshot)[0, 2] > 4800)
+    simulator.apply(SetAutopilot(True))
+    simulator.update(2000)
+    assert "it waits for Down, which waits for Mine" in " ".join(simulator.query(TakeTally()).stuck)
+    assert [row.can_take_over for row in simulator.query(ListTrains())] == [True]
+
+
+def roll_to(simulator, north_m):
+    set_off(simulator, throttle=0.2)
+    run_until(simulator, lambda snapshot: centres(snapshot)[0, 2] > north_m - 10)
+    set_controls(simulator, throttle=0, train_brake=0.8)
+    run_until(simulator, lambda snapshot: abs(snapshot.cab.speed_mps) < 0.01)
+    simulator.update(2)
+
+
+def test_drawing_up_is_not_leaving_and_the_last_platform_is_the_end_wherever_one_stops_at_it():
+    leg = LINE.leg(LINE.main[0], LINE.platforms[0], 3950, 100)
+    stop = msgspec.structs.replace(LINE.platform(leg, LINE.platforms[0], dwell_s=120), from_m=4060, to_m=4500)
+    simulator = playing(LINE.working("Mine", legs=(leg,), stops=(stop,), ending=Ending.STAY))
+    for north_m in (4130, 4200):
+        roll_to(simulator, north_m)
+        assert simulator.query(ReadSchedule())[0].served == Served.STANDING
+    simulator.update(120)
+    assert simulator.query(TakeTally()).finished == 1 and not any("early" in text for text in said(simulator))
+
+
+def test_in_manual_mode_a_signal_does_not_clear_over_points_that_lie_against_the_train():
+    simulator = playing(LINE.working("Mine", legs=(LINE.leg(LINE.platforms[0], LINE.main[-1], 200),)))
+    speeds_mps = []
+    for command in (SetManual(True), ThrowPoints(ahead=True)):
+        simulator.apply(command)
+        simulator.update(1)
+        speeds_mps.append(simulator.query(LookAhead()).marks[0].speed_mps)
+    assert speeds_mps[0] > 0 == speeds_mps[1]
+
+
 def test_a_train_in_manual_mode_cannot_be_left():
     simulator = meeting()
     simulator.update(5)

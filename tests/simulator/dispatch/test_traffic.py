@@ -9,6 +9,7 @@ import msgspec
 import pytest
 from pytest import approx
 
+from simulator.dispatch.dispatcher import Obstacle
 from simulator.dispatch.reasons import status
 from simulator.dispatch.working import Await, Ending, Happening, Release, Stop
 from simulator.signals.plan import Plan as Signals
@@ -186,6 +187,20 @@ def test_a_train_that_will_block_the_line_for_good_lets_the_others_by_first():
     )
     finished = Day(line, [line.working("Up"), last]).run(3000).times(FINISHED)
     assert len(finished) == 2
+
+
+def test_wagons_left_on_track_that_a_train_has_been_granted_stop_it_and_it_says_so():
+    line = one_loop()
+    day = Day(line, [line.working("Up")]).run(20)
+    dispatcher = day.traffic.dispatcher
+    wagons = [step for step in dispatcher.network.steps(forward(1)) if step.offset_m > 2000][:1]
+    day.traffic.name_obstacle = lambda _: "wagons"
+    dispatcher.obstruct(-3, wagons, Obstacle.LOOSE)
+    day.run(3000)
+    assert day.north_m(0) < wagons[0].offset_m and day.reports[-1].text == "it waits for wagons"
+    dispatcher.remove_obstacle(-3)
+    day.reports.clear()
+    assert day.run(5000).times(FINISHED)
 
 
 def test_a_train_is_formed_from_another_only_when_that_has_arrived():
