@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 import msgspec
 import psutil
 
-from common.atomic import write_whole
+from common.atomic import is_device, write_whole
 from common.errors import FatalError
 from common.warnings_log import current_log
 from simulator.activity.views import ReadSchedule, ScheduleRow, TakeResult, TakeTally
@@ -83,15 +83,13 @@ def process_age_s() -> float:
     return time.time() - started_s
 
 
-def check_writable(file: Path | None, *, is_replaced: bool = False) -> None:
-    """Finds out before a long run what would otherwise spoil its end. What `is_replaced` cannot be a device."""
+def check_writable(file: Path | None) -> None:
+    """Finds out before a long run what would otherwise spoil its end."""
     if file:
         with explaining(file):
             if file.is_dir():
                 raise IsADirectoryError(errno.EISDIR, "it is a folder")
-            if is_replaced and _is_device(file):
-                raise OSError(errno.EINVAL, "it is not an ordinary file")
-            if not _is_device(file):
+            if not is_device(file):
                 file.parent.mkdir(parents=True, exist_ok=True)
                 tempfile.TemporaryFile(dir=file.resolve().parent).close()
 
@@ -126,21 +124,13 @@ def write_report(
     }
     data = f"{json.dumps(report, indent=2)}\n".encode()
     with explaining(file):
-        if _is_device(file):
-            file.write_bytes(data)
-        else:
-            write_whole(file, data)
+        write_whole(file, data)
 
 
 def _stop(row: ScheduleRow) -> dict[str, object]:
     fields = ("station", "arrived_s", "departed_s", "served", "overrun_m")
     booked = {"booked_arrival_s": row.arrival_s, "booked_departure_s": row.departure_s}
     return {name: getattr(row, name) for name in fields} | booked
-
-
-def _is_device(file: Path) -> bool:
-    """Such as standard output, which must be written to and never replaced."""
-    return file.exists() and not (file.is_file() or file.is_dir())
 
 
 @contextmanager

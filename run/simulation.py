@@ -52,7 +52,7 @@ def simulate(
     if seconds is not None and not 0 <= seconds < math.inf:
         raise UsageError("--seconds must be a number of seconds, 0 or more.")
     check_writable(report)
-    check_writable(save, is_replaced=True)
+    check_writable(save)
     simulator = build_simulator(start)
     recorder = start_recording(start, simulator, _KEYFRAME_S if save else math.inf)
     if not start.options.replay:

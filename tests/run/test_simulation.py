@@ -4,6 +4,7 @@ import csv
 import json
 import math
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -129,8 +130,15 @@ def test_real_content_runs_to_its_end(real_content, tmp_path, route, options, tr
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
-def test_a_save_does_not_replace_a_pipe_or_a_device(start, tmp_path):
+def test_a_save_goes_into_a_pipe_and_does_not_replace_it(start, tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
-    with pytest.raises(FatalError, match="not an ordinary file"):
-        simulate(start, seconds=1, log=None, report=None, save=pipe)
+    with ThreadPoolExecutor(1) as reader:
+        held = os.open(pipe, os.O_RDWR)  # Closing it ends the reading, whatever has been written.
+        with pipe.open("rb") as stream:
+            data = reader.submit(stream.read)
+            try:
+                simulate(start, seconds=1, log=None, report=None, save=pipe)
+            finally:
+                os.close(held)
+            assert data.result().startswith(b"Footplate save")
     assert pipe.is_fifo()
