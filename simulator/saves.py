@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
-from isal import isal_zlib
+from zlib_ng import zlib_ng
 
 from common.errors import FatalError
 from common.save_files import Header, damaged, legible, read_save_file, write_save_file
@@ -46,10 +46,10 @@ class Keyframe(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, tick: int, entries: int, state: bytes) -> "Keyframe":
-        return cls(tick, entries, isal_zlib.compress(state, 1))
+        return cls(tick, entries, zlib_ng.compress(state, 1))
 
     def state(self) -> bytes:
-        inflater = isal_zlib.decompressobj()
+        inflater = zlib_ng.decompressobj()
         state = inflater.decompress(self.deflated, LARGEST_STATE_BYTES)
         if not inflater.eof:
             raise ValueError("a state is cut short, or larger than any real one")
