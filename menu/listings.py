@@ -100,7 +100,7 @@ def list_starts(route: Path, record: Route) -> Listing[Start]:
         rows = [_activity_row(route, entry, by_stem) for entry in catalog.activities(route)]
         if len(places := tuple(catalog.places(route, record))) > 1:
             subtitle = f"Between any two of {len(places):,} places, with a schedule and traffic"
-            rows.append(Row(QUICK_DRIVE, QUICK_DRIVE, subtitle, "", Start(None, places=places), " ".join(places)))
+            rows.append(Row(QUICK_DRIVE, QUICK_DRIVE, subtitle, "", Start(None, places=places)))
         rows += [
             _timetable_row(each, train, by_stem) for each in catalog.timetables(route) for train in each.record.drivable
         ]
