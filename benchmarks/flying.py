@@ -21,14 +21,11 @@ def measure(content: Path, unit_s: float) -> list[Result]:
         report = drive(home, *coal_train(content), *flight, env=NO_DRAWING)
     frames, memory_mb = report["frames"], report["memory_mb"]
     third = len(memory_mb) // 3
+    first, middle, last = (statistics.mean(memory_mb[part * third :][:third]) for part in range(3))
     return [
         Result("Late frames", 100 * frames["late"] / frames["count"], "%", 0.5),
         Result("Longest frame", frames["interval_ms"]["max"], "ms"),
         Result("Peak memory, all processes", report["peak_memory_mb"], "MB", 800),
-        Result(
-            "Memory, last third over first",
-            statistics.mean(memory_mb[-third:]) / statistics.mean(memory_mb[:third]),
-            "",
-            1.1,
-        ),
+        Result("Memory, middle third over first, as spare buffers build up", middle / first, "x"),
+        Result("Memory, last third over middle", last / middle, "x", 1.05),
     ]

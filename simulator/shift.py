@@ -80,7 +80,9 @@ class Shift:
     def stuck(self) -> str:
         """Why the autopilot, at a stand, is not allowed on."""
         duty = self._duty
-        return held_up_by(duty) if duty.state.is_lost else duty.run.stuck if duty.run else ""
+        if duty.state.is_lost:
+            return held_up_by(duty)
+        return f"The train cannot go on: {duty.run.stuck}" if duty.run and duty.run.stuck else ""
 
     def held_up_by(self) -> str:
         return held_up_by(self._duty)

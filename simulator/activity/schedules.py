@@ -70,6 +70,7 @@ class Schedules(msgspec.Struct):
                 "overrun_m": overrun_m,
                 "ready_s": ready_s,
             },
+            Happening.DREW_UP: {"overrun_m": report.overrun_m},
             Happening.DEPARTED: {"served": Served.DONE, "departed_s": clock_s},
             Happening.MISSED: {"served": Served.MISSED},
         }

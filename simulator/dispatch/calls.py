@@ -13,6 +13,7 @@ from simulator.dispatch.working import Await, Happening, Report, Stop, Working
 _MISSED_BY_M = 200.0
 _NEAR_ENOUGH_M = 5.0
 _DRAWING_UP_M = 30.0
+_MOVED_M = 0.5
 _WAITING_WITHIN_M = 100.0
 
 
@@ -35,6 +36,8 @@ class Calls(msgspec.Struct):
     """Where its front is to stop, once it has been granted the track there."""
     furthest_m: float = 0.0
     """Of that place and where it arrived."""
+    stood_m: tuple[float, float] | None = None
+    """While it calls: where its front last stood, and where it should have."""
     awaited: int = 0
     """How many of the stop's waits for other trains are over."""
     releases: dict[int, float] = {}
@@ -55,6 +58,9 @@ class Calls(msgspec.Struct):
     ) -> list[Report]:
         """Notes an arrival, and any stops that were missed. `is_loose` accepts a train anywhere at the platform."""
         (rear_m, front_m), reports = span_m, []
+        if self.stood_m and is_standing and is_loose and abs(front_m - self.stood_m[0]) > _MOVED_M:
+            self.stood_m = front_m, self.stood_m[1]
+            reports.append(Report(Happening.DREW_UP, number, clock_s, self.stop, front_m - self.stood_m[1]))
         while self.stop < len(working.stops) and not self.is_calling:
             stop = working.stops[self.stop]
             if stop.leg < leg or (stop.leg == leg and rear_m > stop.to_m + _MISSED_BY_M):
@@ -68,6 +74,7 @@ class Calls(msgspec.Struct):
                 if front_m >= place_m - _NEAR_ENOUGH_M or (is_loose and front_m >= earliest_m):
                     reports.append(Report(Happening.ARRIVED, number, clock_s, self.stop, front_m - place_m))
                     self.is_calling, self.furthest_m = True, max(front_m, place_m)
+                    self.stood_m = front_m, place_m
                     self.leave_s = max(self.leave_s, clock_s + stop.dwell_s, stop.departure_s or 0.0)
             break
         return reports
@@ -102,3 +109,4 @@ class Calls(msgspec.Struct):
 
     def _go_on(self) -> None:
         self.stop, self.is_calling, self.place_m, self.awaited = self.stop + 1, False, None, 0
+        self.stood_m = None

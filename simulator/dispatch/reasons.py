@@ -33,7 +33,8 @@ def status(traffic: Traffic, number: int) -> str:
     if run.phase == Phase.STANDING:
         return "Finished: it has no working left to drive"
     if reason := why_waiting(traffic, number):
-        return f"Waiting: {reason}"
+        is_moving = traffic.trains[number].lump.at(traffic.clock_s)[1] > 0
+        return f"Will wait: {reason}" if is_moving else f"Waiting: {reason}"
     if traffic.clock_s < run.calls.leave_s < math.inf:
         where = f"At {stop.station}" if stop and stop.station and run.calls.is_calling else "Waiting"
         return f"{where} until {clock_text(run.calls.leave_s)}"

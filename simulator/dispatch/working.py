@@ -85,6 +85,8 @@ class Working(msgspec.Struct, frozen=True, kw_only=True):
 class Happening(StrEnum):
     APPEARED = "appeared"
     ARRIVED = "arrived"
+    DREW_UP = "drew up"
+    """Stood again at the same stop, somewhere else."""
     DEPARTED = "departed"
     MISSED = "missed"
     """Ran past a stop."""

@@ -254,9 +254,14 @@ def test_drawing_up_is_not_leaving_and_the_last_platform_is_the_end_wherever_one
     leg = LINE.leg(LINE.main[0], LINE.platforms[0], 3950, 100)
     stop = msgspec.structs.replace(LINE.platform(leg, LINE.platforms[0], dwell_s=120), from_m=4060, to_m=4500)
     simulator = playing(LINE.working("Mine", legs=(leg,), stops=(stop,), ending=Ending.STAY))
+    rows, run_m = [], []
     for north_m in (4130, 4200):
         roll_to(simulator, north_m)
-        assert simulator.query(ReadSchedule())[0].served == Served.STANDING
+        rows.append(simulator.query(ReadSchedule())[0])
+        run_m.append(simulator.snapshot().cab.distance_m)
+    assert [row.served for row in rows] == [Served.STANDING] * 2
+    assert run_m[1] - run_m[0] > 3
+    assert abs(rows[1].overrun_m - rows[0].overrun_m - (run_m[1] - run_m[0])) < 1  # Marked where the train ends up.
     simulator.update(120)
     assert simulator.query(TakeTally()).finished == 1 and not any("early" in text for text in said(simulator))
 
