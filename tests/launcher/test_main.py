@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -90,8 +91,9 @@ def drive_off(display, game):
 
     wait_for(lambda: np.median(np.asarray(display.screenshot())[20:100, 160:480]) > 90, "daylight after loading")
     display.keys(game, "w", "ctrl+semicolon", *["d"] * 5, *["ctrl+alt+Page_Up"] * 3)
-    for _ in range(20):
+    for _ in range(15):
         before = ground()
+        time.sleep(0.6)  # Four seconds on the clock at least: a long train only creeps until its brakes are off.
         wait_for(lambda before=before: abs(ground() - before).mean() > 2, "the train to move")
 
 
