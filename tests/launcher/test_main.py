@@ -74,12 +74,24 @@ def test_with_no_display_and_no_egl_it_drives_without_a_picture(home):
 
 def choose_in_the_menu(display, launcher, answers):
     menu = display.find_window("^Footplate menu$", launcher)
-    wait_for(lambda: BRASS in np.asarray(display.screenshot())[550].tolist(), "the Drive button")
-    if answers:
+
+    def shows_drive():
+        return BRASS in np.asarray(display.screenshot())[550].tolist()
+
+    def opens_dialog():
         display.keys(menu, "ctrl+o")
+        time.sleep(1)
+        return not shows_drive()  # A dialog dims what is behind it.
+
+    wait_for(shows_drive, "the Drive button")
+    display.focus(menu)
+    time.sleep(1)
+    if answers:
+        wait_for(opens_dialog, "the folder dialog", 15)
     for answer in answers:
         display.type(menu, answer)
         display.keys(menu, "Return")
+        time.sleep(1)
     display.keys(menu, "F5")
 
 
