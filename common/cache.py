@@ -15,7 +15,6 @@ import hashlib
 import math
 import os
 import struct
-import tempfile
 import typing
 from collections.abc import Callable
 from pathlib import Path
@@ -27,6 +26,7 @@ from numpy.lib.format import descr_to_dtype, dtype_to_descr
 from numpy.typing import NDArray
 from zlib_ng.zlib_ng import crc32
 
+from common.atomic import write_whole
 from common.errors import FatalError
 from common.folders import cache_folder
 from common.sources import Stamp, note_source, noting_sources, stamp_of
@@ -157,13 +157,7 @@ def _store(file: Path, entry: bytes) -> None:
     with contextlib.suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
         _ROOM.make(file.parent, len(entry))
-        handle, name = tempfile.mkstemp(dir=file.parent)
-        try:
-            with os.fdopen(handle, "wb") as stream:
-                stream.write(entry)
-            Path(name).replace(file)
-        finally:
-            Path(name).unlink(missing_ok=True)
+        write_whole(file, entry)
 
 
 class _Room:

@@ -13,7 +13,7 @@ from physics.kernels.brakes import VACUUM_COMPRESSION, VACUUM_STROKE_PA
 from physics.records import ATMOSPHERE_PA, Valve
 from physics.train import TrainDynamics
 
-_SERVICE_WAVE_MPS, _RELEASE_WAVE_MPS = 120.0, 80.0
+_SERVICE_WAVE_MPS = 120.0
 
 
 class Forces(NamedTuple):
@@ -49,10 +49,6 @@ def service_brake_force_n(train: TrainDynamics, speed_mps: float, level: float =
     return step.plan_braking(train.rows, train.engines, train.cabs, abs(speed_mps), reduction_pa)[0]
 
 
-def engine_brake_force_n(train: TrainDynamics, speed_mps: float) -> float:
-    return step.plan_braking(train.rows, train.engines, train.cabs, abs(speed_mps), 0.0)[1]
-
-
 def resistance_n(train: TrainDynamics, speed_mps: float) -> float:
     """With the curves and tunnels that the train is in now."""
     return step.plan_braking(train.rows, train.engines, train.cabs, abs(speed_mps), 0.0)[2]
@@ -68,11 +64,6 @@ def brake_delay_s(train: TrainDynamics) -> float:
     cab = train.cab
     handle_s = cab["full_service_pa"] / max(cab["application_paps"], 1.0)
     return float(_wave_s(train, _SERVICE_WAVE_MPS) + max(_cylinder_s(train, "apply_m3ps", 7e5), handle_s) / 2 + 1)
-
-
-def release_delay_s(train: TrainDynamics) -> float:
-    """About how long the brakes take to come off after a full service application."""
-    return 2 * _wave_s(train, _RELEASE_WAVE_MPS) + _cylinder_s(train, "release_m3ps", 2 * ATMOSPHERE_PA) + 2
 
 
 def _wave_s(train: TrainDynamics, speed_mps: float) -> float:

@@ -23,7 +23,7 @@ from msts.tile_names import square_covering, terrain_files
 from msts.world import world_files
 from simulator.track.layout import load_layout
 from simulator.track.sections import Sections, points_along
-from viewer3d.model import grouped
+from viewer3d.model import counted_out, grouped
 from viewer3d.scenery.ground import Ground
 from viewer3d.scenery.made_up_land import EARTHWORK_M, Lines, made_up_ground
 
@@ -159,6 +159,6 @@ def _points_in(sections: Sections, low_m: F64, high_m: F64, step_m: float, among
     chosen = np.flatnonzero(((start_m > low_m - reach_m) & (start_m < high_m + reach_m)).all(axis=1) & among)
     counts = np.ceil(sections.length_m[chosen] / step_m).astype(np.intp)
     index = np.repeat(chosen, counts)
-    fraction = (np.arange(len(index)) - np.repeat(np.cumsum(counts) - counts, counts) + 0.5) / np.repeat(counts, counts)
+    fraction = (counted_out(counts) + 0.5) / np.repeat(counts, counts)
     points = points_along(sections, index, fraction * sections.length_m[index])[0]
     return np.asarray(points[((points[:, ::2] > low_m) & (points[:, ::2] < high_m)).all(axis=1)])

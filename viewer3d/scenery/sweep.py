@@ -14,7 +14,17 @@ import numpy as np
 from common.arrays import F32, F64, I64
 from msts.track_profile import TrackProfile
 from simulator.track.sections import Sections, points_along
-from viewer3d.model import Material, Model, ModelBuilder, Surface, bounding_sphere, grouped, pack_vertices, squares_of
+from viewer3d.model import (
+    Material,
+    Model,
+    ModelBuilder,
+    Surface,
+    bounding_sphere,
+    counted_out,
+    grouped,
+    pack_vertices,
+    squares_of,
+)
 from viewer3d.scenery.shape_model import lighting_of, material_of
 from viewer3d.scenery.simplify import THINNEST_PX, THINNEST_RAIL_HEAD_PX
 from viewer3d.view import PIXEL_R
@@ -48,7 +58,7 @@ def swept_model(sections: Sections, chosen: I64, profile: TrackProfile, origin_m
     finest_m = np.minimum(np.sqrt(8 * _SAG_M / curvature_pm), _LONGEST_STEP_M)
     rings = np.ceil(sections.length_m[chosen] / finest_m).astype(np.intp) + 1
     section, last = np.repeat(chosen, rings), np.repeat(rings - 1, rings)
-    number = np.arange(len(section)) - np.repeat(np.cumsum(rings) - rings, rings)
+    number = counted_out(rings)
     along_m = number / last * sections.length_m[section]
     centres_m, forward = points_along(sections, section, along_m)
     centres_m -= origin_m
