@@ -94,6 +94,7 @@ class Menu:
         self._ui.io.clear_events_queue()
         self._ui.io.clear_input_keys()
         self._ui.io.clear_input_mouse()
+        getattr(self._window, "pressed_keys", set()).clear()  # Else on X11 pyglet takes the next press for a repeat.
         self._window.set_visible(True)
         self._window.activate()
         self._stir()
