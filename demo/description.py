@@ -140,3 +140,6 @@ PLAN = Plan(
     ),
     outings=OUTINGS,
 )
+
+PLANS = {"lakes": PLAN}
+"""By the name of the part of the demo that each makes."""

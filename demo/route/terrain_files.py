@@ -1,13 +1,13 @@
 """Writes `TILES` and `TERRTEX`. Each tile wears four paintings of the ground, one to a quarter."""
 
 import itertools
-import shutil
 from pathlib import Path
 
 import numpy as np
 
 from common.arrays import F32
 from common.coordinates import TILE_M, Tile
+from demo.art import surfaces
 from demo.folder import prepared, save_texture
 from demo.route.grid import SPACING_M
 from demo.route.ground import MARGIN_M, SQUARE_M, GroundPainter
@@ -23,8 +23,8 @@ _DETAIL_REPEATS = 250
 _SEEN_WITHIN_M = 2800.0
 
 
-def write_land(route: Path, land: Land, painter: GroundPainter, detail: Path) -> None:
-    shutil.copyfile(detail, prepared(route / "TERRTEX" / TerrainShader().detail))
+def write_land(route: Path, land: Land, painter: GroundPainter, _detail: Path | None = None) -> None:
+    save_texture(route / "TERRTEX" / TerrainShader().detail, surfaces.detail())
     for tile in land.grid.tiles():
         if land.grid.cut(land.from_line_m, tile).min() > _SEEN_WITHIN_M:
             continue
