@@ -5,11 +5,8 @@ a text or tuple empty, where the file does not say; `physics` estimates those. P
 below it on vacuum-braked vehicles.
 """
 
-import functools
 from enum import StrEnum
-from typing import Annotated, Any, get_args, get_type_hints
-
-import msgspec
+from typing import Annotated
 
 from msts.quantities import (
     AIR_VOLUME,
@@ -30,34 +27,12 @@ from msts.quantities import (
     SPEED_MPH,
     TEMPERATURE_RISE,
     TIME,
-    VACUUM,
-    VACUUM_RATE,
-    Measure,
 )
-
-
-class Key:
-    """Where a field is in its block. `paths` are alternatives, best first, with `/` between nested keys.
-
-    `measures` are the units of its numbers, repeated as needed. With `pipe`, a vacuum vehicle's bare numbers are inHg.
-    A record with no path has its fields in the same block as its owner. `item` picks one of a block's values.
-    """
-
-    def __init__(self, paths: str = "", *measures: Measure, pipe: bool = False, item: int = 0) -> None:
-        self.paths, self.measures, self.pipe, self.item = paths.split(), measures or (PLAIN,), pipe, item
-
-    def units(self, vacuum: bool) -> tuple[Measure, ...]:
-        if self.pipe and vacuum:
-            return (VACUUM if self.measures[0] is PRESSURE else VACUUM_RATE,)
-        return self.measures
-
-
-Numbers = tuple[float, ...]
-"""A list of values; in a table, x and y by turns."""
-
-
-class Record(msgspec.Struct, frozen=True):
-    pass
+from msts.stock_keys import Key
+from msts.stock_keys import Numbers as Numbers
+from msts.stock_keys import Record as Record
+from msts.stock_keys import keyed_fields as keyed_fields
+from msts.stock_looks import Argb, Cab3D, Emitter, FreightAnim, Light, Seat
 
 
 class Curve(Record, frozen=True):
@@ -159,6 +134,8 @@ class Brakes(Record, frozen=True):
 class Freight(Record, frozen=True):
     shape: Annotated[str, Key("Shape")] = ""
     offset_m: Annotated[Numbers, Key("Offset", LENGTH)] = ()
+    flipped: Annotated[bool, Key("Flip")] = False
+    full_height_m: Annotated[float, Key("MaxHeight", LENGTH)] = 0.0
     mass_kg: Annotated[float, Key("FreightWeight FreightWeightWhenFull", MASS)] = 0.0
     full_at_start: Annotated[bool, Key("FullAtStart")] = False
     brake_force_n: Annotated[float, Key("FullMaxBrakeForce", FORCE)] = 0.0
@@ -187,17 +164,33 @@ class Wagon(Record, frozen=True):
     water_kg: Annotated[float, Key("ORTSTenderWagonWaterMass", MASS)] = 0.0
     passengers: Annotated[float, Key("PassengerCapacity")] = 0.0
     sound: Annotated[str, Key("Sound")] = ""
-    freight_shape: Annotated[str, Key("FreightAnim")] = ""
+    freight_anims: Annotated[tuple[FreightAnim, ...], Key("FreightAnim")] = ()
+    """The last one counts."""
     empty_mass_kg: Annotated[float, Key("ORTSFreightAnims/WagonEmptyWeight", MASS)] = 0.0
     empty_brake_force_n: Annotated[float, Key("ORTSFreightAnims/EmptyMaxBrakeForce", FORCE)] = 0.0
     fixed_loads: Annotated[tuple[Freight, ...], Key("ORTSFreightAnims/FreightAnimStatic")] = ()
     bulk_loads: Annotated[tuple[Freight, ...], Key("ORTSFreightAnims/FreightAnimContinuous")] = ()
     cab_eye_m: Annotated[Numbers, Key("ORTS3DCab/ORTS3DCabHeadPos", LENGTH)] = ()
+    cab_3d: Annotated[Cab3D, Key()] = Cab3D()
+    inside: Annotated[Seat | None, Key("Inside")] = None
+    other_seats: Annotated[
+        tuple[Seat, ...], Key("ORTSAlternatePassengerViewPoints/ORTSAlternatePassengerViewPoint")
+    ] = ()
+    lights: Annotated[tuple[Light, ...], Key("Lights/Light")] = ()
     couplings: Annotated[tuple[Coupling, ...], Key("Coupling")] = ()
     """Rear, then front. One serves both ends; a third and fourth replace the first two."""
     intakes: Annotated[tuple[Intake, ...], Key("IntakePoint")] = ()
     resistance: Annotated[Resistance, Key()] = Resistance()
     brakes: Annotated[Brakes, Key()] = Brakes()
+
+    @property
+    def freight_shape(self) -> str:
+        return self.freight_anims[-1].shape if self.freight_anims else ""
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        """Everywhere that a passenger can sit. All are in the shape of the first."""
+        return tuple(seat for seat in (self.inside, *self.other_seats) if seat and len(seat.head_m) >= 3)
 
 
 class DynamicBrake(Record, frozen=True):
@@ -221,6 +214,7 @@ class PrimeMover(Record, frozen=True):
     """A table of percent and rpm."""
     fuel_by_rpm: Annotated[Numbers, Key("DieselConsumptionTab", PLAIN, LIQUID)] = ()
     """A table of rpm and m³ an hour."""
+    exhaust_colour: Annotated[Argb, Key("ExhaustColor")] = Argb(0)
 
 
 class Diesel(Record, frozen=True):
@@ -231,6 +225,9 @@ class Diesel(Record, frozen=True):
     tank_m3: Annotated[float, Key("MaxDieselLevel", LIQUID)] = 0.0
     idle_m3_per_h: Annotated[float, Key("DieselUsedPerHourAtIdle", LIQUID)] = 0.0
     full_m3_per_h: Annotated[float, Key("DieselUsedPerHourAtMaxPower", LIQUID)] = 0.0
+    most_smoke: Annotated[float, Key("DieselSmokeEffectMaxMagnitude")] = 0.0
+    """1.5 is usual."""
+    exhausts: Annotated[tuple[Emitter, ...], Key("Effects/DieselSpecialEffects")] = ()
     prime_movers: Annotated[tuple[PrimeMover, ...], Key("ORTSDieselEngines/Diesel")] = ()
     gear_operation: Annotated[str, Key("GearBoxOperation")] = ""
     gear_speeds_mps: Annotated[Numbers, Key("GearBoxMaxSpeedForGears", SPEED_MPH)] = ()
@@ -262,6 +259,7 @@ class Steam(Record, frozen=True):
     calorific_jpkg: Annotated[float, Key("ORTSFuelCalorific", ENERGY_DENSITY)] = 0.0
     coal_kg: Annotated[float, Key("MaxTenderCoalMass", MASS)] = 0.0
     water_kg: Annotated[float, Key("MaxTenderWaterMass", MASS)] = 0.0
+    emitters: Annotated[tuple[Emitter, ...], Key("Effects/SteamSpecialEffects")] = ()
 
 
 class AirSupply(Record, frozen=True):
@@ -342,10 +340,3 @@ class Engine(Record, frozen=True):
 class Vehicle(Record, frozen=True):
     wagon: Wagon
     engine: Engine | None = None
-
-
-@functools.cache
-def keyed_fields(record: type[Record]) -> list[tuple[str, Any, Key]]:
-    """The name, type and key of each field."""
-    hints = get_type_hints(record, include_extras=True)
-    return [(name, get_args(hints[name])[0], get_args(hints[name])[1]) for name in record.__struct_fields__]

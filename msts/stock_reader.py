@@ -25,7 +25,9 @@ from msts.quantities import (
     evaluate,
     leading_number,
 )
-from msts.stock import Curve, Engine, Key, Lever, Notch, Numbers, Record, Vehicle, Wagon, keyed_fields
+from msts.stock import Curve, Engine, Lever, Notch, Vehicle, Wagon
+from msts.stock_keys import Key, Numbers, Record, keyed_fields
+from msts.stock_looks import Argb, Emitter
 
 _Record = TypeVar("_Record", bound=Record)
 _STATE_AFFIXES = re.compile(r"^(?:orts)?(?:train|engine|brakeman)brakescontroller|start$")
@@ -193,8 +195,16 @@ def _curves(block: Block, *_: object) -> tuple[Curve, ...]:
     return tuple(curves)
 
 
+def _emitters(block: Block, *_: object) -> tuple[Emitter, ...]:
+    rows = ((child.name, _numbers(child, (PLAIN,))) for child in block.children)
+    return tuple(Emitter(name, row[:3], row[3:6], row[6]) for name, row in rows if len(row) >= 7)
+
+
 _READERS: dict[Any, Callable[[Block, Key, tuple[Measure, ...]], object]] = {
     float: _number,
+    int: lambda block, *_: block.integer(),
+    Argb: lambda block, *_: block.hex(),
+    tuple[Emitter, ...]: _emitters,
     Numbers: lambda block, _, measures: _numbers(block, measures),
     str: _text,
     bool: _flag,

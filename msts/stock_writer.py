@@ -3,15 +3,18 @@
 from pathlib import Path
 from typing import Any
 
-from msts.block_writer import Written, block, write_blocks
+from msts.block_writer import Written, block, hex32, write_blocks
 from msts.quantities import Measure, spell
-from msts.stock import Curve, Key, Lever, Record, Vehicle, keyed_fields
+from msts.stock import Curve, Lever, Vehicle
+from msts.stock_keys import Key, Record, keyed_fields
+from msts.stock_looks import Argb, Emitter
 
 _STATES = (
     "Release FullQuickRelease Overcharge Running SelfLap Hold EPHold HoldLapped NeutralHandleOff MinimalReduction "
     "Apply SlowService FullService GraduatedSelfLapLimited GraduatedSelfLapLimitedHolding Suppression Emergency "
     "ContinuousService EPApply EPOnly EPFullService VacuumContinuousService VacuumApplyContinuousService"
 )
+_COUNTED = ("ORTSDieselEngines", "Lights", "States")
 _STATE_NAMES = {name.lower(): name for name in _STATES.split()}
 
 
@@ -26,14 +29,16 @@ def write_vehicle(file: Path, vehicle: Vehicle) -> None:
 def _keys(record: Record, vacuum: bool) -> list[object]:
     defaults = type(record)()
     entries: list[tuple[list[str], object]] = []
-    for name, _, key in keyed_fields(type(record)):
+    for name, hint, key in keyed_fields(type(record)):
         value = getattr(record, name)
         if not key.paths:
             entries.append(([], _keys(value, vacuum)))
         elif key.paths == ["."]:
             entries.append(([], _contents(value, key, vacuum)))
         elif value != getattr(defaults, name):
-            repeats = isinstance(value, tuple) and isinstance(value[0], Record) and not isinstance(value[0], Curve)
+            value = hex32(value) if hint is Argb else value
+            first = value[0] if isinstance(value, tuple) else None
+            repeats = isinstance(first, Record) and not isinstance(first, Curve | Emitter)
             path = key.paths[0].split("/")
             entries += [(path, _contents(each, key, vacuum)) for each in (value if repeats else [value])]
     return _nest(entries)
@@ -48,14 +53,14 @@ def _nest(entries: list[tuple[list[str], object]]) -> list[object]:
             inner.setdefault(path[0], []).append((path[1:], contents))
         else:
             items.append(block(path[0], contents) if path else contents)
-    counts = {"ORTSDieselEngines": len(inner.get("ORTSDieselEngines", ()))}
+    counts = {name: len(inner.get(name, ())) for name in _COUNTED}
     return items + [block(name, counts.get(name), _nest(nested)) for name, nested in inner.items()]
 
 
 def _contents(value: Any, key: Key, vacuum: bool) -> object:
     if key.paths[0].endswith("Combined_Control"):
         return [0, 1, 0.5, 0.5, "throttle", value]
-    if isinstance(value, str | bool):
+    if isinstance(value, str | int):
         return value
     if isinstance(value, Lever):
         return _lever(value, "Engine" if key.paths[0].endswith("Brake_Engine") else "Train")
@@ -63,6 +68,8 @@ def _contents(value: Any, key: Key, vacuum: bool) -> object:
         return _keys(value, vacuum)
     if isinstance(value, tuple) and isinstance(value[0], Curve):
         return [[each.setting, block("", list(zip(each.speeds_mps, each.forces_n, strict=True)))] for each in value]
+    if isinstance(value, tuple) and isinstance(value[0], Emitter):
+        return [block(each.name, each.position_m, each.direction, each.width_m) for each in value]
     return _spelt(value if isinstance(value, tuple) else (value,), key.units(vacuum))
 
 

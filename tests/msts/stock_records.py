@@ -5,6 +5,7 @@ from typing import get_args, get_origin
 from hypothesis import strategies as st
 
 from msts.stock import Curve, Engine, Lever, Notch, Numbers, Wagon, keyed_fields
+from msts.stock_looks import Argb, Emitter, FreightAnim
 
 _STATES = st.sampled_from(["", "release", "running", "selflap", "apply", "graduatedselflaplimited", "emergency"])
 _WORDS = st.sampled_from(
@@ -37,6 +38,13 @@ def _of(hint, number):
             st.builds(Notch, number | st.floats(0, 1).map(lambda x: round(x, 2)), st.booleans(), _STATES)
         )
         return st.builds(Lever, st.just(0.0), st.just(1.0) | number, number, number, notches.map(tuple))
+    if hint is Emitter:
+        three = st.tuples(number, number, number)
+        return st.builds(Emitter, st.sampled_from(["stackfx", "exhaust1"]), three, three, number)
+    if hint is FreightAnim:
+        return st.builds(FreightAnim, _WORDS, number, number, number)
+    if hint in (int, Argb):
+        return st.integers(0, 5) if hint is int else st.integers(0, 2**32 - 1)
     simple = {float: number, str: _WORDS, bool: st.booleans(), Numbers: st.lists(number, max_size=6).map(tuple)}
     if hint in simple:
         return simple[hint]
