@@ -64,6 +64,9 @@ class Settings(msgspec.Struct, frozen=True):
     ] = (1280, 720)
     fullscreen: bool = False
     last: Choice = Choice()
+    volume: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.8
+    keys: dict[str, tuple[str, ...]] = {}
+    """The chords that the player has bound in place of the usual ones, by the binding's id."""
 
     @property
     def content_roots(self) -> tuple[Path, ...]:

@@ -1,41 +1,61 @@
-"""Writes the whole demo into an empty folder. The same sources give the same bytes."""
+"""Writes the whole demo into a folder, its parts side by side on all cores. The same sources give the same bytes."""
 
-from collections.abc import Callable
+import multiprocessing
+import os
+import pkgutil
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor, wait
 from pathlib import Path
+from typing import NamedTuple
 
-from demo.description import PLAN
-from demo.folder import save_texture
-from demo.poster import poster
-from demo.route.country import plant
-from demo.route.ground import GroundPainter
-from demo.route.land import shape_land
-from demo.route.scenery import furnish
-from demo.route.survey import survey
-from demo.route.terrain_files import write_land
-from demo.route.timetable_files import PICTURE_FILE, write_timetable
-from demo.route.track_files import write_track
-from demo.route.world_files import write_scenery
-from demo.shared_files import write_shared_files
-from demo.standins import DETAIL_TEXTURE
-from demo.stock.roster import write_trains
+from demo.description import PLANS
 
 
-def build(root: Path, progress: Callable[[float, str], None]) -> None:
-    route = root / "ROUTES" / PLAN.folder
-    progress(0.0, "Painting trees and track")
-    write_shared_files(root)
-    progress(0.1, "Building the trains")
-    write_trains(root)
-    progress(0.25, "Laying the line")
-    line = survey(PLAN)
-    write_track(root, route / f"{PLAN.folder}.tdb", line)
-    write_timetable(route, PLAN, line)
-    land = shape_land(PLAN, line)
-    progress(0.35, "Planting woods and building villages")
-    country = plant(land, line)
-    scenery = furnish(PLAN, line, land, country)
-    write_scenery(route, line, country, scenery)
-    progress(0.6, "Painting the land")
-    write_land(route, land, GroundPainter(land, country, scenery), root / DETAIL_TEXTURE)
-    save_texture(route / PICTURE_FILE, poster())
+class _Part(NamedTuple):
+    writer: str
+    step: str
+    usual_s: float
+
+
+PARTS = {
+    "vale": _Part("demo.route.build:write_route", "Laying the line and painting the land", 11.0),
+    "cabs": _Part("demo.cabs.build:write_cabs", "Fitting out the cabs", 3.0),
+    "trains": _Part("demo.stock.roster:write_trains", "Building the trains", 2.5),
+    "lakes": _Part("demo.route.build:write_route", "Laying the Lakes Line", 2.0),
+    "sounds": _Part("demo.sounds.build:write_sounds", "Making the sounds", 2.0),
+    "shared": _Part("demo.shared_files:write_shared_files", "Painting trees and track", 1.0),
+}
+"""The longest first. None reads what another writes."""
+_REPORT_S = 0.2
+
+
+def build(root: Path, progress: Callable[[float, str], None], names: Sequence[str] = ()) -> None:
+    """With no names, every part."""
+    parts = {name: part for name, part in PARTS.items() if name in names or not names}
+    cores = min(len(parts), os.cpu_count() or 1)
+    total_s, begun_s = sum(part.usual_s for part in parts.values()), time.monotonic()
+    progress(0.0, "Starting")
+    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn")) as pool:
+        left = {pool.submit(_write, name, root): part for name, part in parts.items()}
+        while left:
+            for future in wait(left, _REPORT_S).done:
+                future.result()
+                del left[future]
+            if left:
+                done = 1 - sum(part.usual_s for part in left.values()) / total_s
+                expected = 1 - 0.1 ** ((time.monotonic() - begun_s) / max(total_s / cores, _longest_s(parts)))
+                progress(max(done, expected), list(left.values())[:cores][-1].step)
     progress(1.0, "The demo is ready")
+
+
+def _longest_s(parts: dict[str, _Part]) -> float:
+    return max(part.usual_s for part in parts.values())
+
+
+def _write(name: str, root: Path) -> None:
+    if name in ("cabs", "sounds") and not (Path(__file__).parent / name / "build.py").exists():
+        return
+    if name == "vale" and name not in PLANS:
+        return
+    pkgutil.resolve_name(PARTS[name].writer)(root, *([PLANS[name]] if name in PLANS else []))

@@ -2,9 +2,11 @@
 
 A build is named after a hash of this package's sources. It is made in a scratch folder and renamed into place whole,
 so a folder with the right name is always complete, whoever was killed or was building beside us.
+`FOOTPLATE_DEMO` names a folder to use instead, as built by `python -m demo`.
 """
 
 import hashlib
+import os
 import shutil
 import tempfile
 import time
@@ -22,6 +24,8 @@ _ABANDONED_AFTER_S = 3600.0
 
 def demo_folder(progress: Progress | None = None) -> Path:
     """Returns at once if the demo is built. Else `progress` hears the fraction done and what is being made."""
+    if named := os.environ.get("FOOTPLATE_DEMO"):
+        return Path(named).absolute()
     folder = cache_folder() / "demo" / _sources_hash()
     if not folder.is_dir():
         try:

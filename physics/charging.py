@@ -23,7 +23,7 @@ def idle_cab(vacuum: bool) -> Records:
     cab["lead"], cab["facing"], cab["steps"], cab["speed_limit_mps"] = -1, 1, COUPLER_STEPS, math.inf
     cab["main_max_pa"], cab["restart_pa"] = 130 * PSI, 110 * PSI
     cab["brake_wanted"] = cab["straight_wanted"] = cab["gear"] = -1
-    for name in ("pantograph", "breaker", "diesel_engine", "helper_engines", "dampers"):
+    for name in ("pantograph", "breaker", "diesel_engine", "helper_engines", "dampers", "headlights"):
         cab[name] = 1
     _choose_pipe(cab, vacuum)
     return cabs

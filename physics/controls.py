@@ -36,6 +36,22 @@ class Control(StrEnum):
     INJECTOR_1 = "injector_1"
     INJECTOR_2 = "injector_2"
     CYLINDER_COCKS = "cylinder_cocks"
+    HORN = "horn"
+    """Or whistle. This and those after it are switches, which do not travel while their key is held."""
+    BELL = "bell"
+    HEADLIGHTS = "headlights"
+    """0 off, 1 dim, 2 bright."""
+    WIPERS = "wipers"
+    MIRRORS = "mirrors"
+    CAB_LIGHT = "cab_light"
+    DOORS_LEFT = "doors_left"
+    DOORS_RIGHT = "doors_right"
+    SHOVEL = "shovel"
+    """Each press throws one shovelful on the fire."""
+
+
+TRAVELLING = list(Control)[: list(Control).index(Control.HORN)]
+"""Saves count them, so their number and order are fixed."""
 
 
 class Handle(msgspec.Struct, frozen=True):

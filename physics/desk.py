@@ -11,14 +11,15 @@ from msts.stock import Monitor
 from physics.brake_handles import BrakeHandles
 from physics.car_rows import is_electro_pneumatic
 from physics.cars import Locomotive
-from physics.controls import Control
+from physics.controls import TRAVELLING, Control
 from physics.levers import ELECTRIC_SWITCHES
 from physics.records import TICK_S, Motive, Row, Valve
 
 STANDING_MPS = 0.1
-_CONTROLS = list(Control)
-_SPRUNG = (Control.BAIL_OFF, Control.SANDER, Control.ALERTER)
+_SPRUNG = (Control.BAIL_OFF, Control.SANDER, Control.ALERTER, Control.HORN, Control.BELL, Control.SHOVEL)
 """Held on by their key."""
+_DOORS = (Control.DOORS_LEFT, Control.DOORS_RIGHT)
+_SHOVELFUL_KG = 8.0
 _RETAINERS = (
     ("Exhaust", 0.0, 0.0),
     ("High pressure", 20 * PSI, 0.0136),
@@ -26,20 +27,24 @@ _RETAINERS = (
     ("Slow direct", 0.0, 0.0136),
 )
 """Each position's name, the pressure it holds, and its opening in cylinder volumes a second."""
-_LABELS = {Control.BAIL_OFF: "Bail-off", Control.CYLINDER_COCKS: "Cylinder cocks"}
-_STEAM_LABELS = {Control.THROTTLE: "Regulator", Control.REVERSER: "Cut-off"}
+_LABELS = {Control.BAIL_OFF: "Bail-off", Control.DOORS_LEFT: "Left doors", Control.DOORS_RIGHT: "Right doors"}
+_STEAM_LABELS = {Control.THROTTLE: "Regulator", Control.REVERSER: "Cut-off", Control.HORN: "Whistle"}
 _SWITCH_WORDS = {
     Control.PANTOGRAPH: ("Down", "Up"),
     Control.BREAKER: ("Open", "Closed"),
     Control.CYLINDER_COCKS: ("Shut", "Open"),
     Control.ALERTER: ("Reset", "Reset"),
+    Control.HEADLIGHTS: ("Off", "Dim", "Bright"),
+    Control.MIRRORS: ("Folded", "Out"),
+    Control.SHOVEL: ("Ready", f"{_SHOVELFUL_KG:.0f} kg on the fire"),
+    **dict.fromkeys(_DOORS, ("Shut", "Open")),
 }
 _SHARED_HANDLE = {"dynamic": Control.DYNAMIC_BRAKE, "train": Control.TRAIN_BRAKE}
 
 
 class Desk:
     def __init__(self, cab: Row, rows: Records, engines: Records, car: Locomotive) -> None:
-        self._cab, self._rows, self.car = cab, rows, car
+        self._cab, self._rows, self._engines, self.car = cab, rows, engines, car
         self.levers = dict(car.levers)
         if (engines["motive"] == Motive.ELECTRIC).any():
             self.levers |= ELECTRIC_SWITCHES
@@ -91,7 +96,7 @@ class Desk:
             return f"{value:.0%}"
         if control in (Control.THROTTLE, Control.DYNAMIC_BRAKE):
             return f"Notch {lever.index(value)}" if value else "Idle"
-        return _SWITCH_WORDS.get(control, ("Off", "On"))[value > 0]
+        return _SWITCH_WORDS.get(control, ("Off", "On"))[math.ceil(value)]
 
     def move(self, control: Control, direction: int) -> str:
         cab = self._cab
@@ -106,15 +111,15 @@ class Desk:
         if control == Control.REVERSER and self._steam and not value and self._is_standing():
             return self.set(control, direction)
         value, goes_on = lever.moved(value, math.copysign(lever.step, direction))
-        cab["moving"][_CONTROLS.index(control)] = math.copysign(goes_on, direction) + 0.0
+        self._travel(control, math.copysign(goes_on, direction) + 0.0)
         self._place(control, value)
         return self._told(control)
 
     def release(self, control: Control) -> str:
         moving = self._cab["moving"]
-        if control == Control.THROTTLE and self._shared and moving[_CONTROLS.index(self._shared)]:
+        if control == Control.THROTTLE and self._shared and moving[TRAVELLING.index(self._shared)]:
             control = self._shared
-        was_moving, moving[_CONTROLS.index(control)] = moving[_CONTROLS.index(control)], 0
+        was_moving = self._travel(control, 0)
         if control in _SPRUNG:
             self._cab[control] = 0
         return self._told(control) if was_moving else ""
@@ -126,7 +131,7 @@ class Desk:
             return self._told(control)
         if refusal := self._refusal(control, value > 0):
             return refusal
-        self._cab["moving"][_CONTROLS.index(control)] = 0
+        self._travel(control, 0)
         if control == Control.DYNAMIC_BRAKE:
             self._cab["dynamic_set_up"] = value > 0
         self._place(control, self.levers[control].snap(value))
@@ -144,7 +149,7 @@ class Desk:
     def tick(self) -> None:
         moving = self._cab["moving"]
         for slot in moving.nonzero()[0].tolist():
-            control = _CONTROLS[slot]
+            control = TRAVELLING[slot]
             lever, was = self.levers[control], float(self._cab[control])
             value, goes_on = lever.moved(was, moving[slot] * lever.per_s * TICK_S)
             if control == Control.REVERSER and was and value * was <= 0:
@@ -171,6 +176,14 @@ class Desk:
         if self._cab["tripped"] and self._is_standing() and not self._rows["derailed"].any():
             self._cab["tripped"] = 0
 
+    def _travel(self, control: Control, direction: float) -> bool:
+        """Returns whether the handle was on its way."""
+        if control not in TRAVELLING:
+            return False
+        moving, slot = self._cab["moving"], TRAVELLING.index(control)
+        was, moving[slot] = moving[slot], direction
+        return bool(was)
+
     def _is_on_braking_side(self, direction: int) -> bool:
         """Whether a combined handle, moved this way, works its brake."""
         cab = self._cab
@@ -196,6 +209,10 @@ class Desk:
             return "Shut the throttle before using the dynamic brake"
         if control == Control.REVERSER and cab["throttle"] and cab["reverser"] and not self._steam:
             return "Shut the throttle before moving the reverser"
+        if control in _DOORS and opening and not self._is_standing():
+            return "Stop the train before opening the doors"
+        if control == Control.SHOVEL and opening and not self._footplate()["coal_kg"]:
+            return "There is no coal left"
         return ""
 
     def _place(self, control: Control, value: float) -> None:
@@ -210,12 +227,20 @@ class Desk:
         elif control == Control.ENGINE_BRAKE:
             cab["straight_wanted"] = -1
             self.brakes.post()
+        elif control == Control.SHOVEL and value:
+            engine = self._footplate()
+            coal_kg = min(_SHOVELFUL_KG, engine["coal_kg"])
+            engine["coal_kg"] -= coal_kg
+            engine["fire_kg"] += coal_kg * (not engine["plug_melted"])
         elif control == Control.HANDBRAKES:
             self._rows["handbrake"] = value
         elif control == Control.RETAINERS:
             _, held_pa, opening_per_s = _RETAINERS[int(value)]
             self._rows["retained_pa"] = held_pa * self._rows["has_retainer"]
             self._rows["retained_m3ps"] = opening_per_s * self._rows["cylinder_m3"] * self._rows["has_retainer"]
+
+    def _footplate(self) -> Row:
+        return self._engines[int((self._engines["car"] == self._cab["lead"]).argmax())]
 
     def _fit_alerter(self, monitor: Monitor | None) -> None:
         cab = self._cab

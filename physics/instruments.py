@@ -21,7 +21,15 @@ _ALWAYS = (
     Control.DYNAMIC_BRAKE,
     Control.PANTOGRAPH,
 )
-_WHEN_ON = (Control.SANDER, Control.BAIL_OFF, Control.HANDBRAKES, Control.RETAINERS, Control.CYLINDER_COCKS)
+_WHEN_ON = (
+    Control.SANDER,
+    Control.BAIL_OFF,
+    Control.HANDBRAKES,
+    Control.RETAINERS,
+    Control.CYLINDER_COCKS,
+    Control.DOORS_LEFT,
+    Control.DOORS_RIGHT,
+)
 _WHEN_OFF = (Control.BREAKER, Control.DIESEL_ENGINE, Control.HELPER_ENGINES)
 _FIRING = (
     Control.FIRING_RATE,
@@ -123,6 +131,8 @@ def _alarms(train: TrainDynamics, now: Forces) -> Iterator[str]:
         yield "Overspeed: slow down, or the brakes will apply"
     if cab["idle_s"] > cab["alarm_s"]:
         yield "Alerter: press its button, or the brakes will apply"
+    if (cab["doors_left"] or cab["doors_right"]) and (cab["throttle"] or abs(train.mean_speed_mps) > _CRAWLING_MPS):
+        yield "The doors are open: shut them"
     if now.slipping:
         yield "Wheel slip: ease the power, or use sand"
     if rows["sliding"].any():

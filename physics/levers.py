@@ -162,13 +162,16 @@ _SELF_LAPPING = Quadrant(
 _COMMON = {
     **dict.fromkeys((Control.BAIL_OFF, Control.SANDER, Control.HANDBRAKES), _SWITCH),
     **dict.fromkeys((Control.ALERTER, Control.SAFETY_DEVICES, Control.HELPER_ENGINES), _SWITCH),
+    **dict.fromkeys((Control.HORN, Control.BELL, Control.WIPERS, Control.MIRRORS, Control.CAB_LIGHT), _SWITCH),
+    **dict.fromkeys((Control.DOORS_LEFT, Control.DOORS_RIGHT), _SWITCH),
+    Control.HEADLIGHTS: _detents(0, 1, 2),
     Control.RETAINERS: _detents(0, 1, 2, 3),
     Control.REVERSER: _detents(-1, 0, 1),
 }
 _BY_MOTIVE = {
     Motive.DIESEL: {Control.DIESEL_ENGINE: _SWITCH},
     Motive.STEAM: {
-        **dict.fromkeys((Control.MANUAL_FIRING, Control.CYLINDER_COCKS), _SWITCH),
+        **dict.fromkeys((Control.MANUAL_FIRING, Control.CYLINDER_COCKS, Control.SHOVEL), _SWITCH),
         **dict.fromkeys((Control.FIRING_RATE, Control.BLOWER, Control.DAMPERS, Control.FIRE_DOOR), _SMOOTH),
         **dict.fromkeys((Control.INJECTOR_1, Control.INJECTOR_2), _SMOOTH),
     },

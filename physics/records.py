@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from physics.controls import Control
+from physics.controls import TRAVELLING, Control
 
 TICK_S = 0.02
 COUPLER_STEPS = 5
@@ -135,7 +135,7 @@ ENGINE = np.dtype(
 CAB = np.dtype(
     [
         *_real(" ".join(Control)),  # where each handle stands
-        *_real("moving", len(Control)),
+        *_real("moving", len(TRAVELLING)),
         *_whole("lead facing steps happened weather vacuum electro_pneumatic steam_cab dynamic_set_up"),
         *_real("dynamic_s speed_limit_mps"),
         # The driver's valve. For a vacuum brake its pressures are depths of vacuum.

@@ -381,6 +381,7 @@ class TrainDynamics:
         cab["brake_wanted"] = cab["straight_wanted"] = -1
         for name in ("throttle", "dynamic_brake", "dynamic_set_up", "sander", "moving", "steering", "manual_firing"):
             cab[name] = 0
+        cab["horn"] = cab["bell"] = cab["wipers"] = 0
 
     def _start_brakes(self, level: float) -> None:
         if not self.desk:

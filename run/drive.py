@@ -19,7 +19,7 @@ from common.atomic import write_whole
 from common.coordinates import TILE_M
 from common.errors import FatalError
 from common.folders import screenshots_folder
-from common.settings import Preset, Units, load_settings
+from common.settings import Preset, Settings, Units, load_settings
 from common.units import KMH
 from common.warnings_log import warn
 from run.ending import write_warnings
@@ -111,7 +111,7 @@ def run_drive(start: StartOptions, options: DriveOptions, workers: Workers) -> N
         startup = Startup(start, camera, workers.submit, renderer.store, graphics.view_distance_m)
         painter = Painter(screen, renderer)
         if _show_loading(screen, painter, renderer, startup):
-            _Drive(options, startup.ready.result(), screen, painter).play(renderer, graphics, settings.units, memory)
+            _Drive(options, startup.ready.result(), screen, painter).play(renderer, graphics, settings, memory)
     if options.trace:
         with explaining(options.trace):
             tracing.write_trace(options.trace)
@@ -138,12 +138,13 @@ class _Drive:
         self._options, self._ready, self._screen, self._painter = options, ready, screen, painter
         self._load_s = self._simulate_cpu_s = 0.0
 
-    def play(self, renderer: Renderer, graphics: Graphics, units: Units, memory: MemoryWatch) -> None:
+    def play(self, renderer: Renderer, graphics: Graphics, settings: Settings, memory: MemoryWatch) -> None:
         from run.render import RenderLoop  # These hold kernels, which the loading screen does not wait for.
         from run.updater import InStep, Updater
+        from viewer3d.sound.sound_viewer import SoundViewer
         from viewer3d.viewer import Viewer, ViewerOptions
 
-        options, (start, simulator, streaming) = self._options, self._ready
+        options, (start, simulator, streaming, setting, cabs) = self._options, self._ready
         recorder = start_recording(start, simulator)
         if not recorder.is_replaying:
             recorder.let_go()
@@ -153,7 +154,7 @@ class _Drive:
             graphics,
             start.season,
             start.weather,
-            metric=start.route.metric if units == Units.ROUTE else units == Units.METRIC,
+            metric=start.route.metric if settings.units == Units.ROUTE else settings.units == Units.METRIC,
             hud=options.hud,
             hint=not options.offscreen,
             role=options.role,
@@ -162,9 +163,11 @@ class _Drive:
             time_speed=options.time_speed,
             attended=options.is_attended,
             resumed=bool(start.save),
+            keys=settings.keys,
         )
         saver, times = Saver(start, recorder), FrameTimes(1 / (options.fps or _USUAL_FPS))
-        viewer = Viewer(recorder, simulator.snapshot(), viewer_options, saver)
+        sound = None if options.offscreen else SoundViewer(setting, simulator.layout, settings.volume)
+        viewer = Viewer(recorder, simulator.snapshot(), viewer_options, saver, cabs, sound)
 
         def advance(clock_s: float) -> None:
             log.update(clock_s)
@@ -175,6 +178,7 @@ class _Drive:
             run_log(recorder, options.log) as log,
             contextlib.closing(Loader(streaming)) as loader,
             contextlib.closing(saver),
+            contextlib.closing(viewer),
         ):
             updater = Updater(simulator, viewer, loader, advance=advance, seconds=options.seconds)
             with contextlib.closing(InStep(updater.step, usable_cpus())) as in_step:

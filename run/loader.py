@@ -34,7 +34,8 @@ class Loader:
 
     def covers(self, scene: Scene, focus: Focus) -> bool:
         """Whether a scene holds all that can be seen from there."""
-        return all(tile in scene.grounds for tile in tiles_within(focus.camera, self._streaming.view_distance_m))
+        tiles = tiles_within(focus.camera, self._streaming.view_distance_m)
+        return all(tile in scene.grounds for tile in tiles) and all(each.file in scene.tried for each in focus.wanted)
 
     def close(self) -> None:
         self._offers.put(None)

@@ -11,7 +11,7 @@ import numpy as np
 import psutil
 
 from run.background import in_background
-from viewer3d.frame import World
+from viewer3d.world import World
 
 _LATE = 1.5
 _MEMORY_EVERY_S = 0.25

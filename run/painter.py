@@ -6,6 +6,7 @@ from PIL import Image
 from run.measures import FrameTimes
 from run.screens import Screen
 from viewer3d.frame import Hud, RenderFrame
+from viewer3d.gpu.cab_painter import CabPainter
 from viewer3d.gpu.renderer import Renderer
 from viewer3d.panels.drawing import Canvas
 from viewer3d.panels.hud import draw_hud
@@ -21,6 +22,7 @@ _NO_HUD = Hud()
 class Painter:
     def __init__(self, screen: Screen, renderer: Renderer) -> None:
         self._screen, self._renderer, self._ui = screen, renderer, Ui(screen.ctx)
+        self._cab = CabPainter(screen.ctx)
 
     def loading(self, progress: Progress) -> None:
         target = self._screen.target()
@@ -32,6 +34,8 @@ class Painter:
         target = self._screen.target()
         if frame.world:
             self._renderer.draw(frame.world, target)
+        if frame.cab is not None:
+            self._cab.draw(frame.cab, target)
         if frame.hud != _NO_HUD:
             with self._ui.frame(target, scale=self._scale(target), elapsed_s=0.016):
                 canvas = Canvas()

@@ -14,11 +14,12 @@ from run.kernels import load_kernels
 from run.saving import open_start
 from run.simulation import build_simulator
 from run.start import Start, StartOptions
+from viewer3d.cabs.library import CabLibrary
 from viewer3d.gpu.store import Store
 from viewer3d.panels.loading import Progress
 from viewer3d.scenery.land import Setting
 from viewer3d.streaming import Focus, Spot, Streaming, Submit
-from viewer3d.trains.car_viewers import shapes_of
+from viewer3d.trains.loading import wanted_for
 
 if TYPE_CHECKING:
     from simulator.simulator import Simulator
@@ -32,6 +33,8 @@ class Ready(NamedTuple):
     start: Start
     simulator: "Simulator"
     streaming: Streaming
+    setting: Setting
+    cabs: CabLibrary
 
 
 class Startup:
@@ -71,9 +74,10 @@ class Startup:
             start = open_start(options, self._building_demo)
             self._shown = Progress(0.1, "Reading the track", start.route.name, _first_line(start.route.description))
             scenario = start.scenario
-        streaming = Streaming(
-            Setting(start.content, start.route, start.season, start.weather), view_distance_m, submit, store
-        )
+        setting = Setting(start.content, start.route, start.season, start.weather)
+        streaming, cabs = Streaming(setting, view_distance_m, submit, store), CabLibrary(setting, submit)
+        for look in [look for look in scenario.trains[0].formation.looks if look.eye_m][:1]:
+            cabs.want(look)
         is_resumed = start.save and not options.replay
         train = (
             start.save.place_m
@@ -81,16 +85,14 @@ class Startup:
             else (float(scenario.position_m[0]), float(scenario.position_m[2]))
         )
         looks = (look for placed in scenario.trains for look in placed.formation.looks)
-        focus = Focus(
-            camera or train, train, frozenset((s.file, s.stand_in) for look in looks for s in shapes_of(look))
-        )
+        focus = Focus(camera or train, train, wanted_for(looks))
         scenery = in_background("loader", lambda: streaming.fill(focus))
         self._streaming, self._kernels_since_s = streaming, time.perf_counter()
         with span("load kernels"):
             load_kernels(self._loaded_kernels)
             simulator = build_simulator(start)
         scenery.result()
-        return Ready(start, simulator, streaming)
+        return Ready(start, simulator, streaming, setting, cabs)
 
     def _building_demo(self, fraction: float, step: str) -> None:
         self._shown = Progress(0.1 * fraction, f"Building the demo, once only: {step}")

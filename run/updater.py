@@ -66,7 +66,7 @@ class Updater:
                 with span("load_prep"):
                     focus = self._viewer.load_prep()
                     self._loader.offer(focus)
-                    self._settled = self._loader.covers(scene, focus)
+                    self._settled = self._loader.covers(scene, focus) and self._viewer.is_ready
         return Step(
             frame._replace(settled=self._settled), timed.finished.cpu_s, self._settled and self._clock_left_s <= 0
         )

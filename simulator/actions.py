@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from physics.controls import Control
+from physics.controls import TRAVELLING, Control
 from simulator import commands
 from simulator.dispatch.reasons import ask_to_pass
 from simulator.player import Player
@@ -22,7 +22,7 @@ def act(player: Player, command: commands.Command) -> list[str]:
 
 def _is_driving(command: commands.Command) -> bool:
     if isinstance(command, commands.MoveControl | commands.SetControl | commands.ToggleControl):
-        return command.control not in (Control.ALERTER, Control.SAFETY_DEVICES)
+        return command.control in TRAVELLING and command.control not in (Control.ALERTER, Control.SAFETY_DEVICES)
     if isinstance(command, commands.SetManual):
         return command.on
     return isinstance(command, commands.EmergencyBrake | commands.ChangeCab)

@@ -138,5 +138,11 @@ class ListTrains(Query[tuple[TrainRow, ...]], frozen=True):
     """Those on the line that have a working, other than the player's."""
 
 
+class ReadInstruments(Query[dict[str, float]], frozen=True):
+    """All that the cab of one car can show, in SI, by name."""
+
+    car: int
+
+
 class ExplainSignal(Query[SignalReport], frozen=True):
     signal: int

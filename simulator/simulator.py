@@ -16,6 +16,7 @@ from simulator import queries
 from simulator.actions import act
 from simulator.activity.progress import ActivityRun
 from simulator.cab import cab_speed_mps
+from simulator.cab_readings import cab_readings
 from simulator.commands import Command, TakeOver
 from simulator.dispatch.duty import Duty
 from simulator.dispatch.lumps import Lumps
@@ -100,7 +101,7 @@ class Simulator:
         else:
             for text in act(self._player, command):
                 self._messages.say(text)
-        self._cab = None
+        self._cab, self._asleep = None, {}
 
     def update(self, elapsed_clock_s: float) -> None:
         self._pending_s += max(elapsed_clock_s, 0.0)
@@ -154,6 +155,7 @@ class Simulator:
             queries.LookAhead: lambda asked: look_ahead(self._railway, self._duty, asked.length_m),
             queries.ListTrains: lambda _: list_trains(self._duty),
             queries.ExplainSignal: lambda asked: self._signals.explain(asked.signal),
+            queries.ReadInstruments: lambda asked: cab_readings(player, asked.car, self.clock_s),
             **self._activity.answers(),
         }
         return cast(Answer, answers[type(request)](request))

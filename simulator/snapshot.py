@@ -6,7 +6,8 @@ at any frame rate. Quantities are SI; viewers choose the units to show.
 
 import msgspec
 
-from common.arrays import F64, U8
+from common.arrays import F64, U8, Records
+from msts.stock import Vehicle
 from physics.controls import Gauge as Gauge
 from physics.controls import Handle as Handle
 from physics.controls import Quantity as Quantity
@@ -39,6 +40,12 @@ class CarLook(msgspec.Struct, frozen=True):
     loads: tuple[Load, ...] = ()
     eye_m: tuple[float, float, float] | None = None
     """The driver's eye in the car's own frame; None if it has no cab."""
+    file: str = ""
+    """Its `.wag` or `.eng`, beside which its cab and sounds are found; empty if it was made in code."""
+    vehicle: Vehicle | None = None
+    """What that file says."""
+    kind: str = "van"
+    """The demo's nearest kind: a key of `demo.standins.VEHICLES`."""
 
 
 class TrainSnapshot(msgspec.Struct, frozen=True):
@@ -57,6 +64,8 @@ class TrainSnapshot(msgspec.Struct, frozen=True):
     """How far the wheels' treads have turned since the start, slip included, positive likewise."""
     roll_r: F64
     """Lean about the car's own length, positive lifting its right side: 0 unless it has overturned."""
+    doings: Records
+    """Of `physics.doings.DOING`."""
 
 
 class PointsAhead(msgspec.Struct, frozen=True):

@@ -7,16 +7,9 @@ while this one is drawn.
 from enum import Enum, auto
 from typing import NamedTuple
 
-from common.arrays import F32, Records
-
-
-class World(NamedTuple):
-    uniforms: F32
-    instances: F32
-    opaque: Records
-    blended: Records
-    """Draw calls, in order."""
-    triangles: int
+from common.arrays import F32
+from viewer3d.cabs.cab_frame import CabFrame
+from viewer3d.world import World
 
 
 class Row(NamedTuple):
@@ -107,6 +100,12 @@ class Card(NamedTuple):
     """The share of all its lines at which these begin and end, if there are more."""
 
 
+class Label(NamedTuple):
+    text: str
+    at: tuple[float, float]
+    """As `Pointer.at`."""
+
+
 class Hud(NamedTuple):
     driving: Driving | None = None
     monitor: Monitor | None = None
@@ -117,6 +116,7 @@ class Hud(NamedTuple):
     help: Groups = ()
     paused: bool = False
     show_threads: bool = False
+    label: Label | None = None
 
 
 class RenderFrame(NamedTuple):
@@ -128,3 +128,4 @@ class RenderFrame(NamedTuple):
     """All the scenery in view is loaded."""
     requests: tuple[str, ...] = ()
     """What the player has asked of the window: "quit", "screenshot" or "full screen"."""
+    cab: CabFrame | None = None

@@ -11,6 +11,13 @@ class KeyEvent(NamedTuple):
     """On a press, the key with its modifiers: "Ctrl+Shift+P"."""
 
 
+class Pointer(NamedTuple):
+    at: tuple[float, float]
+    """From the top left, as shares of the window's width and height."""
+    is_down: bool = False
+    """The left button. A click shorter than a frame shows as down in one frame and up in the next."""
+
+
 class Inputs(NamedTuple):
     aspect: float = 16 / 9
     keys: tuple[KeyEvent, ...] = ()
@@ -18,3 +25,4 @@ class Inputs(NamedTuple):
     """Right and up, in heights of the window."""
     scroll: float = 0.0
     minimised: bool = False
+    pointer: Pointer | None = None

@@ -6,6 +6,7 @@ updater culls it without a lock.
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,6 @@ from common.coordinates import Tile, tile_of
 from viewer3d.model import MESH, PART_POSE, PLACEMENT
 from viewer3d.scenery.ground import Ground
 from viewer3d.signals.workings import LAMP, MOVER, Workings
-from viewer3d.trains.rig import Rig
 
 MODEL = np.dtype([("radius_m", "f4"), ("first_mesh", "i4"), ("meshes", "i4"), ("first_part", "i4")])
 DRAW = np.dtype(
@@ -51,9 +51,11 @@ class Scene:
     parts: Records = field(default_factory=lambda: np.empty(0, DRAW))
     placements: Records = field(default_factory=lambda: np.empty(0, PLACEMENT))
     grounds: Mapping[Tile, Ground | None] = field(default_factory=dict)
-    vehicles: Mapping[str, tuple[int, Rig]] = field(default_factory=dict)
-    """By the path of a car's shape: its row in `models`, and its moving parts. Later scenes only add to these."""
+    rigged: Mapping[str, tuple[int, Any]] = field(default_factory=dict)
+    """By the file of what was `Wanted`: its row in `models`, and its moving parts. Later scenes only add to these."""
     workings: Workings = field(default_factory=Workings)
+    tried: frozenset[str] = frozenset()
+    """The files in `rigged`, and those that proved to be broken."""
 
     def ground_height_m(self, x_m: float, z_m: float) -> float:
         """Minus infinity where nothing is loaded."""
@@ -65,7 +67,7 @@ def build_scene(
     version: int,
     stands: Iterable[tuple[Sequence[Drawable], Records]],
     grounds: Mapping[Tile, Ground | None],
-    vehicles: Mapping[str, tuple[Drawable, Rig]],
+    rigged: Mapping[str, tuple[Drawable, Any] | None],
     working: Iterable[tuple[Sequence[Drawable], Sequence[Drawable], Workings]] = (),
 ) -> Scene:
     """Each of `stands` is some models, and placements that index them.
@@ -73,7 +75,7 @@ def build_scene(
     Each of `working` is the models that a tile's movers index, those that its lamps index, and its workings.
     """
     rows: dict[Drawable, int] = {}
-    rigs = {shape: (rows.setdefault(model, len(rows)), rig) for shape, (model, rig) in vehicles.items()}
+    rigs = {file: (rows.setdefault(each[0], len(rows)), each[1]) for file, each in rigged.items() if each}
     placed = []
     for models, placements in stands:
         row_of = np.array([rows.setdefault(model, len(rows)) for model in models], np.int32)
@@ -96,6 +98,7 @@ def build_scene(
         dict(grounds),
         rigs,
         _joined_workings(working, rows),
+        frozenset(rigged),
     )
 
 

@@ -24,10 +24,10 @@ from viewer3d.residents import Resident, Residents
 from viewer3d.scene import Drawable, Scene, build_scene
 from viewer3d.scenery import jobs
 from viewer3d.scenery.ground import Ground
-from viewer3d.scenery.land import Setting
+from viewer3d.scenery.land import Dress, Setting
 from viewer3d.scenery.objects import ShapeUse
 from viewer3d.signals.workings import Workings
-from viewer3d.trains.rig import Rig
+from viewer3d.wanted import Rigged, Wanted
 
 _AHEAD_M = 250.0
 """Tiles are loaded this far before they come into view."""
@@ -41,11 +41,13 @@ Spot = tuple[float, float]
 
 
 class Focus(NamedTuple):
-    """World X and Z of the camera and of the player's cab, and each car's shape with its stand-in."""
+    """World X and Z of the camera and of the player's cab, and the shapes that are wanted wherever those are."""
 
     camera: Spot
     train: Spot
-    vehicles: frozenset[tuple[str, str]] = frozenset()
+    wanted: frozenset[Wanted] = frozenset()
+    dress: Dress | None = None
+    """None for that of the start."""
 
 
 class Submit(Protocol):
@@ -87,7 +89,7 @@ class Streaming:
         self._tiles: dict[Tile, _LoadedTile] = {}
         self._shapes: dict[ShapeUse, Resident | None] = {}
         self._broken: set[str] = set()
-        self._vehicles: dict[str, tuple[Resident, Rig] | None] = {}
+        self._rigged: dict[str, tuple[Resident, Any] | None] = {}
 
     def fill(self, focus: Focus) -> None:
         """Loads all that is in view as one batch, for the start."""
@@ -104,8 +106,8 @@ class Streaming:
         self._load(missing[:_TILES_AT_ONCE], self._tiles.keys() - near(_BEHIND_M), focus)
 
     def _load(self, tiles: list[Tile], unwanted: set[Tile], focus: Focus) -> None:
-        vehicles = {shape: stand_in for shape, stand_in in focus.vehicles if shape not in self._vehicles}
-        if not (tiles or unwanted or vehicles):
+        wanted = {each.file: each for each in focus.wanted if each.file not in self._rigged}
+        if not (tiles or unwanted or wanted):
             return
         for tile in unwanted:
             del self._tiles[tile]
@@ -113,9 +115,9 @@ class Streaming:
             self._tiles[tile] = _LoadedTile()
             self._start_scenery(tile)
             self._start(f"the ground of tile {tile}", partial(self._take_ground, tile), jobs.load_ground, tile)
-        for shape, stand_in in vehicles.items():
-            self._vehicles[shape] = None
-            self._start(shape, partial(self._take_vehicle, shape), jobs.load_vehicle, shape, stand_in)
+        for shape, stand_in, job in wanted.values():
+            self._rigged[shape] = None
+            self._start(shape, partial(self._take_rigged, shape), job, shape, stand_in)
         self._finish_jobs()
         for tile in tiles:
             if any(use.is_track and use.file in self._broken for use in self._tiles[tile].shapes):
@@ -169,9 +171,9 @@ class Streaming:
             else:
                 self._shapes[use] = self._residents.add(model)
 
-    def _take_vehicle(self, shape: str, vehicle: jobs.Vehicle | None) -> None:
-        if vehicle:
-            self._vehicles[shape] = self._residents.add(vehicle.model), vehicle.rig
+    def _take_rigged(self, shape: str, loaded_shape: Rigged | None) -> None:
+        if loaded_shape:
+            self._rigged[shape] = self._residents.add(loaded_shape.model), loaded_shape.rig
 
     def _publish(self) -> None:
         self._shapes = {use: self._shapes[use] for loaded in self._tiles.values() for use in loaded.shapes}
@@ -186,15 +188,15 @@ class Streaming:
                 working.append(
                     ([each.drawable for each in shapes], [each.drawable for each in loaded.lamps], loaded.workings)
                 )
-        vehicles = {shape: vehicle for shape, vehicle in self._vehicles.items() if vehicle}
+        rigged = {shape: loaded_shape for shape, loaded_shape in self._rigged.items() if loaded_shape}
         version = self.scene.version + 1
         self._residents.keep_only(
-            [*(each for models, _ in stands for each in models), *(v[0] for v in vehicles.values())], version
+            [*(each for models, _ in stands for each in models), *(v[0] for v in rigged.values())], version
         )
         self.scene = build_scene(
             version,
             [([each.drawable for each in models], placed) for models, placed in stands],
             {tile: loaded.ground for tile, loaded in self._tiles.items()},
-            {shape: (resident.drawable, rig) for shape, (resident, rig) in vehicles.items()},
+            {file: each and (each[0].drawable, each[1]) for file, each in self._rigged.items()},
             working,
         )

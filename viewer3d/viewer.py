@@ -3,34 +3,35 @@
 It knows the simulator only by its snapshots, queries and commands, and the graphics card not at all.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
-from common.arrays import frozen
 from common.clock import ElapsedTime
 from common.conditions import Season, Weather
-from common.coordinates import latitude_r
 from common.folders import screenshots_folder
 from simulator.commands import Command, SetAutopilot, SetManual
 from simulator.queries import ExplainSignal, LineAhead, LookAhead, MarkKind, Query
 from simulator.snapshot import Snapshot
-from viewer3d.culling import cull
-from viewer3d.frame import RenderFrame, World
+from viewer3d.cabs.cab_viewer import CabViewer
+from viewer3d.cabs.library import CabLibrary
+from viewer3d.frame import RenderFrame
 from viewer3d.graphics import Graphics
 from viewer3d.inputs import Inputs
-from viewer3d.model import PLACEMENT
+from viewer3d.lineside.lineside import Lineside
+from viewer3d.moment import Moment, Stance, Where
 from viewer3d.panels import card_stack
 from viewer3d.panels.dashboard import Dashboard
 from viewer3d.panels.monitor import REACH_M
 from viewer3d.roles.cameras import FREE_ROLE, LINE_STEP_M, ROLES, FlyingCamera, Subject
 from viewer3d.roles.keyboard import Keyboard
 from viewer3d.roles.keys import Action
-from viewer3d.scene import Scene, joined
-from viewer3d.signals.signal_viewer import SignalViewer
-from viewer3d.sky import Sky, sky_at
+from viewer3d.scene import Scene
+from viewer3d.sound.sound_viewer import SoundViewer
 from viewer3d.streaming import Focus
-from viewer3d.trains.train_viewer import TrainViewer
+from viewer3d.trains.trains_viewer import TrainsViewer
 from viewer3d.view import View
+from viewer3d.world_viewer import WorldViewer
 
 FASTEST_TIME = 64.0
 REWIND_S = 30.0
@@ -68,11 +69,19 @@ class ViewerOptions:
     attended: bool = False
     """Somebody is there to read a briefing, so the game may wait for them."""
     resumed: bool = False
+    keys: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """As in the settings."""
 
 
 class Viewer:
     def __init__(
-        self, simulator: Doors, snapshot: Snapshot, options: ViewerOptions, saves: Saves | None = None
+        self,
+        simulator: Doors,
+        snapshot: Snapshot,
+        options: ViewerOptions,
+        saves: Saves | None = None,
+        cabs: CabLibrary | None = None,
+        sound: SoundViewer | None = None,
     ) -> None:
         self.time_speed = options.time_speed
         self.dashboard = Dashboard(
@@ -91,10 +100,10 @@ class Viewer:
         """It waits at the briefing, or after resuming, and any driving key sets it going."""
         self._simulator, self._snapshot, self._options = simulator, snapshot, options
         self._keyboard = Keyboard()
-        self._trains: dict[int, TrainViewer] = {}
-        self._signals = SignalViewer()
+        self._world = WorldViewer(options.graphics, options.season, options.weather)
+        self._trains, self._lineside = TrainsViewer(options.graphics), Lineside()
+        self._cab, self._sound = CabViewer(cabs, simulator.query), sound
         self._requests: list[str] = []
-        self._sky: tuple[int, Sky] | None = None
         self._cameras = {role: make() for role, make in ROLES.items()}
         self._camera = self._cameras[2 if options.role == FREE_ROLE else options.role]
         self.view = options.camera or self._look(Inputs(), 0.0, Scene())
@@ -107,7 +116,14 @@ class Viewer:
     def paused(self) -> bool:
         return self._paused or self.dashboard.cards.holds_the_game
 
+    @property
+    def is_ready(self) -> bool:
+        """It waits for nothing but scenery."""
+        return self._cab.is_ready
+
     def handle_user_input(self, inputs: Inputs) -> None:
+        for worked in self._cab.work(inputs):
+            self._simulator.apply(worked)
         cab = self._snapshot.cab
         if inputs.keys and self.dashboard.cards.is_open:
             inputs = self._work_card(inputs)
@@ -135,15 +151,25 @@ class Viewer:
         if Action.SCREENSHOT.value in self._requests:  # Said after the HUD is made, so that the picture is without it.
             self.dashboard.say(f"The screenshot goes to {screenshots_folder()}")
         requests, self._requests = tuple(self._requests), []
-        world = None if inputs.minimised else self._world(scene, inputs.aspect)
-        return RenderFrame(world, hud, scene.version, requests=requests)
+        moment = self._moment(scene, inputs, elapsed, time_speed)
+        if self._sound:
+            self._sound.hear(moment)
+        if inputs.minimised:
+            return RenderFrame(None, hud, scene.version, requests=requests)
+        cab, in_cab = self._cab.show(moment)
+        world = self._world.world(moment, [self._trains.things(moment), self._lineside.things(moment), in_cab])
+        return RenderFrame(world, hud._replace(label=self._cab.label), scene.version, requests=requests, cab=cab)
 
     def load_prep(self) -> Focus:
         """A copy of what the loader needs to know."""
         cab = self._snapshot.cab
         x_m, _, z_m = self._snapshot.trains[cab.train].bogie_position_m[cab.car, 0].tolist()
-        vehicles = frozenset().union(*(train.vehicles for train in self._trains.values()))
-        return Focus((float(self.view.eye[0]), float(self.view.eye[2])), (x_m, z_m), vehicles)
+        wanted = frozenset((*self._trains.wanted(), *self._cab.wanted(), *self._lineside.wanted()))
+        return Focus((float(self.view.eye[0]), float(self.view.eye[2])), (x_m, z_m), wanted, self._lineside.dress)
+
+    def close(self) -> None:
+        if self._sound:
+            self._sound.close()
 
     def _act(self, action: Action) -> None:
         if isinstance(action.value, str):
@@ -198,16 +224,12 @@ class Viewer:
 
     def _look(self, inputs: Inputs, real_s: float, scene: Scene) -> View:
         """Stands the trains where they now are, and the camera with them."""
-        snapshot, known = self._snapshot, self._trains
-        self._trains = {}
-        for train in snapshot.trains:
-            same = train.id in known and known[train.id].cars is train.cars
-            self._trains[train.id] = known[train.id] if same else TrainViewer(train.cars)
-            self._trains[train.id].stand(train, snapshot.pending_s)
-        player = self._trains[snapshot.trains[snapshot.cab.train].id]
+        snapshot = self._snapshot
+        self._poses = self._trains.stand(snapshot)
+        player = snapshot.trains[snapshot.cab.train]
         subject = Subject(
             player.cars,
-            player.poses,
+            self._poses[player.id],
             snapshot.cab.car,
             snapshot.cab.turned,
             scene.ground_height_m,
@@ -215,26 +237,18 @@ class Viewer:
         )
         return self._camera.view(self._keyboard.steering(inputs, real_s), subject)
 
-    def _world(self, scene: Scene, aspect: float) -> World:
-        snapshot, graphics = self._snapshot, self._options.graphics
-        hidden = {snapshot.trains[snapshot.cab.train].id: self._camera.hidden_car}
-        clock_s, sky = snapshot.clock_s + snapshot.pending_s, self._sky_now()
-        cars = [train.placements(scene, hidden.get(key, -1)) for key, train in self._trains.items()]
-        lineside = self._signals.placements(
-            scene.workings, snapshot.signals.draw_states, snapshot.crossings, clock_s, is_day=bool(sky.to_sun[1] > 0)
+    def _moment(self, scene: Scene, inputs: Inputs, elapsed: ElapsedTime, time_speed: float) -> Moment:
+        snapshot, car = self._snapshot, self._camera.hidden_car
+        return Moment(
+            snapshot,
+            scene,
+            self.view,
+            Stance(Where.CAB, car, snapshot.cab.turned) if car >= 0 else Stance(),
+            self._poses,
+            self._world.conditions.at(snapshot, self.view.eye, elapsed.real_s),
+            elapsed,
+            time_speed,
+            inputs.aspect,
+            self._options.metric,
+            self.dashboard.hint,
         )
-        moving = joined([*cars, *lineside], PLACEMENT)
-        sight = self.view.sight(aspect, graphics)
-        draws, opaque, instances, triangles = cull(
-            sight, scene.models, scene.meshes, scene.parts, scene.placements, moving
-        )
-        uniforms = self.view.uniforms(aspect, graphics, sky, clock_s)
-        return World(uniforms, frozen(instances), frozen(draws)[:opaque], draws[opaque:], triangles)
-
-    def _sky_now(self) -> Sky:
-        second = int(self._snapshot.clock_s)
-        if not self._sky or self._sky[0] != second:
-            changed, season, place_r = self._snapshot.activity.sky, self._options.season, latitude_r(self.view.eye[2])
-            weather = changed.weather or self._options.weather
-            self._sky = second, sky_at(second, place_r, season, weather, changed.overcast, changed.visibility_m)
-        return self._sky[1]

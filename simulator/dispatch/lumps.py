@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from common.arrays import F64, frozen
+from physics.doings import Guise
 from simulator.dispatch.traffic import Traffic
 from simulator.scenario import Placed
 from simulator.signals.crossings import Running
@@ -22,7 +23,7 @@ class Lumps:
     def __init__(self, traffic: Traffic, layout: Layout) -> None:
         self._traffic, self._layout = traffic, layout
         self._stretches: dict[int, tuple[tuple[list[int], float], Stretch]] = {}
-        self._cars: dict[int, tuple[F64, F64, F64]] = {}
+        self._cars: dict[int, tuple[F64, F64, F64, Guise]] = {}
         self._near: tuple[tuple[int, list[int]], list[int]] = (-1, []), []
 
     def placed(self, number: int) -> Placed:
@@ -47,6 +48,7 @@ class Lumps:
         on_track, second = self._traffic.on_track(), int(self._traffic.clock_s)
         if self._near[0] != (second, on_track):
             self._stretches = {number: self._stretches[number] for number in on_track if number in self._stretches}
+            self._cars = {number: self._cars[number] for number in on_track if number in self._cars}
             near = [number for number in on_track if math.dist(self.whereabouts(number)[0], point_m) < _SEEN_WITHIN_M]
             self._near = (second, on_track), near
         return self._near[1]
@@ -57,11 +59,14 @@ class Lumps:
             length_m = np.array([car.length_m for car in formation.cars])
             sense = np.where(formation.flipped, -1.0, 1.0)
             to_front_bogie_m = sense * [max(car.bogie_spacing_m, 0.1) / 2 for car in formation.cars]
-            self._cars[number] = length_m / 2 - np.cumsum(length_m), to_front_bogie_m, sense
-        centre_m, to_front_bogie_m, sense = self._cars[number]
+            guise = Guise(formation.cars, formation.flipped)
+            self._cars[number] = length_m / 2 - np.cumsum(length_m), to_front_bogie_m, sense, guise
+        centre_m, to_front_bogie_m, sense, guise = self._cars[number]
         poses = bogie_poses(stretch, front_m + centre_m, to_front_bogie_m)
-        motion = (frozen(value * sense) for value in (speed_mps, self.rolled_m(number), 0.0))
-        return TrainSnapshot(_FIRST_ID + number, formation.looks, *poses, *motion)
+        speed, rolled, roll = (frozen(value * sense) for value in (speed_mps, self.rolled_m(number), 0.0))
+        train = self._traffic.trains[number]
+        doings = guise.doings(train.heading, abs(speed_mps), train.lump.acceleration_mps2)
+        return TrainSnapshot(_FIRST_ID + number, formation.looks, *poses, speed, rolled, roll, doings)
 
     def running(self, number: int) -> Running:
         formation, stretch, front_m, speed_mps = self.placed(number)

@@ -17,6 +17,7 @@ from common.warnings_log import warn, warn_missing, warn_unusable
 from demo.standins import VEHICLES
 from msts.consist import Consist, ConsistCar, read_consist
 from msts.content import Content
+from msts.stock import Vehicle
 from physics.cars import Locomotive, TrainCar
 from physics.library import CarLibrary, load_car
 from simulator.snapshot import CarLook, Load
@@ -134,6 +135,9 @@ def look_of(car: TrainCar, stand_in_shape: str) -> CarLook:
         car.driver_radius_m,
         tuple(Load(str(shape), offset_m) for shape, offset_m in car.loads if car.shape_file),
         car.eye_m,
+        str(car.source or ""),
+        Vehicle(car.wagon, car.engine if isinstance(car, Locomotive) else None),
+        _kind_of(car),
     )
 
 

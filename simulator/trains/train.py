@@ -9,6 +9,7 @@ import numpy as np
 
 from common.arrays import U8, frozen
 from physics.cars import Locomotive
+from physics.doings import doings_of
 from physics.driving import brake_delay_s, overturning_mps2
 from physics.line import Line
 from physics.train import TrainDynamics
@@ -203,4 +204,5 @@ class Train:
             frozen(dynamics.speed_mps * sense),
             frozen(dynamics.rolled_m * sense),
             frozen(dynamics.roll_r * sense),
+            doings_of(dynamics),
         )

@@ -18,6 +18,7 @@ PROJECT = Path(__file__).parents[2]
 def builds(tmp_path, monkeypatch):
     """An empty cache, with a quick build in place of the real one. Returns the folder that holds the builds."""
     monkeypatch.setenv("FOOTPLATE_HOME", str(tmp_path))
+    monkeypatch.delenv("FOOTPLATE_DEMO", raising=False)
     monkeypatch.setattr(demo.build, "build", lambda root, progress: (root / "whole").touch())
     return tmp_path / "cache" / "demo"
 
@@ -33,10 +34,12 @@ def contents(folder):
 
 def test_another_process_builds_the_same_bytes_and_reports_rising_progress(demo_content, tmp_path):
     code = "from demo.install import demo_folder; print(demo_folder(lambda done, step: print(done)))"
-    *progress, folder = python(code, FOOTPLATE_HOME=str(tmp_path), PYTHONHASHSEED="7").stdout.splitlines()
+    *progress, folder = python(
+        code, FOOTPLATE_HOME=str(tmp_path), PYTHONHASHSEED="7", FOOTPLATE_DEMO=""
+    ).stdout.splitlines()
     assert Path(folder) != demo_content
     assert contents(Path(folder)) == contents(demo_content)
-    assert progress == sorted(progress)
+    assert progress == sorted(progress, key=float)
     assert (progress[0], progress[-1]) == ("0.0", "1.0")
 
 

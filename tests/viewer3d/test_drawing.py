@@ -13,7 +13,6 @@ from msts.material import Blend, Material
 from run.screens import Offscreen
 from tests.viewer3d.models import run_inline, shape_of, square_level
 from viewer3d.culling import cull
-from viewer3d.frame import World
 from viewer3d.gpu.renderer import Renderer
 from viewer3d.graphics import PRESETS
 from viewer3d.model import placements
@@ -23,6 +22,7 @@ from viewer3d.scenery.shape_model import shape_model
 from viewer3d.scenery.textures import located
 from viewer3d.sky import sky_at
 from viewer3d.view import View
+from viewer3d.world import World
 
 EYE = np.array([-2.2e7, 100, 3e7])
 """As far out as real routes are, where float32 steps by 2 m."""

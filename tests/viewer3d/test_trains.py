@@ -6,6 +6,7 @@ import numpy as np
 from pytest import approx
 
 from msts.shape_records import Animation, Keys, Motion
+from physics.doings import DOING
 from simulator.snapshot import CarLook, TrainSnapshot
 from tests.viewer3d.models import shape_of, square_level
 from viewer3d.scene import Scene
@@ -38,8 +39,8 @@ def posed(rolled_m=0.0, radius_m=1e9, speed_mps=0.0, pending_s=0.0):
     tangents = np.stack([np.sin(angles), 0 * angles, np.cos(angles)], axis=1)
     rows = (np.array([value], float) for value in (speed_mps, rolled_m, 0.0))
     viewer = TrainViewer((LOOK,))
-    viewer.stand(TrainSnapshot(0, viewer.cars, bogies[None], tangents[None], *rows), pending_s)
-    return viewer.placements(Scene(vehicles={"van.s": (0, rig_of(VAN)[0])}))
+    viewer.stand(TrainSnapshot(0, viewer.cars, bogies[None], tangents[None], *rows, np.zeros(1, DOING)), pending_s)
+    return viewer.placements(Scene(rigged={"van.s": (0, rig_of(VAN)[0])}))
 
 
 def moved(row, point):

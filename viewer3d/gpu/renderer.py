@@ -13,14 +13,15 @@ import moderngl
 import numpy as np
 
 from common.arrays import U32, Records
-from viewer3d.frame import World
 from viewer3d.gpu.layouts import STATE
 from viewer3d.gpu.multisampling import Multisampling
 from viewer3d.gpu.opengl import address_of, fill, gl
+from viewer3d.gpu.sprites import Sprites
 from viewer3d.gpu.store import Store
 from viewer3d.graphics import Graphics
 from viewer3d.model import Surface, Wrap
 from viewer3d.sky import cloud_texture
+from viewer3d.world import World
 
 _SHADERS = Path(__file__).parent / "shaders"
 _SHADER_NAMES = {Surface.LAMP: "lamp"}
@@ -50,6 +51,7 @@ class Renderer:
         self._buffers = itertools.cycle([[ctx.buffer(reserve=1024, dynamic=True) for _ in range(2)] for _ in range(3)])
         """For uniforms and instances. Three pairs take turns, so that none is written while the card still reads it."""
         self._sky = ctx.vertex_array(self._program("sky", "SKY"), [])
+        self._sprites = Sprites(ctx, self._program)
         clouds = cloud_texture()
         self._clouds = ctx.texture(clouds.shape[:2], 4, clouds)
         samples = min(graphics.samples, ctx.max_samples)
@@ -71,6 +73,7 @@ class Renderer:
         self._clouds.use(0)
         self._sky.render(moderngl.TRIANGLES, 3)
         self._submit(world.blended, instances)
+        self._sprites.draw(world.sprites)
         if self._multisampling:
             self._multisampling.resolve_into(target)
 

@@ -6,6 +6,7 @@ Figures are put into words ten times a second, and at once after a key. Faster w
 from collections.abc import Callable
 from typing import Any
 
+from physics.controls import Control
 from simulator.queries import AlongTrain, LookAhead, Query
 from simulator.snapshot import Snapshot
 from viewer3d.frame import Hud
@@ -40,6 +41,8 @@ class Dashboard:
         self._now_s = self._stale_at_s = 0.0
         self._is_behind = False
         self._hud = Hud()
+        self.hint: Control | None = None
+        """The handle that the player is being told to use."""
 
     def toggle(self, panel: Action) -> None:
         if panel in self._open:

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
 
 from common.cache import cached
@@ -27,7 +26,6 @@ from viewer3d.scenery.track import track_models
 from viewer3d.scenery.transfers import transfers_model
 from viewer3d.signals.fitting import fit_out
 from viewer3d.signals.workings import Workings
-from viewer3d.trains.rig import Rig, rig_of
 
 
 class TileGround(NamedTuple):
@@ -41,11 +39,6 @@ class TileScenery(NamedTuple):
     """Track, trees, transfers, plain signals and the figures on signs."""
     workings: Workings
     lamps: list[Model]
-
-
-class Vehicle(msgspec.Struct, frozen=True):
-    model: Model
-    rig: Rig
 
 
 def load_ground(setting: Setting, tile: Tile) -> TileGround:
@@ -78,22 +71,6 @@ def load_shapes(setting: Setting, uses: list[ShapeUse]) -> list[Model | None]:
     return [_load_shape(setting, use) for use in uses]
 
 
-def load_vehicle(setting: Setting, shape: str, stand_in: str) -> Vehicle | None:
-    """A load has no `stand_in`."""
-    file = Path(shape)
-    try:
-        vehicle = _vehicle(file)
-    except ContentError as error:
-        warn_unusable(error, "drawing a stand-in vehicle" if stand_in else "left out")
-        if not stand_in:
-            return None
-        file = Path(stand_in)
-        vehicle = _vehicle(file)
-    variants = setting.variants(descriptor_of(file).texture_variants)
-    folders = [file.parent, *(root / "GLOBAL" / "TEXTURES" for root in setting.content.roots)]
-    return Vehicle(located(vehicle.model, setting.content.demo, folders, variants, file), vehicle.rig)
-
-
 def _load_shape(setting: Setting, use: ShapeUse) -> Model | None:
     file = Path(use.file)
     descriptor = descriptor_of(file)
@@ -117,10 +94,3 @@ def _scenery_model(use: ShapeUse, has_night_parts: bool) -> Model:
         node_of=use.node_of,
         rigid_from_m=np.inf,
     )
-
-
-@cached
-def _vehicle(file: Path) -> Vehicle:
-    shape = read_shape(file)
-    rig, node_of = rig_of(shape)
-    return Vehicle(shape_model(shape, node_of=node_of), rig)

@@ -7,6 +7,7 @@ import functools
 import itertools
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,6 +31,14 @@ from viewer3d.scenery.made_up_land import EARTHWORK_M, Lines, made_up_ground
 _CLOSE_STEP_M = 5.0
 _SPARSE_STEP_M = 150.0
 _MOST_SPARSE_POINTS = 6000
+
+
+class Dress(NamedTuple):
+    """What chooses the scenery's textures, and can change in play."""
+
+    season: Season
+    weather: Weather
+    night: bool
 
 
 @dataclass(frozen=True)

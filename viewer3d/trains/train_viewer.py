@@ -6,6 +6,7 @@ from common.arrays import Records
 from simulator.snapshot import CarLook, TrainSnapshot
 from viewer3d.scene import Scene, joined
 from viewer3d.trains.car_viewers import shapes_of
+from viewer3d.trains.loading import wanted_for
 from viewer3d.trains.posing import FITTING, place_shapes, stand_cars
 from viewer3d.trains.rig import NODE
 
@@ -16,7 +17,7 @@ class TrainViewer:
     def __init__(self, cars: tuple[CarLook, ...]) -> None:
         self.cars = cars
         self._shapes = [(car, shape) for car, look in enumerate(cars) for shape in shapes_of(look)]
-        self.vehicles = frozenset((shape.file, shape.stand_in) for _, shape in self._shapes)
+        self.wanted = wanted_for(cars)
         self.poses = np.empty(0)
         self._fitted_to = -1
         self._fittings, self._nodes = np.empty(0, FITTING), np.empty(0, NODE)
@@ -26,13 +27,13 @@ class TrainViewer:
         self._rolled_m = train.rolled_m + train.speed_mps * pending_s
 
     def placements(self, scene: Scene, hidden_car: int = -1) -> Records:
-        if self._fitted_to != len(scene.vehicles):
+        if self._fitted_to != len(scene.rigged):
             self._fit(scene)
         return place_shapes(self.poses, self._fittings, self._nodes, self._rolled_m, hidden_car)
 
     def _fit(self, scene: Scene) -> None:
         """Cars whose shapes are not loaded yet are left out."""
-        loaded = {file: scene.vehicles[file] for file, _ in self.vehicles if file in scene.vehicles}
+        loaded = {each.file: scene.rigged[each.file] for each in self.wanted if each.file in scene.rigged}
         counts = {file: len(rig.nodes) for file, (_, rig) in loaded.items()}
         first_node = dict(zip(counts, np.cumsum([0, *counts.values()]).tolist(), strict=False))
         radii_m = [[max(m, _SMALLEST_WHEEL_M) for m in (car.wheel_radius_m, car.driver_radius_m)] for car in self.cars]
@@ -42,4 +43,4 @@ class TrainViewer:
             if shape.file in loaded
         ]
         self._fittings, self._nodes = np.array(rows, FITTING), joined([rig.nodes for _, rig in loaded.values()], NODE)
-        self._fitted_to = len(scene.vehicles)
+        self._fitted_to = len(scene.rigged)

@@ -1,0 +1,1 @@
+"""What moves beside the line: point blades, animated scenery and road traffic."""

@@ -1,0 +1,1 @@
+"""Everything heard, on a thread of its own."""

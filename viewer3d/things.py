@@ -1,0 +1,25 @@
+"""What a part of the viewer gives to be drawn in one frame, beyond the scenery that stands still."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from common.arrays import Records
+
+BEAM = np.dtype(
+    [("position", "f8", 3), ("direction", "f4", 3), ("colour", "f4", 3), ("half_angle_r", "f4"), ("reach_m", "f4")]
+)
+"""A headlight's cone. Its colour is 1 for a bright white one."""
+SPRITE = np.dtype([("position", "f8", 3), ("radius_m", "f4"), ("colour", "f4", 4), ("pattern", "f4")])
+"""A lamp's glow or a puff of smoke. `pattern` is 0 for a glow; for a puff it picks the picture and how it is turned."""
+
+
+class Things(NamedTuple):
+    placements: Sequence[Records] = ()
+    """Arrays of `PLACEMENT`."""
+    interior: Sequence[Records] = ()
+    """Likewise, of what is close round the eye."""
+    interior_light: float = 0.0
+    beams: Sequence[Records] = ()
+    sprites: Sequence[Records] = ()
