@@ -38,6 +38,12 @@ class EventKind(StrEnum):
 
 
 _KINDS = {f"eventtype{kind.lower()}": kind for kind in EventKind}
+_LEVELS = {
+    "activate": "ActivateEvent",
+    "restore": "RestoreActLevel",
+    "decrease": "DecActLevel",
+    "increase": "IncActLevel",
+}
 _WEATHER = {
     "ortsovercast": ("overcast", 0.0, 1.0),
     "ortsfog": ("visibility_m", 10.0, 100_000.0),
@@ -66,6 +72,24 @@ class Restart(msgspec.Struct, frozen=True):
     delay_s: float
 
 
+class Audience(StrEnum):
+    """Where an activity's sound is heard. Each is spelt as in the file."""
+
+    EVERYWHERE = "Everywhere"
+    CAB = "Cab"
+    PASSENGER = "Pass"
+    GROUND = "Ground"
+    """From beside the player's train, where it was when the sound began."""
+    LOCATION = "Location"
+
+
+class EventSound(msgspec.Struct, frozen=True):
+    file: str
+    """A `.wav` or `.sms` in the route's `SOUND` folder."""
+    audience: Audience = Audience.EVERYWHERE
+    position_m: tuple[float, float, float] | None = None
+
+
 class Outcomes(msgspec.Struct, frozen=True, kw_only=True):
     """The four lists hold ids of events."""
 
@@ -79,6 +103,7 @@ class Outcomes(msgspec.Struct, frozen=True, kw_only=True):
     ignores_limits: bool | None = None
     weather: tuple[WeatherChange, ...] = ()
     restart: Restart | None = None
+    sound: EventSound | None = None
 
 
 class Event(msgspec.Struct, frozen=True, kw_only=True):
@@ -144,26 +169,43 @@ def point_values(point_m: Point) -> list[object]:
 
 
 def event_block(event: Event) -> Written:
-    """Writes times, places and station stops, with their messages and endings."""
+    """Writes the condition and the task, and of the outcomes the levels, the message, the ending and the sound."""
     category = event.kind if event.kind in (EventKind.TIME, EventKind.LOCATION) else "Action"
-    outcomes = [
-        block("DisplayMessage", event.outcomes.message) if event.outcomes.message else None,
-        block("ActivitySuccess") if event.outcomes.success else None,
-    ]
     conditions = {
         EventKind.TIME: [block("Time", event.time_s)],
         EventKind.LOCATION: [
             block("Location", point_values(event.point_m), event.radius_m),
             block("TriggerOnStop", event.on_stop),
         ],
-        EventKind.ALL_STOPS: [],
+        EventKind.REACH_SPEED: [block("Speed", event.speed_mps)],
     }
+    item_name = "StationStop" if event.kind is EventKind.PICK_UP_PASSENGERS else "SidingItem"
     return block(
         f"EventCategory{category}",
         [block(f"EventType{event.kind}"), block("ID", event.id), block("Activation_Level", event.level)],
-        [block("Outcomes", outcomes), block("Name", event.name), conditions[event.kind]],
+        [_outcomes_block(event.outcomes), block("Name", event.name), conditions.get(event.kind)],
+        block("Wagon_List", [block("UiD", car) for car in event.cars]) if event.cars else None,
+        None if event.item is None else block(item_name, event.item),
+        block("TextToDisplayDescriptionOfTask", event.task) if event.task else None,
+        block("Reversable_Event") if event.reversible else None,
         None if event.show_s is None else block("ORTSContinue", event.show_s),
     )
+
+
+def _outcomes_block(outcomes: Outcomes) -> Written:
+    return block(
+        "Outcomes",
+        [block(name, number) for field, name in _LEVELS.items() for number in getattr(outcomes, field)],
+        block("DisplayMessage", outcomes.message) if outcomes.message else None,
+        block("ActivitySuccess") if outcomes.success else None,
+        None if outcomes.failure is None else block("ActivityFail", outcomes.failure),
+        _sound_block(outcomes.sound) if outcomes.sound else None,
+    )
+
+
+def _sound_block(sound: EventSound) -> Written:
+    place = block("ORTSSoundLocation", tile_and_local(sound.position_m)) if sound.position_m else None
+    return block("ORTSActivitySound", block("ORTSActSoundFile", sound.file, sound.audience), place)
 
 
 def _entries(listing: Block) -> list[Block]:
@@ -212,17 +254,27 @@ def _outcomes(fields: _Fields) -> Outcomes:
     waiting = _named_train(restart["ORTSWaitingTrainToRestart"])
     delay_s = max(restart["ORTSDelayToRestart"].number(), 0.0)
     return Outcomes(
-        activate=fields.ids("ActivateEvent"),
-        restore=fields.ids("RestoreActLevel"),
-        decrease=fields.ids("DecActLevel"),
-        increase=fields.ids("IncActLevel"),
+        activate=fields.ids(_LEVELS["activate"]),
+        restore=fields.ids(_LEVELS["restore"]),
+        decrease=fields.ids(_LEVELS["decrease"]),
+        increase=fields.ids(_LEVELS["increase"]),
         message=fields["DisplayMessage"].phrase(),
         success=bool(fields["ActivitySuccess"]),
         failure=fields["ActivityFail"].phrase() if fields["ActivityFail"] else None,
         ignores_limits=starts if starts or stops else None,
         weather=tuple(_change(child) for child in fields["ORTSWeatherChange"].children if child.name in _WEATHER),
         restart=Restart(waiting, restart["ORTSMatchingWPDelay"].integer(), delay_s) if waiting else None,
+        sound=_sound(_Fields([*fields.blocks, fields["ORTSActivitySound"]])),
     )
+
+
+def _sound(fields: _Fields) -> EventSound | None:
+    named, place = fields["ORTSActSoundFile"], fields["ORTSSoundLocation"]
+    if not named.text():
+        return None
+    audience = next((each for each in Audience if each.lower() == named.text(1).lower()), Audience.EVERYWHERE)
+    x_m, z_m = place.integer(0) * TILE_M + place.number(2), place.integer(1) * TILE_M + place.number(4)
+    return EventSound(named.text(), audience, (x_m, place.number(3), z_m) if place else None)
 
 
 def _change(field: Block) -> WeatherChange:

@@ -1,4 +1,4 @@
-"""Fires an activity's events and applies their outcomes: levels, messages, the weather, and success or failure.
+"""Fires an activity's events and applies their outcomes: levels, messages, sounds, the weather, and success or failure.
 
 Events are tested in the file's order while their level is above 0. A plain event fires once. A reversible one fires
 again after its condition has lapsed, but only to show its message and to count as done again.
@@ -13,10 +13,11 @@ from common.results import Outcome
 from msts.activity_events import EventKind, Point
 from simulator.activity.conditions import Scene, is_met
 from simulator.activity.task import Watch
-from simulator.activity.views import Notice, Sky
+from simulator.activity.views import Notice, Sky, Sounding
 from simulator.dispatch.working import Release
 
 _KEPT_NOTICES = 200
+_KEPT_SOUNDS = 8
 _RAIN_FROM_LIQUIDITY = 0.3
 _DRIZZLE = 1e-4
 """Less precipitation than this wets no rail."""
@@ -48,6 +49,7 @@ class EventState(msgspec.Struct):
     ignores_limits: bool = False
     outcome: Outcome = Outcome.RUNNING
     reason: str = ""
+    sounds: tuple[Sounding, ...] = ()
 
     @classmethod
     def at_start(cls, watches: Sequence[Watch]) -> "EventState":
@@ -94,6 +96,8 @@ def _apply(watch: Watch, watches: Sequence[Watch], state: EventState, clock_s: f
         ramp = state.weather.get(change.quantity)
         first = ramp.at(clock_s) if ramp else _USUAL[change.quantity]
         state.weather[change.quantity] = _Ramp(clock_s, clock_s + change.over_s, first, change.target)
+    if outcomes.sound:
+        state.sounds = (*state.sounds[1 - _KEPT_SOUNDS :], Sounding(outcomes.sound, clock_s))
     if outcomes.ignores_limits is not None:
         state.ignores_limits = outcomes.ignores_limits
     if outcomes.failure is not None:

@@ -9,6 +9,7 @@ import msgspec
 
 from common.conditions import Weather
 from common.results import Outcome, Result
+from msts.activity_events import EventSound
 from simulator.queries import Query
 
 
@@ -22,6 +23,13 @@ class Notice(msgspec.Struct, frozen=True):
     clock_s: float
     show_s: float | None
     """None if the game should pause until the player has read it."""
+
+
+class Sounding(msgspec.Struct, frozen=True):
+    """A sound that an event has called for."""
+
+    sound: EventSound
+    clock_s: float
 
 
 class Served(StrEnum):
@@ -58,6 +66,8 @@ class ActivityView(msgspec.Struct, frozen=True):
     notice: Notice | None = None
     """The latest."""
     sky: Sky = Sky()
+    sounds: tuple[Sounding, ...] = ()
+    """The latest few."""
 
 
 class Briefing(msgspec.Struct, frozen=True):
