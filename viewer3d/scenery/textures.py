@@ -1,6 +1,7 @@
 """Finds the textures that a model's materials name, and makes each ready for the graphics card."""
 
 from collections.abc import Sequence
+from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,14 @@ from viewer3d.model import Material, Model, Surface, Wrap
 _BLEED_CELLS = 16
 
 
+class Variant(IntEnum):
+    """What a texture has painted in already, which the shaders must not do again. As in `materials.glsl`."""
+
+    PLAIN = 0
+    SNOW = 1
+    NIGHT = 2
+
+
 class TextureUse(NamedTuple):
     """Materials that ignore a texture's alpha show the colours under it, so they cannot share it with the others."""
 
@@ -30,6 +39,12 @@ class TextureUse(NamedTuple):
 def texture_use(material: Material) -> TextureUse:
     with_alpha = material.surface not in (Surface.TRACK, Surface.SOLID, Surface.TERRAIN, Surface.WATER)
     return TextureUse(material.texture, with_alpha, material.stand_in)
+
+
+def variant_of(material: Material) -> Variant:
+    """By the folder in which `located` found its texture."""
+    folder = Path(material.texture).parent.name.lower()
+    return Variant.NIGHT if folder == "night" else Variant.SNOW if folder.endswith("snow") else Variant.PLAIN
 
 
 def surface_for(material: Material, alpha: Alpha) -> Surface:
