@@ -110,7 +110,7 @@ def list_starts(route: Path, record: Route) -> Listing[Start]:
 def list_trains(content: Content) -> Listing[Consist]:
     """Trains that are all there come first."""
     with collecting() as log:
-        entries = catalog.consists(content, _remembered_consist)
+        entries = catalog.consists(content)
     references = {car.reference for entry in entries for car in entry.record.cars}
     missing = {reference for reference in references if not content.in_roots(reference)}
     names = Counter(entry.name for entry in entries)

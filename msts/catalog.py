@@ -12,18 +12,21 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
+from common.cache import cached
 from common.errors import ContentError, UsageError
 from common.warnings_log import collecting, warn_unusable
 from msts.activity import Activity, read_activity
-from msts.consist import Consist, read_consist
+from msts.consist import MAX_CARS, Consist, read_consist
+from msts.container import decode, read_body
 from msts.content import Content
 from msts.lookup import files_in, with_override
 from msts.path import TrainPath, read_path
 from msts.route import Route, database_file, load_route, route_file
 from msts.timetable import LIST_SUFFIXES, SUFFIXES, Timetable, read_timetable
 from msts.track_database import read_track_database
+from msts.track_items import Platform, Siding, TrackItems
 
 LEFT_OUT = "leaving it out of the list"
 """How the warning about an unusable file ends."""
@@ -32,6 +35,19 @@ _SUGGESTIONS = 6
 _LONGEST_NAME = 260
 _STROKED_LETTERS = str.maketrans("łøđ", "lod")
 """Unicode does not split these into a letter and an accent."""
+_ODD = ("comment", "skip", "include")
+_PHRASE = r""""[^"\\]+"|[^\s()"]+"""
+_CONSIST_HEAD = re.compile(
+    rf"\s*train\s*\(\s*traincfg\s*\(\s*(?P<id>{_PHRASE})\s+(?=\w+\s*\()(?:name\s*\(\s*(?P<name>{_PHRASE})\s*\))?"
+)
+
+track_database = cached(read_track_database)
+
+
+class Skimmed(NamedTuple):
+    name: str
+    engines: int
+    wagons: int
 
 
 class _Named(Protocol):
@@ -72,19 +88,44 @@ def places(folder: Path, route: Route) -> list[str]:
     """Where a quick drive can start and end: the stations, and the sidings too if there are not two of those."""
     file = database_file(folder, route)
     try:
-        items = read_track_database(file).items if file else None
+        return sorted(place_items(track_database(file).items), key=_natural_order) if file else []
     except ContentError as error:
         warn_unusable(error, "offering no quick drive")
-        items = None
-    names = {plain(each.place_name): each.place_name for each in items.platforms.values()} if items else {}
-    if items and len(names) < 2:
-        names = {plain(each.place_name): each.place_name for each in items.sidings.values()} | names
-    return sorted(names.values(), key=_natural_order)
+        return []
 
 
-def consists(content: Content, read: Callable[[Path], Consist] = read_consist) -> list[Entry[Consist]]:
-    """A caller that lists the same installs for many routes may pass a `read` that remembers."""
-    return _entries(consist_files(content), read)
+def place_items(items: TrackItems) -> dict[str, list[int]]:
+    """The track items at each of the `places`."""
+    ends: dict[int, Platform | Siding] = {**items.platforms}
+    if len({plain(each.place_name) for each in ends.values()}) < 2:
+        ends = {**items.sidings, **ends}
+    names = {plain(each.place_name): each.place_name for each in ends.values()}
+    found: dict[str, list[int]] = {name: [] for name in names.values()}
+    for item, each in ends.items():
+        found[names[plain(each.place_name)]].append(item)
+    return found
+
+
+def consists(content: Content) -> list[Entry[Consist]]:
+    return _entries(consist_files(content), read_consist)
+
+
+def skimmed_consists(content: Content, skim: Callable[[Path], Skimmed]) -> list[Entry[Skimmed]]:
+    """`skim` is `skim_consist`, which a caller that lists the same installs for many routes makes remember."""
+    return _entries(consist_files(content), skim)
+
+
+def skim_consist(file: Path) -> Skimmed:
+    """All that a list shows, in a tenth of the time of reading it. A file with anything unusual in it is read whole."""
+    text = decode(read_body(file))
+    lower = text.lower()
+    engines, wagons = lower.count("enginedata"), lower.count("wagondata")
+    is_plain = 0 < engines + wagons <= MAX_CARS and len(lower) == len(text) and not any(map(lower.__contains__, _ODD))
+    if is_plain and (head := _CONSIST_HEAD.match(lower)) and (head["name"] or "name" not in lower):
+        return Skimmed(text[slice(*head.span("name" if head["name"] else "id"))].strip().strip('"'), engines, wagons)
+    consist = read_consist(file)
+    engines = sum(car.is_engine for car in consist.cars)
+    return Skimmed(consist.name, engines, len(consist.cars) - engines)
 
 
 def route_folders(root: Path) -> list[Path]:

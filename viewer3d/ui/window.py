@@ -4,6 +4,7 @@ Importing this module makes pyglet safe to import with no display, so import it 
 The caller runs its own loop: `window.dispatch_events()`, draw into `screen_of(window, ctx)`, `window.flip()`.
 """
 
+import sys
 from typing import TYPE_CHECKING
 
 import moderngl
@@ -11,6 +12,7 @@ import pyglet
 
 from common.errors import FatalError
 from common.message_box import has_display
+from viewer3d.ui.icon import icon
 
 pyglet.options.debug_gl = False
 pyglet.options.shadow_window = False
@@ -19,6 +21,8 @@ pyglet.options["dpi_scaling"] = "platform"
 if TYPE_CHECKING:
     from pyglet.display.base import Screen
     from pyglet.window import BaseWindow
+
+_ICON_SIDES_PX = (128,) if sys.platform == "darwin" else (16, 32, 48)
 
 
 def default_screen() -> "Screen":
@@ -61,6 +65,10 @@ def open_window(
             f"driver usually cures this. ({type(error).__name__}: {error})"
         ) from error
     window.push_handlers(on_key_press=lambda symbol, modifiers: pyglet.event.EVENT_HANDLED)
+    # On X11 pyglet takes a key whose release went to another window for held, and its next press for a repeat.
+    window.push_handlers(on_deactivate=getattr(window, "pressed_keys", set()).clear)
+    pictures = (icon(side) for side in _ICON_SIDES_PX)
+    window.set_icon(*(pyglet.image.ImageData(*each.size, "RGBA", each.tobytes(), -4 * each.width) for each in pictures))
     return window, ctx
 
 
