@@ -312,6 +312,7 @@ class Engine(Record, frozen=True):
     """At the rail."""
     max_force_n: Annotated[float, Key("MaxForce", FORCE)] = 0.0
     continuous_force_n: Annotated[float, Key("MaxContinuousForce", FORCE)] = 0.0
+    max_current_a: Annotated[float, Key("MaxCurrent")] = 0.0
     heating_s: Annotated[float, Key("ORTSContinuousForceTimeFactor", TIME)] = 0.0
     unloading_speed_mps: Annotated[float, Key("ORTSUnloadingSpeed", SPEED)] = 0.0
     max_speed_mps: Annotated[float, Key("MaxVelocity", SPEED)] = 0.0
@@ -334,6 +335,8 @@ class Engine(Record, frozen=True):
     engine_brake: Annotated[Lever | None, Key("EngineControllers/Brake_Engine")] = None
     combined: Annotated[str, Key("EngineControllers/Combined_Control", item=5)] = ""
     """The brake that shares the throttle's handle: "dynamic" or "train"."""
+    combined_split: Annotated[float, Key("EngineControllers/Combined_Control", item=2)] = 0.5
+    """Where on that handle power ends and braking begins."""
     dynamic_lever: Annotated[Lever | None, Key("EngineControllers/Brake_Dynamic")] = None
 
 

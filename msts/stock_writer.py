@@ -5,7 +5,7 @@ from typing import Any
 
 from msts.block_writer import Written, block, hex32, write_blocks
 from msts.quantities import Measure, spell
-from msts.stock import Curve, Lever, Vehicle
+from msts.stock import Curve, Engine, Lever, Vehicle
 from msts.stock_keys import Key, Record, keyed_fields
 from msts.stock_looks import Argb, Emitter
 
@@ -35,6 +35,9 @@ def _keys(record: Record, vacuum: bool) -> list[object]:
             entries.append(([], _keys(value, vacuum)))
         elif key.paths == ["."]:
             entries.append(([], _contents(value, key, vacuum)))
+        elif isinstance(record, Engine) and key.paths[0].endswith("Combined_Control"):
+            if name == "combined" and (value or record.combined_split != 0.5):
+                entries.append((key.paths[0].split("/"), [0, 1, record.combined_split, 0.5, "throttle", value or None]))
         elif value != getattr(defaults, name):
             value = hex32(value) if hint is Argb else value
             first = value[0] if isinstance(value, tuple) else None
@@ -58,8 +61,6 @@ def _nest(entries: list[tuple[list[str], object]]) -> list[object]:
 
 
 def _contents(value: Any, key: Key, vacuum: bool) -> object:
-    if key.paths[0].endswith("Combined_Control"):
-        return [0, 1, 0.5, 0.5, "throttle", value]
     if isinstance(value, str | int):
         return value
     if isinstance(value, Lever):

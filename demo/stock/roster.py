@@ -32,6 +32,8 @@ _TRAINS = {
     "footplate_goods": ("Class 37 and mixed goods", 60, ["diesel", *["van"] * 2, *["hopper"] * 4, *["tank"] * 3]),
     "footplate_unit": ("Class 309 electric unit", 100, ["electric", "unit_trailer", "unit_trailer", "-electric"]),
     "footplate_steam": ("Britannia and six coaches", 75, ["steam", "tender", *["coach"] * 6]),
+    "footplate_light": ("Class 37, light engine", 60, ["diesel"]),
+    "footplate_branch": ("Britannia and three coaches", 60, ["steam", "tender", *["coach"] * 3]),
 }
 
 

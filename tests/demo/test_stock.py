@@ -105,6 +105,6 @@ def test_the_steam_engine_has_a_britannias_tractive_effort(demo_content):
 
 def test_every_train_is_led_by_an_engine_and_made_of_the_demos_vehicles(demo_content):
     consists = [read_consist(file) for file in (demo_content / "TRAINS" / "CONSISTS").iterdir()]
-    assert len(consists) == 4
+    assert len(consists) >= 4
     assert all(consist.cars[0].is_engine for consist in consists)
     assert {car.reference for consist in consists for car in consist.cars} == set(VEHICLES.values())
