@@ -45,6 +45,8 @@ TRACK_PROFILE = "GLOBAL/TrackProfiles/TrProfile.stf"
 BUFFER_STOP_SHAPE = "GLOBAL/SHAPES/footplate_buffer_stop.s"
 """The origin is on the track's line at its end, and +Z points off the end."""
 
+ROAD_CARS = tuple(f"GLOBAL/SHAPES/footplate_car_{number}.s" for number in range(1, 7))
+
 VEHICLES: Mapping[str, str] = {
     "diesel": "TRAINS/TRAINSET/footplate_diesel/diesel.eng",
     "electric": "TRAINS/TRAINSET/footplate_unit/motor.eng",

@@ -19,10 +19,10 @@ from common.clock import DAY_S
 from common.conditions import Season, Weather
 from common.errors import ContentError
 from common.warnings_log import warn_unusable
-from msts.activity_events import Event, Point, event_block, events_of, point_of
-from msts.block_writer import block, write_blocks
+from msts.activity_events import Event, Point, event_block, events_of, point_of, point_values
+from msts.block_writer import Written, block, write_blocks
 from msts.blocks import Block, read_root
-from msts.consist import Consist, consist_of
+from msts.consist import Consist, consist_block, consist_of
 from msts.lookup import find_file, with_override
 from msts.traffic import BookedStop, TrafficTrain, stop_blocks, stops_of, traffic_block, trains_of
 
@@ -132,7 +132,7 @@ def service_file(route: Path, activity: Activity) -> Path | None:
 def write_activity(file: Path, activity: Activity, service: Service) -> None:
     """The header repeats the path and the starting speed of the player's `service`.
 
-    Of the rest, the stops, the traffic and the events are written.
+    Of the rest, all is written but fuel, failed signals and zones.
     """
     start_s, minutes = activity.start_time_s, activity.duration_s // 60
     header = [
@@ -149,11 +149,14 @@ def write_activity(file: Path, activity: Activity, service: Service) -> None:
         block("Duration", minutes // 60, minutes % 60),
     ]
     stops = block("Player_Traffic_Definition", start_s, stop_blocks(activity.stops))
+    waiting = [block("PlatformData", *entry) for entry in activity.passengers.items()]
     body = block(
         "Tr_Activity_File",
         block("Player_Service_Definition", activity.service, stops, block("UiD", 0)),
         traffic_block(activity.traffic_name, activity.traffic) if activity.traffic else None,
         block("Events", list(map(event_block, activity.events))) if activity.events else None,
+        block("ActivityObjects", list(map(_loose_block, activity.loose))) if activity.loose else None,
+        block("PlatformNumPassengersWaiting", waiting) if waiting else None,
     )
     write_blocks(file, "a0", block("Tr_Activity", block("Serial", 1), block("Tr_Activity_Header", header), body))
 
@@ -186,6 +189,17 @@ def _loose(entry: Block) -> LooseConsist | None:
         return None
     forward = entry["Direction"].integer() != 0
     return LooseConsist(entry["ID"].integer(), consist, point_of(entry["Tile"]), forward, entry.line)
+
+
+def _loose_block(loose: LooseConsist) -> Written:
+    return block(
+        "ActivityObject",
+        block("ObjectType", "WagonsList"),
+        block("Train_Config", consist_block(loose.consist, loose.consist.name)),
+        block("Direction", loose.extends_forward),
+        block("ID", loose.id),
+        block("Tile", point_values(loose.point_m)),
+    )
 
 
 def _zone(entry: Block) -> RestrictedZone:

@@ -57,9 +57,13 @@ def consist_of(config: Block, fallback_name: str = "") -> Consist:
 
 
 def write_consist(file: Path, consist: Consist) -> None:
-    config = block(
+    write_blocks(file, "D0", block("Train", consist_block(consist, file.stem)))
+
+
+def consist_block(consist: Consist, key: str) -> Written:
+    return block(
         "TrainCfg",
-        file.stem,
+        key,
         block("Name", consist.name),
         block("Serial", 1),
         block("MaxVelocity", consist.max_speed_mps, 1),
@@ -67,7 +71,6 @@ def write_consist(file: Path, consist: Consist) -> None:
         block("Durability", consist.durability),
         list(map(_entry, consist.cars)),
     )
-    write_blocks(file, "D0", block("Train", config))
 
 
 def _car(entry: Block) -> ConsistCar | None:

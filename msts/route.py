@@ -49,6 +49,8 @@ class Route(msgspec.Struct, frozen=True, kw_only=True):
     temporary_limit_mps: float = 0.0
     electrified: bool = False
     wire_height_m: float = DEFAULT_WIRE_HEIGHT_M
+    wire_modelled: bool = False
+    """The scenery has its own wire, so none is to be generated."""
     line_voltage_v: float = 0.0
     metric: bool = False
     forest_clearance_m: float = 0.0
@@ -96,6 +98,7 @@ def read_route(file: Path) -> Route:
         temporary_limit_mps=max(_quantity(root["TempRestrictedSpeed"], SPEED, 0.0), 0.0),
         electrified=root["Electrified"].hex() != 0,
         wire_height_m=_quantity(root["OverheadWireHeight"], LENGTH, 0.0) or DEFAULT_WIRE_HEIGHT_M,
+        wire_modelled=root["FootplateWireModelled"].boolean(),
         line_voltage_v=root["MaxLineVoltage"].number() * (1000 if "k" in root["MaxLineVoltage"].text().lower() else 1),
         metric="MilepostUnitsKilometers" in root,
         forest_clearance_m=_quantity(root["ORTSUserPreferenceForestClearDistance"], LENGTH, 0.0),
@@ -112,6 +115,7 @@ def write_route(file: Path, route: Route) -> None:
         block("TempRestrictedSpeed", route.temporary_limit_mps),
         block("Electrified", hex32(route.electrified)),
         block("OverheadWireHeight", route.wire_height_m),
+        block("FootplateWireModelled", route.wire_modelled),
         block("MaxLineVoltage", route.line_voltage_v),
         block("MilepostUnitsKilometers" if route.metric else "MilepostUnitsMiles"),
         block("ORTSUserPreferenceForestClearDistance", route.forest_clearance_m),

@@ -39,6 +39,8 @@ class Kind(IntEnum):
 CASTS_SHADOW = 0x1E000
 ANIMATED = 0x80000
 GLOBAL_SHAPE = 0x200000
+_UNWIRED_DETAIL_LEVELS = (2, 3)
+"""The convention by which builders of electrified routes leave a track without a wire."""
 
 OBJECT = np.dtype(
     [
@@ -146,6 +148,11 @@ class World(msgspec.Struct, frozen=True):
         shown: Bools = (self.objects["kind"] <= Kind.PICKUP) & named[self.objects["name"]]
         shown[[row for row, crossing in self.level_crossings.items() if crossing.flags & 1]] = False
         return shown
+
+    def unwired_uids(self) -> Records:
+        objects = self.objects
+        is_track = np.isin(objects["kind"], (Kind.TRACK, Kind.DYNAMIC_TRACK))
+        return objects["uid"][is_track & np.isin(objects["detail_level"], _UNWIRED_DETAIL_LEVELS)]
 
     def has_global_shape(self) -> Bools:
         """For each object, whether its shape is looked for in `GLOBAL/SHAPES` first."""

@@ -35,7 +35,8 @@ class Loader:
     def covers(self, scene: Scene, focus: Focus) -> bool:
         """Whether a scene holds all that can be seen from there."""
         tiles = tiles_within(focus.camera, self._streaming.view_distance_m)
-        return all(tile in scene.grounds for tile in tiles) and all(each.file in scene.tried for each in focus.wanted)
+        has_shapes = focus.dress in (None, scene.dress) and all(each.file in scene.tried for each in focus.wanted)
+        return has_shapes and all(tile in scene.grounds for tile in tiles)
 
     def close(self) -> None:
         self._offers.put(None)

@@ -17,7 +17,7 @@ from msts.pixels import Alpha, Texture
 from viewer3d.gpu.store import Store, Stored
 from viewer3d.model import Model, ModelBuilder
 from viewer3d.scene import DRAW, Drawable
-from viewer3d.scenery.textures import TextureUse, load_texture, surface_for, texture_use
+from viewer3d.scenery.textures import TextureUse, load_texture, surface_for, texture_use, variant_of
 
 _NOT_STORED = Stored(0)
 
@@ -51,6 +51,7 @@ class Resident:
                 0,
                 0,
                 0,
+                variant_of(material),
             )
             for material, (image, detail) in zip(self._materials, self.textures, strict=True)
         ]

@@ -14,6 +14,7 @@ from common.arrays import Records, frozen
 from common.coordinates import Tile, tile_of
 from viewer3d.model import MESH, PART_POSE, PLACEMENT
 from viewer3d.scenery.ground import Ground
+from viewer3d.scenery.land import Dress
 from viewer3d.signals.workings import LAMP, MOVER, Workings
 
 MODEL = np.dtype([("radius_m", "f4"), ("first_mesh", "i4"), ("meshes", "i4"), ("first_part", "i4")])
@@ -28,6 +29,7 @@ DRAW = np.dtype(
         ("indices", "i4"),
         ("first_instance", "i4"),
         ("instances", "i4"),
+        ("variant", "i4"),
     ]
 )
 """One draw call, with the graphics card's own names for things. In a scene, a part: the instances are yet to come."""
@@ -56,6 +58,10 @@ class Scene:
     workings: Workings = field(default_factory=Workings)
     tried: frozenset[str] = frozenset()
     """The files in `rigged`, and those that proved to be broken."""
+    distant: Records = field(default_factory=lambda: np.empty(0, PLACEMENT))
+    """The mountains beyond the tiles."""
+    dress: Dress | None = None
+    """None while it is being changed."""
 
     def ground_height_m(self, x_m: float, z_m: float) -> float:
         """Minus infinity where nothing is loaded."""
@@ -69,6 +75,8 @@ def build_scene(
     grounds: Mapping[Tile, Ground | None],
     rigged: Mapping[str, tuple[Drawable, Any] | None],
     working: Iterable[tuple[Sequence[Drawable], Sequence[Drawable], Workings]] = (),
+    distant: tuple[Sequence[Drawable], Records] = ((), np.empty(0, PLACEMENT)),
+    dress: Dress | None = None,
 ) -> Scene:
     """Each of `stands` is some models, and placements that index them.
 
@@ -77,7 +85,7 @@ def build_scene(
     rows: dict[Drawable, int] = {}
     rigs = {file: (rows.setdefault(each[0], len(rows)), each[1]) for file, each in rigged.items() if each}
     placed = []
-    for models, placements in stands:
+    for models, placements in (*stands, distant):
         row_of = np.array([rows.setdefault(model, len(rows)) for model in models], np.int32)
         placed.append(placements.copy())
         placed[-1]["model"] = row_of[placements["model"]]
@@ -94,11 +102,13 @@ def build_scene(
         frozen(table),
         meshes,
         parts,
-        joined(placed, PLACEMENT),
+        joined(placed[:-1], PLACEMENT),
         dict(grounds),
         rigs,
         _joined_workings(working, rows),
         frozenset(rigged),
+        frozen(placed[-1]),
+        dress,
     )
 
 
@@ -106,14 +116,17 @@ def _joined_workings(
     working: Iterable[tuple[Sequence[Drawable], Sequence[Drawable], Workings]], rows: Mapping[Drawable, int]
 ) -> Workings:
     lamps, movers, cycles = [], [], [Workings().cycles]
+    lanes = []
     for shapes, lenses, workings in working:
+        for lane in workings.lanes:
+            lanes.append(lane._replace(models=np.array([rows[shapes[model]] for model in lane.models], np.int32)))
         lamps.append(workings.lamps.copy())
         movers.append(workings.movers.copy())
         movers[-1]["cycle"] += sum(map(len, cycles))
         cycles.append(workings.cycles)
         for models, placed in ((lenses, lamps[-1]["placement"]), (shapes, movers[-1]["placement"])):
             placed["model"] = np.array([*(rows[model] for model in models), PART_POSE])[placed["model"]]
-    return Workings(joined(lamps, LAMP), joined(movers, MOVER), np.concatenate(cycles))
+    return Workings(joined(lamps, LAMP), joined(movers, MOVER), np.concatenate(cycles), tuple(lanes))
 
 
 def joined(arrays: Iterable[Records], dtype: np.dtype[np.void]) -> Records:

@@ -12,17 +12,22 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from common.arrays import Records
+from common.arrays import F64, Records
 from common.coordinates import TILE_M, Tile, tile_centre, tile_of
+from msts.shape_descriptor import descriptor_of
+from msts.texture_variants import NIGHT
+from msts.tile_names import Square
 from viewer3d.gpu.store import Store
 from viewer3d.model import PLACEMENT, Model, placements
 from viewer3d.residents import Resident, Residents
 from viewer3d.scene import Drawable, Scene, build_scene
 from viewer3d.scenery import jobs
+from viewer3d.scenery.distant import centre_m, distant_files, load_distant
 from viewer3d.scenery.ground import Ground
 from viewer3d.scenery.land import Dress, Setting
 from viewer3d.scenery.objects import ShapeUse
@@ -34,6 +39,8 @@ _AHEAD_M = 250.0
 _BEHIND_M = 650.0
 """And kept until they are this far out of it, so that turning back does not load them again."""
 _ROUND_TRAIN_M = 500.0
+_HORIZONS = 6.5
+"""Distant mountains are loaded to this many times the view distance."""
 _TILES_AT_ONCE = 2
 _SHAPES_TO_A_JOB = 12
 
@@ -78,6 +85,11 @@ def tiles_within(spot: Spot, reach_m: float) -> list[Tile]:
     return [tile for gap, tile in gaps if gap <= reach_m]
 
 
+def _upright(positions_m: list[F64]) -> Records:
+    """One for each model in turn."""
+    return placements(np.reshape(positions_m, (-1, 3)), np.eye(3), np.arange(len(positions_m)))
+
+
 class Streaming:
     def __init__(self, setting: Setting, view_distance_m: float, submit: Submit, store: Store) -> None:
         self.scene = Scene()
@@ -90,6 +102,11 @@ class Streaming:
         self._shapes: dict[ShapeUse, Resident | None] = {}
         self._broken: set[str] = set()
         self._rigged: dict[str, tuple[Resident, Any] | None] = {}
+        self._wanted: dict[str, Wanted] = {}
+        self._squares = distant_files(setting)
+        self._distant: dict[Square, Resident] = {}
+        self._stale: set[Tile] = set()
+        """Loaded in another season."""
 
     def fill(self, focus: Focus) -> None:
         """Loads all that is in view as one batch, for the start."""
@@ -102,13 +119,21 @@ class Streaming:
             round_camera = tiles_within(focus.camera, self.view_distance_m + margin_m)
             return list(dict.fromkeys(round_camera + tiles_within(focus.train, _ROUND_TRAIN_M + margin_m)))
 
+        if focus.dress and focus.dress != self._setting.dress:
+            self._change(focus.dress)
+        self._stale &= set(near(_BEHIND_M))
         missing = [tile for tile in near(_AHEAD_M) if tile not in self._tiles]
+        missing += [tile for tile in near(_BEHIND_M) if tile in self._stale]
         self._load(missing[:_TILES_AT_ONCE], self._tiles.keys() - near(_BEHIND_M), focus)
 
     def _load(self, tiles: list[Tile], unwanted: set[Tile], focus: Focus) -> None:
-        wanted = {each.file: each for each in focus.wanted if each.file not in self._rigged}
-        if not (tiles or unwanted or wanted):
+        wanted = {each.file: each for each in focus.wanted if each.file not in self._wanted}
+        squares = self._squares_near(focus.camera)
+        is_dressed = self.scene.dress == self._setting.dress
+        if is_dressed and not (tiles or unwanted or wanted or squares - self._distant.keys()):
             return
+        self._wanted |= wanted
+        self._stale -= set(tiles)
         for tile in unwanted:
             del self._tiles[tile]
         for tile in tiles:
@@ -116,14 +141,38 @@ class Streaming:
             self._start_scenery(tile)
             self._start(f"the ground of tile {tile}", partial(self._take_ground, tile), jobs.load_ground, tile)
         for shape, stand_in, job in wanted.values():
-            self._rigged[shape] = None
+            self._rigged.setdefault(shape, None)
             self._start(shape, partial(self._take_rigged, shape), job, shape, stand_in)
+        for square in squares - self._distant.keys():
+            self._start(f"the distant hills at {square}", partial(self._take_distant, square), load_distant, square)
+        self._distant = {square: self._distant.get(square, self._residents.nothing) for square in squares}
         self._finish_jobs()
         for tile in tiles:
             if any(use.is_track and use.file in self._broken for use in self._tiles[tile].shapes):
                 self._start_scenery(tile)  # Again, now that it is known which track must be generated.
         self._finish_jobs()
         self._publish()
+
+    def _change(self, dress: Dress) -> None:
+        """Shapes are loaded again at once, and tiles a few at a time. The old ones are drawn until then."""
+        if dress._replace(night=False) != self._setting.dress._replace(night=False):
+            self._stale, self._distant = set(self._tiles), {}
+            again = list(self._shapes)
+        else:
+            again = [use for use in self._shapes if descriptor_of(Path(use.file)).texture_variants & NIGHT]
+        self._setting, self._wanted = self._setting.dressed(dress), {}
+        self._start_shapes(again)
+
+    def _squares_near(self, spot: Spot) -> set[Square]:
+        return {
+            square
+            for square in self._squares
+            if np.abs(centre_m(square)[::2] - spot).max() < _HORIZONS * self.view_distance_m + square.size * TILE_M / 2
+        }
+
+    def _take_distant(self, square: Square, model: Model | None) -> None:
+        if model:
+            self._distant[square] = self._residents.add(model)
 
     def _start(self, about: str, take: Callable[[Any], None], job: Callable[..., Any], *arguments: Any) -> None:
         self._when_done(self._submit(about, job, self._setting, *arguments), take)
@@ -156,6 +205,9 @@ class Streaming:
         loaded.workings, loaded.lamps = result.workings, self._residents.add_all(result.lamps)
         new = [use for use in loaded.shapes if use not in self._shapes]
         self._shapes.update(dict.fromkeys(new))
+        self._start_shapes(new)
+
+    def _start_shapes(self, new: list[ShapeUse]) -> None:
         for start in range(0, len(new), _SHAPES_TO_A_JOB):
             uses = new[start : start + _SHAPES_TO_A_JOB]
             self._start(uses[0].file, partial(self._take_shapes, uses), jobs.load_shapes, uses)
@@ -181,17 +233,22 @@ class Streaming:
         working: list[tuple[list[Drawable], list[Drawable], Workings]] = []
         for tile, loaded in self._tiles.items():
             own = loaded.covering + loaded.own
-            stands.append((own, placements(np.tile(tile_centre(tile), (len(own), 1)), np.eye(3), np.arange(len(own)))))
+            stands.append((own, _upright([tile_centre(tile)] * len(own))))
             shapes = [self._shapes[use] or self._residents.nothing for use in loaded.shapes]
             stands.append((shapes + loaded.lamps, loaded.placements))
-            if loaded.lamps or len(loaded.workings.movers):
+            if loaded.lamps or len(loaded.workings.movers) or loaded.workings.lanes:
                 working.append(
                     ([each.drawable for each in shapes], [each.drawable for each in loaded.lamps], loaded.workings)
                 )
         rigged = {shape: loaded_shape for shape, loaded_shape in self._rigged.items() if loaded_shape}
         version = self.scene.version + 1
         self._residents.keep_only(
-            [*(each for models, _ in stands for each in models), *(v[0] for v in rigged.values())], version
+            [
+                *(each for models, _ in stands for each in models),
+                *(v[0] for v in rigged.values()),
+                *self._distant.values(),
+            ],
+            version,
         )
         self.scene = build_scene(
             version,
@@ -199,4 +256,6 @@ class Streaming:
             {tile: loaded.ground for tile, loaded in self._tiles.items()},
             {file: each and (each[0].drawable, each[1]) for file, each in self._rigged.items()},
             working,
+            ([each.drawable for each in self._distant.values()], _upright([*map(centre_m, self._distant)])),
+            None if self._stale else self._setting.dress,
         )

@@ -95,7 +95,7 @@ def _safety(log: Logbook, collisions: int) -> Mark:
 def _fuel(log: Logbook) -> Mark | None:
     diesel_m3, coal_kg, water_kg = log.used
     amounts = (
-        (diesel_m3, f"{diesel_m3 * 1000:,.0f} litres of diesel"),
+        (diesel_m3, f"{diesel_m3 * 1000:,.{int(diesel_m3 < 0.01)}f} litres of diesel"),
         (coal_kg, f"{coal_kg:,.0f} kg of coal"),
         (water_kg, f"{water_kg / TONNE:,.1f} t of water"),
     )

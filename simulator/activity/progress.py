@@ -103,7 +103,7 @@ class ActivityRun:
         state, events = self.state, self.state.events
         ahead = (row for row in state.schedules.calls(state.driven) if row.served in (Served.AHEAD, Served.STANDING))
         notice = events.notices[-1] if events.notices else None
-        return ActivityView(events.outcome, next(ahead, None), notice, events.sky(state.clock_s))
+        return ActivityView(events.outcome, next(ahead, None), notice, events.sky(state.clock_s), events.sounds)
 
     def answers(self) -> dict[type, Callable[[Any], object]]:
         return {

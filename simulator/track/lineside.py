@@ -14,12 +14,9 @@ from common.errors import ContentError
 from common.warnings_log import collecting
 from msts.stock import Supply
 from msts.world import read_world, world_files
-from msts.world_records import Kind
 from simulator.track.graph import Place
 from simulator.track.layout import Layout
 
-_UNWIRED_DETAIL_LEVELS = (2, 3)
-"""The convention by which builders of electrified routes leave a track without a wire."""
 _SUPPLIES = {5: Supply.WATER, 6: Supply.COAL, 7: Supply.DIESEL, 8: Supply.COAL, 9: Supply.SAND}
 """By `PickupType`. Wood burns as coal does."""
 
@@ -66,9 +63,7 @@ def _read_tile(file: Path) -> _Tile:
             world = read_world(file)
     except ContentError:
         return _Tile()
-    objects = world.objects
-    is_track = np.isin(objects["kind"], (Kind.TRACK, Kind.DYNAMIC_TRACK))
     return _Tile(
-        objects["uid"][is_track & np.isin(objects["detail_level"], _UNWIRED_DETAIL_LEVELS)].tolist(),
+        world.unwired_uids().tolist(),
         {item: pickup.supply for row, pickup in world.pickups.items() for item in world.track_items.get(row, ())},
     )

@@ -1,7 +1,9 @@
-"""All that moves in the scenery, as the updater sees it."""
+"""All that moves in the scenery, as the updater sees it, and the textures that the scenery should now have."""
 
 from collections.abc import Iterable
 
+from common.conditions import Weather
+from viewer3d.lineside.road_traffic import RoadTraffic
 from viewer3d.moment import Moment
 from viewer3d.scenery.land import Dress
 from viewer3d.signals.signal_viewer import SignalViewer
@@ -12,12 +14,16 @@ from viewer3d.wanted import Wanted
 class Lineside:
     def __init__(self) -> None:
         self.dress: Dress | None = None
-        self._signals = SignalViewer()
+        self._signals, self._traffic = SignalViewer(), RoadTraffic()
 
     def wanted(self) -> Iterable[Wanted]:
         return ()
 
     def things(self, moment: Moment) -> Things:
-        snapshot, is_day = moment.snapshot, moment.ambience.daylight > 0.5
-        workings, states = moment.scene.workings, snapshot.signals.draw_states
-        return Things(self._signals.placements(workings, states, snapshot.crossings, moment.clock_s, is_day=is_day))
+        snapshot, ambience, workings = moment.snapshot, moment.ambience, moment.scene.workings
+        is_day, crossings, clock_s = ambience.daylight > 0.5, snapshot.crossings, moment.clock_s
+        self.dress = Dress(ambience.season, ambience.weather == Weather.SNOW, not is_day)
+        working = self._signals.placements(
+            workings, snapshot.signals.draw_states, crossings, clock_s, is_day=is_day, points=snapshot.points
+        )
+        return Things((*working, self._traffic.placements(workings.lanes, moment.view.eye, crossings, clock_s)))

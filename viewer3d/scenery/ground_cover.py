@@ -27,12 +27,12 @@ def ground_models(land: Land, tile: Tile) -> list[Model]:
         ]
     terrain, file, fractions = found
     folders = list(filter(None, [find(content.route, "TERRTEX")]))
-    models = terrain_model(ground, _own_patches(terrain, fractions)), _water(terrain, fractions)
+    models = terrain_model(ground, own_patches(terrain, fractions)), _water(terrain, fractions)
     variants = land.setting.variants(SNOW)
     return [located(model, content.demo, folders, variants, file, standins.DETAIL_TEXTURE) for model in models]
 
 
-def _own_patches(terrain: Terrain, fractions: tuple[F64, F64]) -> Patches:
+def own_patches(terrain: Terrain, fractions: tuple[F64, F64]) -> Patches:
     shaders = cropped(terrain.patch_shaders, fractions)
     used, material = np.unique(shaders, return_inverse=True)
     materials = tuple(

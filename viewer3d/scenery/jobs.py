@@ -27,6 +27,8 @@ from viewer3d.scenery.transfers import transfers_model
 from viewer3d.signals.fitting import fit_out
 from viewer3d.signals.workings import Workings
 
+_BLADES_SEEN_M = 350.0
+
 
 class TileGround(NamedTuple):
     ground: Ground
@@ -85,12 +87,12 @@ def _load_shape(setting: Setting, use: ShapeUse) -> Model | None:
 
 @cached
 def _scenery_model(use: ShapeUse, has_night_parts: bool) -> Model:
-    """An arm must be read from afar, so moving parts never become rigid."""
+    """An arm must be read from afar, so only the moving parts of track become rigid."""
     return shape_model(
         read_shape(Path(use.file)),
         is_track=use.is_track,
         hide_night_parts=has_night_parts,
         hidden=use.hidden,
         node_of=use.node_of,
-        rigid_from_m=np.inf,
+        rigid_from_m=_BLADES_SEEN_M if use.is_track else np.inf,
     )

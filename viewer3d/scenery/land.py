@@ -5,7 +5,7 @@ One `Land` lasts as long as the process, so that neighbouring tiles share the re
 
 import functools
 import itertools
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,7 +37,7 @@ class Dress(NamedTuple):
     """What chooses the scenery's textures, and can change in play."""
 
     season: Season
-    weather: Weather
+    snowing: bool
     night: bool
 
 
@@ -49,9 +49,19 @@ class Setting:
     route: Route = field(compare=False)
     season: Season
     weather: Weather
+    night: bool = field(default=False, compare=False)
+    """Only shapes heed it, so that the land need not be read again at dusk."""
+
+    @property
+    def dress(self) -> Dress:
+        return Dress(self.season, self.weather == Weather.SNOW, self.night)
+
+    def dressed(self, dress: Dress) -> "Setting":
+        weather = Weather.SNOW if dress.snowing else Weather.CLEAR
+        return replace(self, season=dress.season, weather=weather, night=dress.night)
 
     def variants(self, bits: int) -> tuple[str, ...]:
-        return variant_folders(bits, self.season, self.weather)
+        return variant_folders(bits, self.season, self.weather, night=self.night)
 
 
 class Land:
@@ -63,7 +73,7 @@ class Land:
         self.roads = load_layout(setting.content, setting.route, roads=True)
         self._files = terrain_files(setting.content.route)
         self.ground = functools.lru_cache(25)(self._ground)
-        self._read = functools.lru_cache(36)(_read_terrain)
+        self._read = functools.lru_cache(36)(usable_terrain)
 
     def terrain(self, tile: Tile) -> tuple[Terrain, Path, tuple[F64, F64]] | None:
         """The file that covers a tile, and the tile's extent in it, as fractions southward and eastward."""
@@ -112,20 +122,9 @@ class Land:
         return made_up_ground(tile, Lines(np.concatenate(close), self._sparse_line), list(filter(None, around)))
 
     def _real_ground(self, tile: Tile) -> Ground | None:
-        """The last row and column belong to the neighbours, whose spacing may differ."""
         own = self._samples(tile)
-        if own is None:
-            return None
-        heights_m = np.pad(own, (0, 1), mode="edge")
-        east, south, corner = (self._samples((tile[0] + x, tile[1] - z)) for x, z in ((1, 0), (0, 1), (1, 1)))
-        along = np.linspace(0, 1, len(heights_m))
-        if east is not None:
-            heights_m[:, -1] = np.interp(along, np.arange(len(east)) / len(east), east[:, 0])
-        if south is not None:
-            heights_m[-1] = np.interp(along, np.arange(len(south)) / len(south), south[0])
-        if corner is not None:
-            heights_m[-1, -1] = corner[0, 0]
-        return Ground(tile, heights_m)
+        neighbours = (self._samples((tile[0] + x, tile[1] - z)) for x, z in ((1, 0), (0, 1), (1, 1)))
+        return None if own is None else Ground(tile, stitched(own, *neighbours))
 
     def _samples(self, tile: Tile) -> F32 | None:
         found = self.terrain(tile)
@@ -150,14 +149,27 @@ def cropped(array: Records, fractions: tuple[F64, F64]) -> Records:
     return array[rows, columns]
 
 
-def _read_terrain(file: Path, tiles: int) -> Terrain | None:
+def stitched(own: F32, east: F32 | None, south: F32 | None, corner: F32 | None) -> F32:
+    """With a last row and column, which belong to the neighbours, whose spacing may differ."""
+    heights_m = np.pad(own, (0, 1), mode="edge")
+    along = np.linspace(0, 1, len(heights_m))
+    if east is not None:
+        heights_m[:, -1] = np.interp(along, np.arange(len(east)) / len(east), east[:, 0])
+    if south is not None:
+        heights_m[-1] = np.interp(along, np.arange(len(south)) / len(south), south[0])
+    if corner is not None:
+        heights_m[-1, -1] = corner[0, 0]
+    return heights_m
+
+
+def usable_terrain(file: Path, tiles: int, instead: str = "making up ground that follows the track") -> Terrain | None:
     try:
         terrain = read_terrain(file)
         patches = len(terrain.patch_flags)
         if patches < tiles or any(count.bit_count() != 1 for count in (patches, len(terrain.heights_m))):
             raise ContentError(file, "its numbers of samples and patches are not powers of two")
     except ContentError as error:
-        warn_unusable(error, "making up ground that follows the track")
+        warn_unusable(error, instead)
         return None
     return terrain
 

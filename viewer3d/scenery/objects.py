@@ -33,6 +33,8 @@ class Objects(NamedTuple):
     """Of the track and road pieces that need nothing drawn in their place."""
     signs: list[int]
     """The rows of the world file's speed posts that are drawn."""
+    rows: I64
+    """Of the world file, for the first of the placements."""
 
 
 def tile_objects(land: Land, world: World, broken: frozenset[str]) -> Objects:
@@ -68,4 +70,6 @@ def tile_objects(land: Land, world: World, broken: frozenset[str]) -> Objects:
     if len(ends_m):
         stop = shapes.setdefault(ShapeUse(str(content.demo / standins.BUFFER_STOP_SHAPE)), len(shapes))
         standing = np.concatenate([standing, placements(ends_m, facings, stop)])
-    return Objects(tuple(shapes), standing, drawn_uids, [row for row in world.speed_signs if drawn[row]])
+    return Objects(
+        tuple(shapes), standing, drawn_uids, [row for row in world.speed_signs if drawn[row]], np.flatnonzero(drawn)
+    )

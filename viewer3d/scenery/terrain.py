@@ -9,6 +9,7 @@ shapes are modelled to fit there.
 
 import functools
 import itertools
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +37,7 @@ class Patches(NamedTuple):
     """Per sample of the ground: no triangle touches these."""
 
 
-def terrain_model(ground: Ground, patches: Patches) -> Model:
+def terrain_model(ground: Ground, patches: Patches, levels: Sequence[tuple[float, float]] = _LEVELS) -> Model:
     """Its origin is the tile's centre at sea level."""
     side = len(patches.drawn)
     cells = ground.cells // side
@@ -59,7 +60,7 @@ def terrain_model(ground: Ground, patches: Patches) -> Model:
     on_border = (sample_row % chunk_cells == 0).ravel() * 1 + (sample_column % chunk_cells == 0).ravel() * 2
     spheres = _chunk_spheres(ground, chunks)
 
-    for (near_m, tolerance_m), (far_m, coarser_m) in itertools.pairwise((*_LEVELS, (np.inf, _LEVELS[-1][1]))):
+    for (near_m, tolerance_m), (far_m, coarser_m) in itertools.pairwise((*levels, (np.inf, levels[-1][1]))):
         patch, triangle = np.nonzero((parent_error_m > tolerance_m) & (own_error_m <= tolerance_m))
         triangles = corners[triangle] + (patch * len(down))[:, None]
         if hidden is not None:

@@ -2,6 +2,7 @@
 
 Dynamic track comes from the world file. Any other section of the track or road database is drawn unless its object's
 shape is, so a route with no track shapes, or no world files at all, still has every rail.
+An electrified route gets its overhead wire here too.
 """
 
 import functools
@@ -58,6 +59,11 @@ _LINING = Polyline(
 _DARK = material.Material(Path(standins.DETAIL_TEXTURE).name, lighting=material.Lighting.DARK_SHADE)
 _TUNNEL = TrackProfile((ProfileLevel(2000.0, (ProfileItem(_DARK, (_LINING,)),)),))
 """Seen from inside only. Without it a driver would look up through the hill."""
+_WIRE_M = np.array([(0, 0), (-0.016, 0.028), (0.016, 0.028), (0, 0)], np.float32)
+_WIRE_NORMALS = np.array([(0, -1, 0)] * len(_WIRE_M), np.float32)
+_CARRIER_M = 1.0
+_HIGHEST_WIRE_M = 15.0
+"""Builders hide the wire by giving it an absurd height."""
 
 
 def undrawn(sections: Sections, tile: Tile, drawn_uids: I64) -> I64:
@@ -75,6 +81,7 @@ def track_models(land: Land, world: World, drawn_uids: I64) -> list[Model]:
         (dynamic, np.arange(len(dynamic.length_m)), profile, folders),
         (rails, bare, profile, folders),
         (rails, bare[rails.tunnel[bare] & bool(land.terrain(tile))], _TUNNEL, stand_ins),
+        (rails, _wired(land, world), _wire(land.setting.route.wire_height_m), stand_ins),
         (roads, undrawn(roads, tile, drawn_uids), _ROAD, stand_ins),
     )
     variants = land.setting.variants(SNOW)
@@ -82,6 +89,25 @@ def track_models(land: Land, world: World, drawn_uids: I64) -> list[Model]:
         located(swept_model(sections, chosen, cross_section, tile_centre(tile)), content.demo, where, variants, file)
         for sections, chosen, cross_section, where in sweeps
     ]
+
+
+def _wired(land: Land, world: World) -> I64:
+    route = land.setting.route
+    if not route.electrified or route.wire_modelled or route.wire_height_m > _HIGHEST_WIRE_M:
+        return np.empty(0, np.int64)
+    return undrawn(land.rails.sections, world.tile, world.unwired_uids())
+
+
+@functools.cache
+def _wire(height_m: float) -> TrackProfile:
+    """The contact wire, and the one that carries it."""
+    lines = tuple(
+        Polyline(
+            _WIRE_M + np.array([0, height_m + up_m], np.float32), _WIRE_NORMALS, np.zeros_like(_WIRE_M), (0.0, 0.0)
+        )
+        for up_m in (0.0, _CARRIER_M)
+    )
+    return TrackProfile((ProfileLevel(2000.0, (ProfileItem(_DARK, lines),)),))
 
 
 def bare_ends(land: Land, tile: Tile, drawn_uids: I64) -> tuple[F64, F64]:

@@ -1,4 +1,4 @@
-"""Fits out the signals, level crossings and speed posts of one tile: shapes, lamps, moving parts and figures.
+"""Fits out the signals, crossings, points, speed posts and animated scenery of one tile: lamps, moving parts, figures.
 
 A signal whose shape is missing or broken, and one of a standard type that no world file draws, becomes a plain post
 with its lamps in a column. So a driver always sees what the simulator obeys.
@@ -20,11 +20,12 @@ from common.warnings_log import collecting, warn_missing, warn_unusable
 from msts.content import find_texture
 from msts.lookup import bare_name
 from msts.signal_config import Lamp, Lens, SignalType, shape_key
-from msts.world_records import World
+from msts.world_records import ANIMATED, Kind, World
 from simulator.signals.loading import load_plan
 from simulator.signals.plan import Plan
 from simulator.signals.standard import TYPES
 from simulator.track.graph import Place
+from viewer3d.lineside.lanes import tile_lanes
 from viewer3d.model import PART_POSE, PLACEMENT, Model
 from viewer3d.scenery.land import Land
 from viewer3d.scenery.objects import Objects, ShapeUse
@@ -37,6 +38,7 @@ _ASIDE_M = 2.3
 _TOGETHER_M = 3.0
 _PLAIN_LAMP_M = 0.13
 _LEAST_TIME_S = 1e-3
+_THROW_S = 0.8
 
 
 class Fitted(NamedTuple):
@@ -65,7 +67,7 @@ class _Drive(NamedTuple):
     """Of `MOVER`."""
 
 
-class Lineside:
+class _Lookups:
     """What is looked up for every tile of a route."""
 
     def __init__(self, land: Land) -> None:
@@ -85,7 +87,7 @@ class Lineside:
         return self.skeleton(file).cycles(parts, last_frame)
 
 
-lineside_of = functools.lru_cache(1)(Lineside)
+lineside_of = functools.lru_cache(1)(_Lookups)
 
 
 def fit_out(land: Land, world: World, objects: Objects) -> Fitted:
@@ -98,6 +100,7 @@ def fit_out(land: Land, world: World, objects: Objects) -> Fitted:
         if shown[row]:
             fitter.add_crossing(row)
     fitter.add_plain_signals()
+    fitter.animate()
     return fitter.fitted()
 
 
@@ -112,6 +115,8 @@ class _Fitter:
         self._movers: list[Records] = []
         self._cycles: dict[tuple[ShapeUse, float, int], tuple[int, F32]] = {}
         self._masts_m: list[F64] = []
+        self._moved: list[int] = []
+        """Placements that have become movers."""
         self._shapeless: list[tuple[list[_Head], F64 | None]] = []
         self._posts: dict[int, list[models.Post]] = {}
         """By way."""
@@ -139,7 +144,9 @@ class _Fitter:
                 placed["position_m"] + placed["rotation"] @ frame[:3, 3],
             )
             self._add_lamps(head, head.type.lamps, at_m, rotation)
-        self._stand(row, file, skeleton.unfitted(sub_objects, mast.fitted), list(_arms(skeleton, heads)))
+        self._stand(
+            row, ShapeUse(str(file), hidden=skeleton.unfitted(sub_objects, mast.fitted)), list(_arms(skeleton, heads))
+        )
 
     def add_crossing(self, row: int) -> None:
         if not (file := self._shape_file(row, "left out")):
@@ -159,7 +166,7 @@ class _Fitter:
                 "loops": crossing.animation_s < 0,
             }
             drives = [_Drive(tuple(skeleton.keyed(range(len(skeleton.parents)))), last_frame, fields)]
-        self._stand(row, file, (), drives)
+        self._stand(row, ShapeUse(str(file)), drives)
 
     def add_plain_signals(self) -> None:
         drawn = {item for mast in self._world.signals.values() for _, item in mast.heads}
@@ -171,15 +178,46 @@ class _Fitter:
         for shapeless in self._shapeless:
             self._add_plain(*shapeless)
 
+    def animate(self) -> None:
+        """Points and looping scenery, among the objects that are placed already."""
+        objects, placed = self._objects, self._world.objects[self._objects.rows]
+        owners = self._land.rails.junctions.world_object
+        here = np.flatnonzero((owners[:, :2] == self._world.tile).all(axis=1))
+        junctions = dict(zip(owners[here, 2].tolist(), here.tolist(), strict=True))
+        is_points = (placed["kind"] == Kind.TRACK) & np.isin(placed["uid"], owners[here, 2])
+        for index in np.flatnonzero(is_points | (placed["flags"] & ANIMATED != 0)).tolist():
+            use = objects.shapes[objects.placements["model"][index]]
+            try:
+                skeleton = self._lineside.skeleton(Path(use.file))
+            except ContentError:
+                continue  # Reported when its model is made.
+            junction = junctions[int(placed["uid"][index])] if is_points[index] else NOBODY
+            if drive := self._drive_of(skeleton, junction):
+                self._moved.append(index)
+                pose = objects.placements[index]
+                self._stand(int(objects.rows[index]), use, [drive], pose["position"])
+
+    def _drive_of(self, skeleton: Skeleton, junction: int) -> _Drive | None:
+        animation, parts = skeleton.shape.animation, tuple(skeleton.keyed(range(len(skeleton.parents))))
+        if not (animation and parts and animation.frames > 0):
+            return None
+        if junction == NOBODY:
+            per_s = PHASES * animation.frames_per_s / animation.frames
+            return _Drive(parts, animation.frames, {"loops": True, "phases_per_s": per_s})
+        thrown = np.arange(SHOWINGS + 1) != self._land.rails.junctions.default_exit[junction]
+        return _Drive(parts, 1.0, {"junction": junction, "phases": PHASES * thrown, "phases_per_s": PHASES / _THROW_S})
+
     def fitted(self) -> Fitted:
-        standing = np.concatenate([self._objects.placements, np.array(self._standing, PLACEMENT)])
+        lanes = tuple(tile_lanes(self._land, self._world, self._shapes))
+        still = np.delete(self._objects.placements, self._moved)
+        standing = np.concatenate([still, np.array(self._standing, PLACEMENT)])
         cycles = np.array([cycle for _, cycle in self._cycles.values()], np.float32).reshape(-1, PHASES + 1, 3, 4)
         movers = np.frombuffer(b"".join(each.tobytes() for each in self._movers), MOVER)
         posts = [post for posts in self._posts.values() for post in posts]
         signs = [row for row in self._objects.signs if self._has_figures(row)]
         return Fitted(
             self._objects._replace(shapes=tuple(self._shapes), placements=standing),
-            Workings(np.array(self._lamps, LAMP), movers, cycles),
+            Workings(np.array(self._lamps, LAMP), movers, cycles, lanes),
             [models.lamp_model(self._usable(lens)) for lens in self._lenses],
             [
                 models.plain_signals_model(posts, self._world.tile),
@@ -218,19 +256,24 @@ class _Fitter:
             return None
         return file
 
-    def _stand(self, row: int, file: Path, hidden: tuple[int, ...], drives: Sequence[_Drive]) -> None:
-        placed = self._world.objects[row]
+    def _stand(self, row: int, use: ShapeUse, drives: Sequence[_Drive], at_m: F64 | None = None) -> None:
+        placed, file, hidden = self._world.objects[row], Path(use.file), use.hidden
         drive_of = {part: drive for drive in drives for part in drive.parts if part not in hidden}
         carriers = self._lineside.skeleton(file).carriers(drive_of) if drive_of else []
         moving = sorted(set(carriers) - {-1})
         node_of = tuple(moving.index(part) + 1 if part >= 0 else 0 for part in carriers) if moving else ()
-        use = ShapeUse(str(file), hidden=hidden, node_of=node_of)
-        placement = placed["position_m"], placed["rotation"], self._shapes.setdefault(use, len(self._shapes))
+        use = use._replace(node_of=node_of)
+        placement = (
+            placed["position_m"] if at_m is None else at_m,
+            placed["rotation"],
+            self._shapes.setdefault(use, len(self._shapes)),
+        )
         if not moving:
             self._standing.append(placement)
             return
         movers = np.zeros(1 + len(moving), MOVER)
-        movers["placement"], movers["head"], movers["items"], movers["cycle"] = placement, NOBODY, NOBODY, NOBODY
+        movers["placement"] = placement
+        movers["head"] = movers["items"] = movers["junction"] = movers["cycle"] = NOBODY
         movers["placement"]["model"][1:] = PART_POSE
         movers["key"] = (hash((self._world.tile, row)) >> 16 << 15) + np.arange(len(movers))
         for mover, part in zip(movers[1:], moving, strict=True):

@@ -1,4 +1,4 @@
-"""Turns snapshots into the placements of lit lamps, semaphore arms and crossing barriers.
+"""Turns snapshots into the placements of lit lamps, semaphore arms, barriers, point blades and animated scenery.
 
 It works on whole arrays, so Python's share of a frame is the same for any number of signals. Which lamps may be lit is
 worked out only when a signal changes, and only the parts that are on the move are posed.
@@ -8,15 +8,18 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from common.arrays import I32, Bools, Records
+from common.arrays import I32, U8, Bools, Records
 from simulator.signals.crossings import CrossingApproach
 from viewer3d.signals.workings import NOBODY, PHASES, SHOWINGS, Workings
+
+_NO_POINTS = np.zeros(1, np.uint8)
 
 
 class SignalViewer:
     def __init__(self) -> None:
         self._workings, self._draw_states, self._clock_s = Workings(), np.empty(0, np.int32), 0.0
         self._crossings: Mapping[int, CrossingApproach] = {}
+        self._points = _NO_POINTS
         self._adopt(self._workings, {})
 
     def placements(
@@ -27,13 +30,14 @@ class SignalViewer:
         clock_s: float,
         *,
         is_day: bool,
+        points: U8 = _NO_POINTS,
     ) -> tuple[Records, Records]:
         """Those of moving objects and those of lamps. The first is changed by the next call."""
         elapsed_s, self._clock_s = clock_s - self._clock_s, clock_s
         if workings is not self._workings:
             on_the_way = self._phases != self._targets
             keys = self._workings.movers["key"][on_the_way].tolist()
-            self._draw_states, self._crossings = draw_states, crossings
+            self._draw_states, self._crossings, self._points = draw_states, crossings, points
             self._adopt(workings, dict(zip(keys, self._phases[on_the_way].tolist(), strict=True)))
         if draw_states is not self._draw_states:
             self._draw_states = draw_states
@@ -41,6 +45,7 @@ class SignalViewer:
         if crossings or self._crossings:
             self._crossings = crossings
             self._aim_barriers()
+        self._aim_blades(points)
         moving = self._move(elapsed_s if elapsed_s >= 0 else 1e9)
         lamps = self._lamps
         lit = clock_s % lamps["period_s"].astype(np.float64) < lamps["on_s"]
@@ -54,7 +59,9 @@ class SignalViewer:
         self._posed = movers["placement"].copy()
         self._arms = np.flatnonzero(movers["head"] != NOBODY)
         self._barriers = np.flatnonzero(movers["items"][:, 0] != NOBODY)
-        self._targets = np.zeros(len(movers))
+        self._blades = np.flatnonzero(movers["junction"] != NOBODY)
+        self._targets = np.where(movers["loops"], float(PHASES), 0.0)
+        self._aim_blades(self._points)
         self._aim_signals()
         self._aim_barriers()
         self._phases = self._targets.copy()
@@ -69,6 +76,11 @@ class SignalViewer:
         self._targets[self._arms] = movers["phases"][
             self._arms, np.where(shown >= 0, shown.clip(0, SHOWINGS), SHOWINGS)
         ]
+
+    def _aim_blades(self, points: U8) -> None:
+        if len(blades := self._blades):
+            movers = self._workings.movers
+            self._targets[blades] = movers["phases"][blades, points.take(movers["junction"][blades], mode="clip")]
 
     def _shown_by(self, heads: Records) -> Records:
         """A head that the simulator does not have shows nothing."""

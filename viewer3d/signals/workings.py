@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from common.arrays import F32, Records
+from common.arrays import F32, F64, I32, Records
 from viewer3d.model import PLACEMENT
 
 PHASES = 40
@@ -12,7 +12,7 @@ SHOWINGS = 32
 """The draw states of one head that can have an arm position of their own."""
 CROSSING_ITEMS = 8
 NOBODY = -1
-"""In place of a head or a crossing's item."""
+"""In place of a head, a junction or a crossing's item."""
 
 LAMP = np.dtype(
     [
@@ -35,14 +35,40 @@ MOVER = np.dtype(
         ("cycle", "i4"),
         ("head", "i4"),
         ("items", "i4", CROSSING_ITEMS),
+        ("junction", "i4"),
         ("warning_s", "f4"),
         ("minimum_m", "f4"),
-        ("phases", "f4", SHOWINGS + 1),  # By draw state, then for any other. A crossing's are open and closed.
+        ("phases", "f4", SHOWINGS + 1),  # By draw state, then for any other. For points, by exit.
         ("phases_per_s", "f4"),
-        ("loops", "?"),
+        ("loops", "?"),  # With no head, items or junction, for ever.
     ]
 )
 """An object with moving parts has a row for its body and then one for each part, as its placements will."""
+
+
+LANE_STEP_M = 4.0
+
+
+class Gate(NamedTuple):
+    """A level crossing on a lane, and the railway's items that close it."""
+
+    at_m: float
+    items: tuple[int, ...]
+    warning_s: float
+    minimum_m: float
+
+
+class Lane(NamedTuple):
+    key: tuple[int, ...]
+    """The same from one scene to the next."""
+    points_m: F64
+    """Every `LANE_STEP_M`."""
+    speed_mps: float
+    interval_s: float
+    models: I32
+    lengths_m: F64
+    """Of each kind of car."""
+    gates: tuple[Gate, ...]
 
 
 class Workings(NamedTuple):
@@ -50,3 +76,4 @@ class Workings(NamedTuple):
     movers: Records = np.empty(0, MOVER)
     cycles: F32 = np.empty((0, PHASES + 1, 3, 4), np.float32)
     """The poses that a part passes through, from rest, in its shape's space."""
+    lanes: tuple[Lane, ...] = ()
