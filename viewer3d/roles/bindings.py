@@ -81,6 +81,7 @@ _ROLES = (
     _one("role.passenger", "Passenger", "5"),
     _ways("role.brakeman", "Brakeman:", front="6", rear="7"),
     _one("role.free", "Free camera", "8"),
+    _one("role.next", "Next role", "`"),
     _ways("watch", "Watch train:", next="Alt+9", your_own="Shift+9"),
     _ways("look", "Look", left="Alt+Left", right="Alt+Right"),
     _ways("look", "Look", up="Alt+Up", down="Alt+Down"),
@@ -120,6 +121,7 @@ _BRAKEMAN = (
     _ways("work.cock", "Angle cock", ahead="Ctrl+[", behind="Ctrl+]"),
     _one("work.handbrake", "This car's handbrake", "Y"),
 )
+_ON_THE_STEP = (_ways("brakeman.turn", "Turn", left="Left", right="Right"),)
 _ON_FOOT = (
     _ways("walk", "Walk (Shift runs)", forward="Up", back="Down"),
     _ways("walk", "Step", left="Left", right="Right"),
@@ -212,6 +214,7 @@ GROUPS = (
     Group("Railfan, riding", _RIDING, (Role.RAILFAN,), afoot=(False,)),
     Group("Passenger", _PASSENGER, (Role.PASSENGER,)),
     Group("Brakeman", _BRAKEMAN, (Role.BRAKEMAN,)),
+    Group("Brakeman, riding", _ON_THE_STEP, (Role.BRAKEMAN,), afoot=(False,)),
     Group("On foot", _ON_FOOT, (*_CREW_ROLES, Role.RAILFAN, Role.BRAKEMAN), afoot=(True,)),
     Group("Free camera", _FREE, (Role.FREE,)),
     Group("Roles", _ROLES),
@@ -226,14 +229,34 @@ GROUPS = (
     Group("Game", _GAME),
 )
 BINDINGS = {binding.id: binding for group in GROUPS for binding in group.bindings}
+PAD = {
+    "RT": "throttle.up",
+    "RB": "throttle.down",
+    "LT": "train_brake.apply",
+    "LB": "train_brake.release",
+    "Pad up": "reverser.forward",
+    "Pad down": "reverser.back",
+    "Pad right": "engine_brake.apply",
+    "Pad left": "engine_brake.release",
+    "Pad A": "horn",
+    "Pad B": "alerter.answer",
+    "Pad X": "sand.hold",
+    "Pad Y": "role.next",
+    "Back": "emergency",
+    "Start": "pause",
+    "Left stick press": "autopilot",
+    "Right stick press": "help",
+}
+"""A gamepad's buttons, named as on an Xbox one."""
+
+
+def chords_of(id_: str, overrides: Overrides) -> tuple[str, ...]:
+    return tuple(map(tidied, overrides[id_])) if id_ in overrides else BINDINGS[id_].chords
 
 
 def chords_by_id(overrides: Overrides) -> dict[str, tuple[str, ...]]:
     """The chords in force. An override of an unknown id is ignored."""
-    return {
-        id_: tuple(map(tidied, overrides[id_])) if id_ in overrides else binding.chords
-        for id_, binding in BINDINGS.items()
-    }
+    return {id_: chords_of(id_, overrides) for id_ in BINDINGS}
 
 
 def tidied(chord: str) -> str:
@@ -246,7 +269,7 @@ def meanings(overrides: Overrides, situation: Situation) -> dict[str, str]:
     """The id that each chord stands for. Where two share a chord, the one that the player has rebound has it."""
     chords = chords_by_id(overrides)
     ids = sorted(_ids_in(situation), key=overrides.__contains__)
-    return {chord: id_ for id_ in ids for chord in chords[id_]}
+    return PAD | {chord: id_ for id_ in ids for chord in chords[id_]}
 
 
 def conflicts(overrides: Overrides) -> dict[str, tuple[str, ...]]:
