@@ -1,6 +1,7 @@
 """Wave files with their markers. Before the first marker is the attack, from first to last the loop, then the tail.
 
-    "cue " count ( id position chunk start block offset )*      "smpl" 28 bytes, count, 4 bytes, ( id type start end … )*
+    "cue " count ( id position chunk start block offset )*
+    "smpl" 28 bytes, count, 4 bytes, ( id type start end … )*
 
 soundfile decodes the samples, in any encoding that it knows. It does not give the markers.
 """
