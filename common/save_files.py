@@ -39,6 +39,8 @@ class Header(msgspec.Struct, frozen=True):
     saved_at: Annotated[float, msgspec.Meta(ge=0, le=1e10)]
     """In seconds since 1970."""
     kind: Kind = Kind.BY_HAND
+    thumbnail: bytes = b""
+    """A JPEG picture, or nothing."""
 
 
 def saves_folder() -> Path:
@@ -56,6 +58,8 @@ def damaged(file: Path, how: str) -> FatalError:
 
 def write_save_file(file: Path, header: Header, body: bytes) -> None:
     text = msgspec.json.encode(header)
+    if len(text) > _LONGEST_HEADER_BYTES:
+        text = msgspec.json.encode(msgspec.structs.replace(header, thumbnail=b""))
     front = _FRONT.pack(_MAGIC, VERSION, len(text), zlib.crc32(body, zlib.crc32(text)))
     write_whole(file, b"".join((front, text, body)), durable=True)
 

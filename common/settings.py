@@ -67,6 +67,12 @@ class Settings(msgspec.Struct, frozen=True):
     volume: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.8
     keys: dict[str, tuple[str, ...]] = {}
     """The chords that the player has bound in place of the usual ones, by the binding's id."""
+    found_folders: tuple[str, ...] = ()
+    """Those that the menu has found and added by itself, so that one that the player forgets stays forgotten."""
+    shortcut_offered: bool = False
+
+    def is_metric(self, route_is_metric: bool) -> bool:
+        return route_is_metric if self.units == Units.ROUTE else self.units == Units.METRIC
 
     @property
     def content_roots(self) -> tuple[Path, ...]:
@@ -106,7 +112,7 @@ def change_settings(**changes: Any) -> None:
     stored = {"version": FORMAT_VERSION} | stored
     for name, value in msgspec.to_builtins(changes).items():
         old = stored.get(name)
-        stored[name] = old | value if isinstance(old, dict) and isinstance(value, dict) else value
+        stored[name] = old | value if isinstance(old, dict) and isinstance(changes[name], msgspec.Struct) else value
     text = json.dumps(stored, indent=2, ensure_ascii=False) + "\n"
     write_whole(file, text.encode(errors="backslashreplace"), durable=True)
 

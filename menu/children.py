@@ -1,107 +1,117 @@
-"""The programs that the menu starts: the game, and before it the job that compiles the game's kernels.
+"""The game, as the menu starts it: ahead of time, to wait with its kernels and workers ready (`run/standby.py`).
 
-`Children.close` ends whichever is still running, and the menu calls it however it exits.
+`Children.close` ends it, waiting or playing, and the menu calls that however it exits.
 """
 
 import contextlib
+import json
 import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
-import psutil
 
 from common.folders import warnings_file
-from common.results import Mark
-from menu.choices import Notice
-from menu.listings import counted
+from common.results import Result
 
 RUN = (sys.executable, "-P", "-m", "run")
 
 _LAST_WORDS = 600
 _GRACE_S = 3.0
-_OUTCOMES = {"success": "Activity completed.", "failure": "Activity failed."}
+
+
+class Notice(NamedTuple):
+    """A message under the menu's top bar, and a file that the player may open from it."""
+
+    text: str
+    is_trouble: bool = False
+    file: Path | None = None
 
 
 class _Player(msgspec.Struct):
-    distance_m: float = 0.0
+    distance_m: float
 
 
-class _Activity(msgspec.Struct):
-    outcome: str = ""
-    marks: list[Mark] = []
-    remarks: list[str] = []
-    tip: str = ""
+class Report(msgspec.Struct):
+    """The part of the game's `--report` that the menu shows."""
 
-
-class _Report(msgspec.Struct):
-    player: _Player | None = None
-    activity: _Activity | None = None
-    warnings: list[str] = []
+    player: _Player
+    activity: Result
+    warnings: list[str]
 
 
 class Children:
     def __init__(self, run: Sequence[str] = RUN) -> None:
         self._run = run
-        self._processes: list[subprocess.Popen[bytes]] = []
+        self._folder = tempfile.TemporaryDirectory(prefix="footplate-", ignore_cleanup_errors=True)
+        self._progress, self._report, self._errors = (Path(self._folder.name, name) for name in ("a", "b.json", "c"))
+        self._game: subprocess.Popen[bytes] | None = None
+        self._readiness = 0.0
 
-    def prepare(self) -> None:
-        """Only the first call does anything. If it fails, the game compiles what it needs and says what is wrong."""
-        if self._processes:
-            return
-        process = self._start(["prepare"], output=subprocess.DEVNULL)
-        with contextlib.suppress(psutil.Error):
-            psutil.Process(process.pid).nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+    @property
+    def readiness(self) -> float:
+        """From 0 to 1. A game that has died counts as ready: `drive` starts another, which can say what is wrong."""
+        if self._readiness < 1 and self._game:
+            with contextlib.suppress(OSError, ValueError):
+                self._readiness = 1.0 if self._game.poll() is not None else float(self._progress.read_bytes())
+        return self._readiness
 
-    def drive(self, arguments: Sequence[str], wait: Callable[[], None], length_text: Callable[[float], str]) -> Notice:
-        """Runs the game, calling `wait` again and again until it ends, and says how it went."""
-        with tempfile.TemporaryDirectory(prefix="footplate-", ignore_cleanup_errors=True) as folder:
-            report, errors = Path(folder, "report.json"), Path(folder, "errors.txt")
-            with errors.open("wb") as stream:
-                game = self._start(["drive", *arguments, f"--report={report}"], errors=stream.fileno())
-            while game.poll() is None:
-                wait()
-            said = errors.read_text(encoding="utf-8", errors="replace")
-            print(said, end="", file=sys.stderr)
-            return _summary(report, length_text) if game.returncode == 0 else _failure(game.returncode, said)
+    def stand_by(self) -> subprocess.Popen[bytes]:
+        """Starts a game, unless one is waiting."""
+        if self._game and self._game.poll() is None:
+            return self._game
+        self._end_game()
+        self._readiness = 0.0
+        for file in (self._progress, self._report):
+            file.unlink(missing_ok=True)
+        command = [*self._run, "standby", str(os.getpid()), str(self._progress)]
+        self._errors.parent.mkdir(exist_ok=True)  # Systems clear out old temporary folders.
+        with self._errors.open("wb") as errors:
+            environment = os.environ | {"PYTHONIOENCODING": "utf-8"}
+            self._game = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=errors, env=environment)
+        return self._game
+
+    def drive(self, arguments: Sequence[str], wait: Callable[[], None]) -> Report | Notice:
+        """Runs the game, calling `wait` again and again until it ends. Then another stands by."""
+        game = self.stand_by()
+        assert game.stdin
+        with contextlib.suppress(OSError), game.stdin:
+            game.stdin.write(json.dumps(["drive", *arguments, f"--report={self._report}"]).encode())
+        while game.poll() is None:
+            wait()
+        said = ""
+        with contextlib.suppress(OSError):
+            said = self._errors.read_text(encoding="utf-8", errors="replace")
+        print(said, end="", file=sys.stderr)
+        ending = _report_in(self._report) if game.returncode == 0 else _failure(game.returncode, said)
+        self.stand_by()
+        return ending
 
     def close(self) -> None:
-        for process in self._processes:
-            process.terminate()
+        self._end_game()
+        self._folder.cleanup()
+
+    def _end_game(self) -> None:
+        if game := self._game:
+            game.terminate()
             try:
-                process.wait(_GRACE_S)
+                game.wait(_GRACE_S)
             except subprocess.TimeoutExpired:
-                process.kill()
-                process.wait()
-
-    def _start(
-        self, arguments: Sequence[str], *, output: int | None = None, errors: int = subprocess.DEVNULL
-    ) -> subprocess.Popen[bytes]:
-        environment = os.environ | {"PYTHONIOENCODING": "utf-8"}
-        command = [*self._run, *arguments]
-        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, env=environment)
-        self._processes.append(process)
-        return process
+                game.kill()
+                game.wait()
+            if game.stdin:
+                game.stdin.close()
 
 
-def _summary(file: Path, length_text: Callable[[float], str]) -> Notice:
+def _report_in(file: Path) -> Report | Notice:
     try:
-        report = msgspec.json.decode(file.read_bytes(), type=_Report)
+        return msgspec.json.decode(file.read_bytes(), type=Report)
     except (OSError, msgspec.DecodeError):
         return Notice("The game was closed before the run began.")
-    activity = report.activity or _Activity()
-    sentences = [
-        _OUTCOMES.get(activity.outcome, ""),
-        *activity.remarks,
-        f"You drove {length_text(report.player.distance_m)}." if report.player else "",
-        f"{counted(len(report.warnings), 'warning')} in {warnings_file()}" if report.warnings else "",
-    ]
-    marks = "  ·  ".join(f"{mark.subject} {mark.text if mark.score is None else mark.score}" for mark in activity.marks)
-    lines = [" ".join(filter(None, sentences)), marks, activity.tip]
-    return Notice("\n".join(filter(None, lines)), file=warnings_file() if report.warnings else None)
 
 
 def _failure(status: int, said: str) -> Notice:

@@ -6,31 +6,40 @@ arrive. Choosing an activity or a timetable's train sets the train and condition
 
 import os
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
 from common.clock import DAY_S, clock_text
 from common.conditions import Season, Weather
+from common.results import Outcome
+from common.save_files import Header
 from common.settings import Choice, change_settings, load_settings, root_named, settings_file
+from common.units import MILE
 from common.warnings_log import collecting
 from demo.install import demo_folder
+from menu.children import Notice, Report
+from menu.installs import recorded_folders
+from menu.kinds.kind import Start
 from menu.latest import Latest
-from menu.listings import Start, forget_content, list_routes, list_starts, list_trains
+from menu.listings import (
+    BUILT_IN,
+    forget_content,
+    list_folders,
+    list_routes,
+    list_saved_games,
+    list_starts,
+    list_trains,
+)
 from menu.picker import Picker
+from menu.readiness import Verdicts
+from menu.rows import Row
 from msts import catalog
-from msts.consist import Consist
 from msts.content import Content
 from msts.lookup import content_root, find, forget_listings
 from msts.route import Route, route_file
 
-
-class Notice(NamedTuple):
-    """A message above the lists, and a file that the player may open from it."""
-
-    text: str
-    is_trouble: bool = False
-    file: Path | None = None
+_NO_START = Start(description="This route has no activities or paths, so the game will choose a place.")
 
 
 class Choices:
@@ -38,10 +47,15 @@ class Choices:
         with collecting() as log:
             self.settings = load_settings()
         self.notice = Notice("\n".join(log.lines()), True, settings_file()) if log.lines() else None
+        self.report: Report | None = None
+        """Of the last drive."""
         last = self.settings.last
+        self.folders: Picker[Path | None] = Picker("")
         self.routes: Picker[Route] = Picker(last.route)
-        self.starts: Picker[Start] = Picker(last.activity or last.path)
-        self.trains: Picker[Consist] = Picker(last.consist)
+        self.starts: Picker[Start] = Picker(last.activity or last.path, is_in_groups=True)
+        self.trains: Picker[Path] = Picker(last.consist)
+        self.saves: Picker[Header] = Picker("")
+        self.verdicts = Verdicts()
         self.start_minute, self.season, self.weather = last.start_minute, last.season, last.weather
         self.origin, self.destination = last.origin, last.destination
         self.demo: Path | None = None
@@ -50,8 +64,12 @@ class Choices:
         self._roots = self.settings.content_roots
         self._followed = (last.route, self.starts.key)
         self._own: tuple[str, int, Season, Weather] | None = None
+        self._offered: Row[Start] | None = None
         self._demo = Latest(lambda: demo_folder(self._hear_progress))
-        self._routes, self._starts, self._trains = Latest(list_routes), Latest(list_starts), Latest(list_trains)
+        self._found: Latest[[], list[str]] | None = Latest(_installs_on_this_computer)
+        self._folders, self._routes, self._saves = Latest(list_folders), Latest(list_routes), Latest(list_saved_games)
+        self._starts, self._trains = Latest(list_starts), Latest(list_trains)
+        self.routes.choose(last.route, or_none=True)  # Until the demo is there to be the first.
 
     @property
     def is_ready(self) -> bool:
@@ -59,51 +77,90 @@ class Choices:
 
     @property
     def is_reading(self) -> bool:
-        return not self.routes.listing or (self.routes.chosen is not None and not self.is_ready)
+        lists = self.demo, self.routes.listing, self.folders.listing, self.saves.listing
+        return not all(lists) or bool(self._found) or (self.routes.chosen is not None and not self.is_ready)
 
     @property
     def start(self) -> Start:
-        return self.starts.chosen.item if self.starts.chosen else Start(None)
+        return self.starts.chosen.item if self.starts.chosen else _NO_START
+
+    @property
+    def is_tutorial(self) -> bool:
+        firsts = (
+            picker.listing and picker.listing.rows[:1] == (picker.chosen,) for picker in (self.routes, self.starts)
+        )
+        return all(firsts) and self.routes.chosen is not None and self.routes.chosen.group == BUILT_IN
+
+    @property
+    def next_job(self) -> Row[Start] | None:
+        """The start after the chosen one, among those of its kind that have a time of their own."""
+        rows, chosen = self.starts.listing.rows if self.starts.listing else (), self.starts.chosen
+        later = rows[rows.index(chosen) + 1 :] if chosen else ()
+        return next(
+            (row for row in later if chosen and row.group == chosen.group and row.item.time_s is not None), None
+        )
+
+    @property
+    def is_next_job(self) -> bool:
+        """Whether the chosen start is the one that followed the last drive."""
+        return self._offered is not None and self._offered is self.starts.chosen
+
+    @property
+    def is_metric(self) -> bool:
+        return self.settings.is_metric(self.routes.chosen.item.metric if self.routes.chosen else True)
+
+    def journey_text(self, distance_m: float) -> str:
+        return f"{distance_m / 1000:,.1f} km" if self.is_metric else f"{distance_m / MILE:,.1f} miles"
 
     def update(self) -> None:
-        self.demo = self._demo.get()
-        if not self.demo:
-            return
+        self.verdicts.update()
+        self.saves.fill(self._saves.get())
+        if self._found and (found := self._found.get()) is not None:
+            self._found = None
+            self._add_found(found)
+        if not self.demo and (demo := self._demo.get()):
+            self.demo = demo
+            self.routes.fill(None)
+            self.routes.choose(self.routes.key, query=self.routes.query)
         self.routes.fill(self._routes.get(self._roots, self.demo))
-        route = self.routes.chosen
-        self.content = Content(Path(route.key), self.demo, self._roots) if route else None
-        if route and route.key != self._followed[0]:
-            self._followed = (route.key, "")
-            self.starts.begin_afresh("")
-            self.trains.begin_afresh(self.trains.key)
-        self.starts.fill(self._starts.get(Path(route.key), route.item) if route else None)
-        self.trains.fill(self._trains.get(self.content) if self.content else None)
-        if self.starts.chosen and self.starts.key != self._followed[1]:
-            self._followed = (self.routes.key, self.starts.key)
-            self._follow(self.starts.chosen.item)
-        if places := self.start.places:
-            self.origin = self.origin if self.origin in places else places[0]
-            if self.destination not in places or self.destination == self.origin:
-                self.destination = next(place for place in reversed(places) if place != self.origin)
+        self.folders.fill(self._folders.get(self._roots, self.routes.listing) if self.routes.listing else None)
+        self.routes.show_group(self.folders.key)
+        self._update_route()
 
     def drive_arguments(self) -> list[str]:
         """Values are joined to their options, so that none is taken for an option itself."""
         start = self.start
         options = {
-            **self._start_options(),
+            **start.options,
+            **({"from": self.origin, "to": self.destination} if start.places else {}),
             "consist": self.trains.key if self.trains.chosen else "",
             "time": clock_text(self.start_minute * 60)[:5],
             "season": self.season.value,
             "weather": self.weather.value,
         }
-        if start.own_time_s is not None and self.start_minute == start.own_time_s % DAY_S // 60:
+        if start.time_s is not None and self.start_minute == start.time_s % DAY_S // 60:
             options["time"] = ""  # Its own has seconds too.
         return [self.routes.key, *(f"--{name}={value}" for name, value in options.items() if value)]
+
+    def came_back(self, ending: Report | Notice) -> None:
+        """From a drive. After the chosen job has been done, the next is chosen."""
+        self.report, self.notice = (ending, None) if isinstance(ending, Report) else (None, ending)
+        self._saves.forget()
+        self.saves.begin_afresh("")
+        result, done = self.report.activity if self.report else None, self.starts.chosen
+        self._offered = None
+        if result and done and result.outcome == Outcome.SUCCESS and done.title in " ".join(result.title.split()):
+            self.take_next_job()
+
+    def take_next_job(self) -> None:
+        if job := self.next_job:
+            self._offered = job
+            self.starts.choose(job.key)
 
     def remember(self) -> None:
         if not self.is_ready:
             return
-        activity, path = ("", self.starts.key) if "path" in self._start_options() else (self.starts.key, "")
+        activity, path = ("", self.starts.key) if "path" in self.start.options else (self.starts.key, "")
         conditions = self.start_minute, self.season, self.weather
         last = Choice(self.routes.key, activity, path, self.trains.key, *conditions, self.origin, self.destination)
         if last != self.settings.last:
@@ -126,12 +183,10 @@ class Choices:
         root = given if _holds_content(given) and not _is_in_install(given) else content_root(given)
         if not _holds_content(root):
             return f"{given} has no ROUTES or TRAINS folder in it, and is not a route."
-        if root not in self._roots and root != self.demo:
-            with collecting():  # Another copy of the menu may have added some.
-                folders = (*self.settings.content_folders, *load_settings().content_folders, str(root))
-            self.change(content_folders=tuple(dict.fromkeys(folders)))
-        self.read_again()
-        routes = [given] if route_file(given) else catalog.route_folders(root)
+        self._add_roots([root] if root != self.demo else [])
+        routes = [given] if route_file(given) else [entry.file for entry in catalog.routes([root])]
+        self.folders.choose("")
+        self.routes.show_group("")
         self.routes.choose(str(routes[0]) if routes else self.routes.key)
         return ""
 
@@ -146,26 +201,48 @@ class Choices:
             latest.forget()
         self.routes.fill(None)
 
-    def _start_options(self) -> dict[str, str]:
-        start = self.start
-        if start.places:
-            return {"from": self.origin, "to": self.destination}
-        if start.train:
-            return {"timetable": start.timetable, "train": start.train.name}
-        return {"activity" if start.activity else "path": self.starts.key if self.starts.chosen else ""}
+    def _add_roots(self, roots: list[Path]) -> None:
+        if new := [str(root) for root in roots if root not in self._roots]:
+            with collecting():  # Another copy of the menu may have added some.
+                folders = (*self.settings.content_folders, *load_settings().content_folders, *new)
+            self.change(content_folders=tuple(dict.fromkeys(folders)))
+        self.read_again()
+
+    def _add_found(self, folders: list[str]) -> None:
+        if new := [folder for folder in folders if folder not in self.settings.found_folders]:
+            if unknown := [folder for folder in new if Path(folder) not in self._roots]:
+                self.notice = self.notice or Notice(f"Found your routes and trains in {', '.join(unknown)}.")
+            self.change(found_folders=(*self.settings.found_folders, *new))
+            self._add_roots(list(map(Path, new)))
+
+    def _update_route(self) -> None:
+        route = self.routes.chosen
+        self.content = Content(Path(route.key), self.demo, self._roots) if route and self.demo else None
+        if route and route.key != self._followed[0]:
+            self._followed = (route.key, "")
+            self.starts.begin_afresh("")
+            self.trains.begin_afresh(self.trains.key)
+        self.starts.fill(self._starts.get(self.content, route.item) if route and self.content else None)
+        self.trains.fill(self._trains.get(self.content) if self.content else None)
+        if self.starts.chosen and self.starts.key != self._followed[1]:
+            self._followed = (self.routes.key, self.starts.key)
+            self._follow(self.starts.chosen.item)
+        if places := self.start.places:
+            self.origin = self.origin if self.origin in places else places[0]
+            if self.destination not in places or self.destination == self.origin:
+                self.destination = next(place for place in reversed(places) if place != self.origin)
 
     def _follow(self, start: Start) -> None:
         """The player's own train and conditions come back when an activity is left for a free drive."""
-        if start.own_time_s is None and self._own:
+        if start.time_s is None and self._own:
             (train, self.start_minute, self.season, self.weather), self._own = self._own, None
-            self.trains.choose(train, query=self.trains.query)
-        if start.own_time_s is not None:
+            self.trains.choose(train or self.trains.key, query=self.trains.query)
+        if start.time_s is not None:
             self._own = self._own or (self.trains.key, self.start_minute, self.season, self.weather)
-            self.start_minute = start.own_time_s % DAY_S // 60
-        if start.activity:
-            self.season, self.weather = start.activity.season, start.activity.weather
-        if start.service or start.train:
-            self.trains.choose(start.own_consist, or_none=True)
+            self.start_minute = start.time_s % DAY_S // 60
+        self.season, self.weather = start.season or self.season, start.weather or self.weather
+        if start.consist is not None:
+            self.trains.choose(start.consist, or_none=True)
         elif not self.trains.chosen:
             self.trains.choose(self.trains.key, query=self.trains.query)
 
@@ -177,6 +254,10 @@ def folder_named(typed: str) -> Path:
     """A path as people paste it, perhaps in quotes. A file stands for its folder."""
     path = os.path.abspath(os.path.expanduser(typed.strip().strip("\"'")))  # noqa: PTH100, PTH111 (keeps links)
     return Path(path).parent if os.path.isfile(path) else Path(path)  # noqa: PTH113
+
+
+def _installs_on_this_computer() -> list[str]:
+    return list(dict.fromkeys(str(root) for root in map(folder_named, recorded_folders()) if _holds_content(root)))
 
 
 def _holds_content(folder: Path) -> bool:

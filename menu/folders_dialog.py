@@ -1,4 +1,4 @@
-"""The dialog that adds and removes content folders. A folder is typed, or browsed to with the mouse or the keyboard."""
+"""The dialog that adds a content folder. A folder is typed, or browsed to with the mouse or the keyboard."""
 
 import os
 from pathlib import Path
@@ -7,12 +7,13 @@ import psutil
 from imgui_bundle import imgui, imgui_ctx
 
 from menu.choices import Choices, folder_named
+from menu.drawing import Box, fill, line, printable
 from menu.latest import Latest
-from menu.widgets import accent_button, button_width, dialog, panel, paragraph, printable, same_line_right, text_at
+from menu.widgets import button, button_width, dialog, paragraph, scrolling
 from viewer3d.ui import theme
 from viewer3d.ui.theme import icons
 
-TITLE = "Content folders"
+TITLE = "Add content"
 
 _MOST_SUBFOLDERS = 500
 _ADD = "Add this folder"
@@ -31,41 +32,32 @@ class FoldersDialog:
 
     def draw(self) -> bool:
         """Returns whether a folder was added."""
-        with dialog(TITLE, (720, 600)) as is_open:
-            if not is_open:
+        with dialog(TITLE, (720, 560)) as box:
+            if not box:
                 return False
-            self._known_folders()
-            paragraph(_HELP, theme.DIM, theme.SMALL_PT)
-            added = self._address_bar() and self._add()
-            if self._refusal:
-                paragraph(self._refusal, theme.DANGER, theme.SMALL_PT)
-            with panel("places", (0, -1), theme.BACKGROUND):
+            words, box = box.cut_top(44, 4)
+            with scrolling("help", words):
+                paragraph(self._refusal or _HELP, theme.DANGER if self._refusal else theme.DIM, 16)
+            bar, box = box.cut_top(32)
+            added = self._address_bar(bar) and self._add()
+            fill(box, theme.BACKGROUND)
+            with scrolling("places", box.inset(12), has_controls=True):
                 self._browser()
             return added
 
-    def _known_folders(self) -> None:
-        for index, root in enumerate(self._choices.settings.content_roots):
-            corner, room_pt = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
-            is_there = os.path.isdir(root)  # noqa: PTH112 (never raises)
-            label = f"{icons.ICON_FA_FOLDER}  {'' if is_there else 'Not found: '}{root}"
-            text_at(corner.x, corner.y + 7, label, theme.TEXT if is_there else theme.CAUTION, room_pt - 100)
-            imgui.dummy((0, 0))
-            same_line_right(button_width("Forget"))
-            if imgui.button(f"Forget##{index}"):
-                self._choices.remove_folder(root)
-
-    def _address_bar(self) -> bool:
+    def _address_bar(self, box: Box) -> bool:
+        action, field = box.cut_right(button_width(_ADD), 8)
+        imgui.set_cursor_screen_pos(field[:2])
         if imgui.is_window_appearing():
             self._refusal = ""
             self._places.forget()
             imgui.set_keyboard_focus_here()
-        imgui.set_next_item_width(-button_width(_ADD) - imgui.get_style().item_spacing.x)
+        imgui.set_next_item_width(field.width)
         shown = printable(self._typed)
         entered, typed = imgui.input_text("##folder", shown, imgui.InputTextFlags_.enter_returns_true)
         if typed != shown:
             self._typed, self._refusal = typed, ""
-        imgui.same_line()
-        return accent_button(_ADD) or entered
+        return button(_ADD, action, theme.ACCENT) or entered
 
     def _add(self) -> bool:
         self._refusal = self._choices.add_folder(self._typed)
@@ -80,7 +72,7 @@ class FoldersDialog:
                 if imgui.selectable("##place", False, imgui.SelectableFlags_.no_auto_close_popups)[0]:
                     self._typed, self._refusal = str(place).rstrip(os.sep) + os.sep, ""
             if imgui.is_item_visible():
-                text_at(corner.x, corner.y, label, theme.TEXT, imgui.get_content_region_avail().x)
+                line(Box(corner.x, corner.y, imgui.get_content_region_avail().x, theme.TEXT_PT), label)
 
 
 def places_from(typed: str) -> list[tuple[str, Path]]:

@@ -1,81 +1,32 @@
-"""The rows of the menu's three lists: routes, starts and trains.
+"""The rows of the menu's lists of folders, routes, starts, trains and saves.
 
-The functions here read content, so they run in the background. Each gives a `Listing`, which also holds the warnings
-about files that were left out.
+The functions here read content, so they run in the background.
 """
 
 import functools
+import os
+import time
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Generic, TypeVar
 
 from common.clock import clock_text
-from common.errors import ContentError
-from common.warnings_log import WarningsLog, collecting, warn_unusable
+from common.save_files import Header, list_saves
+from common.warnings_log import collecting
+from menu.kinds import KINDS
+from menu.kinds.kind import Shelf, Start
+from menu.readiness import lacking_in_file
+from menu.rows import Listing, Row, counted, dotted, listing_of, one_line
 from msts import catalog
-from msts.activity import Activity, Service, read_service, service_file
-from msts.catalog import Entry, plain
-from msts.consist import Consist, read_consist
+from msts.catalog import Entry, Skimmed
 from msts.content import Content
-from msts.lookup import content_root, forget_listings
-from msts.path import TrainPath
+from msts.lookup import forget_listings
 from msts.route import Route
-from msts.timetable import Timetable, TimetableTrain
+from run.demo_routes import demo_routes
 
-QUICK_DRIVE = "Quick drive"
+BUILT_IN = "Built in"
 
-_Item = TypeVar("_Item")
-
-_remembered_consist = functools.cache(read_consist)
-
-
-@dataclass(frozen=True)
-class Row(Generic[_Item]):
-    key: str
-    """What the settings remember and the command line takes: a route's folder, or a file name."""
-    title: str
-    subtitle: str
-    tag: str
-    item: _Item
-    keywords: str = ""
-    """What else a search finds it by."""
-
-    @functools.cached_property
-    def searchable(self) -> str:
-        return plain(f"{self.title} {self.subtitle} {self.tag} {self.keywords}")
-
-
-@dataclass(frozen=True)
-class Listing(Generic[_Item]):
-    rows: Sequence[Row[_Item]]
-    left_out: Sequence[str]
-
-
-@dataclass(frozen=True)
-class Start:
-    """An activity, a timetable's train, a quick drive, or only a path. An activity may lack its path and service."""
-
-    path: TrainPath | None
-    activity: Activity | None = None
-    service: Service | None = None
-    timetable: str = ""
-    """The name of its file."""
-    train: TimetableTrain | None = None
-    places: tuple[str, ...] = ()
-    """Those between which a quick drive can go."""
-
-    @property
-    def own_time_s(self) -> int | None:
-        return self.activity.start_time_s if self.activity else self.train.start_s if self.train else None
-
-    @property
-    def own_consist(self) -> str:
-        """The name of its file. Empty if it has none, or several joined."""
-        if self.train and len(self.train.consists) == 1 and not self.train.consists[0][1]:
-            return f"{self.train.consists[0][0]}.con"
-        return f"{self.service.consist}.con" if self.service else ""
+_remembered_consist = functools.cache(catalog.skim_consist)
 
 
 def forget_content() -> None:
@@ -83,95 +34,69 @@ def forget_content() -> None:
     _remembered_consist.cache_clear()
 
 
-def list_routes(roots: tuple[Path, ...], demo: Path) -> Listing[Route]:
+def list_routes(roots: tuple[Path, ...], demo: Path | None) -> Listing[Route]:
+    """The demo's come first, once it is built. A route's group is its content folder."""
     with collecting() as log:
-        rows = [_route_row(entry, "Built in") for entry in catalog.routes([demo])]
-        entries = catalog.routes(root for root in roots if root != demo)
-        several = len({content_root(entry.file) for entry in entries}) > 1
-        rows += [_route_row(entry, content_root(entry.file).name if several else "") for entry in entries]
-    return _listing(rows, log)
+        rows = [_route_row(entry, BUILT_IN, BUILT_IN) for entry in catalog.routes(demo_routes(demo))] if demo else []
+        rows.sort(key=lambda row: demo_routes(demo).index(Path(row.key)) if demo else 0)
+        homes = {folder: root for root in reversed(roots) if root != demo for folder in catalog.route_folders(root)}
+        are_several = len(set(homes.values())) > 1
+        for entry in catalog.routes(homes):
+            rows.append(_route_row(entry, str(homes[entry.file]), homes[entry.file].name * are_several))
+    return listing_of(rows, log)
 
 
-def list_starts(route: Path, record: Route) -> Listing[Start]:
-    """Activities, the quick drive, timetables' trains, the paths made for players, then those for other traffic."""
+def list_folders(roots: tuple[Path, ...], routes: Listing[Route]) -> Listing[Path | None]:
+    """A folder's key is the group of its routes."""
+    counts = Counter(row.group for row in routes.rows)
+    rows: list[Row[Path | None]] = [
+        Row("", "All content", counted(len(routes.rows), "route"), None),
+        Row(BUILT_IN, BUILT_IN, counted(counts[BUILT_IN], "route"), None),
+    ]
+    for root in roots:
+        holds = counted(counts[str(root)], "route") if os.path.isdir(root) else "Not found"  # noqa: PTH112 (never raises)
+        rows.append(Row(str(root), root.name or str(root), dotted(holds, str(root)), root))
+    return Listing(rows)
+
+
+def list_starts(content: Content, route: Route) -> Listing[Start]:
     with collecting() as log:
-        paths = catalog.paths(route)
-        by_stem = {entry.file.stem.casefold(): entry.record for entry in paths}
-        rows = [_activity_row(route, entry, by_stem) for entry in catalog.activities(route)]
-        if len(places := tuple(catalog.places(route, record))) > 1:
-            subtitle = f"Between any two of {len(places):,} places, with a schedule and traffic"
-            rows.append(Row(QUICK_DRIVE, QUICK_DRIVE, subtitle, "", Start(None, places=places)))
-        rows += [
-            _timetable_row(each, train, by_stem) for each in catalog.timetables(route) for train in each.record.drivable
-        ]
-    return _listing(rows + sorted(map(_path_row, paths), key=lambda row: (row.tag, plain(row.title))), log)
+        shelf = Shelf(content, route, catalog.paths(content.route))
+        rows = [row for kind in KINDS for row in kind.rows(shelf)]
+    return listing_of(rows, log)
 
 
-def list_trains(content: Content) -> Listing[Consist]:
-    """Trains that are all there come first."""
+def list_trains(content: Content) -> Listing[Path]:
     with collecting() as log:
-        entries = catalog.consists(content)
-    references = {car.reference for entry in entries for car in entry.record.cars}
-    missing = {reference for reference in references if not content.in_roots(reference)}
+        entries = catalog.skimmed_consists(content, _remembered_consist)
     names = Counter(entry.name for entry in entries)
-    rows = (_train_row(entry, missing, has_namesake=names[entry.name] > 1) for entry in entries)
-    return _listing(sorted(rows, key=lambda row: row.tag), log)
+    return listing_of((_train_row(content, entry, has_namesake=names[entry.name] > 1) for entry in entries), log)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def list_saved_games() -> Listing[Header]:
+    rows = []
+    for file, header in list_saves():
+        saved = time.strftime("%Y-%m-%d %H:%M", time.localtime(header.saved_at))
+        subtitle = dotted(f"{header.route}, {clock_text(header.clock_s)[:5]}", saved)
+        rows.append(Row(str(file), header.title, subtitle, header, tag=header.kind))
+    return Listing(rows)
 
 
-def one_line(text: str) -> str:
-    return " ".join(text[:300].split())
-
-
-def _listing(rows: Iterable[Row[_Item]], log: WarningsLog) -> Listing[_Item]:
-    left_out = (str(problem) for problem in log.problems() if problem.message.endswith(catalog.LEFT_OUT))
-    return Listing(tuple(rows), tuple(left_out))
-
-
-def _route_row(entry: Entry[Route], tag: str) -> Row[Route]:
+def _route_row(entry: Entry[Route], group: str, tag: str) -> Row[Route]:
     description = entry.record.description
     subtitle = one_line(description) or entry.file.name
-    return Row(str(entry.file), entry.name, subtitle, tag, entry.record, f"{entry.file.name} {description}")
+    return Row(str(entry.file), entry.name, subtitle, entry.record, group, f"{entry.file.name} {description}", tag)
 
 
-def _activity_row(route: Path, entry: Entry[Activity], paths: dict[str, TrainPath]) -> Row[Start]:
-    activity, service = entry.record, None
-    try:
-        if file := service_file(route, activity):
-            service = read_service(file)
-    except ContentError as error:
-        warn_unusable(error, "the game will choose a path and a train")
-    path = paths.get(service.path.casefold()) if service else None
-    subtitle = "  ·  ".join(filter(None, [clock_text(activity.start_time_s)[:5], _ends(path) if path else ""]))
-    return Row(entry.file.name, entry.name, subtitle, "Activity", Start(path, activity, service), entry.file.stem)
+def _train_row(content: Content, entry: Entry[Skimmed], *, has_namesake: bool) -> Row[Path]:
+    def lacking() -> Sequence[str]:
+        return lacking_in_file(content, entry.file)
+
+    name = entry.file.name
+    subtitle = dotted(_make_up(entry.record.engines, entry.record.wagons), name * has_namesake)
+    return Row(name, entry.name, subtitle, entry.file, keywords=name[:-4], lacking=lacking)
 
 
-def _timetable_row(entry: Entry[Timetable], train: TimetableTrain, paths: dict[str, TrainPath]) -> Row[Start]:
-    start = Start(paths.get(train.path.text.casefold()), timetable=entry.file.name, train=train)
-    subtitle = f"{clock_text(train.start_s or 0)[:5]}  ·  {entry.name}"
-    stations = " ".join(call.station for call in train.calls)
-    return Row(f"{entry.file.name}/{train.cell.name}/{train.name}", train.name, subtitle, "Timetable", start, stations)
-
-
-def _path_row(entry: Entry[TrainPath]) -> Row[Start]:
-    ends = _ends(entry.record)
-    title, subtitle = (ends, entry.name) if ends else (entry.name, entry.file.name)
-    tag = "" if entry.record.for_player else "Traffic's path"
-    return Row(entry.file.name, title, subtitle, tag, Start(entry.record), entry.file.stem)
-
-
-def _ends(path: TrainPath) -> str:
-    return " \N{EN DASH} ".join(filter(None, map(one_line, (path.start_name, path.end_name))))
-
-
-def _train_row(entry: Entry[Consist], missing: set[str], *, has_namesake: bool) -> Row[Consist]:
-    cars = entry.record.cars
-    engines = sum(car.is_engine for car in cars)
-    parts = [counted(engines, "engine") if engines else "No engine"]
-    parts += [counted(len(cars) - engines, "car")] if len(cars) > engines else []
-    file_name = f"  ·  {entry.file.name}" if has_namesake else ""
-    tag = "Stand-ins" if not engines or any(car.reference in missing for car in cars) else ""
-    return Row(entry.file.name, entry.name, ", ".join(parts) + file_name, tag, entry.record, entry.file.stem)
+@functools.cache
+def _make_up(engines: int, wagons: int) -> str:
+    return (counted(engines, "engine") if engines else "No engine") + f", {counted(wagons, 'car')}" * bool(wagons)

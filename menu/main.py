@@ -1,12 +1,12 @@
 """The `footplate-menu` command: the menu's window and its loop.
 
-The menu hides while the game runs, and comes back with a word on how the run ended. It draws at full rate only while
+The menu hides while the game runs, and comes back with the result. It draws at full rate only while
 something is happening.
 """
 
 import argparse
 import contextlib
-import functools
+import multiprocessing
 import signal
 import sys
 import time
@@ -16,19 +16,21 @@ from imgui_bundle import imgui
 
 from common.errors import FatalError
 from common.message_box import show_fatal
-from menu.cards import journey_text
-from menu.children import Children
-from menu.choices import Choices, Notice
+from menu.children import Children, Notice
+from menu.choices import Choices
+from menu.desk import Page
 from menu.screen import Screen
 from viewer3d.ui.backend import Ui
-from viewer3d.ui.window import default_screen, open_window, screen_of
+from viewer3d.ui.key_reader import KeyReader
+from viewer3d.ui.window import default_screen, forget_held_keys, open_window, screen_of
 from viewer3d.ui.window_input import connect_input
 
 TITLE = "Footplate menu"
 
-_SIZE_PT = (1200, 760)
+_SIZE_PT = (1280, 720)
 _POLL_S = 1 / 60
-_IDLE_FRAME_S = 0.5
+_WAITING_FRAME_S = 0.05
+_IDLE_FRAME_S = 0.4
 _LIVELY_FOR_S = 0.7
 """After the last input: long enough for a tooltip to appear."""
 _REPEATING_KEYS = [imgui.Key(key) for key in range(imgui.Key.tab, imgui.Key.backspace + 1)]
@@ -50,6 +52,9 @@ def main() -> None:
         print(text, file=sys.stderr)
         show_fatal("Footplate cannot continue", text)
         sys.exit(1)
+    finally:
+        for builder in multiprocessing.active_children():  # Else a demo that is being built would be waited for.
+            builder.terminate()
 
 
 class Menu:
@@ -58,43 +63,54 @@ class Menu:
         self._window, self._ctx = open_window(TITLE, _window_size(), file_drops=True, depth_bits=0)
         self._ui = Ui(self._ctx)
         self._choices = Choices()
-        self._screen = Screen(self._ui, self._choices)
         connect_input(self._window, self._ui)
+        self._keys = KeyReader(self._window, lambda event: self._screen.hear(event.chord))
+        self._screen: Screen = Screen(self._ui, self._choices, self._keys.caps)
         self._window.push_handlers(on_file_drop=self._dropped, on_resize=self._stir, on_expose=self._stir)
         self._stirred_s = self._drawn_s = time.monotonic()
 
     def run(self) -> None:
+        self._frame()
+        self._children.stand_by()
         while not (self._window.has_exit or self._screen.wants_to_quit):
             began_s = time.monotonic()
             self._window.dispatch_events()
-            if self._screen.is_busy or _is_anything_held():
+            if self._screen.is_stirring or _is_anything_held():
                 self._stir()
-            if began_s - self._stirred_s < _LIVELY_FOR_S or began_s - self._drawn_s > _IDLE_FRAME_S:
+            if began_s - self._drawn_s >= self._frame_s():
                 self._frame()
             time.sleep(max(began_s + _POLL_S - time.monotonic(), 0))
         self._choices.remember()
         self._window.close()
 
-    def _frame(self) -> None:
-        target = screen_of(self._window, self._ctx)
-        elapsed_s, self._drawn_s = time.monotonic() - self._drawn_s, time.monotonic()
-        drives = self._screen.draw(target, system_scale=self._window.scale, elapsed_s=elapsed_s)
-        self._window.flip()
-        if self._choices.demo:  # Not before, or it would build the demo too.
-            self._children.prepare()
-        if drives:
-            self._drive()
+    def _frame_s(self) -> float:
+        """How long the last frame may stay up. Waiting leaves the processor to what is waited for."""
+        if time.monotonic() - self._stirred_s < _LIVELY_FOR_S:
+            return 0.0
+        is_waiting = self._screen.is_reading or self._screen.desk.wanted is not None
+        return (
+            _WAITING_FRAME_S if is_waiting and self._choices.demo and self._children.readiness == 1 else _IDLE_FRAME_S
+        )
 
-    def _drive(self) -> None:
+    def _frame(self) -> None:
+        target, readiness = screen_of(self._window, self._ctx), self._children.readiness
+        elapsed_s, self._drawn_s = time.monotonic() - self._drawn_s, time.monotonic()
+        arguments = self._screen.draw(target, system_scale=self._window.scale, elapsed_s=elapsed_s, readiness=readiness)
+        self._window.flip()
+        if arguments:
+            self._drive(arguments)
+
+    def _drive(self, arguments: list[str]) -> None:
         self._choices.remember()
         self._window.set_visible(False)
-        length_text = functools.partial(journey_text, self._choices)
-        self._choices.notice = self._children.drive(self._screen.drive_arguments, self._wait_hidden, length_text)
+        self._choices.came_back(self._children.drive(arguments, self._wait_hidden))
         # The key or button that started the game was let go in another window.
         self._ui.io.clear_events_queue()
         self._ui.io.clear_input_keys()
         self._ui.io.clear_input_mouse()
-        getattr(self._window, "pressed_keys", set()).clear()  # Else on X11 pyglet takes the next press for a repeat.
+        forget_held_keys(self._window)
+        self._keys.on_deactivate()
+        self._screen.desk.go(Page.HOME)
         self._window.set_visible(True)
         self._window.activate()
         self._stir()
@@ -106,6 +122,7 @@ class Menu:
     def _dropped(self, x: int, y: int, paths: list[str]) -> None:
         refusals = [refusal for path in paths if (refusal := self._choices.add_folder(path))]
         self._choices.notice = Notice("\n".join(refusals), is_trouble=True) if refusals else self._choices.notice
+        self._screen.desk.go(self._screen.desk.page if refusals else Page.ROUTE)
         self._stir()
 
     def _stir(self, *_: int) -> None:

@@ -1,20 +1,20 @@
-"""One searchable list's state: its rows, the search, and the chosen row. `menu.columns` draws it.
+"""One searchable list's state: its rows, the search, and the chosen row. `menu.lists` draws it.
 
 The choice is held by key, so it survives while the rows are being read again. It is always one of the rows shown,
-unless the search matches none.
+unless there are none. A list in groups shows one group, but a search looks in them all.
 """
 
 from collections.abc import Sequence
 from typing import Generic, TypeVar
 
-from menu.listings import Listing, Row
+from menu.rows import Listing, Row
 from msts.catalog import plain
 
 _Item = TypeVar("_Item")
 
 
 class Picker(Generic[_Item]):
-    def __init__(self, key: str) -> None:
+    def __init__(self, key: str, *, is_in_groups: bool = False) -> None:
         self.listing: Listing[_Item] | None = None
         """None while it is being read."""
         self.query = ""
@@ -23,6 +23,9 @@ class Picker(Generic[_Item]):
         self.key = key
         self.has_moved = False
         """Set when the chosen row should be scrolled into view. The drawing clears it."""
+        self.group = ""
+        """Empty for all the rows."""
+        self._is_in_groups = is_in_groups
         self._must_choose = True
 
     @property
@@ -40,6 +43,12 @@ class Picker(Generic[_Item]):
             self.query, self._must_choose = query, True
             self._filter()
 
+    def show_group(self, group: str) -> None:
+        """Clears the search, and chooses within the group."""
+        if group != self.group:
+            self.group, self.query, self._must_choose = group, "", True
+            self._filter(follows=False)
+
     def begin_afresh(self, key: str) -> None:
         """Empties the list for other rows. A search typed while it was empty is meant for them, and stays."""
         query = "" if self.listing else self.query
@@ -56,11 +65,18 @@ class Picker(Generic[_Item]):
         if self.shown:
             self.chosen = self.shown[min(max(index, 0), len(self.shown) - 1)]
             self.key, self.has_moved, self._must_choose = self.chosen.key, True, True
+            self.group = self.chosen.group if self._is_in_groups else self.group
 
-    def _filter(self) -> None:
-        words = plain(self.query).split()
+    def _filter(self, *, follows: bool = True) -> None:
+        """If it `follows`, the group shown becomes that of the chosen row."""
+        words, wanted = plain(self.query).split(), self.key.casefold()
         rows = self.listing.rows if self.listing else ()
-        self.shown = [row for row in rows if all(word in row.searchable for word in words)] if words else rows
+        if follows and rows and self._is_in_groups:
+            self.group = next((row for row in rows if row.key.casefold() == wanted), rows[0]).group
+        if words:
+            self.shown = [row for row in rows if all(word in row.searchable for word in words)]
+        else:
+            self.shown = [row for row in rows if self.group in ("", row.group) or (follows and row.key == self.key)]
         keys = [row.key for row in self.shown]
         if self.key in keys:
             self.pick(keys.index(self.key))

@@ -1,116 +1,97 @@
-"""What the menu shows of the chosen route and train: a picture, a map, and the train's make-up.
+"""What the pages show of the present choices: the route's picture, its map with the chosen way, and the train.
 
-These read content, so they run in the background. A file that is missing or broken only leaves its part blank; the
-game reports it if the player drives there.
+All of it is read in the background. `update` asks for it before each frame.
 """
 
-import contextlib
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageDraw
 
-from common.arrays import F64, U8
-from common.errors import ContentError
-from common.warnings_log import collecting
-from msts.consist import Consist, ConsistCar
-from msts.content import Content, find_texture
-from msts.lookup import find_file
-from msts.route import Route, database_file
-from msts.stock_reader import read_vehicle
-from msts.texture import read_texture
-from msts.track_database import NodeKind, TrackDatabase, read_track_database
+from common.arrays import F64
+from menu.choices import Choices
+from menu.drawing import Box
+from menu.latest import Latest
+from menu.listings import BUILT_IN
+from menu.make_up import CarPreview, train_preview
+from menu.pictures import Backdrop, own_backdrop, route_backdrop
+from menu.route_map import RouteMap, route_map
+from msts.path import TrainPath
+from viewer3d.ui import theme
+from viewer3d.ui.map import Lines, MapView, Marks, Stroke
 
-_PICTURE_PX = 1024
-_MAP_PX = (1200, 480)
-_MAP_LINE_PX = 5
-_MAP_MARGIN_PX = 24
+_MANY_PLACES = 15
+_TRACK = (0.47, 0.54, 0.62, 1.0)
 
 
-@dataclass(frozen=True, eq=False)
-class TrackMap:
-    rgba: U8
-    """White track on a clear ground, with north at the top."""
-    centre_m: F64
-    px_per_m: float
-
-    def pixels(self, positions_m: F64) -> F64:
-        """(..., 3) world positions as (..., 2) places in the picture."""
-        height, width, _ = self.rgba.shape
-        places: F64 = (positions_m - self.centre_m)[..., ::2] * (self.px_per_m, -self.px_per_m)
-        places += width / 2, height / 2
-        return places
+class Way(NamedTuple):
+    lines: Lines
+    length_m: float
 
 
-@dataclass(frozen=True)
-class CarPreview:
-    name: str
-    is_engine: bool
-    is_stood_in: bool
-    """Its file or its shape is missing or broken."""
-    length_m: float = 0.0
-    mass_kg: float = 0.0
-    power_w: float = 0.0
+class Previews:
+    def __init__(self, choices: Choices) -> None:
+        self.picture: Backdrop | None = own_backdrop()
+        """The last route's stays until the next has been read."""
+        self.map: RouteMap | None = None
+        self.way: Way | None = None
+        self.cars: list[CarPreview] = []
+        self._choices = choices
+        self._picture, self._map = Latest(lambda *route: [route_backdrop(*route)]), Latest(route_map)
+        self._way, self._train = Latest(_way), Latest(train_preview)
+        self._views: dict[str, tuple[object, MapView]] = {}
+
+    @property
+    def is_reading(self) -> bool:
+        return any(each.is_busy for each in (self._picture, self._map, self._way, self._train))
+
+    def update(self) -> None:
+        choices, route, train = self._choices, self._choices.routes.chosen, self._choices.trains.chosen
+        if route and route.group == BUILT_IN and choices.routes.listing and route is choices.routes.listing.rows[0]:
+            self.picture = own_backdrop()
+        elif route and (read := self._picture.get(Path(route.key), route.item)):
+            self.picture = read[0]
+        self.map = self._map.get(Path(route.key), route.item) if route else None
+        ends = (choices.origin, choices.destination) if choices.start.places else ()
+        self.way = self._way.get(self.map, choices.start.path, ends) if self.map else None
+        self.cars = (self._train.get(choices.content, train.item) if train and choices.content else None) or []
+
+    @property
+    def is_map_wide(self) -> bool:
+        if not self.map or not len(points_m := self.map.track.points_m):
+            return False
+        east_m, north_m = np.ptp(points_m, axis=0)
+        return bool(east_m > 1.3 * north_m)
+
+    def draw_map(self, name: str, box: Box, *, shows_way: bool, is_small: bool = False) -> str:
+        """Gives the name of a station that is clicked. A small map has no stations, and takes no input."""
+        if not self.map:
+            return ""
+        way, names = self.way if shows_way else None, list(self.map.places)
+        shown, view = self._views.get(name, (None, MapView()))
+        if shown is not (way or self.map):
+            view.fit((way.lines if way else self.map.track).points_m)
+            self._views[name] = way or self.map, view
+        points_m = np.array(list(self.map.places.values())).reshape(-1, 2)
+        stations = Marks(points_m[:0] if is_small else points_m, names, radius_pt=2.5 if len(names) > _MANY_PLACES else 4)
+        strokes, marks = (
+            [Stroke(self.map.track, _TRACK if shows_way else theme.ACCENT, 1.5 if shows_way else 2)],
+            [stations],
+        )
+        if way:
+            strokes.append(Stroke(way.lines, theme.ACCENT, 2 if is_small else 3.5))
+            for end, label, colour in ((-1, "End", theme.DANGER), (0, "Start", theme.GOOD)):
+                labels, radius_pt = (() if is_small else [label]), 3 if is_small else 6
+                marks.insert(0, Marks(way.lines.points_m[[end]], labels, colour, radius_pt, colour, bold=True))
+        picked = None if is_small else view.steer(name, box)
+        view.draw(box, strokes, marks)
+        return names[picked.item] if picked and isinstance(picked.layer, Marks) and picked.layer.labels == names else ""
 
 
-def route_picture(folder: Path, route: Route) -> U8 | None:
-    for name in filter(None, (route.wide_loading_screen, route.loading_screen, route.graphic, "load.ace")):
-        if file := find_texture(name, [folder]):
-            with collecting(), contextlib.suppress(ContentError):
-                picture = Image.fromarray(read_texture(file).rgba()).convert("RGB")
-                picture.thumbnail((_PICTURE_PX, _PICTURE_PX))
-                return np.asarray(picture.convert("RGBA"))
-    return None
-
-
-def track_map(folder: Path, route: Route) -> TrackMap | None:
-    if file := database_file(folder, route):
-        with collecting(), contextlib.suppress(ContentError):
-            lines = _lines(read_track_database(file))
-            return _draw_map(lines) if lines else None
-    return None
-
-
-def train_preview(content: Content, consist: Consist) -> list[CarPreview]:
-    with collecting():
-        kinds = {car.reference: car for car in consist.cars}
-        previews = {reference: _car_preview(content, car) for reference, car in kinds.items()}
-    return [previews[car.reference] for car in consist.cars]
-
-
-def _lines(database: TrackDatabase) -> list[F64]:
-    """Each vector node as its sections' starts and the node at its far end."""
-    bounds, nodes, lines = database.section_bounds(), database.nodes, []
-    for node in np.flatnonzero(nodes["kind"] == NodeKind.VECTOR):
-        starts_m = database.sections["position_m"][bounds[node] : bounds[node + 1]]
-        beyond = nodes[nodes["pins"][node, 1]]
-        is_placed = beyond["kind"] in (NodeKind.END, NodeKind.JUNCTION)
-        lines.append(np.vstack([starts_m, beyond["position_m"]]) if is_placed else starts_m)
-    return lines
-
-
-def _draw_map(lines: list[F64]) -> TrackMap:
-    points_m = np.concatenate(lines)
-    low_m, high_m = points_m.min(axis=0), points_m.max(axis=0)
-    extent_m = np.maximum(high_m - low_m, 1.0)[::2]
-    px_per_m = float((np.array(_MAP_PX) / extent_m).min())
-    width, height = (extent_m * px_per_m).astype(int) + 2 * _MAP_MARGIN_PX
-    drawn = TrackMap(np.full((height, width, 4), 255, np.uint8), (low_m + high_m) / 2, px_per_m)
-    ink = Image.new("L", (width, height))
-    pen = ImageDraw.Draw(ink)
-    for line in lines:
-        pen.line(drawn.pixels(line).ravel().tolist(), fill=255, width=_MAP_LINE_PX)
-    drawn.rgba[..., 3] = np.asarray(ink)
-    return drawn
-
-
-def _car_preview(content: Content, car: ConsistCar) -> CarPreview:
-    if file := content.in_roots(car.reference):
-        with contextlib.suppress(ContentError):
-            vehicle = read_vehicle(file)
-            wagon, power_w = vehicle.wagon, vehicle.engine.max_power_w if vehicle.engine else 0.0
-            length_m = max(wagon.size_m[2], 0.0) if len(wagon.size_m) > 2 else 0.0
-            lacks_shape = bool(wagon.shape) and not find_file(file.parent, wagon.shape)
-            return CarPreview(car.file, car.is_engine, lacks_shape, length_m, wagon.mass_kg, power_w)
-    return CarPreview(car.file, car.is_engine, is_stood_in=True)
+def _way(drawn: RouteMap, path: TrainPath | None, ends: tuple[str, ...]) -> Way | None:
+    through_m = [node.position_m[::2] for node in path.main_line()] if path else []
+    points_m: F64 = np.array(through_m or [drawn.places[name] for name in ends if name in drawn.places])
+    if not len(points_m):
+        return None
+    points_m = drawn.way(points_m)
+    return Way(Lines([points_m]), float(np.hypot(*np.diff(points_m, axis=0).T).sum()))

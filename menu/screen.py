@@ -1,73 +1,48 @@
-"""The menu's one screen: route, start and train side by side, and below them the conditions and the Drive button.
+"""The whole of the menu's window: the picture, the top bar, the page that is up, and the keys that work on any page.
 
-A narrow window shows one list at a time, behind tabs, and a very small or very large one scales the whole screen.
-`Screen.draw` returns True on the frame in which the game should start, with `Screen.drive_arguments`.
+A very small or very large window scales everything. `Screen.draw` gives the arguments of `run drive` on the frame in
+which the game should start, which is the first after Drive is pressed in which all is ready.
 """
 
-import webbrowser
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import moderngl
 from imgui_bundle import imgui, imgui_ctx
 
-from common.clock import clock_text
-from common.conditions import Season, Weather
-from menu import columns, folders_dialog, saves_dialog, settings_dialog
-from menu.cards import Cards
+from menu import banners, folders_dialog
 from menu.choices import Choices
-from menu.folders_dialog import FoldersDialog
+from menu.desk import Desk, Page
+from menu.drawing import Box, shade
+from menu.pages import choosing
+from menu.pages.conditions import conditions_page
+from menu.pages.home import drive_button, home_page
+from menu.pages.keys import KeysCard
+from menu.pages.saves import saves_page
+from menu.pages.settings import settings_page
+from menu.pages.steps import WORDS_PT, draw_steps
 from menu.picker import Picker
-from menu.saves_dialog import SavesDialog
-from menu.widgets import (
-    GAP_PT,
-    accent_button,
-    button_width,
-    colours,
-    drop_down,
-    one_of,
-    panel,
-    paragraph,
-    same_line_right,
-    text_at,
-)
-from viewer3d.ui import theme
+from menu.pictures import own_backdrop
 from viewer3d.ui.backend import Ui
-from viewer3d.ui.theme import font, icons
 
-SMALLEST_PT = (540, 540)
-ROOMY_PT = (1440, 860)
+SMALLEST_PT = (640, 500)
+ROOMY_PT = (1280, 720)
 
-_THREE_ABREAST_PT = 960
-_DRIVE = 3
-"""The keyboard's stop after the three lists."""
-_DRIVE_PT = (220.0, 56.0)
-_TIME_STEP_MIN = 15
-_SEASONS = {season: season.title() for season in Season}
-_WEATHERS = {weather: weather.title() for weather in (Weather.CLEAR, Weather.RAIN, Weather.SNOW)}
-_SAVES_LABEL = f"{icons.ICON_FA_HISTORY}  Resume"
-_FOLDERS_LABEL = f"{icons.ICON_FA_FOLDER_OPEN}  Add content"
-_SETTINGS_LABEL = f"{icons.ICON_FA_COG}  Settings"
-_NO_STARTS = "This route has no activities or paths, so the game will choose a place."
-_INVITATION = "Have Train Simulator or Open Rails routes? Drop their folder on this window, or choose Add content."
-_KEYS_HELP = "Type to search  ·  Up and Down choose  ·  Enter goes on  ·  F5 drives"
-_DIALOG_KEYS = {
-    imgui.Key.r: saves_dialog.TITLE,
-    imgui.Key.o: folders_dialog.TITLE,
-    imgui.Key.comma: settings_dialog.TITLE,
+_SLOW_S = 4.0
+"""A game that takes longer than this to get ready is compiling its kernels."""
+_USUAL_FIRST_RUN_S = 25.0
+_PAGE_KEYS = {
+    imgui.Key._0: Page.FOLDER,
+    imgui.Key._1: Page.ROUTE,
+    imgui.Key._2: Page.START,
+    imgui.Key._3: Page.TRAIN,
+    imgui.Key._4: Page.CONDITIONS,
+    imgui.Key.r: Page.SAVES,
+    imgui.Key.comma: Page.SETTINGS,
 }
 _WHOLE_WINDOW = (
     imgui.WindowFlags_.no_decoration | imgui.WindowFlags_.no_move | imgui.WindowFlags_.no_scroll_with_mouse
 ) | imgui.WindowFlags_.no_background
-
-
-class _Step(NamedTuple):
-    title: str
-    hint: str
-    when_empty: str
-    picker: Picker[Any]
-    card: Callable[[float], None]
 
 
 def screen_scale(size_px: tuple[int, int], system_scale: float) -> float:
@@ -77,279 +52,164 @@ def screen_scale(size_px: tuple[int, int], system_scale: float) -> float:
 
 
 class Screen:
-    def __init__(self, ui: Ui, choices: Choices) -> None:
+    def __init__(self, ui: Ui, choices: Choices, caps: Callable[[], Mapping[str, str]] = dict) -> None:
+        """`caps` gives what this keyboard prints on its keys."""
         ui.io.config_flags |= imgui.ConfigFlags_.nav_enable_keyboard
         ui.io.config_nav_escape_clear_focus_item = False
-        self._choices, self._cards, self._folders = choices, Cards(ui, choices), FoldersDialog(choices)
-        self._steps = (
-            _Step("Route", "Search routes", "There are no routes.", choices.routes, self._cards.route),
-            _Step("Start", "Search activities, trains and places", _NO_STARTS, choices.starts, self._cards.start),
-            _Step("Train", "Search trains", "There are no trains.", choices.trains, self._cards.train),
-        )
+        self.desk, self.keys = Desk(ui, choices), KeysCard(choices, caps)
         self.wants_to_quit = False
-        self._ui = ui
-        self._tab = 0
-        self._frames_to_wait = 0
-        self._to_focus: int | None = 0
-        self._goes_on_typing = False
-        self._wants_to_drive = False
-        self._saves = SavesDialog()
-        self._resumed: list[str] = []
+        self._ui, self._choices, self._folders = ui, choices, folders_dialog.FoldersDialog(choices)
+        self._heard = ""
+        self._readiness, self._preparing_s = 1.0, 0.0
+        self._pages: dict[Page, tuple[Callable[[Desk, Box], None], Picker[Any] | None]] = {
+            Page.HOME: (home_page, None),
+            Page.FOLDER: (choosing.folder_page, choices.folders),
+            Page.ROUTE: (choosing.route_page, choices.routes),
+            Page.START: (choosing.start_page, choices.starts),
+            Page.TRAIN: (choosing.train_page, choices.trains),
+            Page.CONDITIONS: (conditions_page, None),
+            Page.SAVES: (saves_page, choices.saves),
+            Page.SETTINGS: (lambda desk, box: settings_page(desk, box, self.keys), self.keys.picker),
+        }
 
     @property
-    def drive_arguments(self) -> list[str]:
-        return self._resumed or self._choices.drive_arguments()
+    def is_stirring(self) -> bool:
+        """Whether input, or what follows from it, is still being worked through."""
+        return self.desk.wants_focus or self.desk.frames_to_wait > 0 or self._ui.has_input_waiting
 
     @property
-    def is_busy(self) -> bool:
-        """Whether the next frame may differ from the last, even with no more input."""
-        is_focusing = self._to_focus is not None or self._frames_to_wait > 0
-        return self._choices.is_reading or self._cards.is_reading or is_focusing or self._ui.has_input_waiting
+    def is_reading(self) -> bool:
+        """Whether something that is to be shown is on its way."""
+        return self._choices.is_reading or self._choices.verdicts.is_busy or self.desk.previews.is_reading
 
-    def draw(self, target: moderngl.Framebuffer, *, system_scale: float, elapsed_s: float) -> bool:
-        """Input waits during the frames that imgui takes to move the focus, or a quick typist's keys would be lost."""
-        self._choices.update()
-        self._resumed = []
-        is_building = not self._choices.demo and self._choices.demo_progress[1] != ""
-        is_moving = self._frames_to_wait > 0 or (self._to_focus is not None and not any(self._ui.io.mouse_down))
-        takes_input, self._frames_to_wait = is_building or not is_moving, max(self._frames_to_wait - 1, 0)
-        target.clear(*theme.BACKGROUND)
+    def hear(self, chord: str) -> None:
+        """Each key that is pressed, by its place, for rebinding."""
+        self._heard = self._heard or chord * self.keys.is_listening
+
+    def draw(
+        self, target: moderngl.Framebuffer, *, system_scale: float, elapsed_s: float, readiness: float = 1.0
+    ) -> list[str]:
+        """`readiness` is that of the waiting game, from 0 to 1."""
+        desk, choices = self.desk, self._choices
+        choices.update()
+        desk.previews.update()
+        desk.gallery.tidy()
+        self._readiness = readiness
+        self._preparing_s = 0.0 if choices.demo and readiness == 1 else self._preparing_s + min(elapsed_s, 1.0)
+        self._rebind()
+        is_moving = desk.frames_to_wait > 0 or (desk.wants_focus and not any(self._ui.io.mouse_down))
+        desk.frames_to_wait = max(desk.frames_to_wait - 1, 0)
         scale = screen_scale(target.viewport[2:], system_scale)
-        with self._ui.frame(target, scale=scale, elapsed_s=elapsed_s, takes_input=takes_input):
-            self._window(takes_input)
-        drives = self._wants_to_drive and self._choices.is_ready
-        self._wants_to_drive &= self._choices.is_reading
-        return drives or bool(self._resumed)
+        with self._ui.frame(target, scale=scale, elapsed_s=elapsed_s, takes_input=not is_moving):
+            self._window(takes_input=not is_moving)
+        if desk.wanted is None or readiness < 1 or choices.is_reading:
+            return []
+        wanted, desk.wanted = desk.wanted, None
+        return wanted or (choices.drive_arguments() if choices.is_ready else [])
 
-    def _window(self, takes_input: bool) -> None:
-        self.wants_to_quit |= imgui.is_key_chord_pressed(imgui.Key.mod_ctrl | imgui.Key.q)
+    def _rebind(self) -> None:
+        """The key that was heard means nothing else."""
+        if self._heard:
+            self.keys.hear(self._heard)
+            self._heard = ""
+            self._ui.io.clear_events_queue()
+            self._ui.io.clear_input_keys()
+
+    def _window(self, *, takes_input: bool) -> None:
+        desk, display = self.desk, imgui.get_io().display_size
         imgui.set_next_window_pos((0, 0))
-        imgui.set_next_window_size(imgui.get_io().display_size)
+        imgui.set_next_window_size(display)
         with imgui_ctx.begin("menu", flags=_WHOLE_WINDOW):
-            if self._choices.demo:
-                if takes_input:
-                    self._shortcuts()
-                self._header()
-                self._notice()
-                self._lists()
-                self._footer()
-                self._dialogs()
-            else:
-                _first_run(*self._choices.demo_progress)
+            imgui.push_clip_rect((0, 0), display, False)
+            has_dialog = imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
+            desk.wants_focus &= not has_dialog
+            if takes_input and not has_dialog:
+                self._shortcuts()
+            whole = Box(0, 0, display.x, display.y)
+            self._backdrop(whole)
+            self._layout(whole.inset(*((40, 24) if desk.is_wide else (14, 14))))
+            imgui.pop_clip_rect()
+            self._dialogs()
+            self.wants_to_quit |= imgui.is_key_chord_pressed(imgui.Key.mod_ctrl | imgui.Key.q)
 
-    def focus(self, stop: int) -> None:
-        self._to_focus = stop
-        self._tab = self._tab if stop == _DRIVE else stop
+    def _backdrop(self, box: Box) -> None:
+        desk, picture = self.desk, self.desk.previews.picture or own_backdrop()
+        is_sharp = desk.page == Page.HOME and picture is desk.previews.picture and picture.fills_a_window
+        desk.gallery.cover(box, picture.sharp if is_sharp else picture.blurred, 0)
+        if is_sharp:
+            shade(box._replace(width=min(box.width * 1.3, 900)), 0.78, 0, across=True)
+            shade(box.cut_bottom(box.height * 0.4)[0], 0, 0.7)
+        else:
+            shade(box, 0.45, 0.7)
 
-    def _take_focus(self, stop: int) -> None:
-        """Not during a click, whose end would take the focus away again."""
-        if self._to_focus == stop and not imgui.is_any_mouse_down():
-            imgui.set_window_focus()  # Else a focused item further on would cancel the request.
-            imgui.set_keyboard_focus_here()
-            imgui.set_nav_cursor_visible(stop == _DRIVE)
-            self._to_focus, self._frames_to_wait = None, 1
+    def _layout(self, box: Box) -> None:
+        """The page comes first, so that Tab goes on from it to the steps, and then to the top."""
+        desk, page = self.desk, self.desk.page
+        bar, box = box.cut_top(40, 16)
+        notice, box = box.cut_top(height := banners.notice_height(desk, box.width), 12 * bool(height))
+        progress = self._progress()
+        gauge, box = box.cut_top(50, 12) if progress else (box, box)
+        if page in (Page.SAVES, Page.SETTINGS):
+            self._pages[page][0](desk, box)
+        elif page == Page.HOME:
+            steps, box = box.cut_bottom(146 if desk.is_wide and box.height > 480 else WORDS_PT, 28)
+            home_page(desk, box)
+            draw_steps(desk, steps)
+        else:
+            steps, box = box.cut_bottom(WORDS_PT)
+            self._pages[page][0](desk, box)
+            drive, steps = steps.cut_right(190 if desk.is_wide else 110)
+            draw_steps(desk, steps)
+            drive_button(desk, drive, 30 if desk.is_wide else 22)
+        banners.top_bar(desk, bar)
+        banners.draw_notice(desk, notice)
+        if progress:
+            banners.draw_progress(gauge, *progress)
+        elif page == Page.HOME and not (self._choices.settings.shortcut_offered or self._choices.report):
+            banners.draw_offer(desk, box)
+
+    def _progress(self) -> tuple[float, str] | None:
+        """Of a first run. The kernels report seldom, so the usual time fills the gaps."""
+        built, step = (1.0, "") if self._choices.demo else self._choices.demo_progress
+        if not step and self._preparing_s < _SLOW_S:
+            return None
+        compiled = max(self._readiness, 0.95 * (1 - 0.1 ** (self._preparing_s / _USUAL_FIRST_RUN_S)))
+        lead = "Getting ready, once only" if self.desk.wanted is None else "Your drive starts when this is done"
+        return (built + compiled) / 2, f"{lead}: {step or 'Tuning the physics to this computer'}…"
 
     def _shortcuts(self) -> None:
-        def pressed(key: imgui.Key, modifier: int = imgui.Key.mod_ctrl) -> bool:
+        def is_pressed(key: imgui.Key, modifier: int = imgui.Key.mod_ctrl) -> bool:
             return imgui.is_key_chord_pressed(int(modifier) | int(key))
 
-        if imgui.is_popup_open("", imgui.PopupFlags_.any_popup):
-            return
-        for stop, key in enumerate((imgui.Key._1, imgui.Key._2, imgui.Key._3)):
-            if pressed(key):
-                self.focus(stop)
-        for key, title in _DIALOG_KEYS.items():
-            if pressed(key):
-                imgui.open_popup(title)
-                self._frames_to_wait = 3
-                return
-        self._wants_to_drive |= pressed(imgui.Key.f5, 0)
-        if not imgui.is_any_item_active() and self._to_focus is None:
+        desk = self.desk
+        for key, page in _PAGE_KEYS.items():
+            if is_pressed(key):
+                desk.go(page)
+        if is_pressed(imgui.Key.o):
+            desk.dialog_to_open = folders_dialog.TITLE
+        if is_pressed(imgui.Key.f5, 0):
+            desk.wanted = []
+        if is_pressed(imgui.Key.escape, 0):
+            desk.wanted = None
+        if not (imgui.is_any_item_active() or desk.wants_focus or desk.dialog_to_open):
             self._stray_keys()
 
     def _stray_keys(self) -> None:
-        """The current list gets the keyboard when nothing else has it, and any letters typed with no box to go in."""
-        io, picker = imgui.get_io(), self._steps[self._tab].picker
+        """The page's first control gets the keyboard when nothing else has it, and its list gets any letters typed."""
+        desk, io, picker = self.desk, imgui.get_io(), self._pages[self.desk.page][1]
         if typed := "".join(map(chr, io.input_queue_characters)).strip():
-            picker.search(typed)
-            self._goes_on_typing = True
-        if typed or not (io.nav_visible or imgui.is_any_mouse_down()):
-            self.focus(self._tab)
-
-    def _header(self) -> None:
-        top_pt = imgui.get_cursor_pos_y()
-        _wordmark(30)
-        saves_label = _SAVES_LABEL if _is_wide() else icons.ICON_FA_HISTORY
-        labels = saves_label, _FOLDERS_LABEL, _SETTINGS_LABEL
-        buttons_pt = sum(map(button_width, labels)) + 2 * imgui.get_style().item_spacing.x
-        imgui.same_line(spacing=28)
-        if _is_wide():
-            corner = imgui.get_cursor_screen_pos()
-            with font(theme.SMALL_PT):
-                text_at(corner.x, corner.y + 10, _KEYS_HELP, theme.DIM, imgui.get_content_region_avail().x - buttons_pt)
-        same_line_right(buttons_pt)
-        imgui.set_cursor_pos_y(top_pt)
-        if imgui.button(saves_label):
-            imgui.open_popup(saves_dialog.TITLE)
-        imgui.set_item_tooltip("Your saved games (Ctrl+R)")
-        imgui.same_line()
-        if imgui.button(_FOLDERS_LABEL):
-            imgui.open_popup(folders_dialog.TITLE)
-        imgui.set_item_tooltip("Your Train Simulator and Open Rails folders (Ctrl+O)")
-        imgui.same_line()
-        if imgui.button(_SETTINGS_LABEL):
-            imgui.open_popup(settings_dialog.TITLE)
-        imgui.set_item_tooltip("Graphics, units and window (Ctrl+,)")
-        imgui.dummy((0, 0))
-
-    def _notice(self) -> None:
-        if not (notice := self._choices.notice):
-            return
-        labels = ["Open the file", "Dismiss"] if notice.file else ["Dismiss"]
-        buttons_pt = sum(button_width(label) + imgui.get_style().item_spacing.x for label in labels)
-        with panel("notice", (0, 0)):
-            imgui.begin_child("text", (-buttons_pt, 0), imgui.ChildFlags_.auto_resize_y, imgui.WindowFlags_.no_nav)
-            imgui.align_text_to_frame_padding()
-            paragraph(notice.text[:600], theme.DANGER if notice.is_trouble else theme.TEXT)
-            imgui.end_child()
-            imgui.same_line()
-            if notice.file:
-                if imgui.button("Open the file"):
-                    webbrowser.open(notice.file.as_uri())
-                imgui.same_line()
-            if imgui.button("Dismiss"):
-                self._choices.notice = None
-
-    def _lists(self) -> None:
-        if not _is_wide():
-            tab = one_of(
-                "tabs", self._tab, {stop: f"{stop + 1}  {step.title}" for stop, step in enumerate(self._steps)}
-            )
-            if tab != self._tab:
-                self.focus(tab)
-        stops = range(len(self._steps)) if _is_wide() else [self._tab]
-        room = imgui.get_content_region_avail()
-        size = (room.x - GAP_PT * (len(stops) - 1)) / len(stops), max(room.y - _footer_height_pt() - GAP_PT, 100)
-        for stop in stops:
-            if stop != stops[0]:
-                imgui.same_line(spacing=GAP_PT)
-            with panel(self._steps[stop].title, size):
-                self._list(stop)
-        imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + GAP_PT - imgui.get_style().item_spacing.y)
-
-    def _list(self, stop: int) -> None:
-        step = self._steps[stop]
-        if _is_wide():
-            with font(20, bold=True):
-                imgui.text_colored(theme.ACCENT, str(stop + 1))
-                imgui.same_line()
-                imgui.text(step.title)
-        self._take_focus(stop)
-        if (onward := columns.search_box(step.picker, step.hint, goes_on_typing=self._goes_on_typing)) is not None:
-            self.focus(stop + onward)
-        elif imgui.is_item_activated():
-            self._tab, self._goes_on_typing = stop, False
-        room_pt, has_moved = imgui.get_content_region_avail().y, step.picker.has_moved
-        has_picture = room_pt > 280
-        card_pt = min(room_pt * 0.47, 300) if has_picture else 56
-        footnote = _INVITATION if stop == 0 and not self._choices.settings.content_folders else ""
-        places = self._choices.start.places if step.picker is self._choices.starts else ()
-        places_pt = imgui.get_frame_height_with_spacing() * bool(places)
-        if columns.rows(step.picker, room_pt - card_pt - places_pt - GAP_PT, step.when_empty, footnote):
-            self.focus(stop)
-        if places:
-            _quick_drive(self._choices, places)
-        imgui.spacing()
-        imgui.begin_child("card", window_flags=imgui.WindowFlags_.no_nav)
-        if has_moved:
-            imgui.set_scroll_y(0)
-        elif stop == self._tab and imgui.get_io().key_shift:
-            imgui.set_scroll_y(imgui.get_scroll_y() + columns.rows_stepped() * theme.TEXT_PT)
-        step.card(card_pt - 76 if has_picture else 0)
-        imgui.end_child()
-
-    def _footer(self) -> None:
-        choices = self._choices
-        with panel("footer", (0, _footer_height_pt())):
-            top_pt = imgui.get_cursor_pos_y()
-            with imgui_ctx.begin_group():
-                with _captioned("Time of day"):
-                    choices.start_minute = _time_of_day(choices.start_minute)
-                imgui.same_line(spacing=20)
-                with _captioned("Season"):
-                    choices.season = one_of("season", choices.season, _SEASONS)
-                if _is_wide():
-                    imgui.same_line(spacing=20)
-                with _captioned("Weather"):
-                    choices.weather = one_of("weather", choices.weather, _WEATHERS)
-            bottom_pt = top_pt + imgui.get_item_rect_size().y
-            imgui.set_cursor_pos((imgui.get_window_width() - 14 - _DRIVE_PT[0], bottom_pt - _DRIVE_PT[1]))
-            self._take_focus(_DRIVE)
-            with font(26, bold=True), colours(nav_cursor=theme.TEXT):
-                self._wants_to_drive |= accent_button(f"Drive  {icons.ICON_FA_PLAY}", _DRIVE_PT)
+            (picker or self._choices.routes).search(typed)
+            desk.goes_on_typing = True
+            desk.go(desk.page if picker else Page.ROUTE)
+        elif imgui.is_key_pressed(imgui.Key.escape, repeat=False):
+            desk.go(Page.HOME)
+        elif not (io.nav_visible or imgui.is_any_mouse_down() or imgui.is_mouse_released(0)):
+            desk.go(desk.page)
 
     def _dialogs(self) -> None:
+        desk = self.desk
+        if desk.dialog_to_open:
+            imgui.open_popup(desk.dialog_to_open)
+            desk.dialog_to_open, desk.frames_to_wait, desk.wants_focus = "", 3, False
         if self._folders.draw():
-            self.focus(0)
-        self._resumed = self._saves.draw()
-        settings_dialog.draw_settings(self._choices)
-
-
-def _is_wide() -> bool:
-    return imgui.get_io().display_size.x >= _THREE_ABREAST_PT
-
-
-def _footer_height_pt() -> float:
-    return 84 if _is_wide() else 146
-
-
-@contextmanager
-def _captioned(caption: str) -> Iterator[None]:
-    with imgui_ctx.begin_group():
-        corner = imgui.get_cursor_screen_pos()
-        with font(theme.SMALL_PT):
-            text_at(corner.x, corner.y, caption, theme.DIM, 200)
-        imgui.dummy((0, theme.SMALL_PT + 2))
-        yield
-
-
-def _wordmark(size_pt: float) -> None:
-    with font(size_pt, bold=True):
-        imgui.text_colored(theme.ACCENT, icons.ICON_FA_TRAIN)
-        imgui.same_line(spacing=size_pt / 3)
-        imgui.text("Footplate")
-
-
-def _quick_drive(choices: Choices, places: Sequence[str]) -> None:
-    width_pt = (
-        imgui.get_content_region_avail().x - imgui.calc_text_size("to").x
-    ) / 2 - imgui.get_style().item_spacing.x
-    choices.origin = drop_down("from", choices.origin, places, width_pt)
-    imgui.same_line()
-    imgui.text("to")
-    imgui.same_line()
-    choices.destination = drop_down("to", choices.destination, places, width_pt)
-
-
-def _time_of_day(minute: int) -> int:
-    """A slider in quarter hours. A time between them, such as an activity's, stays until the slider is moved."""
-    imgui.set_next_item_width(140)
-    last_step = 24 * 60 // _TIME_STEP_MIN - 1
-    moved, step = imgui.slider_int("##time", minute // _TIME_STEP_MIN, 0, last_step, "", imgui.SliderFlags_.no_input)
-    imgui.same_line()
-    with font(bold=True):
-        imgui.text_colored(theme.ACCENT_BRIGHT, clock_text(minute * 60)[:5])
-    return step * _TIME_STEP_MIN if moved else minute
-
-
-def _first_run(fraction: float, step: str) -> None:
-    """Shown while the demo is built. Once it has been, finding it takes a frame, which stays blank."""
-    if not step:
-        return
-    display = imgui.get_io().display_size
-    imgui.set_cursor_pos((display.x / 2 - 220, display.y / 2 - 90))
-    with panel("first run", (440, 0), theme.BACKGROUND):
-        _wordmark(48)
-        paragraph("Building the demo railway. This happens once.")
-        imgui.progress_bar(fraction, (-1, 8), "")
-        paragraph(step, theme.DIM, theme.SMALL_PT)
+            desk.go(Page.ROUTE)

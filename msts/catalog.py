@@ -175,8 +175,15 @@ def find_consist(content: Content, name: str) -> Path:
     return _find(name, "train", consist_files(content), read_consist)
 
 
+def consist_named(content: Content, stem: str) -> Path | None:
+    """By its file's name alone, as a service names it."""
+    return content.in_route(f"Consists/{stem}.con") or content.in_roots(f"TRAINS/CONSISTS/{stem}.con")
+
+
 def plain(text: str) -> str:
     """Text as it is searched and sorted: in lower case, with single spaces and no accents."""
+    if text.isascii():
+        return " ".join(text.lower().split())
     letters = unicodedata.normalize("NFKD", text.casefold()).translate(_STROKED_LETTERS)
     return " ".join(re.sub("[\u0300-\u036f]", "", letters).split())
 

@@ -19,7 +19,7 @@ from common.atomic import write_whole
 from common.coordinates import TILE_M
 from common.errors import FatalError
 from common.folders import screenshots_folder
-from common.settings import Preset, Settings, Units, load_settings
+from common.settings import Preset, Settings, load_settings
 from common.units import KMH
 from common.warnings_log import warn
 from run.ending import write_warnings
@@ -154,7 +154,7 @@ class _Drive:
             graphics,
             start.season,
             start.weather,
-            metric=start.route.metric if settings.units == Units.ROUTE else settings.units == Units.METRIC,
+            metric=settings.is_metric(start.route.metric),
             hud=options.hud,
             hint=not options.offscreen,
             role=options.role,

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -16,6 +16,9 @@ from typer import Argument, Option
 from common.conditions import Season, Weather
 from common.settings import LARGEST_WINDOW, SMALLEST_WINDOW, Preset
 from run.ending import reporting
+
+if TYPE_CHECKING:
+    from run.workers import Workers
 
 app = typer.Typer(
     help="Runs Microsoft Train Simulator and Open Rails content.",
@@ -27,6 +30,8 @@ app = typer.Typer(
 )
 
 _FARTHEST = 1e5
+_waiting: list["Workers"] = []
+"""Those that `standby` has started."""
 
 
 def _finite(value: float | None) -> float | None:
@@ -126,7 +131,7 @@ def drive(
     with reporting(message_box=not offscreen):
         from run.workers import Workers
 
-        with Workers() as workers:  # First, so that they start up while this process does.
+        with _waiting.pop() if _waiting else Workers() as workers:  # First, to start up while this process does.
             from run.drive import DriveOptions, run_drive
             from run.start import StartOptions
 
@@ -195,6 +200,22 @@ def prepare() -> None:
     except FatalError as error:
         sys.exit(str(error))
     load_kernels(lambda _fraction: None)
+
+
+@app.command(hidden=True)
+def standby(menu_id: int, progress: Path) -> None:
+    """For the menu: get ready, and wait for a command line."""
+    from run.workers import Workers
+
+    with Workers() as workers:
+        from run.standby import await_arguments
+
+        if arguments := await_arguments(menu_id, progress):
+            from run.report import restart_clock
+
+            restart_clock()
+            _waiting.append(workers)
+            app(arguments, prog_name="footplate-run")
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -28,6 +28,7 @@ if TYPE_CHECKING:  # Importing the simulator loads its kernels.
     from simulator.simulator import Simulator
 
 _ROUNDING_S = 1e-6
+_waited_s = 0.0
 
 
 class RunLog:
@@ -75,9 +76,15 @@ def run_log(simulator: "Simulator | Recorder", file: Path | None) -> Iterator[Ru
             stream.close()
 
 
+def restart_clock() -> None:
+    """For a game that was started ahead, when it is told what to drive."""
+    global _waited_s
+    _waited_s += process_age_s()
+
+
 def process_age_s() -> float:
-    """Real seconds since this process started, which is where `load_s` counts from."""
-    started_s = psutil.Process().create_time()
+    """Real seconds since this process started, or since `restart_clock`, which is where `load_s` counts from."""
+    started_s = psutil.Process().create_time() + _waited_s
     if sys.platform == "linux":  # There the time of boot, which `started_s` includes, is known only to the second.
         return time.clock_gettime(time.CLOCK_BOOTTIME) - (started_s - psutil.boot_time())
     return time.time() - started_s

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 from common.clock import clock_text
 from common.errors import UsageError
 from common.results import Outcome
-from common.units import KMH, MILE, MPH, TONNE
+from common.units import MILE, TONNE
 from run.report import RunLog, check_writable, process_age_s, run_log, write_report
 from run.saving import Saver, start_recording
 from run.start import Start
 from simulator.activity.views import TakeResult, TakeTally
 from simulator.commands import SetAutopilot
 from simulator.queries import TakeStock
+from viewer3d.panels.readouts import speed_text
 
 if TYPE_CHECKING:
     from simulator.simulator import Simulator
@@ -69,7 +70,7 @@ def simulate(
     if report:
         write_report(report, simulator, load_s=load_s, simulate_cpu_s=cpu_s)
     more = {
-        "Top speed": _speed_text(start, outcome.top_speed_mps),
+        "Top speed": speed_text(outcome.top_speed_mps, start.route.metric),
         "Outcome": outcome.ending or "Still running when the time was up",
         "Computed": f"{simulator.clock_s - from_s:,.0f} s of clock time in {cpu_s:.1f} s",
     }
@@ -122,7 +123,7 @@ def summary(start: Start, simulator: "Simulator", more: Mapping[str, str] = {}) 
         "Train": f"{formation.name}: {size}",
         "Clock": f"{clock_text(start.clock_s)} to {clock_text(simulator.clock_s)}, {start.season}, {start.weather}",
         "Distance": f"{standing.distance_m / unit_m:,.2f} {unit}",
-        "Speed": _speed_text(start, standing.speed_mps),
+        "Speed": speed_text(abs(standing.speed_mps), start.route.metric),
         **dict(result.lines()),
         "Trains": f"{tally.started} started, {tally.finished} finished, {len(tally.stuck)} stuck" * (tally.started > 1),
         **more,
@@ -137,7 +138,3 @@ def _chosen(start: Start, title: str) -> dict[str, str]:
     if start.activity:
         return {"Activity": start.activity.stem}
     return {"Path": start.path.stem if start.path else "the longest track"}
-
-
-def _speed_text(start: Start, speed_mps: float) -> str:
-    return f"{abs(speed_mps) / KMH:.0f} km/h" if start.route.metric else f"{abs(speed_mps) / MPH:.0f} mph"

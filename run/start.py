@@ -20,8 +20,9 @@ from msts import catalog
 from msts.activity import Activity, Service, read_activity, read_service, service_file
 from msts.consist import Consist
 from msts.content import Content
-from msts.route import Route, load_route
+from msts.route import Route, database_file, load_route
 from msts.timetable import TimetableTrain, read_timetable
+from run.demo_routes import demo_routes
 from simulator.activity.from_activity import assign_activity
 from simulator.activity.from_timetable import assign_timetable, opening_s
 from simulator.activity.quick_drive import assign_quick_drive
@@ -122,7 +123,7 @@ def resolve_start(options: StartOptions, progress: Progress | None = None) -> St
     """`progress` hears of the demo being built, which happens once. A wrong name raises `UsageError`."""
     _check_together(options)
     clock_s = None if options.time is None else _clock_s(options.time)
-    content = _content(options.route, demo_folder(progress))
+    content = _content(options, demo_folder(progress))
     activity_file = _activity_file(options, content.route)
     activity, service = _read_activity(activity_file, content.route)
     timetable = None if options.timetable is None else catalog.find_timetable(content.route, options.timetable)
@@ -181,10 +182,41 @@ def _clock_s(text: str) -> int:
     return 3600 * hours + 60 * minutes + seconds
 
 
-def _content(route: str | None, demo: Path) -> Content:
+def _content(options: StartOptions, demo: Path) -> Content:
     others = load_settings().content_roots
-    folder = catalog.route_folders(demo)[0] if route is None else catalog.find_route(route, (*others, demo))
+    folder = _demo_route(options, demo) if options.route is None else catalog.find_route(options.route, (*others, demo))
     return Content(folder, demo, others)
+
+
+def _demo_route(options: StartOptions, demo: Path) -> Path:
+    """With no start named, the tutorial's. Else the first by name that has the start."""
+    if not _starts_given(options):
+        return demo_routes(demo)[0]
+    refusals = []
+    for folder in catalog.route_folders(demo):
+        try:
+            with collecting():
+                _look_for_start(options, folder)
+        except UsageError as error:
+            refusals.append(f"{error} That is on the route {folder.name}.")
+        else:
+            return folder
+    raise UsageError("\n".join(refusals))
+
+
+def _look_for_start(options: StartOptions, route: Path) -> None:
+    named = (
+        (options.activity, catalog.find_activity),
+        (options.timetable, catalog.find_timetable),
+        (options.path, catalog.find_path),
+    )
+    for name, find in named:
+        if name is not None:
+            find(route, name)
+    if options.origin is not None and (file := database_file(route, load_route(route))):
+        items = catalog.track_database(file).items
+        names = [each.place_name for ends in (items.platforms, items.sidings) for each in ends.values()]
+        catalog.find_name(options.origin, "station or siding", names)
 
 
 def _activity_file(options: StartOptions, route: Path) -> Path | None:

@@ -16,6 +16,6 @@ def icon(side_px: int) -> Image.Image:
     picture = Image.new("RGBA", (side, side))
     pen = ImageDraw.Draw(picture)
     pen.rounded_rectangle((side * 0.03, side * 0.03, side * 0.97, side * 0.97), side * 0.22, brass)
-    signs = ImageFont.truetype(theme.FONTS / "fontawesome-webfont.ttf", side * 0.66)
+    signs = ImageFont.truetype(theme.SIGNS, side * 0.62)
     pen.text((side / 2, side / 2), theme.icons.ICON_FA_TRAIN, slate, signs, anchor="mm")
     return picture.reduce(_OVERSAMPLING)

@@ -57,7 +57,8 @@ _COLOURS: dict[Colour, str] = {
     _hex(0xF0B040, 0.35): "text_selected_bg",
     _hex(0, 0.6): "modal_window_dim_bg",
 }
-FONTS = Path(imgui_bundle.__file__).parent / "assets" / "fonts"
+_FONTS = Path(imgui_bundle.__file__).parent / "assets" / "fonts"
+SIGNS = _FONTS / "Font_Awesome_6_Free-Solid-900.otf"
 _FACES = ("Roboto/Roboto-Regular.ttf", "Roboto/Roboto-Bold.ttf")
 
 
@@ -65,8 +66,8 @@ def load_fonts(io: imgui.IO) -> None:
     merged = imgui.ImFontConfig()
     merged.merge_mode = True
     for face in _FACES:
-        io.fonts.add_font_from_file_ttf(str(FONTS / face), TEXT_PT)
-        io.fonts.add_font_from_file_ttf(str(FONTS / "fontawesome-webfont.ttf"), TEXT_PT * 0.9, merged)
+        io.fonts.add_font_from_file_ttf(str(_FONTS / face), TEXT_PT)
+        io.fonts.add_font_from_file_ttf(str(SIGNS), TEXT_PT * 0.8, merged)
 
 
 def apply_theme(style: imgui.Style) -> None:

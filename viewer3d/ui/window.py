@@ -65,11 +65,15 @@ def open_window(
             f"driver usually cures this. ({type(error).__name__}: {error})"
         ) from error
     window.push_handlers(on_key_press=lambda symbol, modifiers: pyglet.event.EVENT_HANDLED)
-    # On X11 pyglet takes a key whose release went to another window for held, and its next press for a repeat.
-    window.push_handlers(on_deactivate=getattr(window, "pressed_keys", set()).clear)
+    window.push_handlers(on_deactivate=lambda: forget_held_keys(window))
     pictures = (icon(side) for side in _ICON_SIDES_PX)
     window.set_icon(*(pyglet.image.ImageData(*each.size, "RGBA", each.tobytes(), -4 * each.width) for each in pictures))
     return window, ctx
+
+
+def forget_held_keys(window: "BaseWindow") -> None:
+    """On X11 pyglet takes a key whose release went to another window for held, and its next press for a repeat."""
+    getattr(window, "pressed_keys", set()).clear()
 
 
 def screen_of(window: "BaseWindow", ctx: moderngl.Context) -> moderngl.Framebuffer:

@@ -1,0 +1,127 @@
+"""Boxes, and the text and shapes that the menu draws in them. Nothing here takes input or moves imgui's cursor."""
+
+from typing import NamedTuple
+
+from imgui_bundle import imgui
+
+from viewer3d.ui import theme
+from viewer3d.ui.theme import Colour, font, packed
+
+GAP_PT = 12.0
+ROUNDING_PT = 10.0
+GLASS: Colour = (0.055, 0.07, 0.09, 0.91)
+"""Of a card that lies on the picture."""
+PALE: Colour = (0.84, 0.87, 0.91, 1.0)
+
+
+class Box(NamedTuple):
+    """In points from the top left of the window."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    @property
+    def corners(self) -> tuple[tuple[float, float], tuple[float, float]]:
+        return (self.x, self.y), (self.right, self.bottom)
+
+    def inset(self, across: float, down: float | None = None) -> "Box":
+        down = across if down is None else down
+        return Box(self.x + across, self.y + down, self.width - 2 * across, self.height - 2 * down)
+
+    def cut_left(self, width: float, gap: float = GAP_PT) -> tuple["Box", "Box"]:
+        """That much, and the rest. The other cuts give the same."""
+        return self._replace(width=width), Box(self.x + width + gap, self.y, self.width - width - gap, self.height)
+
+    def cut_right(self, width: float, gap: float = GAP_PT) -> tuple["Box", "Box"]:
+        return self.cut_left(self.width - width - gap, gap)[::-1]
+
+    def cut_top(self, height: float, gap: float = GAP_PT) -> tuple["Box", "Box"]:
+        return self._replace(height=height), Box(self.x, self.y + height + gap, self.width, self.height - height - gap)
+
+    def cut_bottom(self, height: float, gap: float = GAP_PT) -> tuple["Box", "Box"]:
+        return self.cut_top(self.height - height - gap, gap)[::-1]
+
+    def columns(self, count: int, gap: float = GAP_PT) -> list["Box"]:
+        width = (self.width - gap * (count - 1)) / count
+        return [Box(self.x + index * (width + gap), self.y, width, self.height) for index in range(count)]
+
+
+def printable(text: str) -> str:
+    """A file name in a foreign encoding holds characters that imgui refuses."""
+    return text.encode(errors="replace").decode()
+
+
+def fill(box: Box, colour: Colour, rounding: float = ROUNDING_PT, opacity: float = 1.0) -> None:
+    imgui.get_window_draw_list().add_rect_filled(*box.corners, packed(colour, opacity), rounding)
+
+
+def outline(box: Box, colour: Colour, thickness: float = 1.0, rounding: float = ROUNDING_PT) -> None:
+    imgui.get_window_draw_list().add_rect(*box.corners, packed(colour), rounding, thickness)
+
+
+def glass(box: Box) -> None:
+    fill(box, GLASS)
+    outline(box, (1, 1, 1, 0.09))
+
+
+def shade(box: Box, first: float, last: float, *, across: bool = False) -> None:
+    """Darkens what is under the box, by opacities that run from top to bottom or from left to right."""
+    one, other = packed(theme.BACKGROUND, first), packed(theme.BACKGROUND, last)
+    colours = (one, other, other, one) if across else (one, one, other, other)
+    imgui.get_window_draw_list().add_rect_filled_multi_color(*box.corners, *colours)
+
+
+def width_of(text: str, size_pt: float = theme.TEXT_PT, *, bold: bool = False) -> float:
+    with font(size_pt, bold=bold):
+        return imgui.calc_text_size(printable(text)).x
+
+
+def line(
+    box: Box, text: str, colour: Colour = theme.TEXT, size_pt: float = theme.TEXT_PT, *, bold: bool = False,
+    align: float = 0.0,
+) -> None:  # fmt: skip
+    """One line, half way down the box, cut short with an ellipsis where it is too wide."""
+    text = printable(text[:200])
+    with font(size_pt, bold=bold):
+        if (full_pt := imgui.calc_text_size(text).x) > box.width + 1:
+            text = text[: int(len(text) * max(box.width, 0) / full_pt) + 2] + "…"
+            while len(text) > 1 and imgui.calc_text_size(text).x > box.width:
+                text = text[:-2] + "…"
+        place = box.x + align * (box.width - imgui.calc_text_size(text).x), box.y + (box.height - size_pt) / 2
+        imgui.get_window_draw_list().add_text(place, packed(colour), text)
+
+
+def wrapped(text: str, width_pt: float, size_pt: float, most_lines: int, *, bold: bool = False) -> list[str]:
+    """The last line holds all that is left, for `line` to cut short."""
+    lines = [""]
+    for word in text[:600].split():
+        longer = f"{lines[-1]} {word}".strip()
+        if lines[-1] and len(lines) < most_lines and width_of(longer, size_pt, bold=bold) > width_pt:
+            lines.append(word)
+        else:
+            lines[-1] = longer
+    return lines if lines[0] else []
+
+
+def pill(x: float, y: float, text: str, colour: Colour, *, align: float = 0.0) -> float:
+    """A small coloured label. Gives its width."""
+    width_pt = width_of(text, 14, bold=True) + 16
+    box = Box(x - align * width_pt, y, width_pt, 22)
+    fill(box, colour, 11, 0.16)
+    line(box, text, colour, 14, bold=True, align=0.5)
+    return width_pt
+
+
+def meter(box: Box, fraction: float, colour: Colour = theme.ACCENT) -> None:
+    fill(box, (1, 1, 1, 0.16), box.height / 2)
+    fill(box._replace(width=max(box.width * min(fraction, 1), box.height)), colour, box.height / 2)
