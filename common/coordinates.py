@@ -14,6 +14,11 @@ from common.arrays import F64
 
 TILE_M = 2048.0
 
+_EARTH_M = 6_370_997
+_NORTHERN_LOBES = ((-40, -100), (math.inf, 30))
+_SOUTHERN_LOBES = ((-100, -160), (-20, -60), (80, 20), (math.inf, 140))
+"""The eastern edge and the central meridian of each lobe of the map, in degrees."""
+
 Tile = tuple[int, int]
 
 
@@ -54,11 +59,25 @@ def _matrices(*rows: list[F64]) -> F64:
 
 def latitude_r(z_m: float) -> float:
     """The grid is Goode's homolosine projection. A route placed off the map gets a middling northern latitude."""
-    y = (z_m - 16384 * TILE_M + 8_673_000) / 6_370_997
+    return _parallel(z_m)[0]
+
+
+def longitude_r(x_m: float, z_m: float) -> float:
+    """East of Greenwich. In a gap of the map, that of the nearest lobe carried on."""
+    x = (x_m + 16384 * TILE_M - 20_015_000) / _EARTH_M
+    latitude, scale = _parallel(z_m)
+    lobes = _NORTHERN_LOBES if latitude >= 0 else _SOUTHERN_LOBES
+    middle_r = math.radians(next(middle for edge, middle in lobes if math.degrees(x) <= edge))
+    return math.remainder(middle_r + (x - middle_r) / max(scale, 1e-6), math.tau)
+
+
+def _parallel(z_m: float) -> tuple[float, float]:
+    """Its latitude, and the length of a radian of longitude along it in radii of the earth."""
+    y = (z_m - 16384 * TILE_M + 8_673_000) / _EARTH_M
     if abs(y) < 0.710987989993:  # Nearer the equator than this the projection is sinusoidal, and beyond it Mollweide's.
-        return y
+        return y, math.cos(y)
     sine = (y + math.copysign(0.0528035274542, y)) / math.sqrt(2)
     if abs(sine) > 1:
-        return math.radians(45)
+        return math.radians(45), 1.0
     angle_r = 2 * math.asin(sine)
-    return math.asin((angle_r + math.sin(angle_r)) / math.pi)
+    return math.asin((angle_r + math.sin(angle_r)) / math.pi), 0.900316316158 * math.cos(angle_r / 2)

@@ -9,12 +9,15 @@ import numpy as np
 
 from common.arrays import F32, F64, I32, Records
 from common.kernels import array_type, entry_kernel, kernel
+from viewer3d.gpu.layouts import INSTANCE_FLOATS
 from viewer3d.model import MESH, PART_POSE, PLACEMENT, Surface
 from viewer3d.scene import DRAW, MODEL
 from viewer3d.view import SIGHT
 
 _SORTED_WITHIN_M = 150.0
 """Nearer than this, each blended object is its own draw, in order of depth. Further off they stay instanced."""
+_FADING_SHARE = 0.15
+"""A thing fades over this last part of the distance to which it is drawn."""
 _SURFACE_STRIDE = 1 << 48
 
 
@@ -22,11 +25,12 @@ _SURFACE_STRIDE = 1 << 48
 def _gap_m(sight: Records, x: float, y: float, z: float, radius_m: float) -> float:
     """From the eye to a sphere given relative to it, or -1 if the sphere is out of sight."""
     planes = sight["planes"]
-    for side in range(4):
-        if planes[side, 0] * x + planes[side, 1] * y + planes[side, 2] * z < -radius_m:
+    for side in range(5):
+        if planes[side, 0] * x + planes[side, 1] * y + planes[side, 2] * z + planes[side, 3] < -radius_m:
             return -1.0
     gap_m = max(np.sqrt(x * x + y * y + z * z) - radius_m, 0.0)
-    return float(gap_m) if gap_m < sight["distance_m"] and radius_m > gap_m * sight["smallest_r"] else -1.0
+    is_big = radius_m > max(gap_m * sight["smallest_r"], sight["smallest_m"])
+    return float(gap_m) if is_big and gap_m < sight["distance_m"] else -1.0
 
 
 @kernel
@@ -44,9 +48,9 @@ def _find_visible(
     meshes: Records,
     placed: Records,
     sign: int,
-    seen: list[tuple[int, int, int, float]],
+    seen: list[tuple[int, int, int, float, float]],
 ) -> None:
-    """Appends (mesh, its model's first part, row of its pose, distance). Rows are complemented if `sign` is -1."""
+    """Appends (mesh, its model's first part, its pose's row, distance, presence). `sign` -1 complements the rows."""
     eye = sight["eye"]
     for row in range(len(placed)):
         placement = placed[row]
@@ -56,6 +60,9 @@ def _find_visible(
         x, y, z, scale = at[0] - eye[0], at[1] - eye[1], at[2] - eye[2], _scale(turn)
         if _gap_m(sight, x, y, z, model["radius_m"] * scale) < 0:
             continue
+        last_m = 0.0
+        for index in range(model["first_mesh"], model["first_mesh"] + model["meshes"]):
+            last_m = max(last_m, meshes[index]["far_m"] * sight["detail"])
         for index in range(model["first_mesh"], model["first_mesh"] + model["meshes"]):
             mesh = meshes[index]
             c = mesh["centre"]
@@ -68,19 +75,21 @@ def _find_visible(
             )
             if mesh["near_m"] <= gap_m / sight["detail"] < mesh["far_m"]:
                 pose = row + mesh["node"]
-                seen.append((index, model["first_part"] + 0, pose if sign > 0 else ~pose, gap_m))
+                gone_m = min(last_m, sight["distance_m"], mesh["radius_m"] * scale / sight["smallest_r"])
+                presence = min((1 - gap_m / gone_m) / _FADING_SHARE, 1.0)
+                seen.append((index, model["first_part"] + 0, pose if sign > 0 else ~pose, gap_m, presence))
 
 
 @kernel
-def _group_by_mesh(seen: list[tuple[int, int, int, float]], mesh_count: int) -> I32:
+def _group_by_mesh(seen: list[tuple[int, int, int, float, float]], mesh_count: int) -> I32:
     """A counting sort: indices into `seen`, mesh by mesh, and within each the near ones before the far ones."""
     starts = np.zeros(2 * mesh_count + 1, np.int32)
-    for mesh, _, _, gap_m in seen:
+    for mesh, _, _, gap_m, _ in seen:
         starts[2 * mesh + (gap_m > _SORTED_WITHIN_M) + 1] += 1
     for bucket in range(2 * mesh_count):
         starts[bucket + 1] += starts[bucket]
     order = np.empty(len(seen), np.int32)
-    for index, (mesh, _, _, gap_m) in enumerate(seen):
+    for index, (mesh, _, _, gap_m, _) in enumerate(seen):
         bucket = 2 * mesh + (gap_m > _SORTED_WITHIN_M)
         order[starts[bucket]] = index
         starts[bucket] += 1
@@ -88,11 +97,12 @@ def _group_by_mesh(seen: list[tuple[int, int, int, float]], mesh_count: int) -> 
 
 
 @kernel
-def _write_instance(instance: F32, pose: Records, eye: F64) -> None:
+def _write_instance(instance: F32, pose: Records, eye: F64, presence: float) -> None:
     for i in range(3):
         for j in range(3):
-            instance[i, j] = pose["rotation"][i, j]
-        instance[i, 3] = pose["position"][i] - eye[i]
+            instance[4 * i + j] = pose["rotation"][i, j]
+        instance[4 * i + 3] = pose["position"][i] - eye[i]
+    instance[12] = presence
 
 
 @kernel
@@ -110,13 +120,13 @@ def _sort_key(surface: int, part: Records, part_index: int, gap_m: float) -> int
 
 @kernel
 def _list_draws(
-    seen: list[tuple[int, int, int, float]], order: I32, meshes: Records, parts: Records
+    seen: list[tuple[int, int, int, float, float]], order: I32, meshes: Records, parts: Records
 ) -> list[tuple[int, int, int, int, int]]:
     """(sort key, part, surface, first instance, instances) for each run of instances of one mesh."""
     calls = []
     first = 0
     while first < len(order):
-        index, first_part, _, nearest_m = seen[order[first]]
+        index, first_part, _, nearest_m, _ = seen[order[first]]
         end = far = first
         while end < len(order) and seen[order[end]][0] == index:
             gap_m = seen[order[end]][3]
@@ -155,16 +165,16 @@ def _ascending(keys: F64) -> I32:
 def cull(
     sights: Records, models: Records, meshes: Records, parts: Records, standing: Records, moving: Records
 ) -> tuple[Records, int, F32, int]:
-    """Returns the draws, how many of them are opaque, the instances (n, 3, 4) and the number of triangles."""
+    """Returns the draws, how many of them are opaque, the instances and the number of triangles."""
     sight = sights[0]
-    seen = [(0, 0, 0, 0.0) for _ in range(0)]
+    seen = [(0, 0, 0, 0.0, 0.0) for _ in range(0)]
     for sign in (1, -1):
         _find_visible(sight, models, meshes, standing if sign > 0 else moving, sign, seen)
     order = _group_by_mesh(seen, len(meshes))
-    instances = np.empty((len(seen), 3, 4), np.float32)
+    instances = np.empty((len(seen), INSTANCE_FLOATS), np.float32)
     for slot in range(len(seen)):
-        pose = seen[order[slot]][2]
-        _write_instance(instances[slot], standing[pose] if pose >= 0 else moving[~pose], sight["eye"])
+        _, _, pose, _, presence = seen[order[slot]]
+        _write_instance(instances[slot], standing[pose] if pose >= 0 else moving[~pose], sight["eye"], presence)
 
     calls = _list_draws(seen, order, meshes, parts)
     keys = np.empty(len(calls), np.float64)

@@ -56,13 +56,19 @@ class Surface(IntEnum):
 
 
 class Lighting(IntEnum):
-    """The rows of the table in `object.vert`."""
+    """As in `materials.glsl`."""
 
     NORMAL = 0
     FULL_BRIGHT = 1
     VEGETATION = 2
     HALF_BRIGHT = 3
     DARK_SHADE = 4
+    SHINY = 5
+    GLOSSY = 6
+
+
+NIGHT_ONLY = 128
+"""Added to the `Lighting` of a vertex that is not drawn by day."""
 
 
 class Wrap(IntEnum):

@@ -1,6 +1,7 @@
-"""Where the sun is, and the colours of light, sky and haze that follow from it and from the weather.
+"""The light of the moment: the sky's colours, sunlight or moonlight, the light from all round, and the clouds' colours.
 
-The clock is taken as local solar time. `sky_at` is cheap but not free: the viewer asks once per clock second.
+Hues come from `atmosphere`, in linear light. Brightness comes from `_LEVELS`, which does what the eye does: a night is
+a hundred thousand times darker than a day, and looks twenty times darker.
 """
 
 import math
@@ -8,89 +9,129 @@ from typing import NamedTuple
 
 import numpy as np
 
-from common.arrays import F64, U8
-from common.clock import DAY_S
-from common.conditions import Season, Weather
+from common.arrays import F32, frozen
+from viewer3d.almanac import Heavens, Vector
+from viewer3d.atmosphere import RISE, SUNWARD, clear_sky, mean_over_sky, sun_colour
+from viewer3d.weather import CLEAREST_M, Air
 
-_DECLINATION_DEG = {Season.SPRING: 8.0, Season.SUMMER: 21.0, Season.AUTUMN: -6.0, Season.WINTER: -20.0}
-
-_SUN_HEIGHTS = np.array([-0.20, -0.06, 0.03, 0.18, 0.50])
-"""The sine of the sun's altitude at each row of `_PALETTE`: night, twilight, sunrise, morning and full day."""
-_PALETTE = np.array(
-    [  # Sunlight, skylight, zenith, horizon.
-        [(0.00, 0.00, 0.00), (0.20, 0.23, 0.32), (0.02, 0.03, 0.08), (0.06, 0.08, 0.15)],
-        [(0.10, 0.04, 0.02), (0.33, 0.34, 0.44), (0.09, 0.13, 0.29), (0.46, 0.35, 0.37)],
-        [(0.70, 0.40, 0.18), (0.48, 0.46, 0.52), (0.22, 0.34, 0.58), (0.88, 0.67, 0.52)],
-        [(0.70, 0.58, 0.41), (0.56, 0.59, 0.66), (0.25, 0.45, 0.78), (0.80, 0.81, 0.82)],
-        [(0.62, 0.58, 0.49), (0.60, 0.64, 0.71), (0.24, 0.47, 0.85), (0.74, 0.83, 0.92)],
+_LEVELS = np.array(
+    [  # The sun's altitude in degrees, then the brightness of the sky, its light, sunlight, and sunlight on clouds.
+        (-15.0, 0.000, 0.000, 0.00, 0.00),
+        (-10.0, 0.012, 0.012, 0.00, 0.00),
+        (-6.0, 0.050, 0.050, 0.00, 0.00),
+        (-3.0, 0.120, 0.130, 0.00, 0.12),
+        (-0.7, 0.200, 0.220, 0.00, 0.45),
+        (1.5, 0.250, 0.270, 1.05, 0.75),
+        (5.0, 0.290, 0.320, 1.80, 1.05),
+        (12.0, 0.310, 0.370, 1.85, 1.35),
+        (30.0, 0.320, 0.420, 1.50, 1.60),
+        (60.0, 0.320, 0.440, 1.25, 1.70),
     ]
-)
-
-
-class _Air(NamedTuple):
-    cloud: float
-    overcast: float
-    haze_pm: float
-
-
-_FADES_BY = 2.0
+).T
+_DEEPEST_TWILIGHT_DEG = -8.0
+"""Below this the sky keeps its hues and only fades, as light that is scattered once or twice is all but gone."""
+_LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)
+_NIGHT_SKY = np.float32([0.0030, 0.0058, 0.0150]) + np.float32([0.010, 0.014, 0.022]) * (1 - RISE[..., None]) ** 5
+_NIGHT_LIGHT = np.array([0.024, 0.036, 0.066], np.float32)
+_MOONLIGHT = np.array([0.070, 0.098, 0.155], np.float32)
+_OVERCAST_HUE = np.array([0.94, 1.0, 1.10], np.float32)
+_FAR_BLUE = np.array([0.55, 0.78, 1.15], np.float32)
+_GROUND_ALBEDO, _SNOW_ALBEDO = np.array([0.17, 0.17, 0.12], np.float32), 0.6
+_CLOUDS_SEE_DEG = 2.5
+"""How much higher the sun stands for a cloud."""
+_FOG_DEPTH_M = 350.0
+_FADES_BY = 3.0
 """How many times the haze has cut the light by e, at the limit of visibility."""
-_THICKEST_FOG_M = 20.0
-_AIR = {
-    Weather.CLEAR: _Air(cloud=0.47, overcast=0.0, haze_pm=1 / 7000),
-    Weather.RAIN: _Air(cloud=0.95, overcast=0.9, haze_pm=1 / 1600),
-    Weather.SNOW: _Air(cloud=0.9, overcast=0.8, haze_pm=1 / 1000),
-}
 
 
 class Sky(NamedTuple):
-    to_sun: F64
-    sunlight: F64
-    skylight: F64
-    zenith: F64
-    horizon: F64
-    cloud: float
+    heavens: Heavens
+    table: F32
+    """Laid out as `atmosphere.clear_sky`."""
+    to_light: Vector
+    key_light: F32
+    """Of the sun, or after dusk the moon."""
+    from_above: F32
+    from_below: F32
+    from_sunward: F32
+    """How much more of the sky's light falls on a wall that faces the sun than on the average wall."""
+    cloud_lit: F32
+    cloud_shade: F32
+    sun_disc: F32
+    haze_tint: F32
+    """The colour of a little haze, as a share of that of a great deal."""
     haze_pm: float
+    darkness: float
+    """0 by day and 1 at night."""
+    shade: Vector
+    """What to multiply a picture's screen colours by, if it was painted for daylight."""
+
+    @property
+    def to_sun(self) -> Vector:
+        return self.heavens.to_sun
 
 
-def sun_direction(clock_s: float, latitude_r: float, season: Season) -> F64:
-    hour_angle_r = (clock_s / DAY_S - 0.5) * math.tau
-    declination_r = math.radians(_DECLINATION_DEG[season])
-    polar, meridian = math.sin(declination_r), math.cos(declination_r) * math.cos(hour_angle_r)
-    east = -math.cos(declination_r) * math.sin(hour_angle_r)
-    up = polar * math.sin(latitude_r) + meridian * math.cos(latitude_r)
-    north = polar * math.cos(latitude_r) - meridian * math.sin(latitude_r)
-    return np.array([east, up, north])
+def ramp(value: float, start: float, end: float) -> float:
+    """From 0 to 1, easing in and out."""
+    share = min(max((value - start) / (end - start), 0.0), 1.0)
+    return share * share * (3 - 2 * share)
 
 
-def sky_at(
-    clock_s: float,
-    latitude_r: float,
-    season: Season,
-    weather: Weather,
-    overcast: float | None = None,
-    visibility_m: float | None = None,
-) -> Sky:
-    """`overcast` and `visibility_m` are the weather's own, unless an activity has set them."""
-    to_sun, air = sun_direction(clock_s, latitude_r, season), _AIR[weather]
-    if overcast is not None:
-        air = air._replace(cloud=0.45 + 0.5 * min(max(overcast, 0), 1), overcast=0.9 * min(max(overcast, 0), 1) ** 2)
-    if visibility_m is not None:
-        air = air._replace(haze_pm=max(_FADES_BY / max(visibility_m, _THICKEST_FOG_M), _AIR[Weather.CLEAR].haze_pm))
-    row = float(np.interp(to_sun[1], _SUN_HEIGHTS, np.arange(len(_SUN_HEIGHTS))))
-    below = min(int(row), len(_PALETTE) - 2)
-    clear = _PALETTE[below] + (_PALETTE[below + 1] - _PALETTE[below]) * (row - below)
-    greys = clear[[0, 1, 3, 3]].mean(axis=1, keepdims=True) * [[0.0], [1.2], [0.68], [0.82]]
-    sunlight, skylight, zenith, horizon = clear + (greys - clear) * air.overcast
-    return Sky(to_sun, sunlight, skylight, zenith, horizon, air.cloud, air.haze_pm)
+def sky_at(heavens: Heavens, air: Air) -> Sky:
+    altitude_deg = math.degrees(math.asin(heavens.to_sun[1]))
+    sky_level, light_level, sun_level, cloud_level = (
+        float(np.interp(altitude_deg, _LEVELS[0], y)) for y in _LEVELS[1:]
+    )
+    moon = ramp(heavens.to_moon[1], -0.01, 0.1) * heavens.moon_lit * ramp(altitude_deg, -2, -8)
+    night = ramp(altitude_deg, 0, -9) * (0.8 + 0.3 * moon)
+    haze_pm = _FADES_BY / air.visibility_m
+    fog = 1 - math.exp(-(haze_pm - _FADES_BY / CLEAREST_M) * _FOG_DEPTH_M)
+    grey = 1 - (1 - ramp(air.cloud, 0.55, 0.97)) * (1 - 0.9 * fog)
+
+    table = _exposed(clear_sky(max(altitude_deg, _DEEPEST_TWILIGHT_DEG)))
+    above = _paler(mean_over_sky(table, 2 * RISE), 0.5) * light_level + _NIGHT_LIGHT * night
+    sunward = mean_over_sky(table, SUNWARD * np.sqrt(1 - RISE**2)) * light_level * (1 - grey)
+    sun_hue = _paler(sun_colour(max(altitude_deg, 1.0)), 0.12)
+    key, to_light = (sun_hue * sun_level, heavens.to_sun) if sun_level else (_MOONLIGHT * moon, heavens.to_moon)
+    table = table * sky_level + _NIGHT_SKY * night
+
+    # Cloud turns the sun's light into light from all round.
+    gloom = (above + 0.38 * key * max(to_light[1], 0)) * (1 - 0.2 * air.rain)
+    gloom += (float(gloom @ _LUMINANCE) * _OVERCAST_HUE - gloom) * (0.8 - 0.5 * min(night, 1))
+    murk = gloom * (0.62 + 0.25 * fog) * (1 - 0.55 * min(night, 1))
+    veil = 1 - (1 - grey) * np.exp(-(haze_pm - _FADES_BY / CLEAREST_M) * _FOG_DEPTH_M / (RISE[..., None] + 0.03))
+    table += (murk - table) * veil
+    above += (gloom - above) * grey
+    key = key * (1 - grey)
+    albedo = _GROUND_ALBEDO + (_SNOW_ALBEDO - _GROUND_ALBEDO) * air.lying
+    lit = _paler(sun_colour(max(altitude_deg + _CLOUDS_SEE_DEG, 0.0)), 0.1) * cloud_level
+    shade = 0.72 * mean_over_sky(table) + 0.13 * lit
+    lit += shade * 0.5 + 0.35 * _MOONLIGHT * moon
+    return Sky(
+        heavens,
+        frozen(table.astype(np.float32)),
+        to_light,
+        key,
+        above,
+        albedo * (above + key * max(to_light[1], 0)),
+        sunward,
+        lit + (1.35 * murk - lit) * grey,
+        shade + (0.5 * murk - shade) * grey,
+        sun_hue * ramp(altitude_deg, -2, 0) * (1 - grey) ** 2,
+        1 + (_FAR_BLUE - 1) * (1 - max(grey, ramp(air.visibility_m, 20_000, 3000))),
+        haze_pm,
+        ramp(float((above + 0.2 * key) @ _LUMINANCE), 0.34, 0.07),
+        tuple(np.sqrt(np.minimum((above + 0.35 * key) / 0.8, 1)).tolist()),
+    )
 
 
-def cloud_texture(size: int = 256) -> U8:
-    """RGBA that tiles: red is thickness, evenly spread over 0..255, and green is how much light a spot catches."""
-    frequency = np.hypot(np.fft.fftfreq(size)[:, None], np.fft.rfftfreq(size)) * size
-    white = np.fft.rfft2(np.random.default_rng(7).random((size, size)))
-    noise = np.fft.irfft2(white * (frequency > 0) / (frequency + 5) ** 1.9)
-    noise /= noise.std()
-    thickness = 0.5 + 0.5 * np.tanh(0.75 * noise)
-    lit = np.clip(1.25 - 0.55 * noise + 0.5 * (noise - np.roll(noise, (2, 2), (0, 1))), 0, 1)
-    return np.asarray(np.stack([thickness, lit, lit, lit], axis=-1) * 255).astype(np.uint8)
+def _exposed(table: F32) -> F32:
+    """With a mean brightness of 1, and its highlights held back so that the sunset keeps its colours."""
+    table = table / (mean_over_sky(table) @ _LUMINANCE)
+    table /= (1 + (table @ _LUMINANCE)[..., None] / 1.5) ** 0.55
+    return np.asarray(table / (mean_over_sky(table) @ _LUMINANCE))
+
+
+def _paler(colour: F32, share: float) -> F32:
+    """With a brightness of 1, and that share of the way to white."""
+    return np.asarray(colour / (colour @ _LUMINANCE) * (1 - share) + share)

@@ -5,27 +5,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from common.arrays import F32, F64, Records, frozen
+from common.arrays import F64, Records
+from viewer3d.almanac import Vector
 from viewer3d.graphics import Graphics
-from viewer3d.sky import Sky
 
 SIGHT = np.dtype(
     [
         ("eye", "f8", 3),
-        ("planes", "f8", (4, 3)),  # The unit inward normals of the sides of the view, which meet at the eye.
+        ("planes", "f8", (5, 4)),  # A unit inward normal, and how far inside the plane the eye is.
         ("distance_m", "f8"),
         ("detail", "f8"),  # Levels of detail last this many times as far as their models say.
-        ("smallest_r", "f8"),  # A mesh whose radius subtends less is left out.
+        ("smallest_r", "f8"),  # A mesh whose radius subtends less is left out,
+        ("smallest_m", "f8"),  # and so is one whose radius is less than this.
     ]
 )
 FIELD_OF_VIEW_R = math.radians(55)
 PIXEL_R = 1 / 690
 """One pixel of a 720-line picture at that field of view. Levels of detail are made for it."""
-
-_NEAR_M = 0.5
-_CLOUD_DRIFT_S = 2400.0
-
-Vector = tuple[float, float, float]
 
 
 class View(NamedTuple):
@@ -46,37 +42,19 @@ class View(NamedTuple):
         right, up, forward = self.axes()
         half_height = math.tan(self.field_of_view_r / 2)
         planes = [
-            [(sign * a + half * f) / math.hypot(1, half) for a, f in zip(axis, forward, strict=True)]
+            [*((sign * a + half * f) / math.hypot(1, half) for a, f in zip(axis, forward, strict=True)), 0.0]
             for axis, half in ((right, half_height * aspect), (up, half_height))
             for sign in (1, -1)
         ]
-        detail = self._detail(graphics)
-        return np.array([(self.eye, planes, graphics.view_distance_m, detail, PIXEL_R / detail)], SIGHT)
+        detail = graphics.detail * max(1.0, FIELD_OF_VIEW_R / self.field_of_view_r)
+        row = self.eye, [*planes, [*forward, 0.0]], graphics.view_distance_m, detail, PIXEL_R / detail, 0.0
+        return np.array([row], SIGHT)
 
-    def uniforms(self, aspect: float, graphics: Graphics, sky: Sky, clock_s: float) -> F32:
-        """The block in `frame.glsl`."""
-        right, up, forward = self.axes()
+    def projection(self, aspect: float, near_m: float) -> list[tuple[float, ...]]:
+        """The columns of a matrix for positions relative to the eye. It has no far plane."""
         half_height = math.tan(self.field_of_view_r / 2)
-        half_width = half_height * aspect
-        far_m = 2 * graphics.view_distance_m
-        depth = (far_m + _NEAR_M) / (far_m - _NEAR_M)
-        columns = [(r / half_width, u / half_height, f * depth, f) for r, u, f in zip(right, up, forward, strict=True)]
-        rows = [
-            *columns,
-            (0.0, 0.0, -_NEAR_M * (1 + depth), 0.0),
-            (*right, half_width),
-            (*up, half_height),
-            (*forward, graphics.view_distance_m),
-            (*sky.to_sun.tolist(), sky.cloud),
-            (*sky.sunlight.tolist(), sky.haze_pm),
-            (*sky.skylight.tolist(), clock_s / _CLOUD_DRIFT_S % 1),
-            (*sky.zenith.tolist(), self._detail(graphics)),
-            (*sky.horizon.tolist(), 0.0),
-        ]
-        return frozen(np.array(rows, np.float32))
-
-    def _detail(self, graphics: Graphics) -> float:
-        return graphics.detail * max(1.0, FIELD_OF_VIEW_R / self.field_of_view_r)
+        columns = [(r / (half_height * aspect), u / half_height, f, f) for r, u, f in zip(*self.axes(), strict=True)]
+        return [*columns, (0.0, 0.0, -2 * near_m, 0.0)]
 
 
 def looking_at(eye: F64, target: F64, field_of_view_r: float = FIELD_OF_VIEW_R) -> View:

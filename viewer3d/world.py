@@ -1,15 +1,53 @@
 """The world of one frame, as the renderer takes it: fresh, read-only arrays."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from common.arrays import F32, Records
 
 
-class World(NamedTuple):
-    uniforms: F32
+class Pass(NamedTuple):
+    """What is drawn with one set of uniforms."""
+
+    uniforms: Records
     instances: F32
     opaque: Records
     blended: Records
     """Draw calls, in order."""
     triangles: int
+
+
+class World(NamedTuple):
+    scenery: Pass
+    sky_table: F32
+    ground_map: F32
+    """Each is the same array until it changes."""
+    interior: Pass | None = None
+    distant: Pass | None = None
+    shadows: tuple[Pass | None, ...] = ()
+    """By cascade. None keeps its picture from an earlier frame."""
     sprites: F32 | None = None
+    drops: int = 0
+    stars: bool = False
+    spotlit: bool = False
+    """Headlights or a tunnel call for light that varies from pixel to pixel, on any preset."""
+
+    @property
+    def passes(self) -> Iterator[Pass]:
+        return filter(None, (self.scenery, self.interior, self.distant, *self.shadows))
+
+    @property
+    def draw_calls(self) -> int:
+        return sum(len(each.opaque) + len(each.blended) for each in self.passes)
+
+    @property
+    def triangles(self) -> int:
+        return sum(each.triangles for each in self.passes)
+
+    @property
+    def opaque(self) -> Records:
+        return self.scenery.opaque
+
+    @property
+    def blended(self) -> Records:
+        return self.scenery.blended

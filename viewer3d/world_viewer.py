@@ -2,31 +2,136 @@
 
 from collections.abc import Sequence
 
-from common.arrays import frozen
+import numpy as np
+
+from common.arrays import Records, frozen
 from common.conditions import Season, Weather
+from viewer3d import uniforms
+from viewer3d.cascades import Cascades
 from viewer3d.conditions import Conditions
 from viewer3d.culling import cull
 from viewer3d.gpu.sprites import sprite_instances
 from viewer3d.graphics import Graphics
 from viewer3d.model import PLACEMENT
-from viewer3d.moment import Moment
-from viewer3d.scene import joined
-from viewer3d.things import Things
-from viewer3d.world import World
+from viewer3d.moment import Moment, Where
+from viewer3d.precipitation import Precipitation
+from viewer3d.scene import Scene, joined
+from viewer3d.sky import Sky
+from viewer3d.things import BEAM, Things
+from viewer3d.tunnels import GroundMap
+from viewer3d.world import Pass, World
+
+_NEAR_M, _INTERIOR_NEAR_M = 0.4, 0.03
+_DISTANT_NEAR = 0.3
+"""Of the view distance. Mountains sink away before they come as near: see `object.vert`."""
+_DRY_WITHIN_M = {Where.CAB: 3.0, Where.COACH: 3.0}
+_EYES_ADAPT_S = 0.7
+_FAINTEST_SHADOW = 0.004
+_NOTHING = np.empty(0, PLACEMENT)
 
 
 class WorldViewer:
     def __init__(self, graphics: Graphics, season: Season, weather: Weather) -> None:
         self.conditions = Conditions(season, weather)
-        self._graphics = graphics
+        self._graphics, self._cascades = graphics, Cascades(graphics.shadow_radii_m)
+        self._ground, self._precipitation = GroundMap(), Precipitation()
+        self._lit: tuple[Sky, Records] | None = None
+        self._tunnels: float | None = None
 
     def world(self, moment: Moment, things: Sequence[Things]) -> World:
-        scene, view, graphics = moment.scene, moment.view, self._graphics
-        moving = joined([rows for each in things for rows in (*each.placements, *each.interior)], PLACEMENT)
-        sight = view.sight(moment.aspect, graphics)
-        draws, opaque, instances, triangles = cull(
-            sight, scene.models, scene.meshes, scene.parts, scene.placements, moving
+        scene, view, sky = moment.scene, moment.view, moment.ambience.sky
+        moving = joined([rows for each in things for rows in each.placements], PLACEMENT)
+        inside = joined([rows for each in things for rows in each.interior], PLACEMENT)
+        beams = joined([rows for each in things for rows in each.beams], BEAM)
+        sight = view.sight(moment.aspect, self._graphics)
+        block = self._block(moment, sight)
+        tunnels = self._set_tunnels(block, moment)
+        if shines := len(beams) > 0 and (sky.darkness > 0 or tunnels > 0):
+            uniforms.set_beams(block, beams, view.eye)
+        shadows = self._shadows(block, moment, sight, moving, inside)
+        drops = self._set_drops(block, moment)
+        lamp = max((each.interior_light for each in things), default=0.0)
+        return World(
+            _culled(block, sight, scene, scene.placements, moving),
+            sky.table,
+            self._ground.heights_m,
+            self._interior(block, moment, sight, inside, lamp) if len(inside) else None,
+            self._distant(block, moment, sight) if len(scene.distant) else None,
+            shadows,
+            sprite_instances([rows for each in things for rows in each.sprites], view.eye),
+            drops,
+            stars=sky.darkness > 0.5,
+            spotlit=shines or tunnels > 0,
         )
-        uniforms = view.uniforms(moment.aspect, graphics, moment.ambience.sky, moment.clock_s)
-        sprites = sprite_instances([rows for each in things for rows in each.sprites], view.eye)
-        return World(uniforms, frozen(instances), frozen(draws)[:opaque], draws[opaque:], triangles, sprites)
+
+    def _block(self, moment: Moment, sight: Records) -> Records:
+        if not self._lit or self._lit[0] is not moment.ambience.sky:
+            self._lit = moment.ambience.sky, uniforms.lit_block(moment.ambience)
+        block, graphics = uniforms.copied(self._lit[1]), self._graphics
+        uniforms.set_view(block, moment.view, moment.aspect, _NEAR_M, moment.clock_s)
+        block["detail"], block["scenery_m"] = sight["detail"], graphics.view_distance_m
+        block["horizon_m"] = graphics.horizon_m if len(moment.scene.distant) else graphics.view_distance_m
+        return block
+
+    def _set_tunnels(self, block: Records, moment: Moment) -> float:
+        """Where looking for tunnels at each pixel is dear, it is done only while the eye is in one or facing one."""
+        self._ground.follow(moment.scene, moment.view.eye)
+        cover = self._ground.cover_ahead(moment.view)
+        wanted = float(any(cover))
+        step = 1.0 if self._tunnels is None else moment.elapsed.real_s / _EYES_ADAPT_S
+        self._tunnels = _towards(self._tunnels or 0.0, wanted, step)
+        self.conditions.underground = _towards(self.conditions.underground, cover[0], step)
+        block["tunnels"] = 1.0 if self._graphics.shadow_radii_m else self._tunnels
+        block["underground"], block["ground_place"] = self.conditions.underground, self._ground.place(moment.view.eye)
+        return self._tunnels
+
+    def _set_drops(self, block: Records, moment: Moment) -> int:
+        air = moment.ambience.air
+        drops = int(self._graphics.drops * min(air.rain + air.snow, 1.0) * (1 - self.conditions.underground))
+        if drops:
+            self._precipitation.set_uniforms(block, air, moment.view.eye, moment.elapsed)
+            block["dry_m"] = _DRY_WITHIN_M.get(moment.stance.where, 0.6)
+        return drops
+
+    def _shadows(
+        self, block: Records, moment: Moment, sight: Records, moving: Records, inside: Records
+    ) -> tuple[Pass | None, ...]:
+        scene, view, sky = moment.scene, moment.view, moment.ambience.sky
+        if not self._graphics.shadow_radii_m or sky.key_light.max() < _FAINTEST_SHADOW:
+            self._cascades.forget()
+            return ()
+        casters = joined([moving, inside], PLACEMENT) if len(inside) else moving
+        passes: list[Pass | None] = []
+        for cascade in self._cascades.move(view, sky.to_light, indoors=len(inside) > 0):
+            if cascade:
+                from_light = uniforms.copied(block)
+                from_light["view_projection"][0, :, :3] = cascade.rows(view.eye).T
+                from_light["view_projection"][0, :, 3] = 0, 0, 0, 1
+                drawn = _culled(from_light, cascade.sight(sight), scene, scene.placements, casters)
+            passes.append(drawn._replace(blended=drawn.blended[:0]) if cascade else None)
+        block["cascades"][0, : 3 * len(passes)] = np.concatenate(
+            [each.rows(view.eye) for each in self._cascades.placed]
+        )
+        block["cascade_count"] = len(passes)
+        return tuple(passes)
+
+    def _interior(self, block: Records, moment: Moment, sight: Records, inside: Records, lamp: float) -> Pass:
+        has_shadows = bool(self._graphics.shadow_radii_m)
+        block = uniforms.indoors(block, lamp, self.conditions.underground, has_shadows=has_shadows)
+        block["view_projection"] = moment.view.projection(moment.aspect, _INTERIOR_NEAR_M)
+        return _culled(block, sight, moment.scene, _NOTHING, inside)
+
+    def _distant(self, block: Records, moment: Moment, sight: Records) -> Pass:
+        block, sight, graphics = uniforms.copied(block), sight.copy(), self._graphics
+        block["view_projection"] = moment.view.projection(moment.aspect, _DISTANT_NEAR * graphics.view_distance_m)
+        block["is_distant"], sight["distance_m"] = 1.0, graphics.horizon_m
+        return _culled(block, sight, moment.scene, moment.scene.distant, _NOTHING)
+
+
+def _culled(block: Records, sight: Records, scene: Scene, standing: Records, moving: Records) -> Pass:
+    draws, opaque, instances, triangles = cull(sight, scene.models, scene.meshes, scene.parts, standing, moving)
+    return Pass(frozen(block), frozen(instances), frozen(draws)[:opaque], draws[opaque:], triangles)
+
+
+def _towards(value: float, wanted: float, step: float) -> float:
+    return min(max(wanted, value - step), value + step)

@@ -2,75 +2,30 @@
 
 import numpy as np
 import pytest
-from PIL import Image
 from pytest import approx
 
-from common.conditions import Season, Weather
 from common.errors import FatalError
 from common.settings import Preset
-from msts.ace import write_ace
-from msts.material import Blend, Material
-from run.screens import Offscreen
-from tests.viewer3d.models import run_inline, shape_of, square_level
-from viewer3d.culling import cull
-from viewer3d.gpu.renderer import Renderer
-from viewer3d.graphics import PRESETS
-from viewer3d.model import placements
-from viewer3d.residents import Residents
-from viewer3d.scene import build_scene
-from viewer3d.scenery.shape_model import shape_model
-from viewer3d.scenery.textures import located
-from viewer3d.sky import sky_at
-from viewer3d.view import View
-from viewer3d.world import World
+from msts.material import Blend
+from tests.viewer3d.studio import Studio
 
-EYE = np.array([-2.2e7, 100, 3e7])
-"""As far out as real routes are, where float32 steps by 2 m."""
 RED, GREEN, BLUE, WHITE = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255), (255, 255, 255, 255)
 
 
-class Studio:
-    def __init__(self, folder, demo, preset=Preset.LOW):
-        try:
-            self.screen = Offscreen((64, 64))
-        except FatalError as error:
-            pytest.skip(str(error))
-        self.folder, self.demo, self.graphics, self.stands = folder, demo, PRESETS[preset], []
-        self.renderer = Renderer(self.screen.ctx, self.graphics)
-        self.residents = Residents(self.renderer.store, run_inline, self._at_once, demo)
-
-    def _at_once(self, future, take):
-        self.renderer.store.serve(1, 0)
-        take(future.result())
-
-    def texture(self, name, colours):
-        """Rows of colours from the top, each a block of texels."""
-        pixels = np.kron(np.uint8(colours), np.ones((16, 16, 1), np.uint8))
-        if name.endswith(".dds"):
-            Image.fromarray(pixels).save(self.folder / name, pixel_format="DXT5")
-        else:
-            write_ace(self.folder / name, pixels)
-
-    def put(self, texture, *offsets_m, turn=(1, 1, 1), size_m=1.0, **material):
-        shape = shape_of(square_level(material=Material(texture, lit=False, **material), size_m=size_m))
-        resident = self.residents.add(located(shape_model(shape), self.demo, [self.folder], (), "test.s"))
-        self.stands.append(([resident.drawable], placements(EYE + offsets_m, np.diag(turn), 0)))
-
-    def picture(self, heading_r=0.0):
-        scene, view = build_scene(1, self.stands, {}, {}), View(EYE, heading_r, 0.0)
-        tables = scene.models, scene.meshes, scene.parts, scene.placements, scene.placements[:0]
-        self.draws, opaque, instances, triangles = cull(view.sight(1, self.graphics), *tables)
-        uniforms = view.uniforms(1, self.graphics, sky_at(43200, 0.9, Season.SUMMER, Weather.CLEAR), 0)
-        world = World(uniforms, instances, self.draws[:opaque], self.draws[opaque:], triangles)
-        self.renderer.draw(world, self.screen.target())
-        return np.frombuffer(self.screen.target().read(), np.uint8).reshape(64, 64, 3)[::-1].astype(int)
-
-
-@pytest.fixture(params=[Preset.LOW, Preset.HIGH])
-def studio(request, tmp_path, demo_content):
-    made = Studio(tmp_path, demo_content, request.param)
+@pytest.fixture(scope="module", params=[Preset.LOW, Preset.HIGH])
+def empty_studio(request, demo_content):
+    try:
+        made = Studio(demo_content, request.param)
+    except FatalError as error:
+        pytest.skip(str(error))
     yield made
     made.screen.close()
+
+
+@pytest.fixture
+def studio(empty_studio, tmp_path):
+    empty_studio.clear(tmp_path)
+    return empty_studio
 
 
 def is_colour(pixel, colour):
@@ -95,7 +50,7 @@ def test_looking_north_east_is_on_the_right_to_within_a_pixel(studio):
 def test_the_back_of_a_face_is_not_drawn(studio):
     sky = studio.picture()
     studio.texture("red.ace", [[RED]])
-    studio.put("red.ace", (0, 0, 2), turn=(-1, 1, -1))
+    studio.put("red.ace", (0, 0, 2), turn=np.diag([-1, 1, -1]))
     assert (studio.picture() == sky).all()
 
 
@@ -131,9 +86,9 @@ def test_a_thousand_copies_are_one_draw_of_those_in_view(studio):
     studio.texture("red.ace", [[RED]])
     studio.put("red.ace", *((0, 0, z) for z in (*range(10, 510), *range(-510, -10))))
     studio.picture()
-    assert studio.draws["instances"].tolist() == [500]
-    studio.picture(heading_r=np.pi / 2)
-    assert len(studio.draws) == 0
+    assert studio.world.scenery.opaque["instances"].tolist() == [500]
+    studio.picture(heading_deg=90)
+    assert len(studio.world.scenery.opaque) == 0
 
 
 @pytest.mark.parametrize("content", [None, b"rubbish"])

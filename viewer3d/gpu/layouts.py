@@ -2,9 +2,18 @@
 
 import numpy as np
 
-STATE = np.dtype([("program", "u4"), ("depth_write", "u4"), ("source", "u4"), ("target", "u4"), ("behind", "u4")])
-"""How one `Surface` is drawn. `source` and `target` are blend factors, or 0. `behind` applies the polygon offset."""
+STATE = np.dtype(
+    [
+        ("program", "u4"),  # 0 if the surface is not drawn.
+        ("variant_location", "i4"),  # Of that uniform in the program, or -1.
+        ("source", "u4"),  # Blend factors, or 0. What is blended writes no depth.
+        ("target", "u4"),
+        ("behind", "u4"),  # Apply the polygon offset.
+        ("by_coverage", "u4"),  # Alpha says how many of a pixel's samples are drawn.
+    ]
+)
+"""How one `Surface` is drawn."""
 
-INSTANCE_BYTES = 48
-INSTANCE_LOCATIONS = (3, 4, 5)
-"""Of `in_row_x`, `in_row_y` and `in_row_z` in `object.vert`."""
+INSTANCE_FLOATS = 13
+INSTANCE_ATTRIBUTES = ((3, 4, 0), (4, 4, 4), (5, 4, 8), (6, 1, 12))
+"""The location in `placing.glsl`, the number of floats and the first float of each."""

@@ -20,6 +20,8 @@ class Multisampling:
                 old.release()
             ctx, samples = self._ctx, self._samples
             colour, depth = ctx.renderbuffer(size, samples=samples), ctx.depth_renderbuffer(size, samples=samples)
+            gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, depth.glo)  # moderngl makes only whole-number depth buffers.
+            gl.glRenderbufferStorageMultisample(gl.GL_RENDERBUFFER, samples, gl.GL_DEPTH_COMPONENT32F, *size)
             resolved = ctx.renderbuffer(size)
             self._buffers = [colour, depth, resolved]
             self._stages = [ctx.framebuffer(colour, depth), ctx.framebuffer(resolved)]

@@ -102,7 +102,7 @@ class Store:
         vertices, indices = self._buffer_with(model.vertices), self._buffer_with(model.indices)
         layout = [
             (vertices.resource, "3f 2f 4u1", "in_position", "in_uv", "in_normal"),
-            (self._instances, "4f 4f 4f/i", "in_row_x", "in_row_y", "in_row_z"),
+            (self._instances, "4f 4f 4f 1f/i", "in_row_x", "in_row_y", "in_row_z", "in_presence"),
         ]
         array = self._ctx.vertex_array(self._program, layout, index_buffer=indices.resource, index_element_size=4)
         return Stored(array.glo, (vertices, indices), array)

@@ -1,7 +1,7 @@
 """Issues a frame's draw calls from a kernel, so that their number costs no Python time and holds no GIL.
 
 The kernel calls OpenGL through the addresses of its functions, which `gl_addresses` looks up in the current context.
-OpenGL 3.3 cannot start a draw at a given instance, so the three instance attributes are pointed there instead.
+OpenGL 3.3 cannot start a draw at a given instance, so the instance attributes are pointed there instead.
 """
 
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from numba.extending import intrinsic
 from common.arrays import U32, Records
 from common.errors import FatalError
 from common.kernels import array_type, entry_kernel, kernel
-from viewer3d.gpu.layouts import INSTANCE_BYTES, INSTANCE_LOCATIONS, STATE
+from viewer3d.gpu.layouts import INSTANCE_ATTRIBUTES, INSTANCE_FLOATS, STATE
 from viewer3d.scene import DRAW
 
 FUNCTIONS = np.dtype(
@@ -31,12 +31,13 @@ FUNCTIONS = np.dtype(
         ("glDisable", "i8"),
         ("glDepthMask", "i8"),
         ("glBlendFunc", "i8"),
+        ("glUniform1i", "i8"),
     ]
 )
 
 _TRIANGLES, _UNSIGNED_INT, _FLOAT = 0x0004, 0x1405, 0x1406
 _TEXTURE_2D, _TEXTURE0, _ARRAY_BUFFER = 0x0DE1, 0x84C0, 0x8892
-_BLEND, _POLYGON_OFFSET_FILL = 0x0BE2, 0x8037
+_BLEND, _POLYGON_OFFSET_FILL, _SAMPLE_ALPHA_TO_COVERAGE = 0x0BE2, 0x8037, 0x809E
 
 
 def gl_addresses(load: Callable[[str], int]) -> Records:
@@ -67,13 +68,18 @@ def _call(_typing: Any, address: Any, arguments: Any) -> Any:
 
 
 @kernel
-def _set_state(gl: Records, state: Records) -> None:
-    _call(gl["glUseProgram"], (state["program"],))
-    _call(gl["glDepthMask"], (state["depth_write"],))
-    _call(gl["glEnable"] if state["behind"] else gl["glDisable"], (_POLYGON_OFFSET_FILL,))
-    _call(gl["glEnable"] if state["source"] else gl["glDisable"], (_BLEND,))
-    if state["source"]:
-        _call(gl["glBlendFunc"], (state["source"], state["target"]))
+def _switch(gl: Records, capability: int, on: int) -> None:
+    _call(gl["glEnable"] if on else gl["glDisable"], (capability,))
+
+
+@kernel
+def _set_state(gl: Records, source: int, target: int, behind: int, by_coverage: int) -> None:
+    _call(gl["glDepthMask"], (source == 0,))
+    _switch(gl, _POLYGON_OFFSET_FILL, behind)
+    _switch(gl, _SAMPLE_ALPHA_TO_COVERAGE, by_coverage)
+    _switch(gl, _BLEND, source)
+    if source:
+        _call(gl["glBlendFunc"], (source, target))
 
 
 @entry_kernel(
@@ -88,14 +94,21 @@ def _set_state(gl: Records, state: Records) -> None:
 def submit(functions: Records, states: Records, samplers: U32, draws: Records, instance_buffer: int) -> None:
     """`states` is by surface and `samplers` by wrap. Leaves depth writing on, and blending and samplers off."""
     gl = functions[0]
-    surface = wrap = texture = detail = vertex_array = first_instance = -1
+    surface = variant = wrap = texture = detail = vertex_array = first_instance = -1
     _call(gl["glBindBuffer"], (_ARRAY_BUFFER, instance_buffer))
     _call(gl["glBindSampler"], (1, samplers[0]))
     _call(gl["glActiveTexture"], (_TEXTURE0,))
     for draw in draws:
+        state = states[draw["surface"]]
+        if not state["program"]:
+            continue
         if draw["surface"] != surface:
-            surface = draw["surface"]
-            _set_state(gl, states[surface])
+            surface, variant = draw["surface"], -1
+            _call(gl["glUseProgram"], (state["program"],))
+            _set_state(gl, state["source"], state["target"], state["behind"], state["by_coverage"])
+        if draw["variant"] != variant:
+            variant = draw["variant"]
+            _call(gl["glUniform1i"], (state["variant_location"], variant))
         if draw["wrap"] != wrap:
             wrap = draw["wrap"]
             _call(gl["glBindSampler"], (0, samplers[wrap]))
@@ -110,14 +123,15 @@ def submit(functions: Records, states: Records, samplers: U32, draws: Records, i
         if draw["vertex_array"] != vertex_array or draw["first_instance"] != first_instance:
             vertex_array, first_instance = draw["vertex_array"], draw["first_instance"]
             _call(gl["glBindVertexArray"], (vertex_array,))
-            for row, location in enumerate(INSTANCE_LOCATIONS):
-                offset = first_instance * INSTANCE_BYTES + row * 16
-                _call(gl["glVertexAttribPointer"], (location, 4, _FLOAT, 0, INSTANCE_BYTES, offset))
+            for location, floats, first in INSTANCE_ATTRIBUTES:
+                offset = 4 * (first_instance * INSTANCE_FLOATS + first)
+                _call(gl["glVertexAttribPointer"], (location, floats, _FLOAT, 0, 4 * INSTANCE_FLOATS, offset))
         _call(
             gl["glDrawElementsInstanced"],
             (_TRIANGLES, draw["indices"], _UNSIGNED_INT, draw["first_index"] * 4, draw["instances"]),
         )
-    _set_state(gl, states[0])
+    off = np.uint32(0)
+    _set_state(gl, off, off, off, off)
     _call(gl["glBindVertexArray"], (0,))
     for unit in range(2):
         _call(gl["glBindSampler"], (unit, 0))

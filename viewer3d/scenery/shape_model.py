@@ -16,6 +16,7 @@ from demo import standins
 from msts import material as msts_material
 from msts.shape_records import Level, Primitive, Shape
 from viewer3d.model import (
+    NIGHT_ONLY,
     Lighting,
     Material,
     Model,
@@ -40,6 +41,8 @@ _NIGHT_SUB_OBJECT = 1
 _UV_SLACK = 0.02
 
 _LIGHTING = {
+    msts_material.Lighting.SHINY: Lighting.SHINY,
+    msts_material.Lighting.GLOSSY: Lighting.GLOSSY,
     msts_material.Lighting.FULL_BRIGHT: Lighting.FULL_BRIGHT,
     msts_material.Lighting.VEGETATION: Lighting.VEGETATION,
     msts_material.Lighting.HALF_BRIGHT: Lighting.HALF_BRIGHT,
@@ -65,7 +68,9 @@ def material_of(source: msts_material.Material) -> Material:
 
 
 def lighting_of(source: msts_material.Material) -> Lighting:
-    return _LIGHTING.get(source.lighting, Lighting.NORMAL if source.lit else Lighting.FULL_BRIGHT)
+    lighting = _LIGHTING.get(source.lighting, Lighting.NORMAL)
+    is_shaded = lighting in (Lighting.NORMAL, Lighting.SHINY, Lighting.GLOSSY)
+    return Lighting.FULL_BRIGHT if is_shaded and not source.lit else lighting
 
 
 def shape_model(
@@ -77,14 +82,14 @@ def shape_model(
     node_of: Sequence[int] | None = None,
     rigid_from_m: float = _RIGID_FROM_M,
 ) -> Model:
+    """With `hide_night_parts`, the shaders leave the second sub-object out by day."""
     builder, local = ModelBuilder(), local_poses(shape)
     for levels in shape.lod_controls:
         near_m, sphere = 0.0, None
         for level in levels:
-            shown = [p for p in level.primitives if not (hide_night_parts and p.sub_object == _NIGHT_SUB_OBJECT)]
             far_m = np.inf if level.distance_m >= _UNLIMITED_M and level is levels[-1] else level.distance_m
-            if (shown := [p for p in shown if len(p.indices) and p.matrix not in hidden]) and far_m > near_m:
-                geometry, materials = _posed(level, shown, shape_poses(local, level.parents), node_of)
+            if (shown := [p for p in level.primitives if len(p.indices) and p.matrix not in hidden]) and far_m > near_m:
+                geometry, materials = _posed(level, shown, shape_poses(local, level.parents), node_of, hide_night_parts)
                 sphere = sphere or bounding_sphere(geometry.vertices["position"])  # Shared, so levels meet exactly.
                 stages = list(_stages(geometry, near_m, far_m, is_track, rigid_from_m))
                 for (start_m, stage), (end_m, _) in itertools.pairwise([*stages, (far_m, geometry)]):
@@ -94,15 +99,16 @@ def shape_model(
 
 
 def _posed(
-    level: Level, primitives: list[Primitive], poses: list[F64], node_of: Sequence[int] | None
+    level: Level, primitives: list[Primitive], poses: list[F64], node_of: Sequence[int] | None, has_night_parts: bool
 ) -> tuple[_Geometry, list[Material]]:
     """A vertex that two parts or two kinds of lighting share becomes two."""
-    uses: dict[tuple[int, Lighting, tuple[float, float]], int] = {}
+    uses: dict[tuple[int, int, tuple[float, float]], int] = {}
     materials: dict[Material, int] = {}
     use, material = [], []
     for p in primitives:
         repeat, drawn = _single_repeat(level, p), material_of(p.material)
-        use.append(uses.setdefault((p.matrix, lighting_of(p.material), repeat or (0, 0)), len(uses)))
+        kind = lighting_of(p.material) + NIGHT_ONLY * (has_night_parts and p.sub_object == _NIGHT_SUB_OBJECT)
+        use.append(uses.setdefault((p.matrix, kind, repeat or (0, 0)), len(uses)))
         drawn = msgspec.structs.replace(drawn, wrap=Wrap.CLAMP) if repeat else drawn
         material.append(materials.setdefault(drawn, len(materials)))
     counts = [len(p.indices) // 3 for p in primitives]

@@ -1,34 +1,48 @@
-// What every shader knows about the frame. The layout is that of `View.uniforms`. Positions are relative to the eye.
+// What every shader knows about the frame. Positions are relative to the eye, and light is linear.
+// `uniforms.py` reads the layout from here: one member a line, and the floats last, in fours.
 
 layout(std140) uniform Frame {
     mat4 view_projection;
-    vec4 eye_right;    // xyz: the screen's axes in the world. w: the tangent of half the field of view along each.
+    vec4 eye_right;          // xyz: the screen's axes in the world. w: the tangent of half the field of view along each.
     vec4 eye_up;
-    vec4 eye_forward;  // w: how far the scenery reaches, in metres.
-    vec4 to_sun;       // w: the fraction of the sky that is cloud.
-    vec4 sunlight;     // w: haze per metre.
-    vec4 skylight;     // w: how far the clouds have drifted, in repeats of their texture.
-    vec4 zenith;       // w: how many times further than usual each level of detail lasts.
-    vec4 horizon;
+    vec4 eye_forward;
+    vec4 eye_place;          // xy: east and north within a repeat of the ground's patterns. zw: of the clouds'.
+    vec4 ground_place;       // xy: where the eye is in `ground_map`. z: its height. w: maps per metre.
+    vec4 to_light;           // This and the next eleven are explained in `sky.py`.
+    vec4 key_light;
+    vec4 from_above;
+    vec4 from_below;
+    vec4 from_sunward;
+    vec4 to_sun;
+    vec4 to_moon;
+    vec4 sun_disc;
+    vec4 cloud_lit;
+    vec4 cloud_shade;
+    vec4 haze_tint;
+    vec4 star_axes[3];
+    vec4 sun_bearing;        // Level, and of unit length.
+    vec4 beams[12];          // For each: position and reach, direction and the tangent of its spread, colour.
+    vec4 cascades[12];       // For each: three rows that take a position into it.
+    vec4 drops_moved[2];     // Rain, then snow.
+    vec4 drops_velocity[2];
+    float beam_count;
+    float cascade_count;
+    float detail;            // How many times further than usual each level of detail lasts.
+    float scenery_m;         // How far the scenery reaches,
+    float horizon_m;         // and how far anything does.
+    float haze_pm;
+    float darkness;          // This and the rest run from 0 to 1, but for `dry_m`.
+    float cloud;
+    float wet;
+    float lying_snow;
+    float snow_share;        // Of the drops.
+    float ripple;            // Time, which repeats.
+    float tunnels;           // How dark they are drawn.
+    float underground;       // The eye.
+    float indoors;           // This pass is of a cab or a coach.
+    float is_distant;        // This pass is of distant mountains.
+    float dry_m;             // No drop is nearer.
+    float unused_1;
+    float unused_2;
+    float unused_3;
 };
-
-// The clear sky, which is also the colour of the haze in that direction.
-vec3 sky_colour(vec3 direction) {
-    float low = 1.0 - clamp(direction.y, 0.0, 1.0);
-    low *= low;
-    float sunward = max(dot(direction, to_sun.xyz), 0.0);
-    sunward *= sunward;
-    sunward *= sunward;
-    return mix(zenith.rgb, horizon.rgb, low * low) + sunlight.rgb * (0.22 * sunward * sunward);
-}
-
-// rgb: the light that haze adds. a: how much of the surface shows through, which is none where the scenery ends.
-vec4 haze_at(vec3 position) {
-    float distance_m = max(length(position), 0.01);
-    float clear = exp(-distance_m * sunlight.w) * (1.0 - smoothstep(0.78, 1.0, distance_m / eye_forward.w));
-    return vec4(sky_colour(position / distance_m) * (1.0 - clear), clear);
-}
-
-vec3 daylight(vec3 normal) {
-    return skylight.rgb * (0.85 + 0.15 * normal.y) + sunlight.rgb * max(dot(normal, to_sun.xyz), 0.0);
-}

@@ -32,8 +32,8 @@ void main() {
     vec3 offset = (right * corner.x + cross(right, shines) * corner.y) * radius_m;
     float strength = step(0.0, ahead);
     if (kind > 1.5) {
-        float night = 1.0 - smoothstep(0.1, 0.45, skylight.g + sunlight.g);
-        float glow_m = max(radius_m * mix(1.9, 3.5, night), pixels_m * mix(1.0, 1.4, night));
+        float night = max(darkness, underground);
+        float glow_m = max(radius_m * mix(1.9, 3.5, night), pixels_m * mix(1.0, 1.7, night));
         offset = (eye_right.xyz * corner.x + eye_up.xyz * corner.y) * glow_m;
         // Near to, the lens carries the light and the glow is a faint halo.
         strength = smoothstep(0.2, 0.85, ahead) * mix(mix(0.3, 0.6, night), 1.0, smoothstep(0.5, 3.0, pixels_m / radius_m));

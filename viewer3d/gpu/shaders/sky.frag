@@ -1,17 +1,29 @@
-// The sky, with the sun's disc and one drifting layer of cloud.
+// The sky and its clouds.
+#include clouds
 
-uniform sampler2D image;  // r: the cloud's thickness. g: how much of it is lit.
-in vec3 ray;
 out vec4 colour;
 
+#if CLOUD_SLICES == 1
+in vec2 uv;
+in vec3 clear_colour;
+in vec3 shade_colour;
+in vec3 lit_colour;
+in vec2 lean;
+
 void main() {
-    vec3 direction = normalize(ray);
-    vec3 sky = sky_colour(direction);
-    float glare = 0.00006 / (1.00002 - dot(direction, to_sun.xyz));
-    vec2 cloud = texture(image, direction.xz * (0.16 / (abs(direction.y) + 0.12)) + skylight.w).rg;
-    float cover = smoothstep(0.0, 0.3, cloud.r + to_sun.w - 1.0) * smoothstep(0.03, 0.22, direction.y);
-    vec3 cloud_colour = horizon.rgb * (0.8 + 0.12 * cloud.g) + sunlight.rgb * (0.12 + 0.3 * cloud.g);
-    sky = mix(sky + sunlight.rgb * glare, cloud_colour, 0.92 * cover);
-    // Below the horizon is land too far off to draw. Darkening it keeps a pinhole in the scenery from sparkling.
-    colour = vec4(mix(sky, skylight.rgb * vec3(0.5, 0.6, 0.4), smoothstep(0.03, 0.3, -direction.y)), 1.0);
+    vec3 texel = texture(noise, uv).rgb;
+    float inside = thickness(texel.r);
+    float lit = clamp(0.95 - inside * (1.9 - 1.25 * cloud * cloud) - dot(texel.gb - 0.5, lean), 0.0, 1.0);
+    colour = vec4(mix(clear_colour, mix(shade_colour, lit_colour, lit), smoothstep(0.0, 0.14, inside)), 1.0);
 }
+#else
+in vec3 ray;
+
+void main() {
+    vec3 direction = normalize(ray), sky = sky_colour(direction);
+    float dither = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
+    vec4 cover = clouds(direction, dither) * cloud_clearness(direction);
+    sky = mix(sky * (1.0 - cover.a) + cover.rgb, from_below.rgb, smoothstep(0.12, 1.0, -direction.y));
+    colour = vec4(tone(sky) + (dither - 0.5) / 255.0, 1.0);
+}
+#endif

@@ -1,0 +1,69 @@
+// One drifting layer of cumulus, which closes up into an overcast. It is flat, or with CLOUD_SLICES a slab.
+
+uniform sampler2D noise;  // See `noise.py`.
+
+const float CLOUD_REPEAT_M = 16000.0, CLOUD_BASE_M = 1300.0, CLOUD_DEPTH_M = 380.0;
+
+// The layer curves down to the horizon with the earth.
+float distance_to(float height_m, vec3 direction) {
+    return 2.0 * height_m / (max(direction.y, 0.0) + sqrt(direction.y * direction.y + 0.0035));
+}
+
+vec2 cloud_uv(vec3 position) {
+    return (position.xz + eye_place.zw) / CLOUD_REPEAT_M;
+}
+
+// Above 0 where there is cloud.
+float thickness(float red) {
+    return red - 1.0 + cloud * (1.0 + 0.25 * cloud * cloud);
+}
+
+// How much of a cloud in that direction shows through the air.
+float cloud_clearness(vec3 direction) {
+    float distance_m = distance_to(CLOUD_BASE_M, direction);
+    return exp(-distance_m / 26000.0 - haze_pm * 350.0 / (max(direction.y, 0.0) + 0.03)) * smoothstep(0.0, 0.05, direction.y);
+}
+
+float cloud_over(vec3 direction) {
+    float red = textureLod(noise, cloud_uv(direction * distance_to(CLOUD_BASE_M, direction)), 1.0).r;
+    return smoothstep(0.0, 0.14, thickness(red));
+}
+
+float cloud_shadow(vec3 position) {
+    vec3 overhead = position + to_light.xyz * distance_to(CLOUD_BASE_M, to_light.xyz);
+    return 0.75 * smoothstep(0.04, 0.2, thickness(textureLod(noise, cloud_uv(overhead), 1.0).r)) * smoothstep(0.15, 0.4, to_light.y);
+}
+
+// Thin cloud is brighter towards the light.
+float silver_lining(vec3 direction) {
+    return 1.0 + 1.2 * pow(max(dot(direction, to_light.xyz), 1e-4), 12.0) * min(key_light.g, 1.0);
+}
+
+#if CLOUD_SLICES > 1
+// `rise` is from 0 at the base to 1 at the top. The heaps narrow upward, and are worn ragged by finer noise.
+float heap(vec3 position, float rise, float blur) {
+    vec2 place = cloud_uv(position);
+    float worn = textureLod(noise, place * 5.0 + rise * vec2(0.031, 0.023), blur + 1.3).r - 0.5;
+    return thickness(textureLod(noise, place, blur).r) + 0.11 * worn - 0.42 * rise * rise - 0.08 * max(1.0 - 8.0 * rise, 0.0);
+}
+
+// rgb: its light, multiplied by a: how much of the sky it hides. `dither` hides the slices.
+vec4 clouds(vec3 direction, float dither) {
+    float near_m = distance_to(CLOUD_BASE_M, direction), far_m = distance_to(CLOUD_BASE_M + CLOUD_DEPTH_M, direction);
+    float step_m = (far_m - near_m) / float(CLOUD_SLICES), blur = max(log2(near_m / 7000.0), 0.0);
+    float lining = silver_lining(direction);
+    vec4 sum = vec4(0.0);
+    for (int slice = 0; slice < CLOUD_SLICES && sum.a < 0.98; slice++) {
+        float rise = (float(slice) + dither) / float(CLOUD_SLICES);
+        vec3 position = direction * mix(near_m, far_m, rise);
+        float inside = heap(position, rise, blur);
+        if (inside > 0.0) {
+            float behind = heap(position + to_light.xyz * 220.0, rise + 0.3 * to_light.y, blur + 1.0);
+            float lit = exp(-5.5 * max(behind + 0.04, 0.0) / (1.0 + 4.0 * cloud * cloud * cloud)) * (0.55 + 0.45 * min(3.0 * rise, 1.0));
+            float hides = (1.0 - exp(-inside * step_m * 0.11)) * (1.0 - sum.a);
+            sum += vec4(mix(cloud_shade.rgb, cloud_lit.rgb * lining, lit), 1.0) * hides;
+        }
+    }
+    return sum / max(sum.a, 0.98) * step(0.0, direction.y);
+}
+#endif

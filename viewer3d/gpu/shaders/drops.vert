@@ -1,0 +1,38 @@
+// Raindrops and snowflakes: each a streak along its motion past the eye. See `precipitation.py`.
+
+out vec2 corner;
+flat out vec4 tint;
+
+const float BOX_M = 32.0;
+const vec2 CORNERS[6] = vec2[6](vec2(-1, -1), vec2(-1, 1), vec2(1, 1), vec2(-1, -1), vec2(1, 1), vec2(1, -1));
+
+vec4 chance(int number) {
+    uvec4 bits = uint(number + 1) * uvec4(2654435769u, 2246822519u, 3266489917u, 668265263u);
+    bits = (bits ^ (bits >> 15u)) * 2246822519u;
+    bits = (bits ^ (bits >> 13u)) * 3266489917u;
+    return vec4(bits >> 8u) / 16777216.0;
+}
+
+void main() {
+    int number = gl_VertexID / 6;
+    vec4 random = chance(number);
+    int is_snow = int(random.w < snow_share);
+    // Every other one repeats twice as often, which puts more of them near the eye, where they count.
+    float box_m = (number & 1) == 0 ? BOX_M : 0.5 * BOX_M;
+    vec3 centre = (fract(random.xyz + drops_moved[is_snow].xyz / box_m) - 0.5) * box_m;
+    centre.xz += float(is_snow) * 0.22 * sin(6.2831853 * (ripple * vec2(230.0, 310.0) + random.zx * 9.0));
+    float distance_m = max(length(centre), 0.01);
+
+    vec3 trail = drops_velocity[is_snow].xyz * (is_snow == 1 ? 0.006 : 0.022);
+    trail -= centre * dot(trail, centre) / (distance_m * distance_m);
+    vec3 along = normalize(trail + 1e-5), across = cross(along, centre) / distance_m;
+    float true_m = is_snow == 1 ? 0.008 + 0.012 * fract(random.w * 37.0) : 0.0035;
+    float radius_m = max(true_m, distance_m * eye_up.w * 0.0024);
+    corner = CORNERS[gl_VertexID % 6];
+
+    float strength = (is_snow == 1 ? 1.0 : 0.5) * true_m / radius_m;
+    strength *= smoothstep(dry_m, 1.3 * dry_m, distance_m) * (1.0 - smoothstep(0.38, 0.5, distance_m / box_m));
+    tint = vec4(tone(even_light() * (is_snow == 1 ? 2.0 : 1.1) + beam_light(centre) * darkness), strength);
+    vec3 offset = across * (corner.x * radius_m) + (trail + along * radius_m) * corner.y;
+    gl_Position = view_projection * vec4(centre + offset * step(0.001, strength), 1.0);
+}

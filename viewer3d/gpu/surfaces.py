@@ -1,0 +1,130 @@
+"""Draws a pass's models: the programs, states and samplers for each `Surface`, and the buffers that a pass needs."""
+
+import ctypes
+import itertools
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+import moderngl
+import numpy as np
+
+from common.arrays import U32, Records
+from viewer3d.gpu.layouts import STATE
+from viewer3d.gpu.opengl import address_of, fill, gl
+from viewer3d.gpu.programs import Programs
+from viewer3d.graphics import Graphics
+from viewer3d.model import Surface, Wrap
+from viewer3d.world import Pass
+
+_BLEND_FACTORS = {
+    Surface.DECAL: (gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA),
+    Surface.BLEND: (gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA),
+    Surface.ADD: (gl.GL_SRC_ALPHA, gl.GL_ONE),
+    Surface.LAMP: (gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA),
+}
+_CASTS_AS = {
+    Surface.TRACK: Surface.SOLID,
+    Surface.SOLID: Surface.SOLID,
+    Surface.CUTOUT: Surface.CUTOUT,
+    Surface.TREES: Surface.TREES,
+    Surface.BLEND_CORE: Surface.CUTOUT,
+    Surface.TERRAIN: Surface.TERRAIN,
+}
+_WRAP_MODES = {
+    Wrap.REPEAT: gl.GL_REPEAT,
+    Wrap.MIRROR: gl.GL_MIRRORED_REPEAT,
+    Wrap.CLAMP: gl.GL_CLAMP_TO_EDGE,
+    Wrap.BORDER: gl.GL_CLAMP_TO_BORDER,
+}
+_TEXTURE_MAX_ANISOTROPY = 0x84FE
+_BUFFERS = 24
+"""They take turns, three frames' worth, so that none is written while the card still reads it."""
+
+
+class Shading(Enum):
+    PER_VERTEX = auto()
+    SPOTLIT = auto()
+    """The same, with headlights and tunnels."""
+    PER_PIXEL = auto()
+    SHADOW = auto()
+
+
+class Loaded(NamedTuple):
+    """A pass on the graphics card."""
+
+    uniforms: moderngl.Buffer
+    instances: moderngl.Buffer
+
+    def use(self) -> None:
+        self.uniforms.bind_to_uniform_block(0)
+
+
+class Surfaces:
+    def __init__(self, ctx: moderngl.Context, graphics: Graphics, programs: Programs) -> None:
+        self._ctx, self._programs = ctx, programs
+        self._states: dict[Shading, Records] = {}
+        self._samplers = _samplers(min(graphics.anisotropy, ctx.max_anisotropy), graphics.blend_mipmaps)
+        self.buffers = itertools.cycle(
+            [Loaded(*(ctx.buffer(reserve=2048, dynamic=True) for _ in Loaded._fields)) for _ in range(_BUFFERS)]
+        )
+
+    def load(self, drawn: Pass, uniforms: Records) -> Loaded:
+        loaded = next(self.buffers)
+        loaded.uniforms.write(uniforms.view(np.uint8))
+        fill(loaded.instances, drawn.instances.ctypes.data, drawn.instances.nbytes)
+        return loaded
+
+    def draw(self, loaded: Loaded, draws: Records, shading: Shading) -> None:
+        """Leaves depth writing on, and blending and samplers off."""
+        from viewer3d.gpu.submit import submit  # It holds a kernel, which the updater thread has loaded by now.
+
+        loaded.use()
+        submit(self._functions, self.states(shading), self._samplers, draws, loaded.instances.glo)
+
+    def states(self, shading: Shading) -> Records:
+        """Compiles their programs the first time."""
+        if shading not in self._states:
+            self._states[shading] = np.array([self._state(surface, shading) for surface in Surface], STATE)
+        return self._states[shading]
+
+    @cached_property
+    def _functions(self) -> Records:
+        from viewer3d.gpu.submit import gl_addresses
+
+        return gl_addresses(lambda name: address_of(self._ctx, name))
+
+    def _state(self, surface: Surface, shading: Shading) -> tuple[int, ...]:
+        if not (shaders := shaders_for(surface, shading)):
+            return 0, -1, 0, 0, 0, 0
+        program, factors = self._programs(*shaders), _BLEND_FACTORS.get(surface)
+        location = getattr(program.get("variant", None), "location", -1)
+        behind = surface == Surface.TERRAIN or shading == Shading.SHADOW
+        return program.glo, location, *(factors or (0, 0)), behind, shading == Shading.PER_PIXEL and not factors
+
+
+def shaders_for(surface: Surface, shading: Shading) -> tuple[str, ...]:
+    """Their name, and their variants. Nothing, if the surface is not drawn."""
+    if shading == Shading.SHADOW:
+        return ("shadow", "SHADOW", _CASTS_AS[surface].name) if surface in _CASTS_AS else ()
+    if surface == Surface.LAMP:
+        return ("lamp",)
+    if shading == Shading.PER_PIXEL:
+        alike = Surface.SOLID if surface == Surface.TRACK else surface
+        return "water" if surface == Surface.WATER else "object", "PER_PIXEL", alike.name
+    if surface == Surface.WATER:
+        return "water", surface.name
+    return "quick", *dict.fromkeys(("PER_VERTEX", shading.name)), surface.name
+
+
+def _samplers(anisotropy: float, blend_mipmaps: bool) -> U32:
+    names = np.zeros(len(Wrap), np.uint32)
+    gl.glGenSamplers(len(names), names.ctypes.data_as(ctypes.POINTER(ctypes.c_uint)))
+    minify = gl.GL_LINEAR_MIPMAP_LINEAR if blend_mipmaps else gl.GL_LINEAR_MIPMAP_NEAREST
+    for wrap, name in zip(Wrap, names.tolist(), strict=True):
+        gl.glSamplerParameteri(name, gl.GL_TEXTURE_WRAP_S, _WRAP_MODES[wrap])
+        gl.glSamplerParameteri(name, gl.GL_TEXTURE_WRAP_T, _WRAP_MODES[wrap])
+        gl.glSamplerParameteri(name, gl.GL_TEXTURE_MIN_FILTER, minify)
+        if anisotropy > 1:
+            gl.glSamplerParameterf(name, _TEXTURE_MAX_ANISOTROPY, anisotropy)
+    return names

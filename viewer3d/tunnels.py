@@ -1,0 +1,68 @@
+"""A map of the ground's height round the eye, by which the shaders know what is in a tunnel: whatever is under it.
+
+Each cell holds the lowest ground in and beside it, so that portals and the sides of cuttings stay in the light.
+"""
+
+import itertools
+import math
+
+import numpy as np
+
+from common.arrays import F32, F64, frozen
+from common.coordinates import TILE_M, tile_of
+from viewer3d.scene import Scene
+from viewer3d.sky import ramp
+from viewer3d.view import View
+
+CELLS = 128
+_CELL_M = 8.0
+_MOVES_BY_M = 64.0
+_NO_GROUND_M = -1000.0
+_LOOKS_AHEAD_M = (0.0, 30.0, 60.0, 90.0, 120.0, 150.0)
+_DARK_FROM_M, _DARK_BY_M = 0.5, 3.0
+"""Of cover. As in `materials.glsl`."""
+
+
+class GroundMap:
+    def __init__(self) -> None:
+        self.heights_m: F32 = frozen(np.full((CELLS, CELLS), _NO_GROUND_M, np.float32))
+        """Rows go north and columns east."""
+        self._middle_m, self._version = (0.0, 0.0), -1
+
+    def follow(self, scene: Scene, eye: F64) -> None:
+        x_m, z_m = (round(float(each) / _MOVES_BY_M) * _MOVES_BY_M for each in eye[::2])
+        if ((x_m, z_m), scene.version) != (self._middle_m, self._version):
+            self._middle_m, self._version = (x_m, z_m), scene.version
+            heights_m = _sampled(scene, x_m, z_m)
+            heights_m = np.minimum(np.minimum(heights_m[:-2], heights_m[1:-1]), heights_m[2:])
+            self.heights_m = frozen(np.minimum(np.minimum(heights_m[:, :-2], heights_m[:, 1:-1]), heights_m[:, 2:]))
+
+    def place(self, eye: F64) -> tuple[float, float, float, float]:
+        """The uniform `ground_place`."""
+        side_m = CELLS * _CELL_M
+        u, v = (
+            (float(at_m) - m + _CELL_M / 2) / side_m + 0.5 for at_m, m in zip(eye[::2], self._middle_m, strict=True)
+        )
+        return u, v, float(eye[1]), 1 / side_m
+
+    def cover_ahead(self, view: View) -> list[float]:
+        """From 0 in the open to 1 underground: at the eye, and at steps level with it in the way that it looks."""
+        u, v, height_m, per_m = self.place(view.eye)
+        east, north = math.sin(view.heading_r) * per_m, math.cos(view.heading_r) * per_m
+        grounds_m = (
+            self.heights_m.item(int((v + north * m) * CELLS), int((u + east * m) * CELLS)) for m in _LOOKS_AHEAD_M
+        )
+        return [ramp(ground_m - height_m, _DARK_FROM_M, _DARK_BY_M) for ground_m in grounds_m]
+
+
+def _sampled(scene: Scene, x_m: float, z_m: float) -> F32:
+    """With a cell to spare all round."""
+    steps_m = (np.arange(CELLS + 2) - CELLS // 2 - 1) * _CELL_M
+    heights_m = np.full((CELLS + 2, CELLS + 2), _NO_GROUND_M, np.float32)
+    for tile in {tile_of(x_m + dx, z_m + dz) for dx, dz in itertools.product(steps_m[[0, -1]].tolist(), repeat=2)}:
+        if ground := scene.grounds.get(tile):
+            east, south = (x_m + steps_m) / TILE_M - tile[0] + 0.5, tile[1] + 0.5 - (z_m + steps_m) / TILE_M
+            columns, rows = (np.flatnonzero((share >= 0) & (share <= 1)) for share in (east, south))
+            across, down = (np.rint(share * ground.cells).astype(np.intp) for share in (east[columns], south[rows]))
+            heights_m[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1] = ground.heights_m[down][:, across]
+    return heights_m
