@@ -327,6 +327,12 @@ class TrainDynamics:
         rows["rear_cock"], rows["front_cock"] = rows["hose"], np.roll(rows["hose"], 1)
         self._trace_hoses()
 
+    def set_hose(self, car: int, on: bool) -> None:
+        """Joins the one behind a car and opens its cocks, or parts it with them shut."""
+        rows = self.rows
+        rows[car]["hose"] = rows[car]["rear_cock"] = rows[car + 1]["front_cock"] = on and not rows[car]["parted"]
+        self._trace_hoses()
+
     def set_angle_cock(self, car: int, front: bool, open: bool) -> None:
         self.rows[car]["front_cock" if front else "rear_cock"] = open
         self._trace_hoses()

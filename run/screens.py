@@ -1,23 +1,21 @@
 """Where frames go: a window, whose events become `Inputs`, or a framebuffer with no window."""
 
-import itertools
+import time
+from collections import deque
+from collections.abc import Mapping
 from typing import Any, Protocol
 
 import moderngl
-import pyglet
 
 from viewer3d.gpu.opengl import gl, offscreen_context
-from viewer3d.inputs import Inputs, KeyEvent
+from viewer3d.inputs import Inputs, KeyEvent, Pointer
+from viewer3d.ui.gamepad import Gamepads, find_gamepads
+from viewer3d.ui.key_reader import KeyReader
 from viewer3d.ui.window import open_window, screen_of
 
-_KEY_CAPS = {
-    "SEMICOLON": ";", "APOSTROPHE": "'", "BRACKETLEFT": "[", "BRACKETRIGHT": "]", "COMMA": ",", "PERIOD": ".",
-    "SLASH": "/", "BACKSLASH": "\\", "ESCAPE": "Esc", "RETURN": "Enter", "PAGEUP": "Page Up", "PAGEDOWN": "Page Down",
-    "PRINT": "Print Screen", "LSHIFT": "Shift", "RSHIFT": "Shift", "LCTRL": "Ctrl", "RCTRL": "Ctrl", "LALT": "Alt",
-    "RALT": "Alt", "LOPTION": "Alt", "ROPTION": "Alt",
-    # Some systems name the shifted sign rather than its key.
-    "COLON": ";", "DOUBLEQUOTE": "'", "BRACELEFT": "[", "BRACERIGHT": "]", "QUESTION": "/", "BAR": "\\",
-}  # fmt: skip
+_LEFT_BUTTON = 1
+_GAMEPADS_AFTER_S = 3.0
+"""By then the game has started, so the search does not hold it up."""
 
 
 class Screen(Protocol):
@@ -62,9 +60,14 @@ class Window:
     def __init__(self, size: tuple[int, int], *, full_screen: bool, vsync: bool) -> None:
         self._window: Any
         self._window, self.ctx = open_window("Footplate", size, fullscreen=full_screen, vsync=vsync)
+        # As in pyglet's own loop. Reading gamepads also reads the window, and a key must be heard as it comes.
+        self._window._enable_event_queue = False
         self._keys: list[KeyEvent] = []
-        self._down: set[str] = set()
-        self._drag, self._scroll, self._minimised = (0.0, 0.0), 0.0, False
+        self._reader = KeyReader(self._window, self._keys.append)
+        self._caps: Mapping[str, str] | None = None
+        self._mouse, self._minimised, self._is_layout_known = _Mouse(self._window), False, False
+        self._gamepads: Gamepads | None = None
+        self._gamepads_due_s = time.monotonic() + _GAMEPADS_AFTER_S
         self._window.push_handlers(self)
 
     @property
@@ -77,11 +80,13 @@ class Window:
 
     def poll(self) -> Inputs:
         self._window.dispatch_events()
-        width, height = (max(side, 1) for side in self._window.get_framebuffer_size())
-        drag = self._drag[0] / height, self._drag[1] / height
-        inputs = Inputs(width / height, tuple(self._keys), drag, self._scroll, self._minimised)
-        self._keys, self._drag, self._scroll = [], (0.0, 0.0), 0.0
-        return inputs
+        if time.monotonic() > self._gamepads_due_s:
+            self._gamepads, self._gamepads_due_s = find_gamepads(self._keys.append), float("inf")
+        sticks = self._gamepads.poll() if self._gamepads else None
+        if not self._is_layout_known:
+            self._caps, self._is_layout_known = self._reader.caps(), True
+        keys, self._keys[:] = tuple(self._keys), []
+        return self._mouse.poll()._replace(keys=keys, minimised=self._minimised, sticks=sticks, caps=self._caps)
 
     def target(self) -> moderngl.Framebuffer:
         return screen_of(self._window, self.ctx)
@@ -91,32 +96,14 @@ class Window:
 
     def toggle_full_screen(self) -> None:
         self._window.set_fullscreen(not self._window.fullscreen)
-        self.on_deactivate()
+        self._reader.on_deactivate()
 
     def close(self) -> None:
         self._window.close()
 
-    def on_key_press(self, symbol: int, modifiers: int) -> bool:
-        key, cap = pyglet.window.key, _cap(symbol)
-        held = modifiers & key.MOD_CTRL, modifiers & (key.MOD_ALT | key.MOD_OPTION), modifiers & key.MOD_SHIFT
-        self._keys.append(KeyEvent(cap, True, "+".join([*itertools.compress(("Ctrl", "Alt", "Shift"), held), cap])))
-        self._down.add(cap)
-        return True
-
-    def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._keys.append(KeyEvent(_cap(symbol), False))
-        self._down.discard(_cap(symbol))
-
-    def on_deactivate(self) -> None:
-        """The keys' releases will go to another window, and a handle would run on to its end."""
-        self._keys += [KeyEvent(cap, False) for cap in self._down]
-        self._down.clear()
-
-    def on_mouse_drag(self, x: int, y: int, dx: float, dy: float, buttons: int, modifiers: int) -> None:
-        self._drag = self._drag[0] + dx, self._drag[1] + dy
-
-    def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
-        self._scroll += scroll_y
+    def on_activate(self) -> None:
+        """The player may have changed the keyboard's layout meanwhile."""
+        self._is_layout_known = False
 
     def on_hide(self) -> None:
         self._minimised = True
@@ -125,6 +112,60 @@ class Window:
         self._minimised = False
 
 
-def _cap(symbol: int) -> str:
-    name = pyglet.window.key.symbol_string(symbol).lstrip("_")
-    return _KEY_CAPS.get(name, name.title())
+class _Mouse:
+    def __init__(self, window: Any) -> None:
+        self._window = window
+        self._pointer: Pointer | None = None
+        self._clicks: deque[Pointer] = deque()
+        """One is given out in each frame, so that none is missed."""
+        self._drag = self._left_drag = 0j
+        self._scroll = 0.0
+        window.push_handlers(self)
+
+    def poll(self) -> Inputs:
+        width, height = self._size()
+        drag, left_drag = ((each.real / height, each.imag / height) for each in (self._drag, self._left_drag))
+        pointer = self._clicks.popleft() if self._clicks else self._pointer
+        inputs = Inputs(width / height, drag=drag, scroll=self._scroll, pointer=pointer, left_drag=left_drag)
+        self._drag, self._left_drag, self._scroll = 0j, 0j, 0.0
+        return inputs
+
+    def on_mouse_motion(self, x: int, y: int, *_: float) -> None:
+        width, height = self._size()
+        self._pointer = Pointer((x / width, 1 - y / height), bool(self._pointer and self._pointer.is_down))
+
+    def on_mouse_drag(self, x: int, y: int, dx: float, dy: float, buttons: int, modifiers: int) -> None:
+        self.on_mouse_motion(x, y)
+        if buttons == _LEFT_BUTTON:
+            self._left_drag += complex(dx, dy)
+        else:
+            self._drag += complex(dx, dy)
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self.on_mouse_motion(x, y)
+        if button == _LEFT_BUTTON:
+            self._click(is_down=True)
+
+    def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self.on_mouse_motion(x, y)
+        if button == _LEFT_BUTTON:
+            self._click(is_down=False)
+
+    def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
+        self._scroll += scroll_y
+
+    def on_mouse_leave(self, x: int, y: int) -> None:
+        if self._pointer and not self._pointer.is_down:
+            self._pointer = None
+
+    def on_deactivate(self) -> None:
+        self._click(is_down=False)
+
+    def _click(self, *, is_down: bool) -> None:
+        if self._pointer and self._pointer.is_down != is_down:
+            self._pointer = self._pointer._replace(is_down=is_down)
+            self._clicks.append(self._pointer)
+
+    def _size(self) -> tuple[int, int]:
+        width, height = self._window.get_framebuffer_size()
+        return max(width, 1), max(height, 1)

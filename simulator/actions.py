@@ -4,16 +4,25 @@ from collections.abc import Callable
 from typing import Any
 
 from physics.controls import TRAVELLING, Control
-from simulator import commands
+from simulator import commands, shunting
 from simulator.dispatch.reasons import ask_to_pass
 from simulator.player import Player
 from simulator.trains.refuelling import fill
 
-_NO_SUCH_CAR = "There is no such car"
+_FIRING = (
+    Control.MANUAL_FIRING,
+    Control.FIRING_RATE,
+    Control.BLOWER,
+    Control.DAMPERS,
+    Control.FIRE_DOOR,
+    Control.INJECTOR_1,
+    Control.INJECTOR_2,
+)
+_DRIVING = frozenset(TRAVELLING) - {Control.ALERTER, Control.SAFETY_DEVICES, *_FIRING}
 
 
 def act(player: Player, command: commands.Command) -> list[str]:
-    """Working any handle takes the train over from the autopilot."""
+    """Working a driver's handle takes the train over from the autopilot. The fireman can work beside it."""
     if player.railway.is_withdrawn:
         return ["Your train has finished, and is off the line. Take over another"] * _is_driving(command)
     told = [player.set_autopilot(False)] if _is_driving(command) else []
@@ -22,27 +31,10 @@ def act(player: Player, command: commands.Command) -> list[str]:
 
 def _is_driving(command: commands.Command) -> bool:
     if isinstance(command, commands.MoveControl | commands.SetControl | commands.ToggleControl):
-        return command.control in TRAVELLING and command.control not in (Control.ALERTER, Control.SAFETY_DEVICES)
+        return command.control in _DRIVING
     if isinstance(command, commands.SetManual):
         return command.on
     return isinstance(command, commands.EmergencyBrake | commands.ChangeCab)
-
-
-def _throw_points(player: Player, command: commands.ThrowPoints) -> str:
-    side, railway = "ahead" if command.ahead else "behind", player.railway
-    crossing = player.train.next_crossing(player.dynamics.facing * (1 if command.ahead else -1))
-    if not crossing:
-        return f"There are no points {side}"
-    exit_ = 1 - int(railway.track.points[crossing.junction])
-    if locker := player.duty.locker_of(crossing.junction):
-        return f"The points {side} are locked for {locker}"
-    if not railway.set_points({crossing.junction: exit_}):
-        return f"The points {side} cannot be thrown: a train is standing on them"
-    player.pilot.note_thrown(crossing.junction)
-    if not crossing.facing:
-        return f"Points {side} set {'for' if exit_ == crossing.exit else 'against'} this track"
-    is_right = (exit_ == player.view.right_hand_exit(crossing)) == command.ahead
-    return f"Points {side} set to the {'right' if is_right else 'left'}"
 
 
 def _change_cab(player: Player, _: commands.ChangeCab) -> str:
@@ -54,34 +46,9 @@ def _change_cab(player: Player, _: commands.ChangeCab) -> str:
     return "Now facing the other way" if player.dynamics.lead == was_in else "Now in the cab at the other end"
 
 
-def _uncouple(player: Player, command: commands.Uncouple) -> str:
-    car = player.train.last_before_load() if command.car is None else command.car
-    if not 0 <= car < len(player.dynamics.cars) - 1:
-        return "There is nothing to uncouple there"
-    if not player.train.is_standing:
-        return "The train must be standing to uncouple"
-    player.railway.part(player.train, car + 1, close_cocks=True)
-    return f"Uncoupled behind car {car + 1}"
-
-
 def _connect_hoses(player: Player, command: commands.ConnectHoses) -> str:
     player.dynamics.connect_hoses(command.on)
     return "Brake hoses connected" if command.on else "Brake hoses parted"
-
-
-def _set_angle_cock(player: Player, command: commands.SetAngleCock) -> str:
-    if not 0 <= command.car < len(player.dynamics.cars):
-        return _NO_SUCH_CAR
-    player.dynamics.set_angle_cock(command.car, command.front, command.open)
-    end = "Front" if command.front else "Rear"
-    return f"{end} angle cock of car {command.car + 1} {'open' if command.open else 'shut'}"
-
-
-def _set_handbrake(player: Player, command: commands.SetHandbrake) -> str:
-    if not 0 <= command.car < len(player.dynamics.cars):
-        return _NO_SUCH_CAR
-    player.dynamics.set_handbrake(command.car, command.on)
-    return f"Handbrake of car {command.car + 1} {'on' if command.on else 'off'}"
 
 
 def _refuel(player: Player, _: commands.Refuel) -> str:
@@ -100,11 +67,13 @@ _ACTIONS: dict[type[commands.Command], Callable[[Player, Any], str]] = {
     commands.SetAutopilot: lambda player, command: player.set_autopilot(command.on),
     commands.SetManual: lambda player, command: player.duty.set_manual(command.on),
     commands.AskToPass: lambda player, _: ask_to_pass(player.duty),
-    commands.ThrowPoints: _throw_points,
+    commands.ThrowPoints: shunting.throw_points,
+    commands.ThrowJunction: shunting.throw_junction,
+    commands.SetHose: shunting.set_hose,
     commands.ChangeCab: _change_cab,
-    commands.Uncouple: _uncouple,
+    commands.Uncouple: shunting.uncouple,
     commands.ConnectHoses: _connect_hoses,
-    commands.SetAngleCock: _set_angle_cock,
-    commands.SetHandbrake: _set_handbrake,
+    commands.SetAngleCock: shunting.set_angle_cock,
+    commands.SetHandbrake: shunting.set_handbrake,
     commands.Refuel: _refuel,
 }

@@ -10,7 +10,7 @@ from physics.controls import Control
 from physics.driving import forces
 from simulator.queries import LineAhead, Readings, TrainForces
 from simulator.snapshot import Cab, PointsAhead
-from simulator.track.stretch import SIGHT_M, Crossing, Stretch
+from simulator.track.stretch import SIGHT_M, Stretch
 from simulator.track.track import Track
 from simulator.trains.train import Train
 
@@ -112,16 +112,13 @@ class CabView:
         crossing = self._train.next_crossing(facing)
         if not crossing or crossing.distance_m - front_m > SIGHT_M:
             return None
-        wanted = self.right_hand_exit(crossing) if crossing.facing else crossing.exit
+        wanted = right_hand_exit(self._track, crossing.junction) if crossing.facing else crossing.exit
         set_right = bool(self._track.points[crossing.junction] == wanted)
         return PointsAhead(crossing.distance_m - front_m, crossing.facing, set_right)
 
-    def right_hand_exit(self, crossing: Crossing) -> int:
-        """As seen from the toe."""
-        return _right_hand_exit(self._track, crossing.junction)
 
-
-def _right_hand_exit(track: Track, junction: int) -> int:
+def right_hand_exit(track: Track, junction: int) -> int:
+    """As seen from the toe."""
     if junction not in track.right_hand_exits:
         layout, graph = track.layout, track.layout.graph
         trunk = int(np.flatnonzero((graph.junction == junction) & (graph.trailing_exit < 0))[0])

@@ -10,7 +10,7 @@ from physics.controls import Control
 
 
 class Command(msgspec.Struct, frozen=True, tag=True):
-    """All commands act on the player's train."""
+    """A command acts on the player's train, unless it has a `train`: the id of another, such as loose wagons."""
 
 
 class MoveControl(Command, frozen=True):
@@ -46,6 +46,12 @@ class ThrowPoints(Command, frozen=True):
     ahead: bool
 
 
+class ThrowJunction(Command, frozen=True):
+    """Throws one set of points by hand, wherever it is."""
+
+    junction: int
+
+
 class SetAutopilot(Command, frozen=True):
     on: bool
 
@@ -58,6 +64,7 @@ class Uncouple(Command, frozen=True):
     """At a stand, parts the train behind a car. Cars count from 0 at the front; None is behind the driver's engines."""
 
     car: int | None = None
+    train: int | None = None
 
 
 class ConnectHoses(Command, frozen=True):
@@ -66,12 +73,21 @@ class ConnectHoses(Command, frozen=True):
     on: bool
 
 
+class SetHose(Command, frozen=True):
+    """At a stand, joins the hose behind a car and opens its two cocks, or shuts them and parts it."""
+
+    car: int
+    on: bool
+    train: int | None = None
+
+
 class SetAngleCock(Command, frozen=True):
     """`front` is the car's end that is towards the front of the train."""
 
     car: int
     front: bool
     open: bool
+    train: int | None = None
 
 
 class SetHandbrake(Command, frozen=True):
@@ -79,6 +95,7 @@ class SetHandbrake(Command, frozen=True):
 
     car: int
     on: bool
+    train: int | None = None
 
 
 class RechargeBrakes(Command, frozen=True):

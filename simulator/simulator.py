@@ -12,7 +12,7 @@ import msgspec
 
 from common.arrays import F64, frozen
 from physics.train import TICK_S
-from simulator import queries
+from simulator import queries, shunting
 from simulator.actions import act
 from simulator.activity.progress import ActivityRun
 from simulator.cab import cab_speed_mps
@@ -156,6 +156,8 @@ class Simulator:
             queries.ListTrains: lambda _: list_trains(self._duty),
             queries.ExplainSignal: lambda asked: self._signals.explain(asked.signal),
             queries.ReadInstruments: lambda asked: cab_readings(player, asked.car, self.clock_s),
+            shunting.LookRound: lambda asked: shunting.look_round(player, asked),
+            shunting.FindRails: lambda asked: shunting.find_rails(player, asked),
             **self._activity.answers(),
         }
         return cast(Answer, answers[type(request)](request))

@@ -34,6 +34,10 @@ class Driving(NamedTuple):
     badges: tuple[str, ...]
     line: tuple[Row, ...]
     advice: str
+    advice_keys: str = ""
+    """What puts it right. Here and in rows of keys, chords are parted by tabs."""
+    strip: tuple[Row, ...] = ()
+    """If there are any, they are shown in one line in place of the panel, which would hide the cab's desk."""
 
 
 class Graph(NamedTuple):
@@ -115,8 +119,11 @@ class Hud(NamedTuple):
     messages: tuple[str, ...] = ()
     help: Groups = ()
     paused: bool = False
+    paused_keys: tuple[Row, ...] = ()
     show_threads: bool = False
     label: Label | None = None
+    prompt: Groups = ()
+    """What can be done where the player is."""
 
 
 class RenderFrame(NamedTuple):

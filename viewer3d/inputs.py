@@ -37,4 +37,5 @@ class Inputs(NamedTuple):
     sticks: Sticks | None = None
     """None with no gamepad."""
     caps: Mapping[str, str] | None = None
-    """What the keyboard prints on its keys, by their places; None unless that may have changed."""
+    """What the keyboard prints on its keys, by their places; None if that is not known."""
+    left_drag: tuple[float, float] = (0.0, 0.0)

@@ -3,7 +3,7 @@
 It knows the simulator only by its snapshots, queries and commands, and the graphics card not at all.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
@@ -11,21 +11,24 @@ from common.clock import ElapsedTime
 from common.conditions import Season, Weather
 from common.folders import screenshots_folder
 from simulator.commands import Command, SetAutopilot, SetManual
-from simulator.queries import ExplainSignal, LineAhead, LookAhead, MarkKind, Query
+from simulator.queries import ExplainSignal, LookAhead, MarkKind, Query
 from simulator.snapshot import Snapshot
 from viewer3d.cabs.cab_viewer import CabViewer
 from viewer3d.cabs.library import CabLibrary
+from viewer3d.conditions import Conditions
 from viewer3d.frame import RenderFrame
 from viewer3d.graphics import Graphics
-from viewer3d.inputs import Inputs
+from viewer3d.inputs import Inputs, KeyEvent
 from viewer3d.lineside.lineside import Lineside
-from viewer3d.moment import Moment, Stance, Where
+from viewer3d.moment import Moment, Where
 from viewer3d.panels import card_stack
 from viewer3d.panels.dashboard import Dashboard
 from viewer3d.panels.monitor import REACH_M
-from viewer3d.roles.cameras import FREE_ROLE, LINE_STEP_M, ROLES, FlyingCamera, Subject
-from viewer3d.roles.keyboard import Keyboard
-from viewer3d.roles.keys import Action
+from viewer3d.roles.cast import Cast
+from viewer3d.roles.flying import FlyingCamera
+from viewer3d.roles.keyboard import Elsewhere, Keyboard
+from viewer3d.roles.keys import Action, KeyNames
+from viewer3d.roles.subject import Subject
 from viewer3d.scene import Scene
 from viewer3d.sound.sound_viewer import SoundViewer
 from viewer3d.streaming import Focus
@@ -35,6 +38,17 @@ from viewer3d.world_viewer import WorldViewer
 
 FASTEST_TIME = 64.0
 REWIND_S = 30.0
+_PAD_ON_A_CARD = {"Pad A": "Enter", "Pad up": "Up", "Pad down": "Down"}
+_SKY: dict[Action, Callable[[Conditions], str]] = {
+    Action.LATER: lambda conditions: conditions.shift_time(0.5),
+    Action.EARLIER: lambda conditions: conditions.shift_time(-0.5),
+    Action.MORE_CLOUD: lambda conditions: conditions.change_cloud(1),
+    Action.LESS_CLOUD: lambda conditions: conditions.change_cloud(-1),
+    Action.MORE_FOG: lambda conditions: conditions.change_fog(1),
+    Action.LESS_FOG: lambda conditions: conditions.change_fog(-1),
+    Action.NEXT_WEATHER: lambda conditions: conditions.next_weather(),
+    Action.NEXT_SEASON: lambda conditions: conditions.next_season(),
+}
 
 _Answer = TypeVar("_Answer")
 
@@ -84,9 +98,21 @@ class Viewer:
         sound: SoundViewer | None = None,
     ) -> None:
         self.time_speed = options.time_speed
+        self._simulator, self._snapshot, self._options = simulator, snapshot, options
+        self._keyboard, self._keys = Keyboard(options.keys), KeyNames(options.keys)
+        self._world = WorldViewer(options.graphics, options.season, options.weather)
+        self._trains, self._lineside = TrainsViewer(options.graphics), Lineside()
+        self._cab, self._sound = CabViewer(cabs, simulator.query), sound
+        self._cab.overrides = options.keys
+        self._requests: list[str] = []
+        self.cast = Cast(self._subject(Scene(), Inputs().aspect), self._cab.aim, options.role, options.camera)
+        if options.fly_mps is not None:
+            self.cast.camera = FlyingCamera(options.fly_mps)
         self.dashboard = Dashboard(
             simulator.query,
             snapshot,
+            self.cast,
+            self._keys,
             shown=options.hud,
             metric=options.metric,
             hint=options.hint,
@@ -98,19 +124,11 @@ class Viewer:
             self.dashboard.cards.brief()
         self._is_starting = self.paused
         """It waits at the briefing, or after resuming, and any driving key sets it going."""
-        self._simulator, self._snapshot, self._options = simulator, snapshot, options
-        self._keyboard = Keyboard()
-        self._world = WorldViewer(options.graphics, options.season, options.weather)
-        self._trains, self._lineside = TrainsViewer(options.graphics), Lineside()
-        self._cab, self._sound = CabViewer(cabs, simulator.query), sound
-        self._requests: list[str] = []
-        self._cameras = {role: make() for role, make in ROLES.items()}
-        self._camera = self._cameras[2 if options.role == FREE_ROLE else options.role]
-        self.view = options.camera or self._look(Inputs(), 0.0, Scene())
-        if options.fly_mps is not None:
-            self._camera = FlyingCamera(options.fly_mps)
-        elif options.camera or options.role == FREE_ROLE:
-            self._change_role(FREE_ROLE)
+        self._is_at_desk = False
+
+    @property
+    def view(self) -> View:
+        return self.cast.seen
 
     @property
     def paused(self) -> bool:
@@ -122,42 +140,39 @@ class Viewer:
         return self._cab.is_ready
 
     def handle_user_input(self, inputs: Inputs) -> None:
+        self._note_devices(inputs)
         for worked in self._cab.work(inputs):
-            self._simulator.apply(worked)
-        cab = self._snapshot.cab
-        if inputs.keys and self.dashboard.cards.is_open:
-            inputs = self._work_card(inputs)
-        for meant in self._keyboard.read(inputs, self._snapshot.trains[cab.train].cars[cab.car].car_class):
-            if self._is_starting and (meant == Action.AUTOPILOT or isinstance(meant, Command)):
-                self._paused = self._is_starting = False
-                self.dashboard.cards.close()
-            if isinstance(meant, Command):
-                self._simulator.apply(meant)
-            elif isinstance(meant, Action):
-                self._act(meant)
-            else:
-                self._change_role(meant)
-                self.dashboard.say(self._camera.name)
+            self._command(worked)
+            self.dashboard.refresh()
+        for event in inputs.keys:
+            if not (self.dashboard.cards.is_open and self._work_card(event)):
+                self._obey(self._keyboard.hear(event, self.cast.situation))
             self.dashboard.refresh()
 
     def prepare_frame(self, snapshot: Snapshot, scene: Scene, inputs: Inputs, elapsed: ElapsedTime) -> RenderFrame:
         self._snapshot = snapshot
-        self.view = self._look(inputs, elapsed.real_s, scene)
+        steering = self._keyboard.steering(inputs, elapsed.real_s, in_cab=self._is_at_desk)
+        self.cast.view(steering, self._subject(scene, inputs.aspect))
         self._is_starting &= self.paused
         time_speed = 0.0 if self.paused else self.time_speed
         if self._saves:
             self._hear_from(self._saves)
-        hud = self.dashboard.hud(snapshot, elapsed.real_s, time_speed, replaying=self._replaying)
-        if Action.SCREENSHOT.value in self._requests:  # Said after the HUD is made, so that the picture is without it.
-            self.dashboard.say(f"The screenshot goes to {screenshots_folder()}")
-        requests, self._requests = tuple(self._requests), []
         moment = self._moment(scene, inputs, elapsed, time_speed)
         if self._sound:
             self._sound.hear(moment)
-        if inputs.minimised:
-            return RenderFrame(None, hud, scene.version, requests=requests)
-        cab, in_cab = self._cab.show(moment)
-        world = self._world.world(moment, [self._trains.things(moment), self._lineside.things(moment), in_cab])
+        world = cab = None
+        if not inputs.minimised:
+            cab, in_cab = self._cab.show(moment)
+            world = self._world.world(moment, [self._trains.things(moment), self._lineside.things(moment), in_cab])
+            if self._is_at_desk != (moment.stance.where == Where.CAB and bool(cab is not None or in_cab.interior)):
+                self._is_at_desk = not self._is_at_desk
+                self.dashboard.refresh()
+        hud = self.dashboard.hud(
+            snapshot, elapsed.real_s, time_speed, replaying=self._replaying, at_desk=self._is_at_desk
+        )
+        if Action.SCREENSHOT.value in self._requests:  # Said after the HUD is made, so that the picture is without it.
+            self.dashboard.say(f"The screenshot goes to {screenshots_folder()}")
+        requests, self._requests = tuple(self._requests), []
         return RenderFrame(world, hud._replace(label=self._cab.label), scene.version, requests=requests, cab=cab)
 
     def load_prep(self) -> Focus:
@@ -171,13 +186,44 @@ class Viewer:
         if self._sound:
             self._sound.close()
 
+    def _note_devices(self, inputs: Inputs) -> None:
+        if inputs.caps is not None:
+            self._keys.caps = inputs.caps
+        if self._keys.has_pad != (inputs.sticks is not None):
+            self._keys.has_pad = not self._keys.has_pad
+            self.dashboard.say(f"Gamepad: {'connected' if self._keys.has_pad else 'disconnected'}")
+
+    def _obey(self, meant: Command | Action | Elsewhere | str | None) -> None:
+        if isinstance(meant, str):
+            meant = self.cast.press(meant)
+        if isinstance(meant, Command):
+            self._command(meant)
+        elif isinstance(meant, Action):
+            self._act(meant)
+        elif meant:
+            self.dashboard.say(meant if isinstance(meant, str) else f"{meant.does}: not on this engine")
+
+    def _command(self, command: Command) -> None:
+        if refusal := self.cast.refusal(command):
+            self.dashboard.say(refusal)
+            return
+        if self._is_starting:
+            self._paused = self._is_starting = False
+            self.dashboard.cards.close()
+        self._simulator.apply(command)
+
     def _act(self, action: Action) -> None:
         if isinstance(action.value, str):
             self._requests.append(action.value)
         elif action == Action.AUTOPILOT:
-            self._simulator.apply(SetAutopilot(not self._snapshot.cab.autopilot))
+            self._command(SetAutopilot(not self._snapshot.cab.autopilot))
         elif action == Action.MANUAL:
             self._simulator.apply(SetManual(not self._snapshot.cab.manual))
+        elif action in _SKY:
+            conditions = self._world.conditions
+            self.dashboard.say(_SKY[action](conditions) if hasattr(conditions, "shift_time") else f"{action}")
+        elif action in (Action.CAB_KIND, Action.CAB_PANEL):
+            self.dashboard.say(self._cab.switch_kind() if action == Action.CAB_KIND else self._cab.toggle_panel())
         elif action == Action.EXPLAIN_SIGNAL:
             self._explain_signal()
         elif action in (Action.SAVE, Action.REWIND):
@@ -209,41 +255,27 @@ class Viewer:
             self._replaying = False
             self.dashboard.say("The replay is over: the train is yours")
 
-    def _work_card(self, inputs: Inputs) -> Inputs:
-        """Returns the inputs without the keys that the card has taken."""
-        for event in inputs.keys:
-            if event.chord in card_stack.KEYS:
-                if command := self.dashboard.cards.press(event.chord):
-                    self._simulator.apply(command)
-                self.dashboard.refresh()
-        return inputs._replace(keys=tuple(event for event in inputs.keys if event.chord not in card_stack.KEYS))
+    def _work_card(self, event: KeyEvent) -> bool:
+        """True if the card has taken the key."""
+        key = _PAD_ON_A_CARD.get(event.chord, event.chord)
+        if key == "Pad B":
+            return self.dashboard.close_top()
+        if key in card_stack.KEYS and (command := self.dashboard.cards.press(key)):
+            self._simulator.apply(command)
+        return key in card_stack.KEYS
 
-    def _change_role(self, role: int) -> None:
-        self._camera = self._cameras[role]
-        self._camera.take_over(self.view)
-
-    def _look(self, inputs: Inputs, real_s: float, scene: Scene) -> View:
-        """Stands the trains where they now are, and the camera with them."""
-        snapshot = self._snapshot
-        self._poses = self._trains.stand(snapshot)
-        player = snapshot.trains[snapshot.cab.train]
-        subject = Subject(
-            player.cars,
-            self._poses[player.id],
-            snapshot.cab.car,
-            snapshot.cab.turned,
-            scene.ground_height_m,
-            lambda length_m: self._simulator.query(LineAhead(length_m, LINE_STEP_M)),
-        )
-        return self._camera.view(self._keyboard.steering(inputs, real_s), subject)
+    def _subject(self, scene: Scene, aspect: float) -> Subject:
+        """Stands the trains where they now are."""
+        self._poses = self._trains.stand(self._snapshot)
+        return Subject(self._snapshot, self._poses, scene.ground_height_m, self._simulator.query, aspect)
 
     def _moment(self, scene: Scene, inputs: Inputs, elapsed: ElapsedTime, time_speed: float) -> Moment:
-        snapshot, car = self._snapshot, self._camera.hidden_car
+        snapshot = self._snapshot
         return Moment(
             snapshot,
             scene,
             self.view,
-            Stance(Where.CAB, car, snapshot.cab.turned) if car >= 0 else Stance(),
+            self.cast.camera.stance,
             self._poses,
             self._world.conditions.at(snapshot, self.view.eye, elapsed.real_s),
             elapsed,

@@ -4,21 +4,28 @@ Figures are put into words ten times a second, and at once after a key. Faster w
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 from physics.controls import Control
 from simulator.queries import AlongTrain, LookAhead, Query
 from simulator.snapshot import Snapshot
-from viewer3d.frame import Hud
-from viewer3d.panels import cards, readouts
+from viewer3d.frame import Driving, Groups, Hud, Row
+from viewer3d.panels import cards, coach, readouts
 from viewer3d.panels.card_stack import CardStack
-from viewer3d.panels.loading import HOW_TO_START
 from viewer3d.panels.monitor import REACH_M, monitor_of
-from viewer3d.roles.keys import Action, help_for
+from viewer3d.roles.bindings import Role, Situation
+from viewer3d.roles.keys import Action, KeyNames
 
 _REFRESH_S = 0.1
 _MESSAGE_S, _PER_LETTER_S = 1.5, 0.06
 _MOST_MESSAGES = 3
+_PAUSED = {"pause": "Go on", "help": "Keys", "save": "Save", "quit": "Quit"}
+
+
+class Player(Protocol):
+    @property
+    def situation(self) -> Situation: ...
+    def prompt(self, keys: KeyNames, *, metric: bool) -> Groups: ...
 
 
 class Dashboard:
@@ -26,6 +33,8 @@ class Dashboard:
         self,
         ask: Callable[[Query[Any]], Any],
         snapshot: Snapshot,
+        player: Player,
+        keys: KeyNames,
         *,
         shown: bool,
         metric: bool,
@@ -33,8 +42,9 @@ class Dashboard:
         attended: bool,
     ) -> None:
         self.cards = CardStack(ask, snapshot, metric=metric, attended=attended)
-        self._ask, self._metric, self._hint = ask, metric, hint
-        self._open = dict.fromkeys((Action.HELP, Action.NEXT_PAGE, Action.THREADS), False)
+        self._ask, self._metric, self._is_coaching = ask, metric, hint
+        self._player, self._keys = player, keys
+        self._open = dict.fromkeys((Action.HELP, Action.NEXT_PAGE, Action.THREADS, Action.GAUGES), False)
         self._open |= {Action.HUD: shown, Action.MONITOR: True}
         self._messages: dict[str, float] = {}
         self._heard = 0
@@ -71,19 +81,20 @@ class Dashboard:
     def refresh(self) -> None:
         self._stale_at_s = 0.0
 
-    def hud(self, snapshot: Snapshot, real_s: float, time_speed: float, *, replaying: bool) -> Hud:
-        """`time_speed` is 0 while paused."""
+    def hud(self, snapshot: Snapshot, real_s: float, time_speed: float, *, replaying: bool, at_desk: bool) -> Hud:
+        """`time_speed` is 0 while paused. `at_desk` is while a cab is drawn round the player."""
         self._now_s += real_s
         if self._now_s < self._stale_at_s:
             return self._hud
         self._stale_at_s = self._now_s + _REFRESH_S
         self._listen(snapshot, replaying)
         cab, shown, metric = snapshot.cab, self._open[Action.HUD], self._metric
-        self._hint = self._hint and cab.distance_m < 1 and not cab.autopilot and not replaying
+        self._is_coaching &= cab.distance_m < 1 and not cab.autopilot and not replaying
+        self.hint = None
         self._hud = Hud(
             graphs=readouts.graphs(self._ask(AlongTrain()), metric=metric) if self._open[Action.NEXT_PAGE] else (),
             card=self.cards.card(self._now_s),
-            help=help_for(snapshot.trains[cab.train].cars[cab.car].car_class) if self._open[Action.HELP] else (),
+            help=self._keys.help(self._player.situation) if self._open[Action.HELP] else (),
             show_threads=self._open[Action.THREADS],
         )
         if shown:
@@ -93,15 +104,27 @@ class Dashboard:
             driving = readouts.driving(cab, snapshot.clock_s, tuple(filter(badges.get, badges)), metric=metric)
             waiting = (ahead.waiting,) * bool(ahead.waiting and ahead.waiting not in cab.advice)
             self._hud = self._hud._replace(
-                driving=driving,
+                driving=self._fitted(driving, at_desk, by_hand=not (cab.autopilot or replaying)),
                 monitor=monitor_of(ahead, cab.speed_mps, cab.limit_mps, metric=metric)
                 if self._open[Action.MONITOR]
                 else None,
                 next_stop=cards.next_stop(stop, snapshot.clock_s) if stop else None,
-                messages=waiting + (HOW_TO_START,) * self._hint + tuple(self._messages)[-_MOST_MESSAGES:],
+                messages=waiting + tuple(self._messages)[-_MOST_MESSAGES:],
                 paused=not time_speed,
+                paused_keys=() if time_speed else tuple(Row(does, self._keys.of(id_)) for id_, does in _PAUSED.items()),
+                prompt=self._player.prompt(self._keys, metric=metric),
             )
         return self._hud
+
+    def _fitted(self, driving: Driving, at_desk: bool, *, by_hand: bool) -> Driving:
+        """To the player: with the key that answers its advice, and out of the way of the cab."""
+        if by_hand and (step := coach.step_for(driving.advice)):
+            advice = step.lesson if self._is_coaching and step.lesson else driving.advice
+            driving = driving._replace(advice=advice, advice_keys=self._keys.with_pad(*step.ids))
+            self.hint = step.control if self._is_coaching else None
+        if at_desk and not self._open[Action.GAUGES]:
+            return driving._replace(strip=readouts.strip(driving, firing=self._player.situation.role == Role.FIREMAN))
+        return driving
 
     def _listen(self, snapshot: Snapshot, replaying: bool) -> None:
         if self._is_behind:

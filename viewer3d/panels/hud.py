@@ -1,19 +1,18 @@
 """Draws a frame's `Hud` record, on the render thread: the driver's panel, the line ahead, messages and cards."""
 
 import itertools
-from collections.abc import Iterable
 
 import numpy as np
 
-from viewer3d.frame import Card, Driving, Graph, Groups, Hud, Monitor, NextStop, Row
-from viewer3d.panels import monitor
+from viewer3d.frame import Card, Driving, Graph, Hud, Label, Monitor, NextStop, Row
+from viewer3d.panels import key_lists, monitor
 from viewer3d.panels.drawing import BODY_PT, LINE, MARGIN, PADDING, SIGN_RED, SIGN_WHITE, TONES, Canvas
 from viewer3d.ui import theme
 
 _CAB_WIDTH, _GAUGE_LINE = 262.0, 17.0
 _LINE_WIDTH = 236.0
 _GRAPH_SIZE = (420.0, 132.0)
-_HELP_COLUMN = 400.0
+_STRIP_HEIGHT, _STRIP_CELL = 40.0, 104.0
 _SERIES_COLOURS = (theme.ACCENT, theme.GOOD)
 _CARD_WIDTH, _CARD_PADDING = 700.0, 26.0
 
@@ -21,12 +20,12 @@ _CARD_WIDTH, _CARD_PADDING = 700.0, 26.0
 def draw_hud(canvas: Canvas, hud: Hud) -> None:
     top = MARGIN
     if hud.driving:
-        _cab(canvas, hud.driving)
+        (_strip if hud.driving.strip else _cab)(canvas, hud.driving)
         _line_ahead(canvas, hud.driving, hud.monitor)
         if hud.next_stop and not hud.show_threads:
             _next_stop(canvas, hud.next_stop)
         if hud.driving.advice:
-            top += canvas.banner(top, hud.driving.advice, theme.CAUTION) + 8
+            top += key_lists.draw_advice(canvas, top, hud.driving.advice, hud.driving.advice_keys) + 8
     for index, graph in enumerate(reversed(hud.graphs)):
         width, height = _GRAPH_SIZE
         _graph(
@@ -37,13 +36,19 @@ def draw_hud(canvas: Canvas, hud: Hud) -> None:
         )
     for message in hud.messages:
         top += canvas.banner(top, message) + 6
+    if hud.prompt and not hud.graphs:
+        key_lists.draw_prompt(canvas, hud.prompt, _STRIP_HEIGHT * bool(hud.driving and hud.driving.strip))
+    if hud.label:
+        _label(canvas, hud.label)
     if hud.help:
-        _help(canvas, hud.help)
+        key_lists.draw_help(canvas, hud.help)
     elif hud.card:
         _card(canvas, hud.card)
     elif hud.paused:
         below = canvas.height * 0.36 + canvas.banner(canvas.height * 0.36, "Paused", size_pt=30)
-        canvas.banner(below + 8, "Esc  go on        F1  keys        F2  save        Ctrl+Q  quit", theme.DIM)
+        canvas.banner(
+            below + 8, "        ".join(f"{row.text}  {row.label.lower()}" for row in hud.paused_keys), theme.DIM
+        )
 
 
 def _cab(canvas: Canvas, driving: Driving) -> None:
@@ -64,6 +69,33 @@ def _cab(canvas: Canvas, driving: Driving) -> None:
         y += LINE + 7
     for index, row in enumerate(driving.gauges):
         _row(canvas, row, x, right, y + 4 + index * _GAUGE_LINE, theme.SMALL_PT)
+
+
+def _strip(canvas: Canvas, driving: Driving) -> None:
+    rows = driving.strip[: int((canvas.width - 200) // _STRIP_CELL)]
+    width, y = 186 + len(rows) * _STRIP_CELL, canvas.height - _STRIP_HEIGHT
+    x = (canvas.width - width) / 2
+    canvas.panel(x, y, width, _STRIP_HEIGHT + 12)
+    canvas.text(x + 82, y + 6, driving.speed, theme.DANGER if driving.speeding else theme.TEXT, 28, align=1, bold=True)
+    canvas.text(x + 87, y + 6, driving.speed_unit, theme.DIM, 13)
+    canvas.disc(x + 148, y + 20, 16, SIGN_RED)
+    canvas.disc(x + 148, y + 20, 12.5, SIGN_WHITE)
+    canvas.text(x + 148, y + 13, driving.limit, theme.BACKGROUND, 14, align=0.5, bold=True)
+    for index, row in enumerate(rows):
+        left = x + 182 + index * _STRIP_CELL
+        canvas.text(left, y + 4, row.label, theme.DIM, 13)
+        canvas.fitted(left, y + 18, row.text, _STRIP_CELL - 10, theme.TEXT, BODY_PT)
+        if row.fill:
+            canvas.box(left, y + 37, (_STRIP_CELL - 12) * min(row.fill, 1), 2, theme.ACCENT)
+
+
+def _label(canvas: Canvas, label: Label) -> None:
+    """Above the pointer, so that the hand does not cover it, and always inside the window."""
+    width, height = canvas.measure(label.text, 15)
+    x = min(max(label.at[0] * canvas.width - width / 2, 12), canvas.width - width - 12)
+    y = max(label.at[1] * canvas.height - height - 22, 8)
+    canvas.panel(x - 9, y - 6, width + 18, height + 12, 0.92)
+    canvas.text(x, y, label.text, size_pt=15)
 
 
 def _line_ahead(canvas: Canvas, driving: Driving, ahead: Monitor | None) -> None:
@@ -142,34 +174,3 @@ def _graph(canvas: Canvas, graph: Graph, x: float, y: float) -> None:
         )
         levels = np.interp(np.repeat(series, 2) if len(series) == 1 else series, (low, high), (bottom, top))
         canvas.curve(list(zip(np.linspace(left, right, len(levels)).tolist(), levels.tolist(), strict=True)), colour)
-
-
-def _help(canvas: Canvas, groups: Groups) -> None:
-    """In three columns, which shrink to fit a small window."""
-    cuts = itertools.combinations(range(1, len(groups)), 2)
-    columns = min(((groups[:a], groups[a:b], groups[b:]) for a, b in cuts), key=_tallest)
-    width, height = 3 * _HELP_COLUMN + PADDING, _tallest(columns) * LINE + PADDING
-    k = min(1.0, (canvas.width - 2 * MARGIN) / width, (canvas.height - 2 * MARGIN) / height)
-    left, top = (canvas.width - k * width) / 2, (canvas.height - k * height) / 2
-    canvas.panel(left, top, k * width, k * height, 0.98)
-    for index, column in enumerate(columns):
-        x, y = left + k * (index * _HELP_COLUMN + 1.5 * PADDING), top + k * PADDING
-        for title, rows in column:
-            canvas.text(x, y, title, theme.ACCENT, 18 * k, bold=True)
-            for number, row in enumerate(rows):
-                _key_row(canvas, row, x, y + k * LINE * (number + 1.2), k)
-            y += k * LINE * (len(rows) + 1.7)
-
-
-def _tallest(columns: Iterable[Groups]) -> float:
-    return max(sum(len(rows) + 1.7 for _, rows in column) for column in columns)
-
-
-def _key_row(canvas: Canvas, row: Row, x: float, y: float, k: float) -> None:
-    canvas.text(x, y, row.label, theme.TEXT, 15 * k)
-    right = x + k * (_HELP_COLUMN - 2 * PADDING)
-    for chord in reversed(row.text.split("\t")):
-        width = max(canvas.measure(chord, 13 * k, bold=True)[0] + 10 * k, 20 * k)
-        canvas.box(right - width, y - k, width, 18 * k, theme.HOVERED, rounding=4)
-        canvas.text(right - width / 2, y + k, chord, theme.TEXT, 13 * k, align=0.5, bold=True)
-        right -= width + 4 * k

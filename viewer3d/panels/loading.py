@@ -5,8 +5,6 @@ from typing import NamedTuple
 from viewer3d.panels.drawing import Canvas
 from viewer3d.ui import theme
 
-HOW_TO_START = "W  reverser forward      Ctrl+;  brake off      D  throttle      F1  all keys"
-
 
 class Progress(NamedTuple):
     fraction: float
@@ -27,4 +25,3 @@ def draw_loading(canvas: Canvas, progress: Progress) -> None:
         canvas.box(left, rail, width, 3, theme.CONTROL)
         canvas.box(left, rail, laid, 3, theme.ACCENT)
     canvas.text(middle, y + 146, progress.step, theme.DIM, align=0.5)
-    canvas.text(middle, canvas.height - 56, HOW_TO_START, theme.DIM, align=0.5)

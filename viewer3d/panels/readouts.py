@@ -20,6 +20,11 @@ _GAUGES = {  # Metric, then imperial: the factor, the unit and the decimals.
     Quantity.RPM: ((1.0, "rpm", 0),) * 2,
 }
 _LOOK_AHEAD_M = 5000.0
+_DRIVER_S = ("Boiler", "Brake pipe", "Brake cylinder", "Water glass", "Tractive effort")
+_FIREMAN_S = (
+    "Boiler", "Water glass", "Fire", "Firing rate", "Injector 1", "Injector 2", "Dampers", "Blower", "Fire door",
+    "Regulator", "Coal", "Water",
+)  # fmt: skip
 
 
 def driving(cab: Cab, clock_s: float, badges: tuple[str, ...], *, metric: bool) -> Driving:
@@ -36,6 +41,15 @@ def driving(cab: Cab, clock_s: float, badges: tuple[str, ...], *, metric: bool) 
         line=_line(cab, metric),
         advice=cab.advice,
     )
+
+
+def strip(whole: Driving, *, firing: bool) -> tuple[Row, ...]:
+    """What matters most to the driver, or to a steam engine's fireman, first. The end may not fit."""
+    by_label = {row.label: row for row in (*whole.handles, *whole.gauges)}
+    if firing and _FIREMAN_S[0] in by_label:
+        return tuple(by_label[label] for label in _FIREMAN_S if label in by_label)
+    handles = (row for row in whole.handles if row.label not in _FIREMAN_S)
+    return (*handles, *(by_label[label] for label in _DRIVER_S if label in by_label))
 
 
 def graphs(forces: TrainForces, *, metric: bool) -> tuple[Graph, ...]:

@@ -201,6 +201,7 @@ _GAME = (
     _one("time.slower", "Time slower", "Ctrl+Alt+Page Down"),
     _one("time.normal", "Time at normal speed", "Ctrl+Alt+Home"),
     _ways("show", "Show", hud="F5", forces="Shift+F5", threads="F3"),
+    _one("show.gauges", "All the gauges, in the cab", "Ctrl+F5"),
     _one("screenshot", "Screenshot", "Print Screen", "F12"),
     _one("full_screen", "Full screen", "Alt+Enter"),
     _one("quit", "Quit", "Ctrl+Q"),

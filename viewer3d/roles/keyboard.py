@@ -1,40 +1,53 @@
-"""Gives key events their meaning: commands for the simulator, actions for the viewer, and steering for the camera."""
+"""Gives key events their meaning: commands for the simulator, actions for the viewer, and ids for the roles.
+
+Events are heard one at a time, since each may change the role, and with it what the next one means.
+"""
 
 import functools
+from typing import NamedTuple
 
 from simulator.commands import Command
-from viewer3d.inputs import Inputs
-from viewer3d.roles.cameras import Steering
-from viewer3d.roles.keys import Action, strokes_for
+from viewer3d.inputs import Inputs, KeyEvent, Sticks
+from viewer3d.roles.bindings import BINDINGS, ENGINES, Overrides, Situation, meanings
+from viewer3d.roles.keys import EFFECTS, Action
+from viewer3d.roles.steering import Steering
 
-_strokes_for = functools.cache(strokes_for)
+_PACES = {"Shift": 6.0, "Ctrl": 0.15}
+_PACED = ("walk.", "fly.", "look.", "circle.", "pan.")
+"""Ids that steer for as long as their key is held. These alone also answer with a key of `_PACES` added."""
+
+
+class Elsewhere(NamedTuple):
+    """The key works a control that only another kind of engine has."""
+
+    does: str
 
 
 class Keyboard:
-    def __init__(self) -> None:
-        self._on_release: dict[str, Command | None] = {}
-        """Settled when a key goes down, whatever Shift does meanwhile."""
-        self._held: set[str] = set()
-        """Only keys with no meaning of their own steer the camera."""
-        self._pressed: set[str] = set()
+    def __init__(self, overrides: Overrides) -> None:
+        self._meanings = functools.cache(functools.partial(meanings, overrides))
+        self._held: dict[str, str] = {}
+        """By key, the id that it stood for when it went down, whatever Shift has done since. A modifier is its own."""
 
-    def read(self, inputs: Inputs, car_class: str) -> list[Command | Action | int]:
-        """In order. A number is the role that was chosen."""
-        meant: list[Command | Action | int | None] = []
-        self._pressed = set()
-        for key, pressed, chord in inputs.keys:
-            if not pressed:
-                meant.append(self._on_release.pop(key, None))
-                self._held.discard(key)
-            elif stroke := _strokes_for(car_class).get(chord):
-                meant.append(stroke.down)
-                self._on_release[key] = stroke.up
-            elif chord.isdecimal():
-                meant.append(int(chord))
-            else:
-                self._held.add(key)
-                self._pressed.add(chord)
-        return [each for each in meant if each]
+    def hear(self, event: KeyEvent, situation: Situation) -> Command | Action | Elsewhere | str | None:
+        if not event.pressed:
+            stroke = EFFECTS.get(self._held.pop(event.key, ""))
+            return stroke.up if stroke else None
+        id_ = self._id_of(event.chord, situation)
+        self._held[event.key] = id_ or event.key
+        if id_:
+            return EFFECTS[id_].down if id_ in EFFECTS else id_
+        others = (self._id_of(event.chord, situation._replace(engine=engine)) for engine in ENGINES)
+        return next((Elsewhere(BINDINGS[other].does) for other in others if other), None)
 
-    def steering(self, inputs: Inputs, real_s: float) -> Steering:
-        return Steering(real_s, self._held, self._pressed, inputs.drag, inputs.scroll)
+    def steering(self, inputs: Inputs, real_s: float, *, in_cab: bool) -> Steering:
+        """In a cab the left button is for the controls, and elsewhere it too looks round."""
+        drag = inputs.drag if in_cab or any(inputs.drag) else inputs.left_drag
+        pace = next((pace for key, pace in _PACES.items() if key in self._held), 1.0)
+        sticks = inputs.sticks or Sticks()
+        return Steering(real_s, frozenset(self._held.values()), pace, drag, inputs.scroll, sticks)
+
+    def _id_of(self, chord: str, situation: Situation) -> str:
+        known = self._meanings(situation)
+        plain = known.get("+".join(part for part in chord.split("+") if part not in _PACES), "")
+        return known.get(chord) or (plain if plain.startswith(_PACED) else "")

@@ -1,14 +1,16 @@
-"""What each key does: the one table behind the keyboard, the F1 help and the keys in `docs/playing.md`.
+"""What the ids of `bindings.py` do, and how their keys are named to the player.
 
-Driving keys are those of MSTS and Open Rails. A chord must match exactly, so Ctrl+A does not also step the throttle.
+An id that is not in `EFFECTS` is for the roles, which know it by name.
 """
 
+from collections.abc import Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
 from physics.controls import Control
 from simulator import commands as to
 from viewer3d.frame import Groups, Row
+from viewer3d.roles.bindings import BINDINGS, GROUPS, PAD, Group, Overrides, Situation, chords_of, shown
 
 
 class Action(Enum):
@@ -32,159 +34,152 @@ class Action(Enum):
     HUD = auto()
     NEXT_PAGE = auto()
     THREADS = auto()
+    GAUGES = auto()
+    CAB_KIND = auto()
+    CAB_PANEL = auto()
+    LATER = auto()
+    EARLIER = auto()
+    MORE_CLOUD = auto()
+    LESS_CLOUD = auto()
+    MORE_FOG = auto()
+    LESS_FOG = auto()
+    NEXT_WEATHER = auto()
+    NEXT_SEASON = auto()
     SCREENSHOT = "screenshot"
     FULL_SCREEN = "full screen"
     QUIT = "quit"
 
 
 class Stroke(NamedTuple):
-    chord: str
-    down: to.Command | Action | None = None
+    down: to.Command | Action
     up: to.Command | None = None
 
 
-class Binding(NamedTuple):
-    does: str
-    strokes: tuple[Stroke, ...]
-
-
-def _handle(does: str, control: Control, more: str, less: str) -> Binding:
-    release = to.ReleaseControl(control)
-    return Binding(
-        does, tuple(Stroke(key, to.MoveControl(control, way), release) for key, way in ((more, 1), (less, -1)))
-    )
-
-
-def _held(does: str, control: Control, chord: str) -> Binding:
-    return Binding(does, (Stroke(chord, to.MoveControl(control, 1), to.ReleaseControl(control)),))
-
-
-def _switch(does: str, control: Control, chord: str) -> Binding:
-    return _keys(does, {chord: to.ToggleControl(control)})
-
-
-def _on_off(does: str, control: Control, on: str, off: str) -> Binding:
-    return _keys(does, {on: to.SetControl(control, 1), off: to.SetControl(control, 0)})
-
-
-def _keys(does: str, effects: dict[str, to.Command | Action]) -> Binding:
-    return Binding(does, tuple(Stroke(*effect) for effect in effects.items()))
-
-
-def _camera(does: str, *keys: str) -> Binding:
-    """Listed only: cameras read these keys themselves."""
-    return Binding(does, tuple(map(Stroke, keys)))
-
-
-_DRIVING = (
-    _handle("Reverser forward, back", Control.REVERSER, "W", "S"),
-    _handle("Throttle up, down", Control.THROTTLE, "D", "A"),
-    _keys("Throttle shut", {"Ctrl+A": to.SetControl(Control.THROTTLE, 0)}),
-    _handle("Train brake apply, release", Control.TRAIN_BRAKE, "'", ";"),
-    _keys("Train brake fully off", {"Ctrl+;": to.SetControl(Control.TRAIN_BRAKE, 0)}),
-    _handle("Engine brake apply, release", Control.ENGINE_BRAKE, "]", "["),
-    _handle("Dynamic brake more, less", Control.DYNAMIC_BRAKE, ".", ","),
-    _held("Bail off (hold)", Control.BAIL_OFF, "/"),
-    _keys("Emergency brake", {"Backspace": to.EmergencyBrake()}),
-    _held("Sand (hold)", Control.SANDER, "X"),
-    _switch("Sand on or off", Control.SANDER, "Shift+X"),
-    _held("Answer the alerter", Control.ALERTER, "Z"),
-    _switch("Alerter and overspeed device", Control.SAFETY_DEVICES, "Ctrl+Z"),
-    _keys("Autopilot on or off", {"Alt+A": Action.AUTOPILOT}),
-)
-_TRAIN = (
-    _keys("Throw points ahead, behind", {"G": to.ThrowPoints(ahead=True), "Shift+G": to.ThrowPoints(ahead=False)}),
-    _keys("Uncouple the engines", {"Shift+U": to.Uncouple()}),
-    _keys("Connect, part brake hoses", {"\\": to.ConnectHoses(on=True), "Shift+\\": to.ConnectHoses(on=False)}),
-    _on_off("Handbrakes on, off", Control.HANDBRAKES, "Shift+'", "Shift+;"),
-    _handle("Retainers more, less", Control.RETAINERS, "Shift+]", "Shift+["),
-    _keys("Recharge the brakes at once", {"Shift+/": to.RechargeBrakes()}),
-    _keys("Take fuel or water", {"T": to.Refuel()}),
-    _keys("Change cab", {"Ctrl+E": to.ChangeCab()}),
-)
-_RAILWAY = (
-    _keys("Ask to pass the signal ahead", {"Tab": to.AskToPass()}),
-    _keys("Explain the signal ahead", {"Shift+F4": Action.EXPLAIN_SIGNAL}),
-    _keys("Manual or automatic routing", {"Ctrl+M": Action.MANUAL}),
-    _keys("Track monitor", {"F4": Action.MONITOR}),
-    _keys("Schedule, marks so far", {"F10": Action.SCHEDULE, "Shift+F10": Action.RESULT}),
-    _keys("Briefing and messages", {"F11": Action.BRIEFING}),
-    _keys("Take over another train", {"F9": Action.TRAINS}),
-)
-_DIESEL = (
-    _switch("Start or stop the engine", Control.DIESEL_ENGINE, "Shift+Y"),
-    _switch("Start or stop the other engines", Control.HELPER_ENGINES, "Ctrl+Y"),
-    _handle("Gear up, down", Control.GEAR, "E", "Shift+E"),
-)
-_ELECTRIC = (
-    _switch("Pantograph up or down", Control.PANTOGRAPH, "P"),
-    _on_off("Close, open the breaker", Control.BREAKER, "O", "I"),
-)
-_STEAM = (
-    _switch("Fire by hand or automatically", Control.MANUAL_FIRING, "Ctrl+F"),
-    _handle("Firing faster, slower", Control.FIRING_RATE, "R", "Shift+R"),
-    _handle("Blower more, less", Control.BLOWER, "N", "Shift+N"),
-    _handle("Dampers open, shut", Control.DAMPERS, "M", "Shift+M"),
-    _handle("Fire door open, shut", Control.FIRE_DOOR, "F", "Shift+F"),
-    _handle("Injector 1 more, less", Control.INJECTOR_1, "K", "Shift+K"),
-    _handle("Injector 2 more, less", Control.INJECTOR_2, "L", "Shift+L"),
-    _switch("Cylinder cocks", Control.CYLINDER_COCKS, "C"),
-)
-_CAMERAS = (
-    _camera("Driver, fireman", "1", "9"),
-    _camera("Outside: front, rear", "2", "3"),
-    _camera("Lineside", "4"),
-    _camera("Passenger, brakemen", "5", "6", "7"),
-    _camera("Free camera", "8"),
-    _camera("Look round; zoom", "Drag", "Wheel"),
-    _camera("Look round by keys", "Alt+arrows"),
-    _camera("Cab: lean out, in", "Right", "Left"),
-    _camera("Outside: circle", "Left", "Right"),
-    _camera("Outside: along the train", "Up", "Down", "Home", "End"),
-    _camera("Free: move (Shift is fast)", "Arrows"),
-    _camera("Free: rise, sink", "Page Up", "Page Down"),
-)
-_GAME = (
-    _keys("Keys", {"F1": Action.HELP}),
-    _keys("Save", {"F2": Action.SAVE}),
-    _keys("Back 30 seconds", {"F8": Action.REWIND}),
-    _keys("Pause", {"Esc": Action.PAUSE, "Pause": Action.PAUSE}),
-    _keys("Time faster, slower", {"Ctrl+Alt+Page Up": Action.FASTER, "Ctrl+Alt+Page Down": Action.SLOWER}),
-    _keys("Time at normal speed", {"Ctrl+Alt+Home": Action.NORMAL_SPEED}),
-    _keys("HUD on or off", {"F5": Action.HUD}),
-    _keys("Forces along the train", {"Shift+F5": Action.NEXT_PAGE}),
-    _keys("Threads overlay", {"F3": Action.THREADS}),
-    _keys("Screenshot", {"Print Screen": Action.SCREENSHOT, "F12": Action.SCREENSHOT}),
-    _keys("Full screen", {"Alt+Enter": Action.FULL_SCREEN}),
-    _keys("Quit", {"Ctrl+Q": Action.QUIT}),
-)
-
-GROUPS = {
-    "Driving": _DRIVING,
-    "The railway": _RAILWAY,
-    "Diesel": _DIESEL,
-    "Electric": _ELECTRIC,
-    "Steam": _STEAM,
-    "The train": _TRAIN,
-    "Game": _GAME,
-    "Cameras": _CAMERAS,
+_HANDLES = {
+    Control.REVERSER: ("reverser.forward", "reverser.back"),
+    Control.THROTTLE: ("throttle.up", "throttle.down"),
+    Control.TRAIN_BRAKE: ("train_brake.apply", "train_brake.release"),
+    Control.ENGINE_BRAKE: ("engine_brake.apply", "engine_brake.release"),
+    Control.DYNAMIC_BRAKE: ("dynamic_brake.more", "dynamic_brake.less"),
+    Control.HEADLIGHTS: ("headlights.up", "headlights.down"),
+    Control.RETAINERS: ("retainers.more", "retainers.less"),
+    Control.GEAR: ("gear.up", "gear.down"),
+    Control.FIRING_RATE: ("firing.faster", "firing.slower"),
+    Control.BLOWER: ("blower.more", "blower.less"),
+    Control.DAMPERS: ("dampers.open", "dampers.shut"),
+    Control.FIRE_DOOR: ("fire_door.open", "fire_door.shut"),
+    Control.INJECTOR_1: ("injector_1.more", "injector_1.less"),
+    Control.INJECTOR_2: ("injector_2.more", "injector_2.less"),
+    Control.BAIL_OFF: ("bail_off",),
+    Control.HORN: ("horn",),
+    Control.BELL: ("bell.hold",),
+    Control.SANDER: ("sand.hold",),
+    Control.ALERTER: ("alerter.answer",),
+    Control.SHOVEL: ("shovel",),
 }
-_ENGINE_GROUPS = ("Diesel", "Electric", "Steam")
+"""The id that moves each one up while its key is held, and the one that moves it down."""
+_SWITCHES = {
+    "bell.switch": Control.BELL,
+    "sand.switch": Control.SANDER,
+    "alerter.switch": Control.SAFETY_DEVICES,
+    "switch.wipers": Control.WIPERS,
+    "switch.mirrors": Control.MIRRORS,
+    "cab_light": Control.CAB_LIGHT,
+    "doors.left": Control.DOORS_LEFT,
+    "doors.right": Control.DOORS_RIGHT,
+    "diesel.engine": Control.DIESEL_ENGINE,
+    "diesel.helpers": Control.HELPER_ENGINES,
+    "pantograph": Control.PANTOGRAPH,
+    "firing.by_hand": Control.MANUAL_FIRING,
+    "injector_1.on_or_off": Control.INJECTOR_1,
+    "injector_2.on_or_off": Control.INJECTOR_2,
+    "cylinder_cocks": Control.CYLINDER_COCKS,
+}
+_PRESSES: dict[str, to.Command | Action] = {
+    "throttle.shut": to.SetControl(Control.THROTTLE, 0),
+    "train_brake.off": to.SetControl(Control.TRAIN_BRAKE, 0),
+    "breaker.close": to.SetControl(Control.BREAKER, 1),
+    "breaker.open": to.SetControl(Control.BREAKER, 0),
+    "handbrakes.on": to.SetControl(Control.HANDBRAKES, 1),
+    "handbrakes.off": to.SetControl(Control.HANDBRAKES, 0),
+    "emergency": to.EmergencyBrake(),
+    "points.ahead": to.ThrowPoints(ahead=True),
+    "points.behind": to.ThrowPoints(ahead=False),
+    "uncouple": to.Uncouple(),
+    "hoses.join": to.ConnectHoses(on=True),
+    "hoses.part": to.ConnectHoses(on=False),
+    "recharge": to.RechargeBrakes(),
+    "refuel": to.Refuel(),
+    "change_cab": to.ChangeCab(),
+    "ask_to_pass": to.AskToPass(),
+    "autopilot": Action.AUTOPILOT,
+    "manual": Action.MANUAL,
+    "explain_signal": Action.EXPLAIN_SIGNAL,
+    "monitor": Action.MONITOR,
+    "card.schedule": Action.SCHEDULE,
+    "card.marks": Action.RESULT,
+    "card.briefing": Action.BRIEFING,
+    "card.trains": Action.TRAINS,
+    "cab.kind": Action.CAB_KIND,
+    "cab.panel": Action.CAB_PANEL,
+    "daylight.later": Action.LATER,
+    "daylight.earlier": Action.EARLIER,
+    "cloud.more": Action.MORE_CLOUD,
+    "cloud.less": Action.LESS_CLOUD,
+    "fog.more": Action.MORE_FOG,
+    "fog.less": Action.LESS_FOG,
+    "next.weather": Action.NEXT_WEATHER,
+    "next.season": Action.NEXT_SEASON,
+    "help": Action.HELP,
+    "save": Action.SAVE,
+    "rewind": Action.REWIND,
+    "pause": Action.PAUSE,
+    "time.faster": Action.FASTER,
+    "time.slower": Action.SLOWER,
+    "time.normal": Action.NORMAL_SPEED,
+    "show.hud": Action.HUD,
+    "show.forces": Action.NEXT_PAGE,
+    "show.threads": Action.THREADS,
+    "show.gauges": Action.GAUGES,
+    "screenshot": Action.SCREENSHOT,
+    "full_screen": Action.FULL_SCREEN,
+    "quit": Action.QUIT,
+}
+EFFECTS = {
+    **{
+        id_: Stroke(to.MoveControl(control, way), to.ReleaseControl(control))
+        for control, ids in _HANDLES.items()
+        for id_, way in zip(ids, (1, -1), strict=False)
+    },
+    **{id_: Stroke(to.ToggleControl(control)) for id_, control in _SWITCHES.items()},
+    **{id_: Stroke(effect) for id_, effect in _PRESSES.items()},
+}
+_NO_KEY = "no key"
+_STICKS = (Row("Move, circle or fly", "Left stick"), Row("Look round", "Right stick"))
+_MOUSE = (Row("Look round; zoom", "Right drag\tWheel"), Row("Work a cab control", "Left button"))
 
 
-def groups_for(car_class: str) -> dict[str, tuple[Binding, ...]]:
-    """Some letters mean different things on different engines. Any other class gets the diesel and electric keys."""
-    engines = [car_class.title()] if car_class.title() in _ENGINE_GROUPS else _ENGINE_GROUPS[:2]
-    return {name: group for name, group in GROUPS.items() if name not in _ENGINE_GROUPS or name in engines}
+class KeyNames:
+    """The keys in force, as the player's own keyboard names them."""
 
+    def __init__(self, overrides: Overrides) -> None:
+        self._overrides = overrides
+        self.caps: Mapping[str, str] = {}
+        self.has_pad = False
 
-def strokes_for(car_class: str) -> dict[str, Stroke]:
-    bindings = (binding for group in groups_for(car_class).values() for binding in group)
-    return {stroke.chord: stroke for binding in bindings for stroke in binding.strokes if stroke.down}
+    def of(self, *ids: str) -> str:
+        """The first chord of each, parted by tabs."""
+        return "\t".join(shown(next(iter(chords_of(id_, self._overrides)), _NO_KEY), self.caps) for id_ in ids)
 
+    def with_pad(self, *ids: str) -> str:
+        """The key of the first, and with a gamepad, the button of any."""
+        return "\t".join([self.of(ids[0]), *(button for button, id_ in PAD.items() if self.has_pad and id_ in ids)])
 
-def help_for(car_class: str) -> Groups:
-    return tuple(
-        (name, tuple(Row(binding.does, "\t".join(stroke.chord for stroke in binding.strokes)) for binding in group))
-        for name, group in groups_for(car_class).items()
-    )
+    def help(self, situation: Situation) -> Groups:
+        """For F1: only the keys that work in this role and on this engine, the role's own first."""
+        groups = [(group.name, self._rows(group)) for group in GROUPS if group.applies(situation)]
+        pad = tuple(Row(BINDINGS[id_].does, button) for button, id_ in PAD.items())
+        return (*groups, ("Mouse", _MOUSE), *[("Gamepad", pad + _STICKS)] * self.has_pad)
+
+    def _rows(self, group: Group) -> tuple[Row, ...]:
+        return tuple(Row(line.does, self.of(*(binding.id for binding in line.bindings))) for line in group.lines)

@@ -42,7 +42,7 @@ class KeyReader:
     def __init__(self, window: Any, hear: Callable[[KeyEvent], None]) -> None:
         self._hear = hear
         self._down: set[str] = set()
-        self._system = {"win32": Windows, "darwin": MacOs}.get(sys.platform, X11)(window)
+        self._system: Any = {"win32": Windows, "darwin": MacOs}.get(sys.platform, X11)(window)
         window.push_handlers(self)
 
     def caps(self) -> dict[str, str]:

@@ -1,0 +1,122 @@
+"""All the roles, and which of them the player has. Each keeps its place while the player is somebody else.
+
+`Cast.press` takes the ids that `keys.EFFECTS` has nothing for, and `Cast.view` is called once a frame.
+"""
+
+from physics.controls import Control
+from simulator import commands as to
+from viewer3d.frame import Groups
+from viewer3d.roles.bindings import Role, Situation
+from viewer3d.roles.brakeman import Brakeman
+from viewer3d.roles.camera import Answer, Camera
+from viewer3d.roles.crew import Aiming, Crewman
+from viewer3d.roles.flying import FreeCamera
+from viewer3d.roles.keys import KeyNames
+from viewer3d.roles.passenger import Passenger
+from viewer3d.roles.railfan import LinesideFan, Railfan
+from viewer3d.roles.steering import Steering
+from viewer3d.roles.subject import Subject
+from viewer3d.view import View
+
+FRONT_RAILFAN, FREE_ROLE = 2, 8
+_NUMBERS = {
+    "role.engineer": 1,
+    "role.front": FRONT_RAILFAN,
+    "role.rear": 3,
+    "role.lineside": 4,
+    "role.passenger": 5,
+    "role.brakeman.front": 6,
+    "role.brakeman.rear": 7,
+    "role.free": FREE_ROLE,
+    "role.fireman": 9,
+}
+_SETS_IT_GOING = (
+    to.MoveControl(Control.THROTTLE, 1),
+    to.MoveControl(Control.TRAIN_BRAKE, -1),
+    to.SetControl(Control.TRAIN_BRAKE, 0),
+    to.MoveControl(Control.ENGINE_BRAKE, -1),
+    to.SetAutopilot(True),
+)
+
+
+class Cast:
+    def __init__(self, subject: Subject, aim: Aiming, number: int, start: View | None = None) -> None:
+        """`number` is the role's usual key. With `start`, it is the free camera, from there."""
+        self._subject, self._aim = subject, aim
+        self._cameras = self._hired()
+        self._number = FRONT_RAILFAN
+        self.camera = self._cameras[self._number]
+        self.seen = start or self.camera.view(Steering(), subject)
+        self._choose(FREE_ROLE if start else number)
+        self.seen = self.camera.view(Steering(), subject)
+
+    @property
+    def situation(self) -> Situation:
+        return Situation(self.camera.role, self._subject.driven.car_class, self.camera.afoot)
+
+    def press(self, id_: str) -> Answer:
+        if id_ == "role.next":
+            return self._choose(self._number % len(_NUMBERS) + 1)
+        if id_ in ("watch.next", "watch.your_own"):
+            return self._watch(own=id_ == "watch.your_own")
+        if id_ not in _NUMBERS:
+            return self.camera.press(id_, self._subject)
+        is_same = self.camera is self._cameras[_NUMBERS[id_]]
+        return self.camera.again(self._subject) if is_same else self._choose(_NUMBERS[id_])
+
+    def refusal(self, command: to.Command) -> str:
+        """Why the player cannot do that from where they are, if they cannot."""
+        is_away = isinstance(self.camera, Crewman) and self.camera.afoot
+        return "The train stays where it is until you climb aboard" if is_away and command in _SETS_IT_GOING else ""
+
+    def prompt(self, keys: KeyNames, *, metric: bool) -> Groups:
+        return self.camera.prompt(self._subject, keys, metric=metric)
+
+    def view(self, steering: Steering, subject: Subject) -> View:
+        is_another_train, self._subject = subject.own.id != self._subject.own.id, subject
+        if is_another_train:
+            self._cameras = self._hired()
+            self._choose(self._number)
+        self.seen = self.camera.view(steering, subject)
+        return self.seen
+
+    def _hired(self) -> dict[int, Camera]:
+        subject = self._subject
+        return {
+            1: Crewman(Role.ENGINEER, self._aim, subject),
+            FRONT_RAILFAN: Railfan("Front railfan"),
+            3: Railfan("Rear railfan", from_rear=True),
+            4: LinesideFan(),
+            5: Passenger(subject),
+            6: Brakeman(subject, front=True),
+            7: Brakeman(subject, front=False),
+            FREE_ROLE: FreeCamera(),
+            9: Crewman(Role.FIREMAN, self._aim, subject),
+        }
+
+    def _choose(self, number: int) -> str:
+        self.camera.leave()
+        self._number, self.camera = number, self._cameras[number]
+        if self.camera.role not in (Role.RAILFAN, Role.FREE):
+            self._turn_railfans_to(None)
+        said = self.camera.enter(self.seen, self._subject)
+        self.camera.view(Steering(), self._subject)  # So that a key in the same frame finds it in its place.
+        return said
+
+    def _watch(self, *, own: bool) -> str:
+        ids = self._subject.ids
+        if not isinstance(self.camera, Railfan):
+            self._choose(FRONT_RAILFAN)
+        watched = self.camera.watched if isinstance(self.camera, Railfan) else None
+        number = 0 if own else ((ids.index(watched) if watched in ids else 0) + 1) % len(ids)
+        self._turn_railfans_to(ids[number] if number else None)
+        self.camera.leave()
+        self.camera.again(self._subject)
+        if number and (rake := self._subject.rake(ids[number])):
+            return f"Watching: {rake.cars[0].name}, {number} of {len(ids) - 1} nearby"
+        return "Watching: your own train" + ", as no other is near" * (len(ids) == 1 and not own)
+
+    def _turn_railfans_to(self, train: int | None) -> None:
+        for camera in self._cameras.values():
+            if isinstance(camera, Railfan):
+                camera.watched = train
