@@ -37,11 +37,12 @@ class _Player(msgspec.Struct):
 
 
 class Report(msgspec.Struct):
-    """The part of the game's `--report` that the menu shows."""
+    """The part of the game's `--report` that matters here."""
 
     player: _Player
     activity: Result
     warnings: list[str]
+    timing: dict[str, float] = {}
 
 
 class Children:

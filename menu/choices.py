@@ -15,8 +15,8 @@ from common.conditions import Season, Weather
 from common.results import Outcome
 from common.save_files import Header
 from common.settings import Choice, change_settings, load_settings, root_named, settings_file
-from common.units import MILE
 from common.warnings_log import collecting
+from common.wording import journey_text
 from demo.install import demo_folder
 from menu.children import Notice, Report
 from menu.installs import recorded_folders
@@ -110,7 +110,7 @@ class Choices:
         return self.settings.is_metric(self.routes.chosen.item.metric if self.routes.chosen else True)
 
     def journey_text(self, distance_m: float) -> str:
-        return f"{distance_m / 1000:,.1f} km" if self.is_metric else f"{distance_m / MILE:,.1f} miles"
+        return journey_text(distance_m, self.is_metric)
 
     def update(self) -> None:
         self.verdicts.update()

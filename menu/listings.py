@@ -13,10 +13,11 @@ from pathlib import Path
 from common.clock import clock_text
 from common.save_files import Header, list_saves
 from common.warnings_log import collecting
+from common.wording import counted
 from menu.kinds import KINDS
 from menu.kinds.kind import Shelf, Start
 from menu.readiness import lacking_in_file
-from menu.rows import Listing, Row, counted, dotted, listing_of, one_line
+from menu.rows import Listing, Row, dotted, listing_of, one_line
 from msts import catalog
 from msts.catalog import Entry, Skimmed
 from msts.content import Content

@@ -9,10 +9,11 @@ from typing import Any
 
 from imgui_bundle import imgui
 
+from common.wording import counted
 from menu.desk import Desk, Page
 from menu.drawing import Box, fill, line, outline, pill, printable
 from menu.picker import Picker
-from menu.rows import Row, counted
+from menu.rows import Row
 from menu.widgets import colours, paragraph, scrolling
 from viewer3d.ui import theme
 from viewer3d.ui.theme import Colour, icons

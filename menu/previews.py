@@ -73,7 +73,9 @@ class Previews:
             view.fit((way.lines if way else self.map.track).points_m)
             self._views[name] = way or self.map, view
         points_m = np.array(list(self.map.places.values())).reshape(-1, 2)
-        stations = Marks(points_m[:0] if is_small else points_m, names, radius_pt=2.5 if len(names) > _MANY_PLACES else 4)
+        stations = Marks(
+            points_m[:0] if is_small else points_m, names, radius_pt=2.5 if len(names) > _MANY_PLACES else 4
+        )
         strokes, marks = (
             [Stroke(self.map.track, _TRACK if shows_way else theme.ACCENT, 1.5 if shows_way else 2)],
             [stations],

@@ -42,10 +42,6 @@ def listing_of(rows: Iterable[Row[_Item]], log: WarningsLog) -> Listing[_Item]:
     return Listing(tuple(rows), tuple(str(each) for each in log.problems() if each.message.endswith(LEFT_OUT)))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def one_line(text: str) -> str:
     return " ".join(text[:300].split())
 

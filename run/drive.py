@@ -165,7 +165,8 @@ class _Drive:
             resumed=bool(start.save),
             keys=settings.keys,
         )
-        saver, times = Saver(start, recorder), FrameTimes(1 / (options.fps or _USUAL_FPS))
+        saver = Saver(start, recorder, self._painter.thumbnails.ask)
+        times = FrameTimes(1 / (options.fps or _USUAL_FPS))
         sound = None if options.offscreen else SoundViewer(setting, simulator.layout, settings.volume)
         viewer = Viewer(recorder, simulator.snapshot(), viewer_options, saver, cabs, sound)
 
@@ -196,6 +197,8 @@ class _Drive:
                     self._snap,
                 )
                 last = loop.run()
+            if options.save or options.is_attended:
+                saver.keep_picture(self._painter.last_thumbnail(last, times))
             if options.save:
                 saver.write(options.save)
             elif options.is_attended:

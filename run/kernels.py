@@ -3,7 +3,12 @@
 import importlib
 from collections.abc import Callable
 
-_MODULES = {"viewer3d.gpu.submit": 1, "viewer3d.trains.train_viewer": 3, "viewer3d.culling": 2, "simulator.simulator": 10}
+_MODULES = {
+    "viewer3d.gpu.submit": 1,
+    "viewer3d.trains.train_viewer": 3,
+    "viewer3d.culling": 2,
+    "simulator.simulator": 10,
+}
 """Each with its share of the time that compiling takes."""
 
 

@@ -1,10 +1,13 @@
 """Puts pictures on the screen, on the render thread: the loading screen, a RenderFrame with its panels, screenshots."""
 
+from collections.abc import Callable
+
 import moderngl
 from PIL import Image
 
 from run.measures import FrameTimes
 from run.screens import Screen
+from run.thumbnails import Thumbnails
 from viewer3d.frame import Hud, RenderFrame
 from viewer3d.gpu.cab_painter import CabPainter
 from viewer3d.gpu.renderer import Renderer
@@ -23,6 +26,7 @@ class Painter:
     def __init__(self, screen: Screen, renderer: Renderer) -> None:
         self._screen, self._renderer, self._ui = screen, renderer, Ui(screen.ctx)
         self._cab = CabPainter(screen.ctx)
+        self.thumbnails = Thumbnails(screen.ctx)
 
     def loading(self, progress: Progress) -> None:
         target = self._screen.target()
@@ -36,6 +40,7 @@ class Painter:
             self._renderer.draw(frame.world, target)
         if frame.cab is not None:
             self._cab.draw(frame.cab, target)
+        self.thumbnails.serve(target)
         if frame.hud != _NO_HUD:
             with self._ui.frame(target, scale=self._scale(target), elapsed_s=0.016):
                 canvas = Canvas()
@@ -43,6 +48,13 @@ class Painter:
                     footer = f"{times.draw_calls:,} draws, {times.triangles:,} triangles"
                     draw_threads(canvas, times.recent_ms(FRAMES_SHOWN), footer)
                 draw_hud(canvas, frame.hud)
+
+    def last_thumbnail(self, frame: RenderFrame, times: FrameTimes) -> Callable[[], bytes]:
+        """At the end of a run, when no more frames will come."""
+        asked = self.thumbnails.ask()
+        self.frame(frame, times)
+        self.thumbnails.collect()
+        return asked
 
     def picture(self) -> Image.Image:
         """Of what has been drawn and not yet presented."""

@@ -35,6 +35,8 @@ AUTOSAVE_S = 180.0
 MOST_KEPT = {Kind.AUTOSAVE: 5, Kind.ON_QUITTING: 20}
 
 _FROM_A_SAVE = ("resume", "replay")
+_Picture = Callable[[], bytes]
+"""Gives a JPEG, or nothing. It may wait for a frame."""
 
 
 def open_start(options: StartOptions, progress: Progress | None = None) -> Start:
@@ -68,21 +70,27 @@ def start_recording(start: Start, simulator: "Simulator", keyframe_s: float = KE
 
 
 class Saver:
-    def __init__(self, start: Start, recorder: Recorder) -> None:
-        self.recorder, self._start = recorder, start
+    def __init__(
+        self, start: Start, recorder: Recorder, ask_for_picture: Callable[[], _Picture] = lambda: bytes
+    ) -> None:
+        self.recorder, self._start, self._ask_for_picture = recorder, start, ask_for_picture
         self._fingerprint = _fingerprint(start)
         self._writer = ThreadPoolExecutor(1, "saver")
         self._writing: list[Future[str]] = []
         self._played_s = 0.0
         self._first_tick = recorder.simulator.tick
 
+    def keep_picture(self, picture: _Picture) -> None:
+        """For all the saves from now on."""
+        self._ask_for_picture = lambda: picture
+
     def write(self, file: Path) -> None:
         """At once. Raises `FatalError` if it cannot."""
-        _write(file, *self._take(Kind.BY_HAND))
+        _write(file, *self._take(Kind.BY_HAND), self._ask_for_picture())
 
     def save(self, kind: Kind = Kind.BY_HAND) -> None:
         """Into the saves folder, in the background. `news` tells how it went."""
-        self._writing.append(self._writer.submit(_file_away, *self._take(kind)))
+        self._writing.append(self._writer.submit(_file_away, *self._take(kind), self._ask_for_picture()))
 
     def rewind(self, seconds: float) -> float:
         return self.recorder.rewind(seconds)
@@ -155,18 +163,18 @@ def _fingerprint(start: Start) -> Fingerprint:
     return fingerprint_of(start.scenario, (file for file in files if not file.is_relative_to(start.content.demo)))
 
 
-def _write(file: Path, header: Header, save: Save) -> None:
+def _write(file: Path, header: Header, save: Save, picture: _Picture) -> None:
     with explaining(file):
-        write_save(file, header, save)
+        write_save(file, msgspec.structs.replace(header, thumbnail=picture()), save)
 
 
-def _file_away(header: Header, save: Save) -> str:
+def _file_away(header: Header, save: Save, picture: _Picture) -> str:
     """Returns what to tell the player. Old saves go only once the new one is safely written."""
     folder, when = saves_folder(), datetime.now()
     names = (f"{header.kind} {when + timedelta(milliseconds=later):%Y-%m-%d %H.%M.%S.%f}"[:-3] for later in count())
     file = next(filterfalse(os.path.lexists, (folder / f"{name}{SUFFIX}" for name in names)))
     try:
-        _write(file, header, save)
+        _write(file, header, save, picture)
     except FatalError as error:
         warn(folder, f"{error} The game was not saved.")
         return f"Not saved: {error}"

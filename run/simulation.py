@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 from common.clock import clock_text
 from common.errors import UsageError
 from common.results import Outcome
-from common.units import MILE, TONNE
+from common.units import TONNE
+from common.wording import counted, journey_text, speed_with_unit
 from run.report import RunLog, check_writable, process_age_s, run_log, write_report
 from run.saving import Saver, start_recording
 from run.start import Start
 from simulator.activity.views import TakeResult, TakeTally
 from simulator.commands import SetAutopilot
 from simulator.queries import TakeStock
-from viewer3d.panels.readouts import speed_text
 
 if TYPE_CHECKING:
     from simulator.simulator import Simulator
@@ -70,7 +70,7 @@ def simulate(
     if report:
         write_report(report, simulator, load_s=load_s, simulate_cpu_s=cpu_s)
     more = {
-        "Top speed": speed_text(outcome.top_speed_mps, start.route.metric),
+        "Top speed": speed_with_unit(outcome.top_speed_mps, start.route.metric),
         "Outcome": outcome.ending or "Still running when the time was up",
         "Computed": f"{simulator.clock_s - from_s:,.0f} s of clock time in {cpu_s:.1f} s",
     }
@@ -115,15 +115,14 @@ def summary(start: Start, simulator: "Simulator", more: Mapping[str, str] = {}) 
     formation, standing = start.scenario.trains[0].formation, simulator.query(TakeStock())
     mass_kg, cars = sum(car.mass_kg for car in formation.cars), len(formation.cars)
     result, tally = simulator.query(TakeResult()), simulator.query(TakeTally())
-    size = f"{cars} car{'s' * (cars > 1)}, {formation.length_m:,.0f} m, {mass_kg / TONNE:,.0f} t"
-    unit, unit_m = ("km", 1000.0) if start.route.metric else ("miles", MILE)
+    size = f"{counted(cars, 'car')}, {formation.length_m:,.0f} m, {mass_kg / TONNE:,.0f} t"
     lines = {
         "Route": start.route.name,
         **_chosen(start, result.title),
         "Train": f"{formation.name}: {size}",
         "Clock": f"{clock_text(start.clock_s)} to {clock_text(simulator.clock_s)}, {start.season}, {start.weather}",
-        "Distance": f"{standing.distance_m / unit_m:,.2f} {unit}",
-        "Speed": speed_text(abs(standing.speed_mps), start.route.metric),
+        "Distance": journey_text(standing.distance_m, start.route.metric, 2),
+        "Speed": speed_with_unit(standing.speed_mps, start.route.metric),
         **dict(result.lines()),
         "Trains": f"{tally.started} started, {tally.finished} finished, {len(tally.stuck)} stuck" * (tally.started > 1),
         **more,

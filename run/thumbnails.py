@@ -7,6 +7,7 @@ some frames later, when it is surely there. The saver's thread makes a JPEG of i
 import contextlib
 import io
 import queue
+from collections.abc import Callable
 from concurrent.futures import Future
 
 import moderngl
@@ -29,10 +30,10 @@ class Thumbnails:
         self._coming: list[Future[bytes]] = []
         self._frames_left = 0
 
-    def ask(self) -> Future[bytes]:
-        """For `jpeg_of`."""
+    def ask(self) -> Callable[[], bytes]:
+        """What it gives waits for the picture, and makes the JPEG."""
         self._asked.put(future := Future[bytes]())
-        return future
+        return lambda: _jpeg_of(future)
 
     def serve(self, target: moderngl.Framebuffer) -> None:
         """Each frame, once the scene is drawn in `target`."""
@@ -62,7 +63,7 @@ class Thumbnails:
         target.use()
 
 
-def jpeg_of(asked: Future[bytes]) -> bytes:
+def _jpeg_of(asked: Future[bytes]) -> bytes:
     """Empty if no frame comes."""
     data = io.BytesIO()
     with contextlib.suppress(TimeoutError):

@@ -6,13 +6,14 @@ import numpy as np
 from imgui_bundle import imgui
 
 from common.units import FOOT, HORSEPOWER, TONNE
+from common.wording import counted
 from menu import folders_dialog, lists
 from menu.desk import Desk, Page
 from menu.drawing import PALE, Box, fill, glass, line, outline, wrapped
 from menu.kinds import KINDS
 from menu.make_up import draw_train
 from menu.picker import Picker
-from menu.rows import Row, counted, dotted
+from menu.rows import Row, dotted
 from menu.widgets import BUTTON_PT, buttons, drop_down, one_of, paragraph, scrolling
 from viewer3d.ui import theme
 from viewer3d.ui.theme import icons

@@ -73,7 +73,11 @@ def _listing(keys: Mapping[str, tuple[str, ...]], caps: Mapping[str, str]) -> Li
             others = ", ".join(BINDINGS[other].does for other in clashes.get(binding.id, ()))
             subtitle = f"Clashes with {others}" if others else group.name + ", changed" * (binding.id in keys)
             caps_text = "  or  ".join(shown(chord, caps) for chord in chords[binding.id]) or "No key"
-            rows.append(Row(binding.id, binding.does, subtitle, _Bound(caps_text, bool(others)), "", f"{group.name} {caps_text}"))
+            rows.append(
+                Row(
+                    binding.id, binding.does, subtitle, _Bound(caps_text, bool(others)), "", f"{group.name} {caps_text}"
+                )
+            )
     return Listing(rows)
 
 

@@ -4,10 +4,11 @@ import webbrowser
 
 from common.folders import warnings_file
 from common.results import Mark, Outcome
+from common.wording import counted
 from menu.children import Report
 from menu.desk import Desk, Page
 from menu.drawing import PALE, Box, glass, line, meter
-from menu.rows import counted, dotted
+from menu.rows import dotted
 from menu.widgets import BUTTON_PT, button, buttons, next_box, paragraph, scrolling
 from viewer3d.ui import theme
 from viewer3d.ui.theme import icons
