@@ -7,20 +7,23 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 
 import numpy as np
 from PIL import Image, ImageChops
 
 from common.arrays import F32, F64, I64, U8, U32
+from demo.art.noise import ramp
 from demo.cabs.interior import Interior, Surface
 from demo.cabs.light import SOURCES, Lit, mirrored, received, tints
-from demo.cabs.plates import Plate, mottle
+from demo.cabs.plates import Plate, flecks, mottle
 from demo.cabs.solids import Solid
-from demo.cabs.space import FOCAL_PX
+from demo.cabs.space import FOCAL_PX, PICTURE_PX
 
 _TEXTURE_WIDTH = 2048
+_BARE_METAL = 0.3
 _PLATE_PX_PER_SAMPLE = 7
-_SOLID_PX_PER_TEXEL = 4.5
+_SOLID_PX_PER_TEXEL = 2.6
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,8 @@ class Baked:
 def bake(cab: Interior) -> Baked:
     solids = [each for each in cab.surfaces if isinstance(each, Solid)]
     plates = [each for each in cab.surfaces if isinstance(each, Plate)]
-    steps = [_texels_per_edge(solid) for solid in solids]
+    in_view = _in_view(cab)
+    steps = [_texels_per_edge(solid, in_view) for solid in solids]
     sizes = [_texel_count(solid, step) for solid, step in zip(solids, steps, strict=True)]
     places, height = _packed([*sizes, *(plate.image.size for plate in plates)])
     skins: dict[Surface, Skin] = {
@@ -79,12 +83,20 @@ def _joined(skins: Sequence[Skin]) -> Skin:
     )
 
 
-def _texels_per_edge(solid: Solid) -> tuple[int, int]:
+def _in_view(cab: Interior) -> set[Surface]:
+    """The solids whose middles are in the front picture, or nearly."""
+    solids = [each for each in cab.surfaces if isinstance(each, Solid)]
+    seen = cab.gaze.seen(np.array([solid.points[len(solid.points) // 2].mean(axis=0) for solid in solids]))
+    inside = (np.abs(seen[:, :2] / PICTURE_PX - seen[:, 2:] / 2) < seen[:, 2:] * 0.6).all(axis=1)
+    return set(compress(solids, inside))
+
+
+def _texels_per_edge(solid: Solid, in_view: set[Surface]) -> tuple[int, int]:
     """Down and across the grid: more for what looks large from the seat, and for what shines."""
     points = solid.points
     scale = FOCAL_PX / max(math.hypot(*points[len(points) // 2, 0]), 600) / _SOLID_PX_PER_TEXEL
     edges = points[1:, 0] - points[:-1, 0], points[1, 1:] - points[1, :-1]
-    most = 4 if solid.finish.gloss > 0.35 else 2
+    most = (24 if points[..., 2].max() < 2000 else 4) if solid in in_view else 3
     down, across = (min(max(round(np.abs(each).sum() / len(each) * scale), 2), most) for each in edges)
     return down, across
 
@@ -176,7 +188,10 @@ def _paint_solids(
         samples.append(fine.reshape(len(fine), -1))
         rows, columns = fine.shape[1:]
         targets.append((np.arange(top, top + rows)[:, None] * _TEXTURE_WIDTH + np.arange(left, left + columns)).ravel())
-    finishes = [(*each.finish.colour, each.finish.gloss, each.finish.metal, each.finish.grime) for each in solids]
+    finishes = [
+        (*each.finish.colour, each.finish.gloss, each.finish.metal, each.finish.grime, each.finish.chipped)
+        for each in solids
+    ]
     finish = np.repeat(np.array(finishes, np.float32).T, [len(each) for each in targets], axis=1)
     points, normals, sources = np.split(np.concatenate(samples, axis=1), (3, 6))
     returned = _returned(points, normals / np.sqrt((normals * normals).sum(axis=0) + 1e-9), finish)
@@ -188,12 +203,17 @@ def _paint_solids(
 
 def _returned(points: F32, normals: F32, finish: F32) -> F32:
     """The share of the light on each point that comes on to the eye, in red, green and blue."""
-    colour, (gloss, metal, grime) = (finish[:3] / 255) ** 2, finish[3:]
-    noise = mottle()
-    row, column = ((points[axis] + 0.7 * points[2]).astype(np.intp) % len(noise) for axis in (1, 0))
-    clean = np.maximum(1 - grime * (0.7 + 0.55 * noise.ravel().take(row * len(noise) + column)), 0.1)
+    colour, (gloss, metal, grime, chipped) = (finish[:3] / 255) ** 2, finish[3:]
+    row, column = ((points[axis] + 0.7 * points[2]).astype(np.intp) & (len(mottle()) - 1) for axis in (1, 0))
+    blotches, specks = (noise.ravel().take(row * len(noise) + column) for noise in (mottle(), flecks()))
+    clean = np.maximum(1 - grime * (0.7 + 0.45 * blotches + 0.25 * specks), 0.1)
+    colour += (
+        (_BARE_METAL - colour)
+        * ramp(chipped * (3 * normals[1] * (1 - normals[1]) + 1) + 0.5 * specks - 0.3 * blotches, 1.5, 1.9)
+        * (chipped > 0)
+    )
     room, glints = mirrored(points, normals, gloss)
-    body = 1 - metal + metal * (0.12 + 1.15 * room + 1.3 * glints)
+    body = 1 - metal + metal * (0.1 + 1.1 * room + 1.0 * glints)
     return np.asarray((colour * body + glints * gloss * (0.2 + 0.1 * metal) + room * gloss * 0.012) * clean)
 
 

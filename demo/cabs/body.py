@@ -185,8 +185,14 @@ def _glaze(cab: Interior, wall: Plate, window: Opening, frame: Finish) -> None:
     mount = wall.mount.at(x, y)
     wall.patch(x, y - 6, (width + 74, height + 74), BLACK, window.corner + 37, 22, 0.55)
     wall.patch(x, window.up[0] - 60, (width, 50), WHITE, 20, 30, 0.05)
-    surround = [(30, 0), (30, 6), (27, 10), (8, 11), (3, 8), (1, 0), (0, -22)]
-    seal = [(1, -20), (-5, -21), (-10, -26), (-11, -34), (0, -40)]
+    surround = [(30, 0), (30, 6), (27, 10), (8, 11), (3, 8), (1, 0), (0, -21), (6, -30)]
+    seal = [(3, -17), (-5, -19), (-10, -26), (-11, -34), (0, -40)]
     cab.add(moulding(mount, window.size, window.corner, surround, frame))
     cab.shell.append(moulding(mount, window.size, window.corner, seal, RUBBER))
+    if mount.origin[2] > 200 and abs(mount.origin[0]) < 900:  # Near enough for its screws to be seen.
+        across = np.linspace(window.corner - width / 2, width / 2 - window.corner, 2 + int(width / 220))
+        up = np.linspace(window.corner - height / 2, height / 2 - window.corner, 2 + int(height / 220))
+        places = [(k, side * (height / 2 + 18)) for k in across for side in (-1, 1)]
+        places += [(side * (width / 2 + 18), k) for k in up for side in (-1, 1)]
+        rivets(cab, mount.at(height=10), np.array(places), 4.2, STEEL)
     cab.windows.append((mount, window.size))

@@ -22,8 +22,8 @@ GAZE = Gaze(11)
 
 _PANEL = (1090.0, 204.0)
 _HALF_WIDTH, _DEPTH, _SLOPE_DEG = 575.0, 250.0, 22.0
-_TABLE_Y = -420.0
-_SWITCH_PITCH, _SWITCH_ROWS = 56.0, (-46.0, -112.0)
+TABLE_Y = -420.0
+_SWITCH_PITCH, _SWITCH_ROWS = 56.0, (-50.0, -114.0)
 
 
 class Desk(NamedTuple):
@@ -38,6 +38,8 @@ def desk(cab: Interior, room: Room, casing: Finish, panel_paint: Finish, top_pai
     panel = cab.plate(face, rounded(*_PANEL, corner), panel_paint, 1.4)
     hood = [(24, -130), (24, 14), (21, 26), (13, 32), (5, 28), (1, 18), (-1, 0)]
     cab.add(moulding(face, _PANEL, corner, hood, casing))
+    panel.patch(-260, 30, (700, 170), WHITE, 80, 80, 0.06)
+    panel.patch(0, _PANEL[1] / 2, (_PANEL[0], 30), BLACK, 0, 22, 0.5)
     slope = ahead(*face.points((0, -_PANEL[1] / 2 - 10, 20))).leant(90 - _SLOPE_DEG)
     top = cab.plate(slope, rectangle((-_HALF_WIDTH, _HALF_WIDTH), (-_DEPTH, 30)), top_paint, 1.4)
     middle = slope.at(0, 15 - _DEPTH / 2)
@@ -120,19 +122,19 @@ def driving_cab(
 
 def _cupboards(cab: Interior, room: Room, casing: Finish, top_paint: Finish) -> None:
     """A table across the whole cab, with lockers under it and the handbrake on the second man's side."""
-    front, table = room.z[1], level(0, _TABLE_Y, 0)
+    front, table = room.z[1], level(0, TABLE_Y, 0)
     cab.plate(table, rectangle((room.x[0], 600), (900, front)), top_paint, 0.3)
     shelf = cab.plate(table, rectangle((600, room.x[1]), (640, front)), top_paint, 0.4)
     shelf.wear(1400, 720, (900, 240), (170, 170, 164), 0.5, 0.5)
     cab.add(pipe(table, [(590, 640, -14), (room.x[1], 640, -14)], 16, casing))
     lockers = Plate(ahead(z=670), rectangle(room.x, (room.floor, -520)), casing, 0.2)
-    apron = Plate(ahead(z=650), rectangle((590, room.x[1]), (-540, _TABLE_Y)), casing, 0.2)
+    apron = Plate(ahead(z=650), rectangle((590, room.x[1]), (-540, TABLE_Y)), casing, 0.2)
     cab.add(lockers, apron)
     lockers.patch(0, -1150, (620, 900), BLACK, 40, 30, 0.85)
     for x in np.linspace(820, room.x[1] - 260, 3):
         cab.shell.append(block(ahead(x, -980, 670), (400, 760, 12), 6, casing, 14))
         cab.shell.append(puck(ahead(x + 150, -760, 658), 16, 22, 6, STEEL))
-    wheel = level(2 * room.middle - 150, _TABLE_Y + 70, 850)
+    wheel = level(2 * room.middle - 150, TABLE_Y + 70, 850)
     cab.add(turned(wheel, [(40, -70), (26, -50), (22, 0)], casing), nut(wheel, 24, 18, STEEL))
     cab.add(
         moulding(wheel, (280, 280), 139, [(0, -12), (12, 0), (8, 9), (0, 12), (-8, 9), (-12, 0), (0, -12)], RED_ENAMEL)

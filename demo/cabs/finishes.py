@@ -15,21 +15,23 @@ class Finish(NamedTuple):
     grime: float = 0.1
     glow: tuple[float, float, float] = (0.0, 0.0, 0.0)
     """The least share of its red, green and blue that shows, however dark the cab is."""
+    chipped: float = 0.0
+    """How much of a solid's paint has been knocked off its upper edges, from 0 to 1."""
     outside: bool = False
     """It is in the open air, where the cab's lamps do not reach."""
 
 
 CHROME = Finish((226, 230, 236), 0.95, 1.0, 0.04)
 STEEL = Finish((186, 188, 192), 0.65, 0.85, 0.16)
-ALLOY = Finish((176, 180, 184), 0.4, 0.5, 0.1)
-BRASS = Finish((232, 184, 88), 0.8, 0.95, 0.14)
-COPPER = Finish((216, 124, 80), 0.7, 0.9, 0.2)
+ALLOY = Finish((178, 180, 180), 0.55, 0.7, 0.18)
+BRASS = Finish((226, 182, 98), 0.8, 1.0, 0.26)
+COPPER = Finish((214, 128, 88), 0.75, 1.0, 0.3)
 IRON = Finish((58, 57, 58), 0.42, 0.0, 0.3)
 BAKELITE = Finish((26, 24, 25), 0.9, 0.0, 0.04)
 SATIN_BLACK = Finish((42, 43, 46), 0.4, 0.0, 0.12)
 RUBBER = Finish((34, 34, 36), 0.22, 0.0, 0.14)
 WOOD = Finish((142, 88, 46), 0.5, 0.0, 0.3)
-RED_ENAMEL = Finish((196, 34, 28), 0.8, 0.0, 0.1)
+RED_ENAMEL = Finish((186, 32, 26), 0.8, 0.0, 0.2)
 WHITE_ENAMEL = Finish((238, 234, 222), 0.8, 0.0, 0.06)
 
 SHINING = (1.0, 1.0, 1.0)

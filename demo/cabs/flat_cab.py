@@ -18,7 +18,8 @@ from demo.folder import save_texture
 from msts.cab import CANVAS, Box, Cab, CabControl, CabView, Dial, Frames
 from msts.cab_file import write_cab
 
-_SIDES = {"left.ace": Gaze(8, -62), "right.ace": Gaze(8, 62)}
+_FRONT = "front.ace"
+_SIDES = {"left.ace": Gaze(8, -68), "right.ace": Gaze(8, 68)}
 _SIDE_DETAIL = 0.6
 _CANVAS_PER_PX = np.divide(CANVAS, PICTURE_PX)
 _MARGIN_PX = 9
@@ -28,7 +29,7 @@ _SHADOW_PX = (2, 4)
 def write_flat_cab(folder: Path, cab: Interior, baked: Baked) -> None:
     fixed = baked.skin([*cab.shell, *cab.fittings])
     front = _view(fixed, cab.gaze, 1.0)
-    _save(folder, "front.ace", baked, front)
+    _save(folder, _FRONT, baked, front)
     nearness = front.nearness.reshape(PICTURE_PX[::-1])
     controls = [
         _instrument(folder, f"{each.control.shows.lower()}_{number}.ace", each, cab.gaze, baked, nearness)
@@ -36,11 +37,11 @@ def write_flat_cab(folder: Path, cab: Interior, baked: Baked) -> None:
     ]
     controls += [_readout(readout, cab.gaze) for readout in cab.readouts]
     handles = [mover for each in cab.instruments if isinstance(each.control, Frames) for mover in each.movers]
-    still = [surface for mover in handles if not mover.shifts.any() for surface in mover.surfaces]
+    still = [surface for mover in handles if not mover.surfaces[0].finish.glow[0] for surface in mover.surfaces]
     whole = baked.skin([*cab.shell, *cab.fittings, *still])
     for name, gaze in _SIDES.items():
         _save(folder, name, baked, _view(whole, gaze, _SIDE_DETAIL))
-    gazes = {"front.ace": cab.gaze} | _SIDES
+    gazes = {_FRONT: cab.gaze} | _SIDES
     views = tuple(CabView(name, cab.eye_m, (gaze.pitch_deg, gaze.yaw_deg, 0)) for name, gaze in gazes.items())
     write_cab(folder / "cab.cvf", Cab(views, tuple(controls)))
 
@@ -58,6 +59,7 @@ def _save(
     alpha = _with_shadow(pictures[0]) if shadow else pictures[0] & 0xFF000000
     for lit, pixels in zip(lights, pictures, strict=True):
         image = Image.frombuffer("RGBa", render.size, (pixels & 0xFFFFFF | alpha).tobytes(), "raw", "RGBa", 0, 1)
+        image = image if lit == Lit.DAY or name == _FRONT else image.reduce(2)  # Less can be made out in the dark.
         save_texture(folder / lit.value / name, image.convert("RGBA"))
 
 
@@ -82,15 +84,15 @@ def _instrument(folder: Path, name: str, instrument: Instrument, gaze: Gaze, bak
         for pose in range(count)
     ]
     corner, size = _bounds(np.concatenate(poses))
-    columns = math.ceil(math.sqrt(count))
-    grid = columns, -(-count // columns)
+    rows = max(each for each in range(1, math.isqrt(count) + 1) if count % each == 0)
+    grid = count // rows, rows
     skin = baked.skin([surface for mover in instrument.movers for surface in mover.surfaces])
     behind = nearness[corner[1] : corner[1] + size[1], corner[0] : corner[0] + size[0]]
     render = _sheet(
         skin, poses, corner, grid, behind[:: instrument.coarseness, :: instrument.coarseness], instrument.coarseness
     )
-    shines = all(surface.finish.glow[0] for mover in instrument.movers for surface in mover.surfaces)
-    _save(folder, name, baked, render, shadow=control.mouse and not shines)
+
+    _save(folder, name, baked, render, Lit if control.mouse else [Lit.DAY], shadow=control.mouse)
     return replace(control, graphic=name, grid=(count, *grid), box=_box(np.array(corner), np.array(size)))
 
 
@@ -114,7 +116,10 @@ def _sheet(
         corners.append(np.hstack([seen[:, :2] / coarseness + shift * seen[:, 2:], seen[:, 2:]])[skin.triangles])
     texels, surfaces = np.tile(skin.texels[skin.triangles], (len(poses), 1, 1)), np.tile(skin.surfaces, len(poses))
     size = width * grid[0], height * grid[1]
-    return Render(np.concatenate(corners), texels, surfaces, size, np.tile(behind, grid[::-1]))
+    tops = np.repeat(np.arange(len(poses)) // grid[0] * height, len(skin.triangles))
+    return Render(
+        np.concatenate(corners), texels, surfaces, size, np.tile(behind, grid[::-1]), np.array([tops, tops + height])
+    )
 
 
 def _needle(folder: Path, dial: Dial, instrument: Instrument, gaze: Gaze, baked: Baked) -> Dial:

@@ -38,6 +38,8 @@ class Scale(NamedTuple):
     """A second scale: how many of its units make one of the first's, the step between its figures, and its name."""
     bands: Sequence[tuple[float, float, Colour]] = ()
     sweep_deg: tuple[float, float] = (-135, 135)
+    figured: float = 1
+    """What values are multiplied by to be printed."""
 
 
 class Make(NamedTuple):
@@ -50,8 +52,9 @@ class Make(NamedTuple):
     glow: tuple[float, float, float] = BACKLIT
 
 
-def speed(top_mph: float) -> Scale:
-    return Scale((0, top_mph), "MILES_PER_HOUR", 10, 5, "mph", [Needle("SPEEDOMETER")], (MPH / KMH, 20, "km/h"))
+def speed(top_mph: float, step: float) -> Scale:
+    inner = MPH / KMH, 2 * step, "km/h"
+    return Scale((0, top_mph), "MILES_PER_HOUR", step, 5 if step == 10 else 4, "mph", [Needle("SPEEDOMETER")], inner)
 
 
 def air(top_bar: float, *needles: Needle, band: tuple[float, float] | None = None) -> Scale:
@@ -62,24 +65,26 @@ def air(top_bar: float, *needles: Needle, band: tuple[float, float] | None = Non
 
 MAIN_RESERVOIR = air(12, Needle("MAIN_RES"), band=(8, 10))
 BRAKE_PIPE = air(8, Needle("EQ_RES", RED, 0.95), Needle("BRAKE_PIPE"))
+RESERVOIR_AND_CYLINDER = air(12, Needle("MAIN_RES", RED, 0.95), Needle("BRAKE_CYL"))
 BRAKE_CYLINDER = air(6, Needle("BRAKE_CYL"))
 AMMETER = Scale(
     (-1000, 2500),
     "AMPS",
     500,
     5,
-    "amps × 100",
+    "A x 100",
     [Needle("AMMETER")],
     None,
     [(-1000, 0, AMBER), (0, 1800, GREEN), (1800, 2500, RED)],
+    figured=0.01,
 )
 CLOCK = Scale(
     (0, 12), "", 1, 5, "", [Needle("ORTS_HOURDIAL", None, 0.52), Needle("ORTS_MINUTEDIAL", turn=60)], sweep_deg=(0, 360)
 )
 
 
-def gauge(cab: Interior, mount: Mount, radius: float, scale: Scale, make: Make) -> None:
-    """`radius` is the face's. The rim adds a seventh."""
+def gauge(cab: Interior, mount: Mount, radius: float, scale: Scale, make: Make) -> Plate:
+    """Returns the face, whose `radius` this is. The rim adds a seventh."""
     rim = [(1.15, -0.02), (1.15, 0.07), (1.13, 0.12), (1.09, 0.15), (1.05, 0.14), (1.02, 0.11), (0.99, 0.02)]
     cab.add(turned(mount, [(out * radius, height * radius) for out, height in rim], make.rim))
     px_per_mm = 1.15 * FOCAL_PX / float(cab.gaze.seen(mount.origin)[2])
@@ -94,6 +99,7 @@ def gauge(cab: Interior, mount: Mount, radius: float, scale: Scale, make: Make) 
         ends = (0, needle.turn) if needle.turn else scale.ends
         dial = Dial(shows=needle.shows, box=UNPLACED, scale=ends, units=scale.units, sweep_deg=(start % 360, end % 360))
         cab.instruments.append(Instrument(dial, [turning(surfaces, hub, np.linspace(start, end, 9))]))
+    return face
 
 
 def let_in(cab: Interior, panel: Plate, x: float, y: float, radius: float, scale: Scale, make: Make, name: str) -> None:
@@ -128,24 +134,29 @@ def _paint_scale(face: Plate, radius: float, scale: Scale, make: Make) -> None:
         face.lines([clockwise(angles(np.linspace(start, end, 24)), radius * 0.9)], radius * 0.07, toned(colour, 0.8))
     main = np.arange(low, high + 1e-6, scale.figures_every)[scale.sweep_deg[1] == 360 :]
     ticks(np.arange(low, high + 1e-6, scale.figures_every / scale.ticks_per_figure), (0.87, 0.95), 0.013, make.ink)
-    ticks(main, (0.8, 0.95), 0.03, make.ink)
-    size = radius * min(0.25, 1.95 / len(main), 0.19 if high > 99 and high < 999 else 1)
-    figures(main, 0.76, size, make.ink, 0.01 if high > 999 else 1)
+    ticks(main, (0.82, 0.95), 0.03, make.ink)
+    size = radius * min(0.25, 1.95 / len(main), 0.165 if high * scale.figured > 99 else 1)
+    figures(main, 0.78, size, make.ink, scale.figured)
     if scale.legend:
         face.text(0, -0.6 * radius, scale.legend, radius * 0.19, make.ink)
     if scale.inner:
         factor, step, name = scale.inner
         marks = np.arange(0, high * factor + 1e-6, step) / factor
-        face.lines([clockwise(np.linspace(*scale.sweep_deg, 40), radius * 0.47)], radius * 0.01, make.inner_ink, 0.7)
-        ticks(marks, (0.43, 0.47), 0.018, make.inner_ink)
-        figures(marks[:: 1 + (len(marks) > 9)], 0.42, max(radius * 0.105, 6.2), make.inner_ink, factor)
+        face.lines([clockwise(np.linspace(*scale.sweep_deg, 40), radius * 0.455)], radius * 0.01, make.inner_ink, 0.7)
+        ticks(marks, (0.42, 0.455), 0.018, make.inner_ink)
+        figures(marks[:: 1 + (len(marks) > 9)], 0.41, max(radius * 0.1, 6.2), make.inner_ink, factor)
         face.text(0, -0.38 * radius, name, max(radius * 0.115, 7), make.inner_ink)
 
 
 def _paint_glass(face: Plate, radius: float, make: Make) -> None:
     """The shade of the rim, and the window's reflection."""
-    for width, cover in ((0.1, 0.3), (0.22, 0.16)):
-        face.lines([clockwise(np.linspace(-120, 90, 24), radius) + np.array([0.5, -0.5])], radius * width, BLACK, cover)
+    for width in (0.1, 0.2, 0.32):
+        face.lines(
+            [clockwise(np.linspace(0, 360, 37), radius * 1.06) + np.array([0.05, -0.08]) * radius],
+            radius * width,
+            BLACK,
+            0.13,
+        )
     face.patch(-0.3 * radius, 0.42 * radius, (radius * 1.3, radius * 0.8), WHITE, radius * 0.4, radius * 0.3, 0.11)
     face.lines([clockwise(np.linspace(105, 165, 12), radius * 0.97)], radius * 0.035, WHITE, 0.22)
 

@@ -13,6 +13,7 @@ from demo.cabs.plates import Plate, Size
 from demo.cabs.solids import Solid
 from demo.cabs.space import Gaze, Mount, Point
 from msts.cab import CabControl
+from msts.stock import Vehicle
 
 Surface = Solid | Plate
 
@@ -69,8 +70,7 @@ class Readout:
 
 @dataclass
 class Interior:
-    eye_m: Point
-    """In the vehicle."""
+    engine: Vehicle
     gaze: Gaze
     lamp: Point
     """The cab light."""
@@ -90,6 +90,11 @@ class Interior:
         plate = Plate(mount, outline, finish, px_per_mm, holes)
         self.add(plate)
         return plate
+
+    @property
+    def eye_m(self) -> Point:
+        assert self.engine.wagon.cab_eye_m
+        return self.engine.wagon.cab_eye_m
 
     @property
     def movers(self) -> list[Mover]:

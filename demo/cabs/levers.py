@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from demo.cabs.finishes import ALLOY, BLACK, CHROME, INK, IVORY, RED, STEEL, WHITE, Finish, toned
+from demo.cabs.finishes import ALLOY, BLACK, BRASS, CHROME, INK, IVORY, RED, STEEL, WHITE, Finish, toned
 from demo.cabs.interior import UNPLACED, Instrument, Interior, Surface, turning
 from demo.cabs.plates import Plate, corners
-from demo.cabs.solids import Solid, ball, block, nut, pipe, puck, turned
+from demo.cabs.solids import Solid, ball, bead, block, nut, pipe, puck, turned
 from demo.cabs.space import Mount, clockwise
 from demo.cabs.switches import switch_control
 from msts.cab import Action, Frames
@@ -16,7 +16,7 @@ from msts.cab import Action, Frames
 Grip = Callable[[Mount], Sequence[Solid]]
 """Makes the part that is held, about the end of a lever."""
 
-_HUB_DEPTH, _THROW_DEG = 70.0, 21.0
+_QUADRANT_Y, _HUB_DEPTH, _THROW_DEG = -86.0, 70.0, 21.0
 
 
 def lever_control(shows: str, frames: int, *, vertical: bool, backwards: bool = False) -> Frames:
@@ -48,10 +48,20 @@ def tee(finish: Finish, width: float) -> Grip:
     return lambda end: [turned(end.swung(90), profile, finish), turned(end, [(6, -24), (9, -10)], CHROME)]
 
 
+def handwheel(hub: Mount, radius: float, finish: Finish) -> list[Solid]:
+    spokes = [(0, 0, 16), (0, radius, 24)]
+    return [
+        turned(hub, bead(radius, radius * 0.14, 24), finish),
+        nut(hub, radius * 0.24, 28, BRASS),
+        *(pipe(hub.spun(turn), spokes, radius * 0.09, finish) for turn in range(0, 360, 72)),
+    ]
+
+
 def quadrant(
-    cab: Interior, desk: Plate, x: float, y: float, shows: str, name: str, marks: Sequence[str], grip: Grip
+    cab: Interior, desk: Plate, x: float, shows: str, name: str, marks: Sequence[str], grip: Grip, frames: int = 9
 ) -> None:
     """A lever that is pushed away from the driver, past the marks."""
+    y = _QUADRANT_Y
     desk.inset(x, y - 6, (82, 128), (170, 172, 172), 6)
     desk.patch(x, y - 6, (76, 122), toned(INK, 1.6), 4)
     desk.wear(x, y - 20, (80, 110), (150, 150, 146), 0.3, 0.35)
@@ -65,7 +75,7 @@ def quadrant(
     desk.text(x, y - 53, name, 10, IVORY, 68)
     hub = desk.mount.at(x - 10, y, -_HUB_DEPTH)
     arm = [turned(hub, [(5.5, _HUB_DEPTH - 8), (4.5, _HUB_DEPTH + 44)], CHROME), *grip(hub.at(height=_HUB_DEPTH + 54))]
-    control = lever_control(shows, 9, vertical=True, backwards=True)
+    control = lever_control(shows, frames, vertical=True, backwards=True)
     if shows == "DIRECTION":
         control = replace(switch_control(shows, 3, "NONE"), vertical=True, backwards=True)
     angles = np.linspace(6 - _THROW_DEG, 6 + _THROW_DEG, control.grid[0])
@@ -84,21 +94,21 @@ def brake_valve(
         *(nut(mount.at(x, y, radius * 0.14), radius * 0.1, 6, STEEL) for x, y in clockwise(range(30, 360, 60), radius))
     )
     hub = mount.at(height=radius * 0.5)
-    reach, rise, thick = radius * 1.15, radius * 0.3, 4 + radius * 0.14
+    reach, rise, thick = radius * 1.15, radius * 0.3, 4 + radius * 0.11
     held = [
         (thick * 0.6, 0),
         (thick * 0.8, 4),
-        (thick, radius * 0.6),
         (thick, radius * 0.8),
-        (thick * 0.6, radius * 0.95),
-        (0, radius),
+        (thick, radius),
+        (thick * 0.6, radius * 1.15),
+        (0, radius * 1.2),
     ]
     handle: list[Surface] = [
         puck(hub, radius * 0.42, rise * 1.4, radius * 0.12, metal),
         nut(hub.at(height=rise * 1.4), radius * 0.19, radius * 0.13, ALLOY),
         block(hub.at(0, radius * 0.72, radius * 0.1), (thick * 1.1, radius * 0.36, rise * 0.7), 2, metal),
         pipe(hub, [(0, 0, rise), (0, reach * 0.6, rise), (0, reach + 2, rise * 1.3)], thick * 0.62, metal),
-        turned(hub.at(0, reach, rise * 1.3).leant(78), held, grip),
+        turned(hub.at(0, reach, rise * 1.3).leant(86), held, grip),
     ]
     control = lever_control(shows, 12, vertical=False)
     cab.instruments.append(Instrument(control, [turning(handle, hub, np.linspace(228, 132, control.grid[0]))]))
@@ -110,7 +120,7 @@ def brake_legend(desk: Plate, x: float, y: float, radius: float, name: str, last
     desk.shadow(x, y, (radius * 2.25, radius * 2.25), radius * 1.12, 7)
     for start, end, colour in ((228, 214, (70, 190, 110)), (212, 146, WHITE), (144, 132, RED)):
         desk.lines([clockwise(np.linspace(start, end, 12), radius * 1.4) + np.array([x, y])], 3, colour, 0.85)
-    below = y - radius * 1.4 - 11
-    desk.text(x - radius * 1.05, below + 3, "OFF", 9, IVORY)
-    desk.text(x + radius * 1.05, below + 3, last, 9, IVORY)
-    desk.label(x, below - 14, name, 6.3 * len(name) + 8)
+    below = y - radius * 1.4 - 6
+    desk.text(x - radius * 1.15, below + 6, "OFF", 9, IVORY)
+    desk.text(x + radius * 1.15, below + 6, last, 9, IVORY)
+    desk.label(x, below - 12, name, 6.3 * len(name) + 8)

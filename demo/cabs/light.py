@@ -5,6 +5,7 @@ make the soft shade under and between things. Arrays here are (3, points), and l
 """
 
 from enum import Enum
+from functools import cache
 
 import numpy as np
 
@@ -38,14 +39,15 @@ _DOME = np.array(
     ]
 )
 _SHADOW_PX, _SHADOW_MM_PER_PX = 400, 7.0
+_MIRROR_PX = 256
 _SHADOW_MIDDLE = np.array([450.0, -400.0, 750.0])
 _SKY, _MOON, _BULB, _FLAME = (1.0, 1.0, 1.02), (0.5, 0.7, 1.25), (1.15, 0.86, 0.52), (1.0, 0.34, 0.07)
 _GLINTS = (((-0.62, 0.5, -0.6), 1.5), ((-0.1, 0.62, 0.78), 1.2), ((0.85, 0.25, -0.46), 0.7))
 """Where the bright parts of the windows lie, and how bright they are."""
 
 _TINTS = {  # Of what `received` gives: daylight, the cab light, the desk's lamps, the fire, and the open sky.
-    Lit.DAY: ((_SKY, 1.0), (_BULB, 0.0), (_BULB, 0.0), (_FLAME, 0.45), (_SKY, 1.0)),
-    Lit.NIGHT: ((_MOON, 0.03), (_BULB, 0.0), (_BULB, 0.2), (_FLAME, 1.0), (_MOON, 0.02)),
+    Lit.DAY: ((_SKY, 1.0), (_BULB, 0.0), (_BULB, 0.0), (_FLAME, 0.8), (_SKY, 1.0)),
+    Lit.NIGHT: ((_MOON, 0.03), (_BULB, 0.0), (_BULB, 0.3), (_FLAME, 1.0), (_MOON, 0.02)),
     Lit.LAMP: ((_MOON, 0.02), (_BULB, 0.75), (_BULB, 0.12), (_FLAME, 0.8), (_MOON, 0.02)),
 }
 SOURCES = 5
@@ -66,11 +68,11 @@ def received(cab: Interior, casters: F64, points: F32, normals: F32, outside: F3
     openness = (reaching.sum(axis=0) + 0.25) / (facing.sum(axis=0) + 0.25)
     windows = sum(_from_window(points, normals, mount.origin, mount.axes[2], *size) for mount, size in cab.windows)
     sunk = 0.25 + 0.75 * ramp(points[1], -1400, -350) * ramp(points[1], 900, 50)
-    day = (dome * 0.72 + openness * 0.13) * sunk + windows * openness * 0.8
+    day = (dome * 0.92 + openness * 0.06) * sunk + windows * openness * 0.8
     lamp = (overhead * 1.1 + openness * 0.16) * 1.5 * _near(points, np.array(cab.lamp), 1150)
     desk = (dome + 0.2 * openness) * _near(points, cab.gaze.facing(960, 760, 820).origin, 430) ** 2 * 2
     fire = np.zeros_like(day) if cab.fire is None else _from_fire(points, normals, cab.fire) * (0.3 + 0.7 * openness)
-    sky = 0.5 + 0.42 * normals[1] - 0.14 * normals[0]
+    sky = np.maximum(0.45 + 0.6 * normals[1] - 0.1 * normals[0], 0.08)
     return np.vstack([np.array([day, lamp, desk, fire]) * (1 - outside), sky * outside]).astype(np.float32)
 
 
@@ -83,9 +85,25 @@ def mirrored(points: F32, normals: F32, gloss: F32) -> tuple[F32, F32]:
     glints = np.zeros_like(gloss)
     for direction, strength in _GLINTS:
         glints += strength * np.exp(sharpness * (np.array(direction, np.float32) @ bounce - 1))
-    room = 0.1 + 0.75 * ramp(bounce[1], -0.3, 0.25) - 0.45 * ramp(bounce[1], 0.45, 0.9)
+    row, column = ((each * 0.499 + 0.5) * _MIRROR_PX for each in (bounce[1], bounce[0] * (1 - 0.15 * bounce[2]) / 1.15))
+    sharp, blurred = _surroundings().take(
+        row.astype(np.intp) * _MIRROR_PX + column.astype(np.intp), axis=1, mode="clip"
+    )
+    room = blurred + (sharp - blurred) * gloss * gloss
     grazing = 1 - np.minimum(np.abs(slant), 1)
     return room, glints * (0.5 + 2 * gloss * gloss) + room * grazing * grazing * grazing
+
+
+@cache
+def _surroundings() -> F32:
+    """What a polished ball would mirror, sharp and blurred: a row of windows between a pale roof and a dark floor."""
+    across = np.linspace(-1, 1, _MIRROR_PX, dtype=np.float32)
+    up, pictures = across[:, None], []
+    for blur in (0.07, 0.45):
+        panes = 0.12 + 0.88 * ramp(np.sin(7 * across - 1.2), -0.3 - 4 * blur, -0.3 + 4 * blur)
+        windows = ramp(up, -blur, blur) * ramp(up, 0.5 + blur, 0.5 - blur) * panes
+        pictures.append(0.05 + 1.15 * windows + 0.26 * ramp(up, 0.5, 1) + 0.22 * ramp(up, -0.45, -0.95))
+    return np.array(pictures, np.float32).reshape(2, -1)
 
 
 def _unshaded(casters: F64, direction: F64, points: F32) -> F32:

@@ -106,6 +106,11 @@ class Plate:
         self.patch(x, y + 0.7, size, WHITE, corner, cover=0.4)
         self.patch(x, y, size, colour, corner)
 
+    def seam(self, x: float, y: Size) -> None:
+        """The upright joint between two panels."""
+        self.patch(x, sum(y) / 2, (1.4, y[1] - y[0]), BLACK, cover=0.8)
+        self.patch(x + 1.3, sum(y) / 2, (0.8, y[1] - y[0]), WHITE, cover=0.25)
+
     def label(self, x: float, y: float, words: str, width: float, ground: Colour = INK, ink: Colour = IVORY) -> None:
         self.inset(x, y, (width, 13), ground, 1.5)
         self.text(x, y, words, 9, ink, width - 5)
@@ -114,11 +119,11 @@ class Plate:
         """Flecks, thickest in the middle of an oval, where paint has rubbed through or dirt has gathered."""
         columns, rows = (max(round(each * self.px_per_mm), 2) for each in size)
         across, down = (np.linspace(-1, 1, count, dtype=np.float32) ** 2 for count in (columns, rows))
-        flecks = (
-            _flecks().take(np.arange(rows) + int(y), 0, mode="wrap").take(np.arange(columns) + int(x), 1, mode="wrap")
+        specks = (
+            flecks().take(np.arange(rows) + int(y), 0, mode="wrap").take(np.arange(columns) + int(x), 1, mode="wrap")
         )
         middle = np.maximum(1 - across - down[:, None], 0)
-        self._stamp(x, y, picture(ramp(flecks + middle * (1.5 + 3 * amount), 3, 3.9) * middle * 255 * cover), colour)
+        self._stamp(x, y, picture(ramp(specks + middle * (1.5 + 3 * amount), 3, 3.9) * middle * 255 * cover), colour)
 
     def scratches(self, x: float, y: float, size: Size, count: int, colour: Colour = WHITE) -> None:
         random = seeded(f"scratches {x} {y}")
@@ -158,14 +163,14 @@ def _spans(start: float, end: float, strip_left: float) -> bool:
 
 
 @cache
-def _flecks() -> F32:
+def flecks() -> F32:
     return clouds("cab flecks", _NOISE_PX, 40, 2, 0.9)
 
 
 @cache
 def _dirt(grime: float) -> Image.Image:
     grain = seeded("cab grain").standard_normal((_NOISE_PX, _NOISE_PX), np.float32)
-    return picture(255 * (1 - grime * (0.4 + 0.15 * mottle() + 0.05 * _flecks() + 0.09 * grain))).convert("RGB")
+    return picture(255 * (1 - grime * (0.4 + 0.15 * mottle() + 0.05 * flecks() + 0.09 * grain))).convert("RGB")
 
 
 @cache

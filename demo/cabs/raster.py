@@ -29,7 +29,8 @@ class Triangles:
         return np.asarray(np.einsum("cft,tc->ft", self.weights, values[self.chosen]))
 
 
-def set_up(corners: F64, size: tuple[int, int]) -> Triangles:
+def set_up(corners: F64, size: tuple[int, int], bands: I64 | None = None) -> Triangles:
+    """`bands` confines each triangle to rows of its own, as in `Triangles.rows`."""
     x, y, depth = np.ascontiguousarray(corners.transpose(2, 1, 0))
     volume = sum(depth[k] * (x[k - 2] * y[k - 1] - y[k - 2] * x[k - 1]) for k in range(3))
     beyond = [x < 0, y < 0, x > size[0] * depth, y > size[1] * depth]
@@ -39,7 +40,8 @@ def set_up(corners: F64, size: tuple[int, int]) -> Triangles:
     weights = np.array([[a[k - 2] * b[k - 1] - b[k - 2] * a[k - 1] for a, b in pairs] for k in range(3)])
     rows = y / np.maximum(depth, 1e-9)
     extent = np.where(depth.min(axis=0) > 0, [rows.min(axis=0), rows.max(axis=0)], [[0], [size[1]]])
-    return Triangles(chosen, weights / np.asarray(volume)[chosen], np.ceil(extent.clip(0, size[1]) - 0.5).astype(int))
+    extent = extent.clip(*((0, size[1]) if bands is None else bands[:, chosen]))
+    return Triangles(chosen, weights / np.asarray(volume)[chosen], np.ceil(extent - 0.5).astype(int))
 
 
 def fragments(triangles: Triangles, nearness: F64, width: int) -> tuple[I64, F32, I32]:
@@ -69,11 +71,17 @@ class Render:
     """Which point of a texture each pixel shows. It can then be painted from any number of textures of one layout."""
 
     def __init__(
-        self, corners: F64, texels: F64, surfaces: I64, size: tuple[int, int], hidden: F32 | None = None
+        self,
+        corners: F64,
+        texels: F64,
+        surfaces: I64,
+        size: tuple[int, int],
+        hidden: F32 | None = None,
+        bands: I64 | None = None,
     ) -> None:
         """Edges between different `surfaces` are smoothed. `hidden` is the `nearness` of what is already there."""
         self.size = width, height = size
-        triangles = set_up(corners, size)
+        triangles = set_up(corners, size, bands)
         nearness = triangles.weights.sum(axis=0)
         places, values, owners = fragments(triangles, nearness, width)
         self.nearness: F32 = np.zeros(width * height, np.float32) if hidden is None else hidden.ravel().copy()
@@ -124,9 +132,18 @@ class Render:
         inside = across * (column + 0.5) + down * (row + 0.5) + constant
         fall = (across if stride == 1 else down) * np.where(leads, -1, 1)
         reach = (inside / np.maximum(fall, 1e-30)).min(axis=0)
+        # One surface may also end by sinking into the other.
+        other = triangles.weights.sum(axis=0).take(owner_at[far], axis=1)
+        lead = inside.sum(axis=0) - other[0] * (column + 0.5) - other[1] * (row + 0.5) - other[2]
+        lag = self.nearness[far] - (inside - fall).sum(axis=0)
+        reach = np.minimum(reach, np.where((lead > 0) & (lag > 0), lead / np.maximum(lead + lag, 1e-30), np.inf))
         reach = np.where(reach > 1, 0.5, reach.clip(0, 1))
         spills = reach > 0.5
-        return np.where(spills, far, near), np.where(spills, near, far), (np.abs(reach - 0.5) * 230).astype(np.uint32)
+        return (
+            np.where(spills, far, near),
+            np.where(spills, near, far),
+            (np.abs(reach - 0.5) * 150 + 40).astype(np.uint32),
+        )
 
 
 def _runs(starts: I64, counts: I64) -> tuple[I64, I64]:
