@@ -1,7 +1,27 @@
-"""What the instruments of a cab read, for the `ReadInstruments` query."""
+"""What the instruments of a cab read, for the `ReadInstruments` query: the engine's own figures, and the line's."""
 
+from msts.signal_config import Aspect
+from physics.readings import readings
+from simulator.cab import heading_of
+from simulator.monitor import look_ahead
 from simulator.player import Player
+from simulator.queries import MarkKind
 
 
 def cab_readings(player: Player, car: int, clock_s: float) -> dict[str, float]:
-    return {}
+    """With no signal in sight, the cab signal shows clear."""
+    train = player.train
+    if not 0 <= car < len(train.dynamics.cars):
+        return {}
+    heading = heading_of(train, by_reverser=True)
+    limit_mps = train.limit_mps(heading)
+    signal = next(
+        (mark for mark in look_ahead(player.railway, player.duty, 5000).marks if mark.kind == MarkKind.SIGNAL), None
+    )
+    return readings(train.dynamics, car) | {
+        "clock_s": clock_s,
+        "distance_m": player.distance_m,
+        "limit_mps": limit_mps,
+        "signal_limit_mps": min(signal.speed_mps, limit_mps) if signal else limit_mps,
+        "aspect": signal.aspect if signal else Aspect.CLEAR_2.value,
+    }

@@ -1,0 +1,79 @@
+"""The words shown beside the pointer: what a control is, how it stands, and the keys that also work it."""
+
+from collections.abc import Mapping, Sequence
+
+from physics.controls import Control, Handle
+from viewer3d.cabs.indicator import Indicator, clock_text
+from viewer3d.cabs.meanings import Manner, Measure
+from viewer3d.roles.bindings import Overrides, chords_of
+
+_BINDINGS = {
+    Control.THROTTLE: "throttle.up throttle.down",
+    Control.REVERSER: "reverser.forward reverser.back",
+    Control.TRAIN_BRAKE: "train_brake.apply train_brake.release",
+    Control.ENGINE_BRAKE: "engine_brake.apply engine_brake.release",
+    Control.DYNAMIC_BRAKE: "dynamic_brake.more dynamic_brake.less",
+    Control.BAIL_OFF: "bail_off",
+    Control.HORN: "horn",
+    Control.BELL: "bell.hold",
+    Control.SANDER: "sand.hold",
+    Control.ALERTER: "alerter.answer",
+    Control.HEADLIGHTS: "headlights.up headlights.down",
+    Control.WIPERS: "switch.wipers",
+    Control.MIRRORS: "switch.mirrors",
+    Control.CAB_LIGHT: "cab_light",
+    Control.DOORS_LEFT: "doors.left",
+    Control.DOORS_RIGHT: "doors.right",
+    Control.DIESEL_ENGINE: "diesel.engine",
+    Control.HELPER_ENGINES: "diesel.helpers",
+    Control.GEAR: "gear.up gear.down",
+    Control.PANTOGRAPH: "pantograph",
+    Control.BREAKER: "breaker.close breaker.open",
+    Control.SHOVEL: "shovel",
+    Control.BLOWER: "blower.more blower.less",
+    Control.DAMPERS: "dampers.open dampers.shut",
+    Control.FIRE_DOOR: "fire_door.open fire_door.shut",
+    Control.INJECTOR_1: "injector_1.more injector_1.less",
+    Control.INJECTOR_2: "injector_2.more injector_2.less",
+    Control.CYLINDER_COCKS: "cylinder_cocks",
+}
+_HOW = {
+    Manner.SLIDE: "Drag",
+    Manner.COMBINED: "Drag",
+    Manner.STEP: "Click or drag",
+    Manner.TOGGLE: "Click",
+    Manner.HOLD: "Hold",
+    Manner.EMERGENCY: "Click",
+}
+
+
+def binding_ids(control: Control | None) -> list[str]:
+    """The emergency brake is the only thing to work that is no `Control`."""
+    return _BINDINGS[control].split() if control else ["emergency"]
+
+
+def label_text(
+    indicators: Sequence[Indicator],
+    handles: Sequence[Handle],
+    shared_brake: Control,
+    clock_s: float,
+    overrides: Overrides,
+) -> str:
+    by_control = {handle.control: handle for handle in handles}
+    lines = dict.fromkeys(_state(each, by_control, shared_brake, clock_s) for each in indicators)
+    first = indicators[0]
+    if first.manner == Manner.NONE:
+        return "\n".join(lines)
+    keys = "  and  ".join(chord for id_ in binding_ids(first.meaning.control) for chord in chords_of(id_, overrides)[:1])
+    how = "Click to shovel" if first.meaning.control == Control.SHOVEL else _HOW[first.manner]
+    return "\n".join([*lines, f"{how}, or use  {keys}" if keys else how])
+
+
+def _state(indicator: Indicator, handles: Mapping[Control, Handle], shared_brake: Control, clock_s: float) -> str:
+    meaning = indicator.meaning
+    handle = handles.get(meaning.control) if meaning.control else None
+    if meaning.manner == Manner.COMBINED and (brake := handles.get(shared_brake)) and brake.value:
+        handle = brake
+    if handle:
+        return f"{handle.label}: {handle.text}"
+    return f"{meaning.name}: {clock_text(clock_s) if indicator.measure == Measure.TIME else indicator.words()}"
