@@ -17,13 +17,14 @@ from demo.art.noise import ramp
 from demo.cabs.interior import Interior, Surface
 from demo.cabs.light import SOURCES, Lit, mirrored, received, tints
 from demo.cabs.plates import Plate, flecks, mottle
+from demo.cabs.raster import batches
 from demo.cabs.solids import Solid
 from demo.cabs.space import FOCAL_PX, PICTURE_PX
 
 _TEXTURE_WIDTH = 2048
 _BARE_METAL = 0.3
 _PLATE_PX_PER_SAMPLE = 7
-_SOLID_PX_PER_TEXEL = 2.6
+_SOLID_PX_PER_TEXEL = 3.2
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def _in_view(cab: Interior) -> set[Surface]:
     solids = [each for each in cab.surfaces if isinstance(each, Solid)]
     seen = cab.gaze.seen(np.array([solid.points[len(solid.points) // 2].mean(axis=0) for solid in solids]))
     inside = (np.abs(seen[:, :2] / PICTURE_PX - seen[:, 2:] / 2) < seen[:, 2:] * 0.6).all(axis=1)
-    return set(compress(solids, inside))
+    return set(compress(solids, np.ravel(inside)))
 
 
 def _texels_per_edge(solid: Solid, in_view: set[Surface]) -> tuple[int, int]:
@@ -193,12 +194,13 @@ def _paint_solids(
         for each in solids
     ]
     finish = np.repeat(np.array(finishes, np.float32).T, [len(each) for each in targets], axis=1)
-    points, normals, sources = np.split(np.concatenate(samples, axis=1), (3, 6))
-    returned = _returned(points, normals / np.sqrt((normals * normals).sum(axis=0) + 1e-9), finish)
-    target = np.concatenate(targets)
-    for lit, texture in textures.items():
-        red, green, blue = _encoded(returned * (tints(lit) @ sources)).astype(np.uint32)
-        texture.ravel()[target] = red | green << 8 | blue << 16 | 0xFF000000
+    sample, target = np.concatenate(samples, axis=1), np.concatenate(targets)
+    for batch in batches(len(target)):
+        points, normals, sources = np.split(sample[:, batch], (3, 6))
+        returned = _returned(points, normals / np.sqrt((normals * normals).sum(axis=0) + 1e-9), finish[:, batch])
+        for lit, texture in textures.items():
+            red, green, blue = _encoded(returned * (tints(lit) @ sources)).astype(np.uint32)
+            texture.ravel()[target[batch]] = red | green << 8 | blue << 16 | 0xFF000000
 
 
 def _returned(points: F32, normals: F32, finish: F32) -> F32:

@@ -90,7 +90,7 @@ def roof_and_floor(cab: Interior, room: Room, ceiling: Finish, floor: Finish) ->
     along = np.linspace(*room.z, 9)
     points = np.array([np.column_stack([arch, np.full(len(arch), z)]) for z in along])
     inward = unit(np.column_stack([np.gradient(arch, axis=0)[:, ::-1] * (1, -1), np.zeros(len(arch))]))
-    cab.shell.append(Solid(points, np.broadcast_to(inward, points.shape), ceiling))
+    cab.shell.append(Solid(points, np.broadcast_to(inward, points.shape), ceiling._replace(grime=0.05)))
     cab.shell += [pipe(ahead(), rib * (1, 1, -1), 16, room.paint) for rib in points[1::3, ::2] - (0, 8, 0)]
     cab.shell += [pipe(ahead(x, room.eaves), [(0, 0, -z) for z in room.z], 14, room.frames) for x in room.x]
     boards = Plate(level(0, room.floor, 0), rectangle(room.x, room.z), floor, _WALL_PX_PER_MM * 0.7)
@@ -165,7 +165,7 @@ def _mirrored(mount: Mount, axis: int) -> Mount:
 
 
 def _wall(cab: Interior, room: Room, mount: Mount, outline: F64, windows: Sequence[Opening]) -> Plate:
-    holes = [rounded(*window.size, window.corner, *window.middle) for window in windows]
+    holes = [rounded(each.size[0] + 24, each.size[1] + 24, each.corner + 12, *each.middle) for each in windows]
     wall = Plate(mount, outline, room.paint, _WALL_PX_PER_MM, holes)
     cab.shell.append(wall)
     (left, bottom), (right, top) = outline.min(axis=0), outline.max(axis=0)

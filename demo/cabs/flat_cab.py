@@ -19,7 +19,7 @@ from msts.cab import CANVAS, Box, Cab, CabControl, CabView, Dial, Frames
 from msts.cab_file import write_cab
 
 _FRONT = "front.ace"
-_SIDES = {"left.ace": Gaze(8, -68), "right.ace": Gaze(8, 68)}
+_SIDES = {"left.ace": Gaze(11, -66), "right.ace": Gaze(11, 68)}
 _SIDE_DETAIL = 0.6
 _CANVAS_PER_PX = np.divide(CANVAS, PICTURE_PX)
 _MARGIN_PX = 9

@@ -8,7 +8,7 @@ import numpy as np
 from common.units import BAR, KMH, MPH, PSI
 from demo.art.noise import Colour
 from demo.cabs.finishes import AMBER, BACKLIT, BLACK, GREEN, INK, IVORY, RED, SHINING, WHITE, Finish, toned
-from demo.cabs.interior import UNPLACED, Instrument, Interior, turning
+from demo.cabs.interior import UNPLACED, Instrument, Interior, Surface, turning
 from demo.cabs.plates import Plate
 from demo.cabs.solids import puck, turned
 from demo.cabs.space import FOCAL_PX, Mount, clockwise
@@ -94,7 +94,10 @@ def gauge(cab: Interior, mount: Mount, radius: float, scale: Scale, make: Make) 
     _paint_glass(face, radius, make)
     for number, needle in enumerate(scale.needles):
         hub = mount.at(height=_FACE_HEIGHT + 1 + number)
-        surfaces = [_blade(hub, radius, needle, make, px_per_mm), puck(hub, radius * 0.1, 2.5, 1.5, make.rim)]
+        surfaces: list[Surface] = [
+            _blade(hub, radius, needle, make, px_per_mm),
+            puck(hub, radius * 0.1, 2.5, 1.5, make.rim),
+        ]
         start, end = scale.sweep_deg
         ends = (0, needle.turn) if needle.turn else scale.ends
         dial = Dial(shows=needle.shows, box=UNPLACED, scale=ends, units=scale.units, sweep_deg=(start % 360, end % 360))

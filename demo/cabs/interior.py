@@ -45,7 +45,7 @@ def turning(surfaces: Sequence[Surface], hub: Mount, angles_deg: ArrayLike) -> M
 
 
 def sliding(surfaces: Sequence[Surface], mount: Mount, direction: Point, distances: ArrayLike) -> Mover:
-    shifts = np.outer(distances, np.array(direction) @ mount.axes)
+    shifts = np.outer(np.asarray(distances), np.array(direction) @ mount.axes)
     return Mover(surfaces, mount.origin, np.tile((0.0, 0.0, 0.0, 1.0), (len(shifts), 1)), shifts)
 
 
@@ -94,7 +94,8 @@ class Interior:
     @property
     def eye_m(self) -> Point:
         assert self.engine.wagon.cab_eye_m
-        return self.engine.wagon.cab_eye_m
+        x, y, z = self.engine.wagon.cab_eye_m
+        return x, y, z
 
     @property
     def movers(self) -> list[Mover]:

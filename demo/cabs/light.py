@@ -53,6 +53,7 @@ _TINTS = {  # Of what `received` gives: daylight, the cab light, the desk's lamp
 SOURCES = 5
 
 
+@cache
 def tints(lit: Lit) -> F32:
     """(3, SOURCES): turns the light from each source into red, green and blue."""
     return np.array([np.multiply(*each) for each in _TINTS[lit]], np.float32).T

@@ -98,7 +98,7 @@ class Plate:
             self.spot(x, y, radius, toned(colour, 0.62))
             self.spot(x - radius * 0.2, y + radius * 0.25, radius * 0.6, toned(colour, 1.25), radius * 0.5)
             slot = np.array([math.cos(x + 3 * y), math.sin(x + 3 * y)]) * radius * 0.9
-            self.lines([[(x, y) - slot, (x, y) + slot]], radius * 0.28, INK, 0.85)
+            self.lines([np.add((x, y), [-slot, slot])], radius * 0.28, INK, 0.85)
 
     def inset(self, x: float, y: float, size: Size, colour: Colour, corner: float = 3) -> None:
         """A thinner plate laid on this one, whose top edge catches the light."""
@@ -177,7 +177,8 @@ def _dirt(grime: float) -> Image.Image:
 def _patch(width: float, height: float, corner: float, blur: float, cover: float) -> Image.Image:
     def beyond(length: float) -> F32:
         count = math.ceil(length + 2 * blur + 1)
-        return np.maximum(np.abs(np.arange(count, dtype=np.float32) - (count - 1) / 2) - length / 2 + reach, 0)
+        from_middle = np.abs(np.arange(count, dtype=np.float32) - (count - 1) / 2)
+        return np.asarray(np.maximum(from_middle - length / 2 + reach, 0))
 
     reach = max(corner, blur + 0.7)
     distance = np.sqrt(beyond(width) ** 2 + beyond(height)[:, None] ** 2) - reach

@@ -5,11 +5,13 @@ weight is linear across the picture even for a triangle that passes behind the e
 """
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from common.arrays import F32, F64, I32, I64, U32, Bools
 
+_BATCH = 16384
 _EVEN_BYTES = np.uint32(0x00FF00FF)
 
 
@@ -91,23 +93,24 @@ class Render:
         owner_at[places[shown]] = owners[shown]
         self._places = np.flatnonzero(owner_at >= 0)
         self._texels = self._find_texels(triangles, texels, owner_at.take(self._places))
-        surface_at = np.append(surfaces[triangles.chosen], -1).astype(np.int16).take(owner_at)
+        surface_at = np.append(surfaces[triangles.chosen], -1).astype(np.int32).take(owner_at)
         self._blends = [self._find_edges(triangles, owner_at, surface_at, stride) for stride in (1, width)]
 
     def painted(self, textures: list[U32]) -> list[U32]:
         """Pixels are four bytes in one number. Alpha comes out multiplied into the colours."""
         stride = textures[0].shape[1]
-        (column, across), (row, down) = ((each >> 8, (each & 255).astype(np.uint32)) for each in self._texels)
-        places = row.astype(np.intp) * stride + column
-        pictures = []
-        for texture in textures:
-            a, b, c, d = (texture.ravel()[offset:].take(places, mode="clip") for offset in (0, 1, stride, stride + 1))
-            picture = np.zeros(len(self.nearness), np.uint32)
-            picture[self._places] = _mixed(_mixed(a, b, across), _mixed(c, d, across), down)
-            for pixel, neighbour, share in self._blends:
-                picture[pixel] = _mixed(picture[pixel], picture[neighbour], share)
-            pictures.append(picture.reshape(self.size[::-1]))
-        return pictures
+        pictures = [np.zeros(len(self.nearness), np.uint32) for _ in textures]
+        for batch in batches(len(self._places)):
+            (column, across), (row, down) = (
+                (each[batch] >> 8, (each[batch] & 255).astype(np.uint32)) for each in self._texels
+            )
+            places = row.astype(np.intp) * stride + column
+            for texture, picture in zip(textures, pictures, strict=True):
+                a, b, c, d = (texture.ravel()[step:].take(places, mode="clip") for step in (0, 1, stride, stride + 1))
+                picture[self._places[batch]] = _mixed(_mixed(a, b, across), _mixed(c, d, across), down)
+        for picture, (pixel, neighbour, share) in product(pictures, self._blends):
+            picture[pixel] = _mixed(picture[pixel], picture[neighbour], share)
+        return [picture.reshape(self.size[::-1]) for picture in pictures]
 
     def _find_texels(self, triangles: Triangles, texels: F64, owners: I32) -> list[I32]:
         """Columns and rows, in 256ths."""
@@ -119,7 +122,7 @@ class Render:
             found.append((over_depth * depth).astype(np.int32))
         return found
 
-    def _find_edges(self, triangles: Triangles, owner_at: I32, surface_at: I64, stride: int) -> tuple[I64, I64, U32]:
+    def _find_edges(self, triangles: Triangles, owner_at: I32, surface_at: I32, stride: int) -> tuple[I64, I64, U32]:
         """Where the nearer of two neighbours' triangles ends between them, one takes a share of the other's colour."""
         first = np.flatnonzero(surface_at[:-stride] != surface_at[stride:])
         first = first[(first + stride) % self.size[0] >= first % self.size[0]]
@@ -144,6 +147,11 @@ class Render:
             np.where(spills, near, far),
             (np.abs(reach - 0.5) * 150 + 40).astype(np.uint32),
         )
+
+
+def batches(count: int) -> list[slice]:
+    """Long sums are quicker on arrays that stay in the processor's cache."""
+    return [slice(start, start + _BATCH) for start in range(0, count, _BATCH)]
 
 
 def _runs(starts: I64, counts: I64) -> tuple[I64, I64]:

@@ -9,7 +9,7 @@ from PIL import Image
 
 from common.arrays import F64
 from demo.cabs.baking import Baked, Skin, as_bytes
-from demo.cabs.interior import Interior, Mover, Readout
+from demo.cabs.interior import Instrument, Interior, Mover, Readout
 from demo.cabs.light import Lit
 from demo.folder import prepared, save_texture
 from msts.cab import Cab
@@ -48,7 +48,8 @@ def _parts(cab: Interior, baked: Baked) -> list[_Part]:
     """Each is named after its control's type, that control's place among those of the type, and a number."""
     parts = [_Part("MAIN", -np.array(cab.eye_m) / _M_PER_MM, baked.skin([*cab.shell, *cab.fittings]))]
     before: Counter[str] = Counter()
-    for each in (*cab.instruments, *cab.readouts):
+    shown: list[Instrument | Readout] = [*cab.instruments, *cab.readouts]
+    for each in shown:
         shows = each.control.shows
         name = f"{'EXTERNALWIPERS' if shows == WIPERS else shows}:{before[shows]}"
         before[shows] += 1

@@ -108,7 +108,7 @@ def _circle(sides: int) -> F64:
 def _round_rectangle(x: float, y: float, steps: int) -> tuple[F64, F64]:
     """The points of a rectangle, with each corner repeated for each of the directions that fan out from it."""
     corners = [(x, y), (x, -y), (-x, -y), (-x, y), (x, y)]
-    rows = []
+    rows: list[tuple[float, ...]] = []
     for quarter, (here, following) in enumerate(pairwise(corners)):
         rows += [(*here, 90 * (quarter + step / steps)) for step in range(steps)]
         rows += [(*point, 90 * (quarter + 1)) for point in _divided(np.array([here, following]))[:-1]]

@@ -46,7 +46,7 @@ def steam_cab() -> Interior:
     _room(cab)
     backhead(cab, ahead(_ROOM.middle, 0, _BACKHEAD_Z), _ROOM.floor, _ROOM.z[1] - _BACKHEAD_Z)
     _on_bracket(cab, _GAZE.facing(1338, 336, 1390), 86, _BOILER, "BOILER")
-    _on_bracket(cab, _GAZE.facing(1128, 178, 1400), 44, gauges.CLOCK, "")
+    _on_bracket(cab, _GAZE.facing(1520, 300, 1440), 44, gauges.CLOCK, "")
     _pedestal(cab)
     _reverser(cab)
     _boiler(cab)
@@ -60,7 +60,7 @@ def _room(cab: Interior) -> None:
         Opening((2 * _ROOM.middle - 170, right - 55), (-420, 250), 110),
     ]
     wall = body.end_wall(cab, _ROOM, spectacles, front=True)
-    wall.wear(_ROOM.middle, 380, (1900, 600), (40, 34, 28), 0.7, 0.5)
+    wall.patch(_ROOM.middle, 420, (1500, 500), (40, 34, 28), 200, 240, 0.7)
     body.rivets(cab, wall.mount, np.column_stack([np.arange(-480, 2100, 130), np.full(20, 335)]), 9, _PAINT)
     body.end_wall(
         cab, _ROOM._replace(frames=IRON), [Opening((left + 330, right - 330), (-1460, 380), 120)], front=False
@@ -128,7 +128,8 @@ def _reverser(cab: Interior) -> None:
     wheel = [*handwheel(hub, 74, STEEL), crank]
     cab.instruments.append(Instrument(control, [turning(wheel, hub, np.linspace(-200, 200, control.grid[0]))]))
     dial = _GAZE.facing(972, 790, 1120)
-    _on_bracket(cab, dial, 52, _CUT_OFF, "CUT-OFF")
+    _on_bracket(cab, dial, 52, _CUT_OFF, "")
+    cab.plate(dial.at(0, 66, 2), rounded(64, 15, 2), IRON, 1.3).label(0, 0, "CUT-OFF", 62)
     post = _GAZE.facing(848, 520, 1150)
     cab.add(
         block(post.at(height=-40), (54, 146, 41), 4, BRASS, 26), pipe(post, [(0, -60, -20), (0, -150, -20)], 9, COPPER)
@@ -152,7 +153,6 @@ def _boiler(cab: Interior) -> None:
         *(turned(axis, [(radius + 5, z), (radius + 5, z + 60)], brass) for z in (700, 1600, 2600, 3800, 5000, 6200)),
         block(level(_ROOM.middle, -1030, front + 4700), (1560, 9400, 30), 8, soot),
         pipe(side, [(-34, -90, -front), (-34, -90, -front - 7200)], 15, steel),
-        turned(level(side.origin[0] - 60, -1000, front + 4200), [(70, 0), (70, 150), (50, 190), (0, 200)], brass),
         pipe(
             side,
             [(-14, -420, -front), (-14, -420, -front - 5200), (-14, -1000, -front - 5500)],
