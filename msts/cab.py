@@ -25,7 +25,7 @@ class CabView(msgspec.Struct, frozen=True):
     """Pitch downwards, yaw to the right, and roll."""
 
 
-class CabControl(msgspec.Struct, frozen=True, kw_only=True):
+class _Control(msgspec.Struct, frozen=True, kw_only=True, tag=True):
     shows: str
     """The first word of its `Type`, in capitals: SPEEDOMETER, THROTTLE."""
     box: Box
@@ -40,7 +40,7 @@ class CabControl(msgspec.Struct, frozen=True, kw_only=True):
     view: int = 0
 
 
-class Dial(CabControl, frozen=True, kw_only=True):
+class Dial(_Control, frozen=True, kw_only=True):
     """The graphic is a needle that points up. An analogue clock is three: ORTS_HOURDIAL, ORTS_MINUTEDIAL and so on."""
 
     sweep_deg: tuple[float, float] = (0.0, 360.0)
@@ -56,7 +56,7 @@ class Colours(msgspec.Struct, frozen=True):
     second: Colour = WHITE
 
 
-class Gauge(CabControl, frozen=True, kw_only=True):
+class Gauge(_Control, frozen=True, kw_only=True):
     """A bar (SOLID, LIQUID) cut from `area` of the graphic, or a POINTER of that size which slides along the box."""
 
     area: Box = (0.0, 0.0, 0.0, 0.0)
@@ -65,7 +65,7 @@ class Gauge(CabControl, frozen=True, kw_only=True):
     negative: Colours | None = None
 
 
-class Firebox(CabControl, frozen=True, kw_only=True):
+class Firebox(_Control, frozen=True, kw_only=True):
     """The graphic is the fire. The coal rises in front of it."""
 
     coal: str = ""
@@ -82,7 +82,7 @@ class Action(StrEnum):
     ANIMATED = "ORTSAnimatedDisplay"
 
 
-class Frames(CabControl, frozen=True, kw_only=True):
+class Frames(_Control, frozen=True, kw_only=True):
     """A lever, switch or lamp. The graphic is a grid of pictures of it, numbered along each row in turn."""
 
     action: Action
@@ -98,7 +98,7 @@ class Frames(CabControl, frozen=True, kw_only=True):
     """An animated display runs through its frames and back in this time."""
 
 
-class Digital(CabControl, frozen=True, kw_only=True):
+class Digital(_Control, frozen=True, kw_only=True):
     """A number, or the time if it shows CLOCK: then its style is 12HOUR or 24HOUR, and any decimals add the seconds."""
 
     decimals: int = 0
@@ -112,6 +112,9 @@ class Digital(CabControl, frozen=True, kw_only=True):
     font_size: float = 8.0
     """In points, on the canvas."""
     angle_deg: float = 0.0
+
+
+CabControl = Dial | Gauge | Firebox | Frames | Digital
 
 
 class Cab(msgspec.Struct, frozen=True):
