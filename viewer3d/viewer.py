@@ -46,6 +46,8 @@ _SKY: dict[Action, Callable[[Conditions], str]] = {
     Action.LESS_CLOUD: lambda conditions: conditions.change_cloud(-1),
     Action.MORE_FOG: lambda conditions: conditions.change_fog(1),
     Action.LESS_FOG: lambda conditions: conditions.change_fog(-1),
+    Action.MORE_RAIN: lambda conditions: conditions.change_precipitation(1),
+    Action.LESS_RAIN: lambda conditions: conditions.change_precipitation(-1),
     Action.NEXT_WEATHER: lambda conditions: conditions.next_weather(),
     Action.NEXT_SEASON: lambda conditions: conditions.next_season(),
 }
@@ -220,8 +222,7 @@ class Viewer:
         elif action == Action.MANUAL:
             self._simulator.apply(SetManual(not self._snapshot.cab.manual))
         elif action in _SKY:
-            conditions = self._world.conditions
-            self.dashboard.say(_SKY[action](conditions) if hasattr(conditions, "shift_time") else f"{action}")
+            self.dashboard.say(_SKY[action](self._world.conditions))
         elif action in (Action.CAB_KIND, Action.CAB_PANEL):
             self.dashboard.say(self._cab.switch_kind() if action == Action.CAB_KIND else self._cab.toggle_panel())
         elif action == Action.EXPLAIN_SIGNAL:

@@ -190,6 +190,7 @@ _SKY = (
     _ways("daylight", "Time of day", later="=", earlier="-"),
     _ways("cloud", "Cloud", more="Ctrl+=", less="Ctrl+-"),
     _ways("fog", "Fog", more="Shift+=", less="Shift+-"),
+    _ways("rain", "Rain or snow", more="Alt+=", less="Alt+-"),
     _ways("next", "Next", weather="Alt+P", season="Alt+S"),
 )
 _GAME = (

@@ -43,6 +43,8 @@ class Action(Enum):
     LESS_CLOUD = auto()
     MORE_FOG = auto()
     LESS_FOG = auto()
+    MORE_RAIN = auto()
+    LESS_RAIN = auto()
     NEXT_WEATHER = auto()
     NEXT_SEASON = auto()
     SCREENSHOT = "screenshot"
@@ -128,6 +130,8 @@ _PRESSES: dict[str, to.Command | Action] = {
     "cloud.less": Action.LESS_CLOUD,
     "fog.more": Action.MORE_FOG,
     "fog.less": Action.LESS_FOG,
+    "rain.more": Action.MORE_RAIN,
+    "rain.less": Action.LESS_RAIN,
     "next.weather": Action.NEXT_WEATHER,
     "next.season": Action.NEXT_SEASON,
     "help": Action.HELP,

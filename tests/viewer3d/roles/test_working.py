@@ -10,6 +10,7 @@ from simulator import commands
 from simulator.queries import AlongTrain
 from simulator.saves import AnyCommand
 from simulator.shunting import LookRound
+from tests.simulator.dispatch.test_duty import LINE, playing
 from tests.simulator.runs import WAGON, centres, said, set_controls, set_off
 from tests.viewer3d.roles.stage import ENGINE, Stage
 
@@ -79,18 +80,15 @@ def test_what_is_out_of_reach_or_moving_is_refused_with_the_reason():
     assert (stage.lengths, stage.snapshot.points.tolist()) == ([4], [0])
 
 
-def test_points_locked_for_a_route_cannot_be_thrown_by_hand(demo_content):
-    simulator = build_simulator(resolve_start(StartOptions()))
-    simulator.apply(commands.SetAutopilot(True))
-    simulator.update(60)
+def test_points_locked_for_a_route_cannot_be_thrown_by_hand_until_manual_mode():
+    simulator = playing(LINE.working("Mine", legs=(LINE.leg(LINE.main[0], LINE.main[-1], 3000),)))
     junction = simulator.query(LookRound(tuple(centres(simulator.snapshot())[0]))).points.junction
-    before = simulator.snapshot().points
-    told = []
-    for each in (junction, *range(len(before))):
-        simulator.apply(commands.ThrowJunction(each))
-        told.append((said(simulator)[-1], simulator.snapshot().points[each] == before[each]))
-    locked = [is_unmoved for text, is_unmoved in told if "locked for" in text]
-    assert locked and all(locked)
+    before = simulator.snapshot().points[junction]
+    simulator.apply(commands.ThrowJunction(junction))
+    assert ("locked for your route" in said(simulator)[-1], simulator.snapshot().points[junction]) == (True, before)
+    simulator.apply(commands.SetManual(True))
+    simulator.apply(commands.ThrowJunction(junction))
+    assert simulator.snapshot().points[junction] != before
 
 
 @pytest.mark.parametrize(
