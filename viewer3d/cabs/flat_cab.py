@@ -23,7 +23,8 @@ _SWING_R = 0.15
 """Looking aside by this much brings the next view."""
 _REST_S = 0.2
 _BACKLIGHT_GLOW = 0.75
-_SMALLEST_HALO, _SHORTEST_TRAVEL = 20.0, 50.0
+_SMALLEST_HALO, _SHORTEST_TRAVEL, _SHORTEST_FADE = 20.0, 50.0, 160.0
+"""In panel units."""
 
 
 class FlatCab:
@@ -127,15 +128,13 @@ def _backdrop(panel: Panel, window: Edges) -> bytes:
     whole, cell, glow = panel.picture.place, panel.picture.cells[0], panel.picture.is_lit
     left, top, right, bottom = window
     beyond = (
-        (left, 0.0, 0.0, panel.height),
-        (0.0, top, WIDTH, 0.0),
-        (WIDTH, 0.0, right, panel.height),
-        (0.0, panel.height, WIDTH, bottom),
+        (min(left, -_SHORTEST_FADE), 0.0, 0.0, panel.height),
+        (0.0, min(top, -_SHORTEST_FADE), WIDTH, 0.0),
+        (WIDTH, 0.0, max(right, WIDTH + _SHORTEST_FADE), panel.height),
+        (0.0, panel.height, WIDTH, max(bottom, panel.height + _SHORTEST_FADE)),
     )
     quads = [upright(part_of(whole, shares), part_of(cell, shares), PLAIN, glow) for shares in panel.solid]
-    for place, strip in zip(beyond, panel.surround, strict=True):
-        if place[0] < place[2] and place[1] < place[3]:
-            quads.append(upright(place, strip, PLAIN, glow))
+    quads += [upright(place, strip, PLAIN, glow) for place, strip in zip(beyond, panel.surround, strict=True)]
     quads += [upright(each.place, each.cells[0], PLAIN, _BACKLIGHT_GLOW) for each in panel.backlights]
     return b"".join(quads)
 

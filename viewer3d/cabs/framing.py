@@ -13,8 +13,12 @@ from viewer3d.cabs.panel import WIDTH
 
 _HALF_FIELD_R = math.radians(45 / 2)
 """MSTS cabs are painted for this, from the middle to the top."""
-_HEADROOM, _LEAST_BELOW_HORIZON, _LEAST_WIDTH = 0.08, 0.45, 0.6
+_HEADROOM, _LEAST_BELOW_HORIZON, _LEAST_WIDTH = 0.14, 0.45, 0.6
 """Shares of the picture that always show."""
+_FOOTROOM = 0.07
+"""Share of the window that the HUD takes along its foot. Controls stay above it where there is room."""
+_SPARE_ABOVE = 0.7
+"""Of what a tall window has to spare."""
 
 
 class Framing(NamedTuple):
@@ -39,8 +43,9 @@ def framing(height: float, pitch_down_r: float, controls: Iterable[Edges], aspec
     high = max(min(height, WIDTH / aspect), bottom - top, (right - left) / aspect)
     wide = high * aspect
     x = _start(min(max((WIDTH - wide) / 2, right - wide), left), wide, WIDTH)
-    resting = _start(max(bottom - high, min((height - high) / 2, top)), high, height)
-    y = _start(resting - pan, high, height)
+    footing = min(bottom + _FOOTROOM * high - high, top)
+    resting = _start(max(footing, min((height - high) / 2, top)), high, height, _SPARE_ABOVE)
+    y = _start(resting - pan, high, height, _SPARE_ABOVE)
     return Framing(
         (x, y, x + wide, y + high),
         math.atan((x + wide / 2 - WIDTH / 2) / focus),
@@ -50,5 +55,5 @@ def framing(height: float, pitch_down_r: float, controls: Iterable[Edges], aspec
     )
 
 
-def _start(wanted: float, shown: float, whole: float) -> float:
-    return (whole - shown) / 2 if shown >= whole else min(max(wanted, 0.0), whole - shown)
+def _start(wanted: float, shown: float, whole: float, spare_before: float = 0.5) -> float:
+    return (whole - shown) * spare_before if shown >= whole else min(max(wanted, 0.0), whole - shown)
