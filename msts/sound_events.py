@@ -50,8 +50,6 @@ class Event(IntEnum):
     ALERTER_OFF = 57
     COUPLED = 58
     UNCOUPLED = 61
-    GEAR_UP = 101
-    GEAR_DOWN = 102
     DOORS_OPENED = 105
     DOORS_SHUT = 106
     MIRRORS_OUT = 107

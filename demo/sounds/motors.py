@@ -41,13 +41,19 @@ def _firing(rpm: F64, load: float, seed: int) -> F64:
     at = np.interp(order + 0.5 + chance.normal(0, 0.02, len(order)), fired, np.arange(count))
     train = pulses(count, at, _CYLINDERS[order % 12] * chance.normal(1, 0.08, len(order)))
     time_s = times(0.06)
-    pipes = [(62, 0.03, 1.0), (128, 0.022, 0.9), (205, 0.016, 0.6 + 0.3 * load), (370, 0.008, 0.3 + 0.5 * load)]
+    pipes = [
+        (62, 0.02, 0.7),
+        (128, 0.014, 0.8),
+        (215, 0.012, 1.0),
+        (370, 0.009, 0.9 + 0.6 * load),
+        (610, 0.006, 0.5 + load),
+    ]
     stack = np.sum(
         [gain * np.exp(-time_s / dying_s) * np.sin(2 * np.pi * hz * time_s) for hz, dying_s, gain in pipes], 0
     )
     puffs = noise(seconds, seed, (350 + 300 * load, 1.6, 1.0)) * rung(train, time_s * np.exp(-time_s / 0.0022))
     knocks = noise(seconds, seed + 1, (1300, 0.5, 1.0), (2900, 0.8, 0.7)) * rung(train, np.exp(-time_s / 0.0025))
-    return np.tanh(0.4 * (unit(rung(train, stack)) + (0.35 + 0.35 * load) * unit(puffs) + 0.2 * unit(knocks)))
+    return np.tanh(0.4 * (unit(rung(train, stack)) + (0.45 + 0.3 * load) * unit(puffs) + 0.33 * unit(knocks)))
 
 
 def diesel(rpm: float, load: float) -> F64:

@@ -92,10 +92,10 @@ def _electric(shelf: Shelf, gears: str) -> list[Stream]:
     effort, motor = curve(_SECOND, (0, 0), (10, 0.5), (100, 1)), shelf.keep("motor", motors.traction_motor())
     return [
         between(*_RUNNING, shelf.keep("transformer", motors.transformer()), 0.2),
-        above(_SECOND, 0.5, shelf.keep("inverter", motors.inverter()), 0.1, effort, curve(_SPEED, (3, 1), (9, 0))),
-        _geared(motor, 0.26, effort),
-        _geared(motor, 0.2, curve(_THIRD, (0, 0), (1, 1))),
-        _geared(gears, 0.14, curve(_SECOND, (0, 0.4), (100, 1))),
+        above(_SECOND, 0.5, shelf.keep("inverter", motors.inverter()), 0.15, effort, curve(_SPEED, (3, 1), (9, 0))),
+        _geared(motor, 0.36, effort),
+        _geared(motor, 0.3, curve(_THIRD, (0, 0), (1, 1))),
+        _geared(gears, 0.2, curve(_SECOND, (0, 0.4), (100, 1))),
         between(*_HORN, shelf.keep("horn_high", motors.horn((370.0, 466.0))), 1.6),
         upon([Event.PANTOGRAPH_UP], (shelf.keep("pantograph_up", motors.pantograph(rising=True)),), 0.6),
         upon([Event.PANTOGRAPH_DOWN], (shelf.keep("pantograph_down", motors.pantograph(rising=False)),), 0.6),
@@ -206,7 +206,7 @@ def _desk(shelf: Shelf) -> list[Stream]:
     ]
     return [
         *(upon(events, (shelf.keep(f"click_{hz}", running_gear.click(hz)),), volume) for hz, volume, events in clicks),
-        between(Event.PIPE_FALLING, Event.PIPE_STEADY, shelf.keep("air_out", running_gear.air(76, 2600)), 0.16),
+        between(Event.PIPE_FALLING, Event.PIPE_STEADY, shelf.keep("air_out", running_gear.air(76, 2600)), 0.11),
         between(Event.PIPE_RISING, Event.PIPE_STEADY, shelf.keep("air_in", running_gear.air(77, 1100)), 0.07),
         between(Event.WIPERS_ON, Event.WIPERS_OFF, shelf.keep("wipers", running_gear.wipers()), 0.2),
         between(Event.ALERTER_ON, Event.ALERTER_OFF, shelf.keep("alerter", running_gear.alerter()), 0.35),
@@ -230,5 +230,5 @@ def _tracks(shelf: Shelf) -> dict[str, SoundGroup]:
     ]
     extras = {"tunnel": running_gear.tunnel(), "bridge": running_gear.girders()}
     return {"track": _outside(track, _TRACK_M)} | {
-        name: _outside([*track, always(shelf.keep(name, sound), 0.8, roar)], _TRACK_M) for name, sound in extras.items()
+        name: _outside([*track, always(shelf.keep(name, sound), 0.9, roar)], _TRACK_M) for name, sound in extras.items()
     }

@@ -58,6 +58,7 @@ _TREND_S = 0.4
 _CYLINDER_PER_S, _PIPE_PAPS = 0.02, 2500.0
 _TIGHT_CURVE_PM = 1 / 400
 _SNATCH_N = 25_000.0
+_EMPTY_CHEST = 0.03
 _FULL_CYLINDER_PSI = 64.0
 
 
@@ -131,7 +132,8 @@ def engine_variables(motive: str, doing: Doing, turns_per_s: float) -> tuple[flo
     if motive == "electric":
         throttle = doing[AT["throttle"]]
         return 100 * throttle, 100 * doing[AT["effort"]] * (throttle > 0), doing[AT["dynamic"]]
-    return 10 * turns_per_s * (doing[AT["throttle"]] > 0), 100 * doing[AT["chest"]], 100 * doing[AT["fire"]]
+    has_steam = doing[AT["throttle"]] > 0 or doing[AT["chest"]] > _EMPTY_CHEST
+    return 10 * turns_per_s * has_steam, 100 * doing[AT["chest"]], 100 * doing[AT["fire"]]
 
 
 def brake_and_curve(doing: Doing, mass_kg: float, speed_mps: float) -> tuple[float, float]:

@@ -10,8 +10,8 @@ from msts.sound import Camera
 from msts.sound_events import Event
 from msts.stock import Vehicle, Wagon
 from simulator.snapshot import CarLook, TrainSnapshot
-from viewer3d.sound.car_events import AT, CarEvents, brake_and_curve, engine_variables
-from viewer3d.sound.ears import AT_HAND, STILL, THROUGH_THE_FLOOR, Ears
+from viewer3d.sound.car_events import CarEvents, brake_and_curve, engine_variables
+from viewer3d.sound.ears import AT_HAND, ON_THE_FOOTPLATE, STILL, THROUGH_THE_FLOOR, Ears
 from viewer3d.sound.emitters import Bandstand, Cue, Emitter
 from viewer3d.sound.rhythms import Rhythm
 from viewer3d.sound.scores import SILENCE, Score, Scores
@@ -51,7 +51,6 @@ class CarSound:
         self._tread_mps, self._effort = float(train.speed_mps[index]), -1.0
         self._emitters: dict[Score, Emitter] = {}
         self.position_m = self.velocity_mps = self.forward = STILL
-        self.in_tunnel = False
         self.extra_cues: list[Cue] = []
         self.track: tuple[Score, Score] = SILENCE, SILENCE
         """What the track sounds like inside and outside."""
@@ -68,7 +67,6 @@ class CarSound:
 
     def sound(self, train: TrainSnapshot, ears: Ears, timing: Timing, *, aboard: bool) -> None:
         doing, speed_mps = train.doings.item(self.index), abs(self._speed_mps)
-        self.in_tunnel = bool(doing[AT["in_tunnel"]])
         cues, self.extra_cues = self.extra_cues + self._events.since(doing, timing.clock_s), []
         rolled_m = train.rolled_m.item(self.index)
         engine = self._engine_variables(doing, rolled_m, timing.clock_s) if self._motive else (0.0, 0.0, 0.0)
@@ -86,7 +84,7 @@ class CarSound:
             if not score.parts or score in self._emitters or distance_m > (group.stop_m if emitter else group.start_m):
                 continue
             if aboard:
-                reception = AT_HAND if score in inside else THROUGH_THE_FLOOR
+                reception = AT_HAND if score in inside else ON_THE_FOOTPLATE if self._beats else THROUGH_THE_FLOOR
             elif Camera.OUTSIDE in group.cameras:
                 reception = ears.receive(self.position_m, self.velocity_mps, group.stop_m)
             else:

@@ -18,7 +18,7 @@ STILL: Vector = (0.0, 0.0, 0.0)
 MUFFLED = 4
 """The dullness of what is heard through a vehicle's walls."""
 
-_THROUGH_WALLS = 0.45
+_THROUGH_WALLS = 0.5
 _FULL_WITHIN_M = 8.0
 _AT_THE_LIMIT = 0.025
 """The gain that the law of distance gives where a sound stops, as in Open Rails, for which content is balanced."""
@@ -37,7 +37,9 @@ class Reception(NamedTuple):
 
 
 AT_HAND = Reception(0.0, 1.0)
-THROUGH_THE_FLOOR = Reception(0.0, _THROUGH_WALLS, dullness=MUFFLED)
+THROUGH_THE_FLOOR = Reception(0.0, 0.65, dullness=MUFFLED - 1)
+ON_THE_FOOTPLATE = Reception(0.0, 0.8, dullness=1)
+"""A steam engine's cab is open."""
 
 
 class Ears:

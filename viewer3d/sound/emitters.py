@@ -18,7 +18,7 @@ from viewer3d.sound.voices import AROUND, Play
 Cue = tuple[int, float | None]
 """An event, and if it is part of a rhythm, the seconds until it is due."""
 
-_FADE_IN_S = 0.15
+_FADE_IN_S = 0.1
 _SHORTEST_INTERVAL = 0.05
 
 

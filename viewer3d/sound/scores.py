@@ -49,6 +49,7 @@ class Score:
     """A sound file, indexed for playing. A place is the number of a part and that of one of its triggers."""
 
     def __init__(self, group: SoundGroup, parts: Sequence[Part], *, stands_in: bool) -> None:
+        """`stands_in` if it is the demo's, or has the demo's in place of its engine or its horn."""
         self.group, self.parts, self.stands_in = group, parts, stands_in
         self.places: dict[When, list[tuple[int, int]]] = defaultdict(list)
         self.by_event: dict[int, list[tuple[int, int]]] = {}
@@ -142,7 +143,7 @@ class Scores:
         needs_drone = any(part.drones for part in lost) and (mostly or not any(part.drones for part in kept))
         wanted = (_events(spare.parts) if mostly else _events(lost)) - _events(kept)
         borrowed = [part for part in spare.parts if (part.events & wanted if part.events else needs_drone)]
-        return Score(group, kept + borrowed, stands_in=needs_drone)
+        return Score(group, kept + borrowed, stands_in=needs_drone or Event.HORN_ON in wanted)
 
 
 def _events(parts: Iterable[Part]) -> set[int]:

@@ -35,7 +35,7 @@ class Soundscape:
             x_m, y_m, z_m = moment.view.eye.tolist()
             self._route.centre_on((x_m, y_m, z_m))
             self.trains.sound(moment, age_s, self._ears)
-            self._surroundings.sound(moment, self._ears, in_tunnel=self.trains.in_tunnel)
+            self._surroundings.sound(moment, self._ears)
         self.voices.sound(self._stand.plays)
 
     def _start_afresh(self) -> None:

@@ -52,18 +52,17 @@ class Surroundings:
         self._events_until_s: float | None = None
         self._due_s = 0.0
 
-    def sound(self, moment: Moment, ears: Ears, *, in_tunnel: bool) -> None:
+    def sound(self, moment: Moment, ears: Ears) -> None:
         self._due_s -= self._stand.elapsed_s
         if self._due_s <= 0:
             self._due_s = _CHOOSING_S
             self._choose_sources(ears)
             self._choose_crossings(moment)
         self._take_events(moment)
-        daylight = moment.ambience.daylight
-        if not in_tunnel:
-            for placed in (*self._sources.values(), *self._crossings.values()):
-                self._sound_placed(placed, ears, daylight)
-            self._sound_weather(moment, ears)
+        daylight, in_the_open = moment.ambience.daylight, 1 - moment.ambience.underground
+        for placed in (*self._sources.values(), *self._crossings.values()):
+            self._sound_placed(placed, ears, daylight, in_the_open)
+        self._sound_weather(moment, ears, in_the_open)
         for sounding, placed in self._events.items():
             if placed.position_m:
                 self._sound_placed(placed, ears, daylight)
@@ -71,20 +70,21 @@ class Surroundings:
                 heard = _AUDIENCES.get(sounding.sound.audience, ears.camera) is ears.camera
                 placed.emitter.sound(variables_at(0.0), (), AT_HAND if heard else _UNHEARD)
 
-    def _sound_placed(self, placed: _Placed, ears: Ears, daylight: float) -> None:
+    def _sound_placed(self, placed: _Placed, ears: Ears, daylight: float, gain: float = 1.0) -> None:
         group = placed.emitter.score.group
         reception = ears.receive(placed.position_m or STILL, STILL, group.stop_m)
         if not group.placed:  # Its own curves say how it fades.
             reception = (THROUGH_THE_FLOOR if ears.is_inside else AT_HAND)._replace(distance_m=reception.distance_m)
+        reception = reception._replace(gain=reception.gain * gain)
         placed.emitter.sound(variables_at(reception.distance_m, daylight), placed.cues, reception)
         placed.cues.clear()
 
-    def _sound_weather(self, moment: Moment, ears: Ears) -> None:
+    def _sound_weather(self, moment: Moment, ears: Ears, gain: float) -> None:
         name = f"{moment.ambience.weather}_{'in' if ears.is_inside else 'ex'}"
         score = self._scores.optional(f"{name}.sms", name)
         if not self._weather or self._weather.score is not score:
             self._weather = Emitter(score, self._stand, (), placed=False)
-        self._weather.sound(variables_at(0.0, moment.ambience.daylight), (), AT_HAND)
+        self._weather.sound(variables_at(0.0, moment.ambience.daylight), (), Reception(0.0, gain))
 
     def _choose_sources(self, ears: Ears) -> None:
         sources = [(math.dist(each[0].position_m, ears.position_m), each) for each in self._route.sources]

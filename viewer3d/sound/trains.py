@@ -36,11 +36,6 @@ class TrainSounds:
     def __len__(self) -> int:
         return len(self._cars)
 
-    @property
-    def in_tunnel(self) -> bool:
-        """Of the listener, if they are in a train."""
-        return bool(self._aboard and self._cars[self._aboard].in_tunnel)
-
     def sound(self, moment: Moment, age_s: float, ears: Ears) -> None:
         """Moves the ears too, which may be riding with a car."""
         snapshot, player = moment.snapshot, moment.train
@@ -99,7 +94,8 @@ class TrainSounds:
             train = trains[key[0]]
             car = before.get(key) or CarSound(train, key[1], moment.snapshot.clock_s, self._scores, self._stand)
             car.move(train, moment.snapshot.pending_s)
-            inside, outside = self._route.track_under(car.position_m, car.forward, in_tunnel=car.in_tunnel)
+            in_tunnel = bool(train.doings["in_tunnel"][key[1]])
+            inside, outside = self._route.track_under(car.position_m, car.forward, in_tunnel=in_tunnel)
             hears_track_inside |= key == self._aboard and ears.camera in inside.group.cameras and bool(inside.parts)
             is_spared = hears_track_inside or (rank >= _REAL_TRACK_CARS and not outside.stands_in)
             car.track = inside, SILENCE if is_spared else outside
