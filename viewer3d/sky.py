@@ -17,23 +17,23 @@ from viewer3d.weather import CLEAREST_M, Air
 _LEVELS = np.array(
     [  # The sun's altitude in degrees, then the brightness of the sky, its light, sunlight, and sunlight on clouds.
         (-15.0, 0.000, 0.000, 0.00, 0.00),
-        (-10.0, 0.012, 0.012, 0.00, 0.00),
-        (-6.0, 0.050, 0.050, 0.00, 0.00),
-        (-3.0, 0.120, 0.130, 0.00, 0.12),
-        (-0.7, 0.200, 0.220, 0.00, 0.45),
-        (1.5, 0.250, 0.270, 1.05, 0.75),
-        (5.0, 0.290, 0.320, 1.80, 1.05),
-        (12.0, 0.310, 0.370, 1.85, 1.35),
-        (30.0, 0.320, 0.420, 1.50, 1.60),
-        (60.0, 0.320, 0.440, 1.25, 1.70),
+        (-10.0, 0.012, 0.020, 0.00, 0.00),
+        (-6.0, 0.050, 0.090, 0.00, 0.00),
+        (-3.0, 0.130, 0.230, 0.00, 0.14),
+        (-0.7, 0.220, 0.370, 0.00, 0.50),
+        (1.5, 0.270, 0.440, 1.30, 0.80),
+        (5.0, 0.310, 0.480, 2.00, 1.05),
+        (12.0, 0.330, 0.480, 1.95, 1.35),
+        (30.0, 0.330, 0.470, 1.55, 1.70),
+        (60.0, 0.330, 0.470, 1.25, 1.80),
     ]
 ).T
 _DEEPEST_TWILIGHT_DEG = -8.0
 """Below this the sky keeps its hues and only fades, as light that is scattered once or twice is all but gone."""
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)
 _NIGHT_SKY = np.float32([0.0030, 0.0058, 0.0150]) + np.float32([0.010, 0.014, 0.022]) * (1 - RISE[..., None]) ** 5
-_NIGHT_LIGHT = np.array([0.024, 0.036, 0.066], np.float32)
-_MOONLIGHT = np.array([0.070, 0.098, 0.155], np.float32)
+_NIGHT_LIGHT = np.array([0.040, 0.058, 0.105], np.float32)
+_MOONLIGHT = np.array([0.095, 0.135, 0.215], np.float32)
 _OVERCAST_HUE = np.array([0.94, 1.0, 1.10], np.float32)
 _FAR_BLUE = np.array([0.55, 0.78, 1.15], np.float32)
 _GROUND_ALBEDO, _SNOW_ALBEDO = np.array([0.17, 0.17, 0.12], np.float32), 0.6
@@ -92,13 +92,14 @@ def sky_at(heavens: Heavens, air: Air) -> Sky:
     above = _paler(mean_over_sky(table, 2 * RISE), 0.5) * light_level + _NIGHT_LIGHT * night
     sunward = mean_over_sky(table, SUNWARD * np.sqrt(1 - RISE**2)) * light_level * (1 - grey)
     sun_hue = _paler(sun_colour(max(altitude_deg, 1.0)), 0.12)
+    above += sun_hue * (0.05 * sun_level * ramp(altitude_deg, 20, 4))  # The golden air round a low sun.
     key, to_light = (sun_hue * sun_level, heavens.to_sun) if sun_level else (_MOONLIGHT * moon, heavens.to_moon)
     table = table * sky_level + _NIGHT_SKY * night
 
     # Cloud turns the sun's light into light from all round.
-    gloom = (above + 0.38 * key * max(to_light[1], 0)) * (1 - 0.2 * air.rain)
+    gloom = (above + 0.42 * key * max(to_light[1], 0)) * (1 - 0.15 * air.rain + 0.3 * air.lying)
     gloom += (float(gloom @ _LUMINANCE) * _OVERCAST_HUE - gloom) * (0.8 - 0.5 * min(night, 1))
-    murk = gloom * (0.62 + 0.25 * fog) * (1 - 0.55 * min(night, 1))
+    murk = gloom * (0.55 + 0.3 * fog) * (1 - 0.7 * min(night, 1))
     veil = 1 - (1 - grey) * np.exp(-(haze_pm - _FADES_BY / CLEAREST_M) * _FOG_DEPTH_M / (RISE[..., None] + 0.03))
     table += (murk - table) * veil
     above += (gloom - above) * grey
@@ -106,7 +107,7 @@ def sky_at(heavens: Heavens, air: Air) -> Sky:
     albedo = _GROUND_ALBEDO + (_SNOW_ALBEDO - _GROUND_ALBEDO) * air.lying
     lit = _paler(sun_colour(max(altitude_deg + _CLOUDS_SEE_DEG, 0.0)), 0.1) * cloud_level
     shade = 0.72 * mean_over_sky(table) + 0.13 * lit
-    lit += shade * 0.5 + 0.35 * _MOONLIGHT * moon
+    lit += shade * 0.5 + 0.3 * _MOONLIGHT * moon
     return Sky(
         heavens,
         frozen(table.astype(np.float32)),
@@ -120,7 +121,7 @@ def sky_at(heavens: Heavens, air: Air) -> Sky:
         sun_hue * ramp(altitude_deg, -2, 0) * (1 - grey) ** 2,
         1 + (_FAR_BLUE - 1) * (1 - max(grey, ramp(air.visibility_m, 20_000, 3000))),
         haze_pm,
-        ramp(float((above + 0.2 * key) @ _LUMINANCE), 0.34, 0.07),
+        ramp(float((above + 0.2 * key) @ _LUMINANCE), 0.42, 0.12),
         tuple(np.sqrt(np.minimum((above + 0.35 * key) / 0.8, 1)).tolist()),
     )
 

@@ -9,7 +9,7 @@ import numpy as np
 from common.arrays import F32, U8
 
 _SIDE = 512
-_BILLOWS = ((14.0, 0.55), (30.0, 0.34), (64.0, 0.2))
+_BILLOWS = ((16.0, 0.36), (36.0, 0.24), (80.0, 0.17))
 """Waves across the texture, and strength."""
 
 
@@ -22,7 +22,7 @@ def noise_texture() -> U8:
         field = np.fft.irfft2(white * spectrum)
         return np.asarray(field / field.std())
 
-    heaps = noise(np.minimum(waves / 6, 1) / (waves + 7) ** 2.3)
+    heaps = noise(np.minimum(waves / 5, 1) / (waves + 3) ** 2.0)
     for count, strength in _BILLOWS:
         heaps += strength * np.abs(noise(np.exp(-(((waves - count) / (0.4 * count)) ** 2))))
     heaps = (heaps - heaps.mean()) / heaps.std()

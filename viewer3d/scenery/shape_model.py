@@ -35,6 +35,8 @@ _UNLIMITED_M = 2000.0
 """The furthest that MSTS could draw, so an author who wrote it meant "always"."""
 _COARSER_FROM_M = (30.0, 70.0, 150.0, 350.0, 800.0)
 _RIGID_FROM_M = 150.0
+_FAR_PIXELS = 1.6
+"""From that far off, detail of this size may go: most of a stage is seen from well beyond where it starts."""
 _WORTH_SIMPLIFYING = 200
 """Triangles."""
 _NIGHT_SUB_OBJECT = 1
@@ -153,7 +155,7 @@ def _stages(
         if distance_m >= rigid_from_m and stage.node.any():
             stage = stage._replace(node=np.zeros_like(stage.node))
         if len(stage.triangles) > _WORTH_SIMPLIFYING:
-            stage = _coarser(stage, distance_m * PIXEL_R, is_track)
+            stage = _coarser(stage, distance_m * PIXEL_R * (1 if distance_m < _RIGID_FROM_M else _FAR_PIXELS), is_track)
         if stage is not before:
             yield distance_m, stage
 

@@ -23,7 +23,7 @@ void main() {
 #if CLOUD_SLICES > 1
     float cover = clouds(direction, 0.5).a;
 #else
-    float cover = smoothstep(0.0, 0.14, thickness(textureLod(noise, cloud_uv(direction * distance_to(CLOUD_BASE_M + 200.0, direction)), 0.0).r));
+    float cover = smoothstep(-0.04, 0.17, thickness(textureLod(noise, cloud_uv(direction * distance_to(CLOUD_BASE_M + 200.0, direction)), 0.0).r));
 #endif
     // The sun burns through far clouds and haze that hide the others.
     float through = exp(-haze_pm * 350.0 / (max(direction.y, 0.0) + 0.03));

@@ -2,7 +2,7 @@
 
 uniform sampler2D noise;  // See `noise.py`.
 
-const float CLOUD_REPEAT_M = 16000.0, CLOUD_BASE_M = 1300.0, CLOUD_DEPTH_M = 380.0;
+const float CLOUD_REPEAT_M = 16000.0, CLOUD_BASE_M = 1300.0, CLOUD_DEPTH_M = 620.0;
 
 // The layer curves down to the horizon with the earth.
 float distance_to(float height_m, vec3 direction) {
@@ -21,7 +21,7 @@ float thickness(float red) {
 // How much of a cloud in that direction shows through the air.
 float cloud_clearness(vec3 direction) {
     float distance_m = distance_to(CLOUD_BASE_M, direction);
-    return exp(-distance_m / 26000.0 - haze_pm * 350.0 / (max(direction.y, 0.0) + 0.03)) * smoothstep(0.0, 0.05, direction.y);
+    return exp(-distance_m / 20000.0 - haze_pm * 350.0 / (max(direction.y, 0.0) + 0.03)) * smoothstep(0.01, 0.09, direction.y);
 }
 
 float cloud_over(vec3 direction) {
@@ -43,8 +43,12 @@ float silver_lining(vec3 direction) {
 // `rise` is from 0 at the base to 1 at the top. The heaps narrow upward, and are worn ragged by finer noise.
 float heap(vec3 position, float rise, float blur) {
     vec2 place = cloud_uv(position);
-    float worn = textureLod(noise, place * 5.0 + rise * vec2(0.031, 0.023), blur + 1.3).r - 0.5;
-    return thickness(textureLod(noise, place, blur).r) + 0.11 * worn - 0.42 * rise * rise - 0.08 * max(1.0 - 8.0 * rise, 0.0);
+    float inside = thickness(textureLod(noise, place, blur).r) - 0.3 * rise * (0.3 + rise) - 0.1 * max(1.0 - 7.0 * rise, 0.0);
+    if (inside < -0.1) return inside;
+    // Two flat patterns that lean different ways add up to a solid one.
+    float worn = textureLod(noise, place * 5.0 + rise * vec2(0.3, 0.1), blur + 1.8).r;
+    worn += textureLod(noise, place.yx * 6.0 - rise * vec2(0.2, 0.3), blur + 1.8).r;
+    return inside + 0.13 * (worn - 1.15);
 }
 
 // rgb: its light, multiplied by a: how much of the sky it hides. `dither` hides the slices.
@@ -59,8 +63,8 @@ vec4 clouds(vec3 direction, float dither) {
         float inside = heap(position, rise, blur);
         if (inside > 0.0) {
             float behind = heap(position + to_light.xyz * 220.0, rise + 0.3 * to_light.y, blur + 1.0);
-            float lit = exp(-5.5 * max(behind + 0.04, 0.0) / (1.0 + 4.0 * cloud * cloud * cloud)) * (0.55 + 0.45 * min(3.0 * rise, 1.0));
-            float hides = (1.0 - exp(-inside * step_m * 0.11)) * (1.0 - sum.a);
+            float lit = exp(-9.0 * max(behind + 0.05, 0.0) / (1.0 + 7.0 * cloud * cloud * cloud)) * (0.4 + 0.6 * min(3.0 * rise, 1.0));
+            float hides = (1.0 - exp(-inside * step_m * 0.08)) * (1.0 - sum.a);
             sum += vec4(mix(cloud_shade.rgb, cloud_lit.rgb * lining, lit), 1.0) * hides;
         }
     }

@@ -24,14 +24,14 @@ vec3 sky_colour(vec3 direction) {
 // rgb: the light that haze adds. a: how much of the surface shows through, which is none where the world ends.
 vec4 haze_at(vec3 position) {
     float distance_m = max(length(position), 0.01);
-    float ending = smoothstep(0.6, 1.0, distance_m / horizon_m);
-    float clear = exp(-distance_m * haze_pm) * (1.0 - ending * ending);
+    float ending = clamp(2.5 * distance_m / horizon_m - 1.5, 0.0, 1.0);
+    float clear = exp(-distance_m * haze_pm) * (1.0 - ending * ending * ending);
     return vec4(sky_colour(position / distance_m) * mix(vec3(1.0), haze_tint.rgb, clear) * (1.0 - clear), clear);
 }
 
 // From the sky and the ground.
 vec3 ambient(vec3 normal) {
-    return mix(from_below.rgb, from_above.rgb, 0.56 + 0.44 * normal.y) + from_sunward.rgb * dot(normal, sun_bearing.xyz);
+    return mix(from_below.rgb, from_above.rgb, 0.62 + 0.38 * normal.y) + from_sunward.rgb * dot(normal, sun_bearing.xyz);
 }
 
 vec3 daylight(vec3 normal) {

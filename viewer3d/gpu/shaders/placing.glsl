@@ -25,7 +25,7 @@ Vertex placed() {
     vec4 local = vec4(in_position, 1.0);
 #if defined(PER_VERTEX) && !defined(TREES) && !defined(TERRAIN) && !defined(WATER) && !defined(DECAL) && !defined(TRACK)
     // With no samples to dissolve by, a thing rises from the ground. Not one that stands far above its origin.
-    local.y *= local.y < 40.0 ? max(in_presence, step(100.0, length(local.xz))) : 1.0;
+    local.y *= local.y < 40.0 ? max(in_presence, step(1e4, dot(local.xz, local.xz))) : 1.0;
 #endif
     vec3 position = vec3(dot(in_row_x, local), dot(in_row_y, local), dot(in_row_z, local));
 #if defined(TREES)
@@ -51,7 +51,7 @@ Vertex placed() {
 #else
     vec3 normal = vertex.normal;
     vertex.normal = normalize(vec3(dot(in_row_x.xyz, normal), dot(in_row_y.xyz, normal), dot(in_row_z.xyz, normal)) + 1e-6);
-    vertex.kind = int(in_normal.w) % NIGHT_ONLY;
+    vertex.kind = int(in_normal.w) & (NIGHT_ONLY - 1);
     // A part for the night only is drawn a little nearer, clear of the wall behind it, or by day at no size at all.
     if (int(in_normal.w) >= NIGHT_ONLY) position *= max(darkness, underground) > 0.25 ? 0.9993 : 0.0;
 #endif

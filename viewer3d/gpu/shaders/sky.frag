@@ -13,8 +13,8 @@ in vec2 lean;
 void main() {
     vec3 texel = texture(noise, uv).rgb;
     float inside = thickness(texel.r);
-    float lit = clamp(0.95 - inside * (1.9 - 1.25 * cloud * cloud) - dot(texel.gb - 0.5, lean), 0.0, 1.0);
-    colour = vec4(mix(clear_colour, mix(shade_colour, lit_colour, lit), smoothstep(0.0, 0.14, inside)), 1.0);
+    float lit = clamp(0.95 - inside * (2.4 - 1.75 * cloud * cloud) - dot(texel.gb - 0.5, lean), 0.0, 1.0);
+    colour = vec4(mix(clear_colour, mix(shade_colour, lit_colour, lit), smoothstep(-0.04, 0.17, inside)), 1.0);
 }
 #else
 in vec3 ray;

@@ -29,7 +29,7 @@ void main() {
     shade_colour = tone(mix(sky, cloud_shade.rgb, clearness));
     lit_colour = tone(mix(sky, cloud_lit.rgb * silver_lining(direction), clearness));
     if (corner.y == 0) shade_colour = lit_colour = clear_colour;
-    lean = (1.1 * to_light.xz - 1.7 * direction.xz) * (1.0 - 0.6 * cloud * cloud);
+    lean = (0.7 * to_light.xz - 0.9 * direction.xz) * (1.0 - 0.6 * cloud * cloud);
 #endif
     gl_Position = view_projection * vec4(ray, 1.0);
     gl_Position.z = 0.5 * gl_Position.w;
