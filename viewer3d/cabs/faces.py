@@ -8,9 +8,10 @@ from msts.cab import Action, Colour, Dial, Digital, Firebox, Frames, Gauge
 from viewer3d.cabs.atlas import part_of
 from viewer3d.cabs.cab_frame import PLAIN, Edges, Tint, turned, upright
 from viewer3d.cabs.indicator import Indicator
+from viewer3d.cabs.meanings import Manner
 from viewer3d.cabs.panel import POINTER_STYLES, Art
 
-_INSTRUMENT_GLOW = 0.85
+_INSTRUMENT_GLOW, _HANDLE_GLOW = 0.85, 0.2
 _LAMPS = (Action.DISPLAY, Action.SIGNAL)
 _ALIGNMENTS = {1: 0.5, 3: 1.0}
 _LINE_PER_FIGURE = 1.6
@@ -60,7 +61,9 @@ def _needle(dial: Dial, indicator: Indicator, art: Art) -> bytes:
 def _frame(frames: Frames, indicator: Indicator, art: Art) -> bytes:
     frame = round(indicator.position)
     is_alight = frames.action in _LAMPS and (frame > 0 or len(art.cells) > 3)
-    return upright(art.place, art.cells[frame], PLAIN, art.is_lit or is_alight)
+    return upright(
+        art.place, art.cells[frame], PLAIN, art.is_lit or is_alight or _HANDLE_GLOW * (indicator.manner != Manner.NONE)
+    )
 
 
 def _gauge(gauge: Gauge, indicator: Indicator, art: Art) -> bytes:

@@ -16,7 +16,7 @@ _HALF_FIELD_R = math.radians(45 / 2)
 _HEADROOM, _LEAST_BELOW_HORIZON, _LEAST_WIDTH = 0.14, 0.45, 0.6
 """Shares of the picture that always show."""
 _FOOTROOM = 0.07
-"""Share of the window that the HUD takes along its foot. Controls stay above it where there is room."""
+"""Share of the picture that is kept below the middle of every control, for the HUD along the foot of the window."""
 _SPARE_ABOVE = 0.7
 """Of what a tall window has to spare."""
 
@@ -39,12 +39,13 @@ def framing(height: float, pitch_down_r: float, controls: Iterable[Edges], aspec
     aside = WIDTH * (1 - _LEAST_WIDTH) / 2
     ahead = (aside, horizon - _HEADROOM * height, WIDTH - aside, horizon + _LEAST_BELOW_HORIZON * height)
     lefts, tops, rights, bottoms = zip(ahead, *controls, strict=True)
+    lowest_middle = max(top + bottom for top, bottom in zip(tops, bottoms, strict=True)) / 2
+    bottoms += (lowest_middle + _FOOTROOM * height,)
     left, top, right, bottom = max(min(lefts), 0), max(min(tops), 0), min(max(rights), WIDTH), min(max(bottoms), height)
     high = max(min(height, WIDTH / aspect), bottom - top, (right - left) / aspect)
     wide = high * aspect
     x = _start(min(max((WIDTH - wide) / 2, right - wide), left), wide, WIDTH)
-    footing = min(bottom + _FOOTROOM * high - high, top)
-    resting = _start(max(footing, min((height - high) / 2, top)), high, height, _SPARE_ABOVE)
+    resting = _start(max(bottom - high, min((height - high) / 2, top)), high, height, _SPARE_ABOVE)
     y = _start(resting - pan, high, height, _SPARE_ABOVE)
     return Framing(
         (x, y, x + wide, y + high),

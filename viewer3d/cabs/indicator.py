@@ -8,6 +8,7 @@ from bisect import bisect_right
 
 import numpy as np
 
+from common.clock import clock_text
 from msts.cab import WHITE, Action, CabControl, Colour, Digital, Frames, Gauge
 from viewer3d.cabs.meanings import IN_OTHER_UNITS, UNITS, Manner, Measure, Unit, meaning_of
 
@@ -141,11 +142,6 @@ def _figures(control: Digital, value: float) -> str:
     return f"{value:z0{width}.{decimals}f}"
 
 
-def clock_text(clock_s: float, *, twelve_hours: bool = False, seconds: bool = False) -> str:
-    hours, rest_s = divmod(int(clock_s), 3600)
-    hours = (hours - 1) % 12 + 1 if twelve_hours else hours % 24
-    return f"{hours:02}:{rest_s // 60:02}" + f":{rest_s % 60:02}" * seconds
-
-
 def _time(control: Digital, clock_s: float) -> str:
-    return clock_text(clock_s, twelve_hours=control.style == "12HOUR", seconds=control.decimals > 0)
+    text = clock_text(clock_s)[: None if control.decimals else 5]
+    return f"{(int(text[:2]) - 1) % 12 + 1:02}{text[2:]}" if control.style == "12HOUR" else text

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from common.clock import clock_text
 from physics.controls import Control, Handle
-from viewer3d.cabs.indicator import Indicator, clock_text
+from viewer3d.cabs.indicator import Indicator
 from viewer3d.cabs.meanings import Manner, Measure
 from viewer3d.roles.bindings import Overrides, chords_of
 
@@ -64,7 +65,9 @@ def label_text(
     first = indicators[0]
     if first.manner == Manner.NONE:
         return "\n".join(lines)
-    keys = "  and  ".join(chord for id_ in binding_ids(first.meaning.control) for chord in chords_of(id_, overrides)[:1])
+    keys = "  and  ".join(
+        chord for id_ in binding_ids(first.meaning.control) for chord in chords_of(id_, overrides)[:1]
+    )
     how = "Click to shovel" if first.meaning.control == Control.SHOVEL else _HOW[first.manner]
     return "\n".join([*lines, f"{how}, or use  {keys}" if keys else how])
 

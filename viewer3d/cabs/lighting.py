@@ -8,7 +8,6 @@ from viewer3d.moment import Moment
 _NIGHT, _LAMPLIGHT = (0.2, 0.22, 0.29), (0.88, 0.78, 0.6)
 _DARK_BELOW = 0.3
 """Of full daylight."""
-_TUNNEL_MOUTH_S = 0.6
 
 
 class CabLighting:
@@ -17,18 +16,10 @@ class CabLighting:
         """What falls on pictures that were painted for the day."""
         self.lamp = 0.0
         self._light = Light.DAY
-        self._covered: float | None = None
 
     def update(self, moment: Moment) -> None:
-        doings = moment.train.doings
-        covered, self.lamp = (
-            float(doings["in_tunnel"][moment.stance.car]),
-            float(doings["cab_light"][moment.snapshot.cab.car]),
-        )
-        step = moment.elapsed.real_s / _TUNNEL_MOUTH_S
-        was = covered if self._covered is None else self._covered
-        self._covered = min(max(covered, was - step), was + step)
-        daylight = moment.ambience.daylight * (1 - self._covered)
+        self.lamp = float(moment.train.doings["cab_light"][moment.snapshot.cab.car])
+        daylight = moment.ambience.daylight * (1 - moment.ambience.underground)
         red, green, blue = (each + (1 - each) * daylight for each in (_LAMPLIGHT if self.lamp else _NIGHT))
         self.colour = red, green, blue
         self._light = Light.DAY if daylight > _DARK_BELOW else Light.CAB_LIGHT if self.lamp else Light.NIGHT
