@@ -99,7 +99,7 @@ def demand_traction(train: TrainDynamics, level: float, direction: int = 1) -> N
     if Control.GEAR in desk.levers:
         cab["gear"] = max(gear, 1)
     cab["pantograph"] = cab["breaker"] = cab["diesel_engine"] = cab["helper_engines"] = 1
-    cab["manual_firing"] = cab["idle_s"] = 0
+    cab["idle_s"] = 0
 
 
 def demand_brake(train: TrainDynamics, level: float) -> None:

@@ -19,8 +19,8 @@ from simulator.queries import Query
 from simulator.trains.train import Train
 
 POINTS_REACH_M = 10.0
-_COUPLING_REACH_M = 4.5
-_BESIDE_TRACK_M = 4.0
+_COUPLING_REACH_M = 5.0
+_BESIDE_TRACK_M = 4.5
 _OTHER_LEVEL_M = 6.0
 """Further above or below than this, a track is on a bridge or in a tunnel."""
 _NO_SUCH_CAR = "There is no such car"

@@ -18,6 +18,9 @@ _CARD_WIDTH, _CARD_PADDING = 700.0, 26.0
 
 
 def draw_hud(canvas: Canvas, hud: Hud) -> None:
+    if hud.help:
+        key_lists.draw_help(canvas, hud.help)
+        return
     top = MARGIN
     if hud.driving:
         (_strip if hud.driving.strip else _cab)(canvas, hud.driving)
@@ -40,9 +43,7 @@ def draw_hud(canvas: Canvas, hud: Hud) -> None:
         key_lists.draw_prompt(canvas, hud.prompt, _STRIP_HEIGHT * bool(hud.driving and hud.driving.strip))
     if hud.label:
         _label(canvas, hud.label)
-    if hud.help:
-        key_lists.draw_help(canvas, hud.help)
-    elif hud.card:
+    if hud.card:
         _card(canvas, hud.card)
     elif hud.paused:
         below = canvas.height * 0.36 + canvas.banner(canvas.height * 0.36, "Paused", size_pt=30)

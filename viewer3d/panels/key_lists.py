@@ -9,7 +9,7 @@ from viewer3d.ui import theme
 
 _ROW, _HEADING_ROWS = 21.0, 1.7
 _GAP = 14.0
-_COLUMN = 316.0
+_COLUMN = 330.0
 _MOST_COLUMNS = 4
 
 
@@ -17,13 +17,13 @@ def draw_help(canvas: Canvas, groups: Groups) -> None:
     """In as many columns as let it be drawn largest. It shrinks to fit a small window."""
     room = canvas.width - MARGIN, canvas.height - MARGIN
     counts = tuple(len(rows) for _, rows in groups)
-    starts, k = max((_layout(counts, columns, room) for columns in range(2, _MOST_COLUMNS + 1)), key=lambda x: x[1])
+    starts, k = max((_layout(counts, columns, room) for columns in range(_MOST_COLUMNS, 1, -1)), key=lambda x: x[1])
     columns = [groups[start:end] for start, end in itertools.pairwise(starts)]
-    width, height = k * (len(columns) * _COLUMN + _GAP), k * (_rows(counts, starts) * _ROW + PADDING)
+    width, height = k * len(columns) * _COLUMN, k * (_rows(counts, starts) * _ROW + PADDING)
     left, top = (canvas.width - width) / 2, (canvas.height - height) / 2
     canvas.panel(left, top, width, height, 0.98)
     for index, column in enumerate(columns):
-        _groups(canvas, column, left + k * (index * _COLUMN + _GAP), top + k * PADDING, _COLUMN - _GAP, k)
+        _groups(canvas, column, left + k * (index * _COLUMN + _GAP), top + k * PADDING, _COLUMN - 2 * _GAP, k)
 
 
 def draw_prompt(canvas: Canvas, groups: Groups, above: float) -> None:
@@ -57,7 +57,7 @@ def _layout(counts: tuple[int, ...], columns: int, room: tuple[float, float]) ->
     """The group with which each column starts, then their number; and the scale at which that fits."""
     cuts = itertools.combinations(range(1, len(counts)), columns - 1)
     starts = min(((0, *cut, len(counts)) for cut in cuts), key=functools.partial(_rows, counts))
-    return starts, min(1.0, room[0] / (columns * _COLUMN + _GAP), room[1] / (_rows(counts, starts) * _ROW + PADDING))
+    return starts, min(1.0, room[0] / (columns * _COLUMN), room[1] / (_rows(counts, starts) * _ROW + PADDING))
 
 
 def _rows(counts: tuple[int, ...], starts: tuple[int, ...]) -> float:

@@ -130,7 +130,8 @@ class Crewman(Trainman):
         engine = look.vehicle and look.vehicle.engine
         given_m = engine.head_out_m if engine and len(engine.head_out_m) == 3 and any(engine.head_out_m) else None
         x_m, y_m, z_m = given_m or look.eye_m or (1.0, 0.7 * height_m, length_m / 2 - 1.5)
-        x_m = math.copysign(max(abs(x_m), width_m / 2 + _LEANS_OUT_M), x_m)
+        seat_m = look.vehicle.wagon.cab_eye_m if look.vehicle else ()  # Files give the right side, wherever he sits.
+        x_m = math.copysign(max(abs(x_m), width_m / 2 + _LEANS_OUT_M), seat_m[0] if seat_m else x_m)
         along = 1 if look.car_class == "steam" else end  # A footplate has no second end to walk to.
         return along * x_m * (-1 if self.role == Role.FIREMAN else 1), y_m, along * z_m
 

@@ -9,8 +9,8 @@ from simulator.shunting import FindRails
 from viewer3d.roles.steering import Steering
 from viewer3d.roles.subject import Subject
 
-EYE_HEIGHT_M = 1.9
-"""Above the ground or the track's line, which is the foot of the ballast."""
+_EYE_HEIGHT_M = 2.2
+"""Above the ground or the foot of the ballast. He is tall, so as to see over the edge of a platform."""
 _WALK_MPS = 3.0
 _HIGHEST_STEP_M = 2.5
 _STRIDE_M = 0.7
@@ -30,7 +30,7 @@ class Walker:
 
     @property
     def eye(self) -> F64:
-        return np.asarray(self.feet_m + np.array([0, EYE_HEIGHT_M, 0]))
+        return np.asarray(self.feet_m + np.array([0, _EYE_HEIGHT_M, 0]))
 
     def walk(self, steering: Steering, heading_r: float, subject: Subject) -> None:
         right = steering.axis("walk.left", "walk.right", 2 * steering.sticks.move[0])

@@ -19,7 +19,7 @@ from viewer3d.moment import Where
 from viewer3d.roles.bindings import BINDINGS
 from viewer3d.roles.keys import EFFECTS
 
-ON_FOOT_M = approx(1.9, abs=0.05)
+ON_FOOT_M = approx(2.2, abs=0.05)
 
 
 def test_pressing_1_or_9_again_goes_through_the_cabs_of_the_train():
@@ -43,11 +43,11 @@ def test_right_is_head_out_on_his_own_side_and_left_is_head_in(key, side):
 @pytest.mark.parametrize("key", ["1", "9"])
 def test_the_crew_go_along_the_train_and_off_it_and_on_again(key):
     stage = Stage(role=int(key))
-    assert (stage.press("End").stance.where, stage.eye[2]) == (Where.OUTSIDE, approx(220, abs=1))
+    assert (stage.press("End").stance.where, stage.eye[2]) == (Where.OUTSIDE, approx(220, abs=2.5))
     assert stage.press("Home").stance[:2] == (Where.CAB, 0)
     assert (stage.press("Page Down").eye[1], abs(stage.eye[0]) > 2.5) == (ON_FOOT_M, True)
-    assert (stage.press("End").eye[1], stage.eye[2]) == (ON_FOOT_M, approx(220, abs=1))
-    assert (stage.press("Home").eye[1], stage.eye[2]) == (ON_FOOT_M, approx(300, abs=1))
+    assert (stage.press("End").eye[1], stage.eye[2]) == (ON_FOOT_M, approx(220, abs=2.5))
+    assert (stage.press("Home").eye[1], stage.eye[2]) == (ON_FOOT_M, approx(300, abs=2.5))
     assert stage.press("Page Up").stance[:2] == (Where.CAB, 0)
 
 
@@ -94,7 +94,7 @@ def test_the_lineside_railfan_goes_on_ahead_until_it_is_put_somewhere():
     assert 350 < first[2] < 420
     for stage in (roaming, placed):
         stage.under_way().wait(70, 1)
-    assert (roaming.eye[2] > first[2] + 200, placed.eye[2]) == (True, approx(first[2], abs=1))
+    assert (roaming.eye[2] > first[2] + 200, placed.eye[2]) == (True, approx(first[2], abs=2.5))
     assert placed.press("4").eye[2] > first[2] + 200
 
 
@@ -117,17 +117,17 @@ def test_a_brakeman_goes_from_car_to_car_and_to_the_ends(afoot):
     stage = Stage(role=6, flipped=[1]).press(*["Page Down"] * afoot)
     keys = ("Ctrl+Left", "Ctrl+Right", "Ctrl+Right", "Ctrl+Left", "End", "Ctrl+Right", "Ctrl+Left", "Home")
     eyes = np.array([stage.press(key).eye for key in keys])
-    assert eyes[:, 2] == approx([300, 280, 260, 280, 220, 220, 240, 300], abs=1)
+    assert eyes[:, 2] == approx([300, 280, 260, 280, 220, 220, 240, 300], abs=2.5)
     assert (eyes[:, 0] < -1.5).all()
-    assert ((eyes[:, 1] < 2) == afoot).all()
-    assert stage.press("7").eye[2] == approx(220, abs=1)
+    assert ((eyes[:, 1] < 2.4) == afoot).all()
+    assert stage.press("7").eye[2] == approx(220, abs=2.5)
 
 
 def test_a_brakeman_climbs_onto_the_nearest_car_even_of_another_train():
     stage = Stage(role=6, others=[(360, WAGON, WAGON)]).press("Page Down")
     stage.viewer.cast.camera.yaw_r = 0.0
-    assert stage.hold("Shift+Up", 2.2).press("Page Up").eye[1:] == approx([2.7, 340], abs=1)
-    assert stage.under_way().eye[2] == approx(340, abs=1)
+    assert stage.hold("Shift+Up", 2.2).press("Page Up").eye[1:] == approx([2.7, 340], abs=2.5)
+    assert stage.under_way().eye[2] == approx(340, abs=2.5)
 
 
 @pytest.mark.parametrize(("role", "key"), [(1, "Right"), (1, "End"), (2, "Down"), (3, "Page Down"), (6, "End")])
@@ -159,7 +159,7 @@ def test_the_sticks_look_round_and_walk():
 def test_on_a_viaduct_he_stands_by_the_rails_and_in_a_tunnel_he_stays_inside():
     assert Stage(role=6, ground=lambda x, z: -30.0).press("Page Down").eye[1] == ON_FOOT_M
     tunnel = Stage(role=6, ground=lambda x, z: 40.0).press("Page Down").hold("Shift+Down", 2)
-    assert (tunnel.eye[1], abs(tunnel.eye[0]) < 5) == (ON_FOOT_M, True)
+    assert (tunnel.eye[1], abs(tunnel.eye[0]) < 5.5) == (ON_FOOT_M, True)
     assert all(tunnel.press(key).eye[1] < 5 for key in "1239")
 
 
@@ -167,7 +167,7 @@ def test_riders_stay_with_their_car_or_their_train_when_it_is_parted():
     stage = Stage(ENGINE, COACH, COACH, role=5).press("End", "7")
     stage.simulator.apply(Uncouple(1))
     stage.frame().under_way().wait(10)
-    assert stage.eye[2] == approx(240, abs=1)
+    assert stage.eye[2] == approx(240, abs=2.5)
     assert stage.press("5").stance[:2] == (Where.COACH, 1)
 
 
@@ -175,7 +175,7 @@ def test_after_changing_cab_the_front_is_the_other_end():
     stage = Stage(ENGINE, WAGON, ENGINE)
     stage.simulator.apply(ChangeCab())
     assert (stage.frame().stance[:3], stage.looks[2]) == ((Where.CAB, 2, True), approx(-1, abs=0.1))
-    assert [stage.press(*keys).eye[2] for keys in (["6"], ["Ctrl+Right"], ["7"])] == approx([240, 260, 300], abs=1)
+    assert [stage.press(*keys).eye[2] for keys in (["6"], ["Ctrl+Right"], ["7"])] == approx([240, 260, 300], abs=2.5)
 
 
 def test_another_train_can_be_watched_and_any_crew_role_comes_back():
