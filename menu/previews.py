@@ -91,8 +91,9 @@ class Previews:
 
 
 def _way(drawn: RouteMap, path: TrainPath | None, ends: tuple[str, ...]) -> Way | None:
-    through_m = [node.position_m[::2] for node in path.main_line()] if path else []
-    points_m: F64 = np.array(through_m or [drawn.places[name] for name in ends if name in drawn.places])
+    points_m: F64 = np.array([drawn.places[name] for name in ends if name in drawn.places])
+    if path:
+        points_m = np.array([node.position_m[::2] for node in path.main_line()])
     if not len(points_m):
         return None
     points_m = drawn.way(points_m)

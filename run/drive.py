@@ -167,7 +167,7 @@ class _Drive:
         )
         saver = Saver(start, recorder, self._painter.thumbnails.ask)
         times = FrameTimes(1 / (options.fps or _USUAL_FPS))
-        sound = None if options.offscreen else SoundViewer(setting, simulator.layout, settings.volume)
+        sound = None if options.offscreen else SoundViewer(setting, volume=settings.volume)
         viewer = Viewer(recorder, simulator.snapshot(), viewer_options, saver, cabs, sound)
 
         def advance(clock_s: float) -> None:

@@ -31,7 +31,7 @@ class FrameTimes:
     def add(self, world: World, *times_s: float) -> None:
         for series, time_s in zip(self._times_ms.values(), times_s, strict=True):
             series.append(1000 * time_s)
-        self.draw_calls, self.triangles = len(world.opaque) + len(world.blended), world.triangles
+        self.draw_calls, self.triangles = world.draw_calls, world.triangles
         self._process_cpu_s[1:] = [time.process_time()]
 
     def recent_ms(self, frames: int) -> dict[str, list[float]]:

@@ -1,5 +1,6 @@
 """The launcher as a player meets it, from its checks to a moving train in a real window."""
 
+import io
 import os
 import re
 import subprocess
@@ -12,6 +13,8 @@ import psutil
 import pytest
 from PIL import Image, ImageStat
 
+from common.save_files import Kind, list_saves
+from common.settings import load_settings
 from tests.display import PROJECT, private_display, wait_for
 from viewer3d.ui.theme import ACCENT
 
@@ -19,6 +22,7 @@ pytestmark = pytest.mark.skipif(not sys.platform.startswith("linux"), reason="ne
 
 LAUNCHER = [sys.executable, "-m", "launcher"]
 BRASS = [round(255 * part) for part in ACCENT[:3]]
+SMALL_GAME = '{"window_size": [320, 200], "preset": "low"}'
 NO_EGL = {"__EGL_VENDOR_LIBRARY_FILENAMES": os.devnull}
 
 
@@ -30,7 +34,8 @@ def launch(*arguments, **environment):
 @pytest.fixture
 def home(tmp_path, demo_content, monkeypatch):
     """Settings of its own, and the cache that the other tests have filled."""
-    (tmp_path / "cache").symlink_to(Path(os.environ["FOOTPLATE_HOME"], "cache"))
+    (cache := Path(os.environ["FOOTPLATE_HOME"], "cache")).mkdir(exist_ok=True)
+    (tmp_path / "cache").symlink_to(cache)
     monkeypatch.setenv("FOOTPLATE_HOME", str(tmp_path))
     return tmp_path
 
@@ -72,59 +77,49 @@ def test_with_no_display_and_no_egl_it_drives_without_a_picture(home):
     assert not list(home.glob("*.png"))
 
 
-def choose_in_the_menu(display, launcher, answers):
-    menu = display.find_window("^Footplate menu$", launcher)
-
-    def shows_drive():
-        return BRASS in np.asarray(display.screenshot())[550].tolist()
-
-    def opens_dialog():
-        display.keys(menu, "ctrl+o")
-        time.sleep(1)
-        return not shows_drive()  # A dialog dims what is behind it.
-
-    wait_for(shows_drive, "the Drive button")
-    display.focus(menu)
-    time.sleep(1)
-    if answers:
-        wait_for(opens_dialog, "the folder dialog", 15)
-    for answer in answers:
-        display.type(menu, answer)
-        display.keys(menu, "Return")
-        time.sleep(1)
-    display.keys(menu, "F5")
+MENU, GAME = "^Footplate menu$", "^Footplate$"
 
 
-def drive_off(display, game):
-    """Until the ground ahead of the cab has kept changing for a while, with time running at eight times."""
+def menu_of(display, launcher):
+    """Once it shows its Drive button."""
+    menu = display.find_window(MENU, launcher)
+    wait_for(lambda: (np.asarray(display.screenshot()) == BRASS).all(axis=2).sum() > 10_000, "the Drive button")
+    return menu
 
-    def ground():
-        return np.asarray(display.screenshot().convert("L"), float)[220:360, 400:640]
 
-    wait_for(lambda: np.median(np.asarray(display.screenshot())[20:100, 160:480]) > 90, "daylight after loading")
+def saved_clock_s(display, game):
+    """F2 tells that the game is loaded and hears keys, and its save tells the time."""
+    before = len(list_saves())
+
+    def has_saved():
+        display.keys(game, "F2")
+        time.sleep(0.5)
+        return len(list_saves()) > before
+
+    wait_for(has_saved, "a save")
+    return list_saves()[0][1].clock_s
+
+
+def drive_off_and_quit(display, launcher):
+    """For half a minute on the clock, however slow the machine: a long train only creeps until its brakes are off."""
+    game = display.find_window(GAME, launcher)
+    assert display.windows(MENU) == []
+    saved_clock_s(display, game)
     display.keys(game, "w", "ctrl+semicolon", *["d"] * 5, *["ctrl+alt+Page_Up"] * 3)
-    for _ in range(15):
-        before = ground()
-        time.sleep(0.6)  # Four seconds on the clock at least: a long train only creeps until its brakes are off.
-        wait_for(lambda before=before: abs(ground() - before).mean() > 2, "the train to move")
+    began_s = saved_clock_s(display, game)
+    wait_for(lambda: saved_clock_s(display, game) > began_s + 30, "the clock to run")
+    display.keys(game, "ctrl+q")
 
 
-def drive_from_the_launcher(home, answers):
-    """Types `answers` into the menu, drives by keyboard, and quits the game and then the menu. Gives the summary."""
-    (home / "settings.json").write_text('{"window_size": [640, 360], "preset": "low"}')
-    with private_display((1024, 700)) as display:
-        launcher = display.start(LAUNCHER, stdout=subprocess.PIPE, text=True)
-        choose_in_the_menu(display, launcher, answers)
-        game = display.find_window("^Footplate$", launcher)
-        assert display.windows("^Footplate menu$") == []
-        drive_off(display, game)
-        children = psutil.Process(launcher.pid).children(recursive=True)
-        display.keys(game, "ctrl+q")
-
-        display.keys(display.find_window("^Footplate menu$", launcher), "ctrl+q")
-        summary = launcher.communicate(timeout=60)[0]
-        assert launcher.returncode == 0
-        wait_for(lambda: not any(map(is_alive, children)), "every child to end")
+def quit_the_menu(display, launcher):
+    """Gives the summaries of the drives."""
+    menu = menu_of(display, launcher)
+    children = psutil.Process(launcher.pid).children(recursive=True)
+    display.keys(menu, "ctrl+q")
+    summary = launcher.communicate(timeout=60)[0]
+    assert launcher.returncode == 0
+    assert children, "another game should have been standing by"
+    wait_for(lambda: not any(map(is_alive, children)), "every child to end")
     assert float(re.search(r"^Distance +([\d.]+)", summary, re.M)[1]) > 0
     assert float(re.search(r"^Speed +([\d.]+)", summary, re.M)[1]) > 0
     return summary
@@ -137,10 +132,38 @@ def is_alive(process):
         return False
 
 
-def test_a_newcomer_goes_from_the_launcher_to_a_moving_train(home):
-    assert re.search(r"^Activity", drive_from_the_launcher(home, []), re.M)
+def test_a_newcomer_goes_from_the_launcher_to_a_moving_train_and_f5_starts_a_second_drive(home):
+    (home / "settings.json").write_text(SMALL_GAME)
+    with private_display((1024, 700)) as display:
+        launcher = display.start(LAUNCHER, stdout=subprocess.PIPE, text=True)
+        menu = menu_of(display, launcher)
+        display.focus(menu)
+        display.xdotool("keydown", "F5")  # It is let go in the game's window, where the menu cannot hear it.
+        display.focus(display.find_window(GAME, launcher))
+        display.xdotool("keyup", "F5")
+        drive_off_and_quit(display, launcher)
+        menu = menu_of(display, launcher)
+        newest = list_saves()[0][1]
+        assert (newest.kind, Image.open(io.BytesIO(newest.thumbnail)).size) == (Kind.ON_QUITTING, (480, 270))
+        assert all(ImageStat.Stat(Image.open(io.BytesIO(save.thumbnail))).stddev[1] > 5 for _, save in list_saves())
+
+        display.keys(menu, "F5")
+        saved_clock_s(display, game := display.find_window(GAME, launcher))
+        display.keys(game, "ctrl+q")
+        assert len(re.findall(r"^Activity", quit_the_menu(display, launcher), re.M)) == 2
 
 
-def test_coal_50_is_chosen_in_the_menu_and_driven_out_of_st_johnsbury(home, real_content):
-    summary = drive_from_the_launcher(home, [str(real_content), "johnsbury", "st.johnsbury west", "coal 50"])
-    assert re.search(r"stjlc.*path51.*Coal 50: 53 cars", summary, re.S)
+def test_a_key_is_rebound_and_coal_50_is_chosen_and_driven_out_of_st_johnsbury(home, real_content):
+    (home / "settings.json").write_text(SMALL_GAME)
+    with private_display((1024, 700)) as display:
+        launcher = display.start(LAUNCHER, stdout=subprocess.PIPE, text=True)
+        menu = menu_of(display, launcher)
+        display.keys(menu, "ctrl+comma")
+        display.type(menu, "take fuel\n")
+        wait_for(lambda: (np.asarray(display.screenshot())[560, 520:900] == BRASS).all(axis=1).mean() > 0.6, "asking")
+        display.keys(menu, "ctrl+shift+j")
+        assert wait_for(lambda: load_settings().keys, "the new key") == {"refuel": ("Ctrl+Shift+J",)}
+        display.keys(menu, "ctrl+o")
+        display.type(menu, f"{real_content}\njohnsbury\nst.johnsbury west\ncoal 50\n\n")
+        drive_off_and_quit(display, launcher)
+        assert re.search(r"stjlc.*path51.*Coal 50: 53 cars", quit_the_menu(display, launcher), re.S)

@@ -19,5 +19,15 @@ def install(tmp_path, monkeypatch):
     add_consist(folder / "TRAINS/CONSISTS", "mail.con", "Mail")
     monkeypatch.setenv("FOOTPLATE_HOME", str(tmp_path / "home"))
     monkeypatch.setattr("menu.choices.demo_folder", lambda progress: demo)
+    monkeypatch.setattr("menu.choices.recorded_folders", list)
     forget_content()
+    return folder
+
+
+@pytest.fixture
+def desktop(install, tmp_path, monkeypatch):
+    """In place of the real one, with the list of applications beside it."""
+    (folder := tmp_path / "user" / "Desktop").mkdir(parents=True)
+    monkeypatch.setattr("platformdirs.user_desktop_path", lambda: folder)
+    monkeypatch.setattr("platformdirs.user_data_path", lambda name: folder.parent / name)
     return folder

@@ -16,6 +16,7 @@ class Player:
         self.size, self.scale, self.drives = size, screen_scale(size, 1.0), []
         self.readiness = 1.0
         self.ui, self.target = Ui(ctx), ctx.simple_framebuffer(size)
+        self._rasterise, self.ui._draw = self.ui._draw, lambda *_: None  # It is slow, so it waits for a look.
         self.choices = Choices()
         self.screen = Screen(self.ui, self.choices)
         self.settle()
@@ -56,6 +57,9 @@ class Player:
             self.ui.io.add_mouse_button_event(0, down)
         self.settle()
 
+    def look(self):
+        self._rasterise(imgui.get_draw_data(), self.target, self.scale)
+        return np.frombuffer(self.target.read(), np.uint8).reshape(*self.size[::-1], 3)[::-1]
+
     def places_coloured(self, colour):
-        pixels = np.frombuffer(self.target.read(), np.uint8).reshape(*self.size[::-1], 3)[::-1]
-        return np.argwhere((abs(pixels - np.multiply(colour[:3], 255)) < 1).all(axis=-1))[:, ::-1]
+        return np.argwhere((abs(self.look() - np.multiply(colour[:3], 255)) < 1).all(axis=-1))[:, ::-1]

@@ -1,14 +1,18 @@
 """What the menu remembers, which folders it takes, and what it asks the game for."""
 
 import shutil
+import threading
 import time
 
+import msgspec
 import pytest
 
 from common.conditions import Season
+from common.results import Outcome, Result
 from common.settings import load_settings, settings_file
+from menu.children import Report
 from menu.choices import Choices
-from tests.menu.installs import add_activity, add_route
+from tests.menu.installs import add_activity, add_consist, add_route
 
 
 def settled(choices):
@@ -141,3 +145,67 @@ def test_a_quick_drive_joins_two_different_stations_and_is_remembered(install, d
     assert options(choices)["to"] == "High Rigg"
     choices.remember()
     assert options(settled(Choices())) == options(choices)
+
+
+def lacking(choices, picker):
+    for _ in range(5000):
+        if (verdict := choices.verdicts.of(picker.chosen)) is not None:
+            return verdict
+        choices.update()
+        time.sleep(0.001)
+    pytest.fail("no verdict came")
+
+
+def test_an_activity_is_ready_or_names_its_stand_ins_with_those_of_its_traffic(install):
+    vale, stock = install / "ROUTES/vale", install / "TRAINS/TRAINSET/Stock"
+    stock.mkdir(parents=True)
+    (stock / "LOCO.eng").touch()
+    choices = with_folder(install)
+    assert lacking(choices, choices.starts) == lacking(choices, choices.trains) == ("van",)
+    (stock / "van.wag").touch()
+    choices = with_folder(install)
+    assert lacking(choices, choices.starts) == ()
+    add_consist(install / "TRAINS/CONSISTS", "express.con", "Express", ("loco.eng", "diner.wag"))
+    add_activity(vale, "morning.act", "Morning goods", "goods", "down", traffic=("express", "payware"))
+    choices = with_folder(install)
+    assert lacking(choices, choices.starts) == ("diner", "payware.con")
+
+
+@pytest.mark.parametrize(
+    ("title", "outcome", "then"),
+    [
+        ("Morning goods", Outcome.SUCCESS, "noon.act"),
+        ("Morning goods", Outcome.FAILURE, "morning.act"),
+        ("A saved game of something else", Outcome.SUCCESS, "morning.act"),
+    ],
+)
+def test_the_next_job_is_chosen_once_this_one_is_done(install, title, outcome, then):
+    add_activity(install / "ROUTES/vale", "noon.act", "Noon goods", "goods", "down")
+    choices = with_folder(install)
+    report = {"player": {"distance_m": 1}, "activity": msgspec.to_builtins(Result(title, outcome)), "warnings": []}
+    choices.came_back(msgspec.convert(report, Report))
+    assert (options(choices)["activity"], choices.is_next_job) == (then, then == "noon.act")
+
+
+def test_a_content_folder_narrows_the_routes_and_a_search_looks_in_them_all(install):
+    choices = with_folder(install)
+    choices.folders.choose("Built in")
+    assert [row.title for row in settled(choices).routes.shown] == ["Demo"]
+    assert options(choices)["path"] == "main.pat"
+    choices.routes.search("zamosc")
+    assert settled(choices).routes.chosen.title == "Vale"
+
+
+def test_the_players_routes_are_listed_while_the_demo_is_built_and_then_the_tutorial_is_chosen(install, monkeypatch):
+    demo, is_built = install.parent / "demo", threading.Event()
+    add_activity(add_route(demo / "ROUTES/VALE", "Wye Vale"), "1.act", "First lesson", "demo", "none")
+    monkeypatch.setattr("menu.choices.demo_folder", lambda progress: is_built.wait() and demo)
+    choices = Choices()
+    choices.change(content_folders=(str(install),))
+    choices.read_again()
+    while not choices.routes.listing:
+        choices.update()
+        time.sleep(0.001)
+    assert ([row.title for row in choices.routes.shown], choices.is_ready) == (["Vale"], False)
+    is_built.set()
+    assert (options(choices)["activity"], choices.is_tutorial) == ("1.act", True)

@@ -1,68 +1,25 @@
 """The whole menu, drawn with no window and worked by keys and clicks as a player would."""
 
-import time
+import io
 
 import moderngl
+import msgspec
 import numpy as np
 import pytest
-from imgui_bundle import imgui
+from PIL import Image
 
 from common.save_files import SUFFIX, Header, saves_folder, write_save_file
-from common.settings import Preset, change_settings, load_settings
-from menu.choices import Choices
-from menu.screen import Screen, screen_scale
-from tests.menu.installs import add_consist
+from common.settings import Preset, Units, change_settings, load_settings
+from menu.children import Report
+from menu.desk import Page
+from menu.lists import ROW_PT
+from tests.menu.installs import add_activity, add_consist
+from tests.menu.player import Player
 from viewer3d.ui import theme
-from viewer3d.ui.backend import Ui
-
-
-class Player:
-    def __init__(self, ctx, size):
-        self.size, self.scale, self.drives = size, screen_scale(size, 1.0), 0
-        self.ui, self.target = Ui(ctx), ctx.simple_framebuffer(size)
-        self.choices = Choices()
-        self.screen = Screen(self.ui, self.choices)
-        self.settle()
-
-    def settle(self):
-        calm = 0
-        for _ in range(1000):
-            self.drives += self.screen.draw(self.target, system_scale=1.0, elapsed_s=0.01)
-            calm = 0 if self.screen.is_busy else calm + 1
-            if calm == 3:
-                return
-            time.sleep(0.002)
-        pytest.fail("the menu never came to rest")
-
-    def queue(self, *keys):
-        """Names of imgui's keys, joined by + to be held together."""
-        for chord in keys:
-            for down in (True, False):
-                for name in chord.split("+"):
-                    self.ui.io.add_key_event(imgui.Key[name], down)
-
-    def press(self, *keys):
-        for chord in keys:
-            self.queue(chord)
-            self.settle()
-
-    def type(self, text):
-        self.ui.io.add_input_characters_utf8(text)
-        self.settle()
-
-    def click(self, x_px, y_px):
-        self.ui.io.add_mouse_pos_event(x_px / self.scale, y_px / self.scale)
-        for down in (True, False):
-            self.ui.io.add_mouse_button_event(0, down)
-        self.settle()
-
-    def places_coloured(self, colour):
-        pixels = np.frombuffer(self.target.read(), np.uint8).reshape(*self.size[::-1], 3)[::-1]
-        return np.argwhere((abs(pixels - np.multiply(colour[:3], 255)) < 1).all(axis=-1))[:, ::-1]
 
 
 @pytest.fixture
-def open_menu(install):
+def open_menu(desktop):
     try:
         ctx = moderngl.create_context(standalone=True, backend="egl")
     except Exception as error:
@@ -81,15 +38,13 @@ def test_a_drive_is_chosen_by_keyboard_alone(open_menu, install, size):
     player.type(str(install))
     player.press("enter")
     player.type("zamosc")
-    player.press("enter", "down_arrow", "down_arrow", "enter")
+    player.press("enter", "left_arrow", "down_arrow", "enter")
     player.type("mail")
-    player.press("enter", "mod_shift+tab", "space", "tab")
-    assert player.drives == 0
+    player.press("mod_ctrl+_4", "right_arrow", "right_arrow", *["tab"] * 12, "space", "escape")
+    assert player.drives == []
     player.press("enter")
-    assert player.drives == 1
-    route, *options = player.choices.drive_arguments()
-    assert route == str(install / "ROUTES" / "vale")
-    assert options == ["--path=up.pat", "--consist=mail.con", "--time=10:00", "--season=summer", "--weather=snow"]
+    options = ["--path=up.pat", "--consist=mail.con", "--time=10:30", "--season=summer", "--weather=snow"]
+    assert player.drives == [[str(install / "ROUTES" / "vale"), *options]]
 
 
 def test_no_letter_is_lost_when_typing_runs_ahead_of_the_screen(open_menu, install):
@@ -102,54 +57,59 @@ def test_no_letter_is_lost_when_typing_runs_ahead_of_the_screen(open_menu, insta
         player.queue("enter")
     player.queue("mod_ctrl+_2", "enter", "enter", "enter")
     player.settle()
-    assert player.drives == 1
+    assert [drive[1:3] for drive in player.drives] == [["--path=up.pat", "--consist=mail.con"]]
     pickers = player.choices.routes, player.choices.starts, player.choices.trains
-    assert [picker.key for picker in pickers[1:]] == ["up.pat", "mail.con"]
     assert [picker.query for picker in pickers] == ["vale", "alder up", "mail"]
 
 
-def test_escape_clears_a_search_and_typing_starts_another_from_anywhere(open_menu, install):
+def test_typing_at_home_searches_the_routes_and_escape_clears_that_and_then_goes_home(open_menu, install):
     change_settings(content_folders=[str(install)])
     player = open_menu()
-    player.type("nothing like it")
-    player.press("escape", "escape", "down_arrow")
-    assert player.choices.routes.chosen.title == "Vale"
-    player.press("mod_ctrl+_3", "enter")
-    for letter in "mail":
+    for letter in "nowhere":
         player.type(letter)
-    assert (player.choices.trains.query, player.choices.trains.key, player.drives) == ("mail", "mail.con", 0)
+    assert (player.screen.desk.page, player.choices.routes.query) == (Page.ROUTE, "nowhere")
+    player.press("escape", "down_arrow")
+    assert player.choices.routes.chosen.title == "Vale"
+    player.press("escape")
+    assert (player.screen.desk.page, player.drives) == (Page.HOME, [])
 
 
 @pytest.mark.parametrize("size", [(1000, 640), (330, 240), (400, 900), (1700, 300)])
 def test_the_drive_button_is_in_view_and_clickable_at_any_size(open_menu, size):
     player = open_menu(size)
-    brass = player.places_coloured(theme.ACCENT)
-    player.click(*np.median(brass[brass[:, 1] > size[1] - 90 * player.scale], axis=0))
-    assert player.drives == 1
+    for page in ("escape", "mod_ctrl+_2"):
+        player.press(page)
+        player.click(*np.median(player.places_coloured(theme.ACCENT), axis=0))
+    assert len(player.drives) == 2
 
 
-def test_a_row_is_chosen_by_a_click_and_the_arrows_go_on_from_it(open_menu, install):
+def test_drive_pressed_early_starts_when_the_game_is_ready_unless_it_is_called_off(open_menu):
+    player = open_menu()
+    for keys, drives in ((["enter", "escape"], 0), (["enter"], 1)):
+        player.readiness = 0.3
+        player.press(*keys)
+        assert player.drives == []
+        player.readiness = 1.0
+        player.settle()
+        assert len(player.drives) == drives
+
+
+def test_a_card_and_a_row_are_chosen_by_clicks_and_the_arrows_go_on_from_there(open_menu, install):
     for number in range(40):
         add_consist(install / "TRAINS/CONSISTS", f"z{number}.con", f"Z %s ## {number}")
     change_settings(content_folders=[str(install)])
     player = open_menu()
 
-    def lit_row():
-        lit = player.places_coloured(theme.LIT)
-        return np.median(lit[(lit[:, 0] > 700) & (lit[:, 1] < 500)], axis=0)
+    def click_beside_lit_row(rows):
+        player.click(*np.median(player.places_coloured(theme.LIT), axis=0) + np.array([0, rows * ROW_PT]))
 
-    player.click(*lit_row() + np.array([0, 48]))
+    player.click(690, 590)
+    click_beside_lit_row(1)
     assert player.choices.trains.index == 1
     player.press(*["page_down"] * 8, "up_arrow")
     assert player.choices.trains.key == "z38.con"
-    player.click(*lit_row() - np.array([0, 48]))
+    click_beside_lit_row(-1)
     assert player.choices.trains.key == "z37.con"
-
-
-def test_the_time_is_set_by_keyboard(open_menu):
-    player = open_menu()
-    player.press("mod_ctrl+_3", "tab", "space", "right_arrow", "right_arrow", "f5")
-    assert ("--time=10:30" in player.choices.drive_arguments(), player.drives) == (True, 1)
 
 
 def test_a_folder_is_browsed_to_after_a_refusal(open_menu, install):
@@ -165,18 +125,61 @@ def test_a_folder_is_browsed_to_after_a_refusal(open_menu, install):
 
 def test_settings_are_changed_by_keyboard_and_saved_at_once(open_menu):
     player = open_menu()
-    player.press("mod_ctrl+comma", "tab", "tab", "space", "escape")
-    assert load_settings().preset == Preset.LOW
-    player.press("f5")
-    assert player.drives == 1
+    back = "mod_shift+tab"
+    player.press("mod_ctrl+comma", back, back, "space", back, back, back, "left_arrow", *[back] * 9, "space", "f5")
+    settings = load_settings()
+    assert (settings.units, settings.volume, settings.preset) == (Units.IMPERIAL, 0.75, Preset.LOW)
+    assert len(player.drives) == 1
 
 
-def test_a_saved_game_is_resumed_from_its_list(open_menu):
-    saves_folder().mkdir(parents=True)
+def test_a_key_is_rebound_by_pressing_it_with_its_clash_named_and_is_reset(open_menu):
+    player = open_menu()
+    keys = player.screen.keys.picker
+    player.press("mod_ctrl+comma")
+    player.type("horn")
+    for chord, key, bound in (("Esc", "escape", {}), ("F5", "f5", {"horn": ("F5",)})):
+        player.press("enter")
+        player.screen.hear(chord)
+        player.press(key)
+        assert load_settings().keys == bound
+    assert (keys.chosen.subtitle, keys.query, player.drives) == ("Clashes with Show hud", "horn", [])
+    player.press("tab", "tab", "tab", "space")
+    assert (load_settings().keys, keys.chosen.subtitle) == ({}, "Driving")
+
+
+def test_a_saved_game_shows_its_picture_and_is_resumed_from_home_or_from_its_list(open_menu):
+    Image.new("RGB", (48, 27), "white").save(white := io.BytesIO(), "JPEG")
     for number, title in enumerate(("Oldest", "Middle", "Newest")):
-        write_save_file(saves_folder() / f"{title}{SUFFIX}", Header("Vale", title, 600, 1e9 + number), b"")
-    player, asked = open_menu(), []
-    draw = player.screen.draw
-    player.screen.draw = lambda *a, **k: draw(*a, **k) and not asked.append(player.screen.drive_arguments)
-    player.press("mod_ctrl+r", "down_arrow", "enter", "f5")
-    assert asked == [[f"--resume={saves_folder() / 'Middle'}{SUFFIX}"], player.choices.drive_arguments()]
+        header = Header("Vale", title, 600, 1e9 + number, thumbnail=white.getvalue() * (title == "Newest"))
+        write_save_file(saves_folder() / f"{title}{SUFFIX}", header, b"")
+    player = open_menu()
+    player.click(*np.median(player.places_coloured((1, 1, 1)), axis=0))
+    player.press("mod_ctrl+r", "down_arrow", "enter")
+    assert player.drives == [[f"--resume={saves_folder() / name}{SUFFIX}"] for name in ("Newest", "Middle")]
+
+
+def test_the_result_card_shows_the_marks_and_offers_the_next_job(open_menu, install):
+    add_activity(install / "ROUTES/vale", "noon.act", "Noon goods", "goods", "down")
+    player = open_menu()
+    player.choices.add_folder(str(install))
+    player.settle()
+    activity = {
+        "title": "Morning goods",
+        "outcome": "running",
+        "marks": [{"subject": "Stopping", "score": 30, "text": ""}],
+    }
+    player.choices.came_back(
+        msgspec.convert({"player": {"distance_m": 9}, "activity": activity, "warnings": []}, Report)
+    )
+    player.settle()
+    assert len(player.places_coloured(theme.DANGER)) > 200
+    player.press("tab", "enter", "enter")
+    assert player.drives[0][1] == "--activity=noon.act"
+
+
+@pytest.mark.parametrize("agrees", [True, False])
+def test_the_shortcut_is_offered_once_and_made_only_if_the_player_agrees(open_menu, desktop, monkeypatch, agrees):
+    monkeypatch.setattr("menu.pages.settings.add_shortcut", (desktop / "made").touch)
+    player = open_menu()
+    player.click(780 if agrees else 900, 104)
+    assert (load_settings().shortcut_offered, (desktop / "made").exists()) == (True, agrees)
