@@ -45,7 +45,7 @@ def _desktop_entry(desktop: Path, python: Path) -> Path:
         "Terminal": "false",
         "Categories": "Game;Simulation;",
     }
-    escaped = (f"{key}={value}".replace("\\", "\\\\").replace("\n", "\\n") for key, value in lines.items())
+    escaped = [f"{key}={value}".replace("\\", "\\\\").replace("\n", "\\n") for key, value in lines.items()]
     files = [platformdirs.user_data_path("applications") / "footplate.desktop"]
     files += [desktop / "footplate.desktop"] if desktop.is_dir() else []
     for file in files:

@@ -24,7 +24,7 @@ def test_the_way_on_the_map_is_as_long_as_the_path_that_the_game_drives(request,
     way_m = route_map(folder, route).way(points_m if is_real else points_m[[0, -1]])
     legs = load_scenario(Content(folder, demo_content), route, entry.file, None, runs_on=False).legs
     assert way_m[[0, -1]] == approx(points_m[[0, -1]], abs=10)
-    assert np.hypot(*np.diff(way_m, axis=0).T).sum() == approx(sum(leg.end_m for leg in legs), rel=0.02)
+    assert np.hypot(*np.diff(way_m, axis=0).T).sum() == approx(sum(leg.end_m - leg.start_m for leg in legs), rel=0.01)
     assert route_backdrop(folder, route).sharp.rgba.std() > 10
 
 
