@@ -204,7 +204,7 @@ def _firehole(cab: Interior, sheet: Plate) -> None:
         body.rivets(cab, mount.at(0, y, 46), np.column_stack([np.linspace(-280, 280, 6), np.zeros(6)]), 8, STEEL)
     movers, door = [], Finish((84, 74, 70), 0.4, grime=0.45)
     for side in (-1, 1):
-        leaf = mount.at(side * 96, 0, 22)
+        leaf = mount.at(side * 104, 0, 22)
         pull = [(side * 20, 60, 14), (side * 20, 60, 60), (side * 20, -60, 60), (side * 20, -60, 14)]
         ribs = [block(leaf.at(0, y, 14), (120, 14, 10), 5, door) for y in (-100, 100)]
         movers.append(
@@ -212,7 +212,7 @@ def _firehole(cab: Interior, sheet: Plate) -> None:
                 [block(leaf, (140, 290, 16), 6, door, 12), pipe(leaf, pull, 8, STEEL, 24), *ribs],
                 leaf,
                 (side, 0, 0),
-                np.linspace(0, 112, 5),
+                np.linspace(0, 104, 5),
             )
         )
     cab.instruments.append(Instrument(lever_control("FIREHOLE", 5, vertical=False), movers))

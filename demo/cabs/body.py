@@ -102,9 +102,13 @@ def roof_and_floor(cab: Interior, room: Room, ceiling: Finish, floor: Finish) ->
 
 def door(cab: Interior, wall: Plate, opening: Opening, handle_at: float) -> None:
     x, y = opening.middle
+    wall.patch(x, y, opening.size, BLACK, opening.corner, cover=0.12)
     wall.shadow(x, opening.up[0] + 110, (opening.size[0] - 60, 170), 10, 12)
     wall.patch(x, opening.up[0] + 110, (opening.size[0] - 70, 160), (150, 152, 152), 8)
-    cab.shell.append(moulding(wall.mount.at(x, y), opening.size, opening.corner, bead(0, 9), RUBBER))
+    cab.shell.append(moulding(wall.mount.at(x, y), opening.size, opening.corner, bead(0, 6), RUBBER))
+    cab.shell.append(
+        moulding(wall.mount.at(x, y), opening.size, opening.corner, [(30, 0), (28, 7), (6, 7), (5, 0)], ALLOY)
+    )
     latch = wall.mount.at(handle_at, y + 40)
     lever = [(0, 0, 0), (0, 0, 50), (np.sign(x - handle_at) * 120, -6, 50)]
     cab.shell += [block(latch.at(0, -20), (54, 130, 8), 3, ALLOY, 8), pipe(latch, lever, 10, CHROME, 20)]

@@ -1,4 +1,8 @@
-"""Writes each engine's cab, flat and solid, into that engine's folder."""
+"""Writes each engine's cab, flat and solid, into that engine's folder.
+
+A cab is modelled as an `Interior`, from `plates` and `solids` and the `gauges`, `switches` and `levers` made of them.
+`baking` lights it into textures, from which `flat_cab` draws its pictures and `solid_cab` makes its shape.
+"""
 
 from pathlib import Path
 
@@ -15,8 +19,12 @@ CABS = {"diesel": diesel_cab, "electric": electric_cab, "steam": steam_cab}
 
 
 def write_cabs(root: Path) -> None:
-    for kind, model in CABS.items():
-        cab, folder = model(), (root / VEHICLES[kind]).parent
-        baked = bake(cab)
-        write_flat_cab(folder / "CABVIEW", cab, baked)
-        write_solid_cab(folder / "CABVIEW3D", cab, baked)
+    for kind in CABS:
+        write_cab_of(root, kind)
+
+
+def write_cab_of(root: Path, kind: str) -> None:
+    cab, folder = CABS[kind](), (root / VEHICLES[kind]).parent
+    baked = bake(cab)
+    write_flat_cab(folder / "CABVIEW", cab, baked)
+    write_solid_cab(folder / "CABVIEW3D", cab, baked)

@@ -115,6 +115,10 @@ def driving_cab(
     body.notice(cab, behind.at(-room.middle, -60), (300, 130), notice, (232, 196, 44))
     for x in (0, 2 * room.middle):
         body.seat(cab, x, 0, room.floor, seats)
+        back.shadow(x, -120, (540, 580), 20, 30)
+        cab.shell += [
+            pipe(behind.at(-x + side, 160), [(0, 0, 24), (0, room.eaves - 100, 24)], 11, STEEL) for side in (-150, -110)
+        ]
         cab.shell.append(block(behind.at(-x, -120), (520, 560, 70), 12, room.paint._replace(colour=room.dado), 16))
         cab.shell += [block(behind.at(-x, -280 + 36 * k, 70), (380, 12, 8), 4, RUBBER) for k in range(6)]
     body.extinguisher(cab, level(room.middle + 420, room.floor + 250, room.z[0] + 90))

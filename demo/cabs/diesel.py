@@ -17,6 +17,7 @@ from demo.cabs.finishes import (
     SATIN_BLACK,
     STEEL,
     WHITE_ENAMEL,
+    WOOD,
     Finish,
 )
 from demo.cabs.gauges import Make, let_in
@@ -75,10 +76,10 @@ def _instruments(cab: Interior, panel: Plate) -> None:
 
 
 def _handles(cab: Interior, top: Plate) -> None:
-    top.wear(0, -215, (1150, 110), (176, 176, 168), 0.55, 0.7)
+    top.wear(0, -215, (1150, 110), (176, 176, 168), 0.45, 0.55)
     top.wear(-320, -130, (380, 190), (168, 168, 160), 0.5, 0.55)
-    top.wear(-490, -90, (200, 240), (30, 30, 28), 0.6, 0.4)
-    top.wear(490, -90, (200, 240), (30, 30, 28), 0.6, 0.4)
+    top.wear(-490, -90, (200, 240), (30, 30, 28), 0.5, 0.2)
+    top.wear(490, -90, (200, 240), (30, 30, 28), 0.5, 0.2)
     top.screws([(x, y) for x in (-545, -470, 470, 545) for y in (-22, -226)], 3.6)
     top.scratches(0, -110, (1100, 200), 50)
     spare = switchboard(cab, top, -2, (58, 62, 66))
@@ -99,7 +100,15 @@ def _handles(cab: Interior, top: Plate) -> None:
         ["OFF", "", "", "", "MAX"],
         knob(Finish((226, 170, 40), 0.8), 13),
     )
-    quadrant(cab, top, 312, "THROTTLE", "POWER", ["OFF", "", "2", "", "4", "", "6", "", "8"], tee(BAKELITE, 58))
+    quadrant(
+        cab,
+        top,
+        312,
+        "THROTTLE",
+        "POWER",
+        ["OFF", "", "2", "", "4", "", "6", "", "8"],
+        tee(WOOD._replace(gloss=0.8), 58),
+    )
     quadrant(cab, top, 400, "DIRECTION", "REVERSER", ["REV", "N", "FOR"], knob(STEEL, 12))
 
 
@@ -109,7 +118,7 @@ def _round_the_windscreen(cab: Interior) -> None:
     cab.add(block(wall.at(-60, 232), (120, 50, 44), 10, SATIN_BLACK, 14), nut(wall.at(-60, 228, 44), 11, 8, BRASS))
     cab.add(pipe(wall, [(-120, 232, 20), (-572, 232, 20), (-580, -420, 20)], 5, COPPER))
     body.rivets(cab, wall, np.column_stack([np.full(4, 445), (-190, -100, 110, 190)]), 5, _PAINT)
-    mug = level(640, TABLE_Y, 930)
+    mug = level(675, TABLE_Y, 1000)
     cab.add(
         turned(mug, [(38, 0), (42, 6), (43, 92), (41, 96), (38, 92), (37, 70)], WHITE_ENAMEL),
         turned(mug, [(38, 76), (0, 76)], Finish((132, 84, 44), 0.8)),
@@ -122,7 +131,7 @@ def _round_the_windscreen(cab: Interior) -> None:
 
 def _nose(cab: Interior) -> None:
     paint = Finish((26, 72, 124), 0.7, grime=0.08, outside=True)
-    bonnet = level(_ROOM.middle - 120, -860, 1860)
+    bonnet = level(_ROOM.middle - 120, -905, 1860)
     cab.shell += [
         block(bonnet, (2600, 1440, 480), 240, paint, 420),
         *(block(bonnet.at(x, 40, 478), (620, 800, 12), 8, paint, 40) for x in (-480, 480)),

@@ -6,7 +6,6 @@ from demo.cabs.desk import GAZE, desk, driving_cab, switchboard, warning_lamps
 from demo.cabs.finishes import (
     ALLOY,
     AMBER,
-    BAKELITE,
     BLUE,
     GREEN,
     INK,
@@ -16,6 +15,7 @@ from demo.cabs.finishes import (
     SATIN_BLACK,
     STEEL,
     WHITE,
+    WHITE_ENAMEL,
     YELLOW,
     Finish,
 )
@@ -87,10 +87,10 @@ def _handles(cab: Interior, top: Plate) -> None:
     toggle(cab, top, *spare[0], "ORTS_MIRRORS", "MIRRORS")
     button(cab, top, *spare[1], "EMERGENCY_BRAKE", "STOP", RED_ENAMEL.colour, latches=True)
     quadrant(cab, top, -404, "TRAIN_BRAKE", "TRAIN BRAKE", ["OFF", "", "", "", "EMG"], tee(RED_ENAMEL, 54), 13)
-    quadrant(cab, top, -316, "ENGINE_BRAKE", "UNIT BRAKE", ["OFF", "", "", "", "FULL"], knob(BAKELITE, 13))
+    quadrant(cab, top, -316, "ENGINE_BRAKE", "UNIT BRAKE", ["OFF", "", "", "", "FULL"], knob(WHITE_ENAMEL, 13))
     quadrant(cab, top, -228, "DYNAMIC_BRAKE", "DYNAMIC", ["OFF", "", "", "", "MAX"], knob(Finish(AMBER, 0.8), 13))
     quadrant(cab, top, 224, "DIRECTION", "REVERSER", ["REV", "N", "FOR"], knob(STEEL, 12))
-    quadrant(cab, top, 312, "THROTTLE", "POWER", ["OFF", "1", "2", "3", "4"], tee(BAKELITE, 58))
+    quadrant(cab, top, 312, "THROTTLE", "POWER", ["OFF", "1", "2", "3", "4"], tee(Finish((40, 104, 200), 0.8), 58))
     top.inset(402, -84, (78, 150), (150, 36, 30), 6)
     top.screws(corners(402, -84, (67, 139)), 2.6)
     selector(cab, top, 402, -50, "PANTOGRAPH", "PAN")

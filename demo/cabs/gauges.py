@@ -75,7 +75,7 @@ AMMETER = Scale(
     "A x 100",
     [Needle("AMMETER")],
     None,
-    [(-1000, 0, AMBER), (0, 1800, GREEN), (1800, 2500, RED)],
+    [(-1000, 0, AMBER), (0, 2000, GREEN), (2000, 2500, RED)],
     figured=0.01,
 )
 CLOCK = Scale(

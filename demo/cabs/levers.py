@@ -16,7 +16,7 @@ from msts.cab import Action, Frames
 Grip = Callable[[Mount], Sequence[Solid]]
 """Makes the part that is held, about the end of a lever."""
 
-_QUADRANT_Y, _HUB_DEPTH, _THROW_DEG = -86.0, 70.0, 21.0
+_QUADRANT_Y, _HUB_DEPTH, _THROW_DEG = -86.0, 70.0, 27.0
 
 
 def lever_control(shows: str, frames: int, *, vertical: bool, backwards: bool = False) -> Frames:
@@ -74,11 +74,11 @@ def quadrant(
             desk.text(x + 23, y + up, mark, 10, IVORY, 25)
     desk.text(x, y - 53, name, 10, IVORY, 68)
     hub = desk.mount.at(x - 10, y, -_HUB_DEPTH)
-    arm = [turned(hub, [(5.5, _HUB_DEPTH - 8), (4.5, _HUB_DEPTH + 44)], CHROME), *grip(hub.at(height=_HUB_DEPTH + 54))]
+    arm = [turned(hub, [(5.5, _HUB_DEPTH - 12), (4.5, _HUB_DEPTH + 36)], CHROME), *grip(hub.at(height=_HUB_DEPTH + 46))]
     control = lever_control(shows, frames, vertical=True, backwards=True)
     if shows == "DIRECTION":
         control = replace(switch_control(shows, 3, "NONE"), vertical=True, backwards=True)
-    angles = np.linspace(6 - _THROW_DEG, 6 + _THROW_DEG, control.grid[0])
+    angles = np.linspace(-_THROW_DEG, _THROW_DEG, control.grid[0])
     cab.instruments.append(Instrument(control, [turning(arm, hub.swung(90), angles)]))
 
 

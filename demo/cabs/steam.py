@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from demo.art.noise import seeded
 from demo.cabs import body, gauges
 from demo.cabs.backhead import HALF_WIDTH, TOP, backhead
 from demo.cabs.body import Opening, Room
@@ -23,8 +24,8 @@ from demo.cabs.finishes import (
 from demo.cabs.gauges import Make, Needle, Scale, gauge, let_in
 from demo.cabs.interior import Instrument, Interior, turning
 from demo.cabs.levers import brake_legend, brake_valve, handwheel, lever_control
-from demo.cabs.plates import corners, rectangle
-from demo.cabs.solids import block, moulding, pipe, puck, turned
+from demo.cabs.plates import Plate, corners, rectangle
+from demo.cabs.solids import bead, block, moulding, nut, pipe, puck, turned
 from demo.cabs.space import Gaze, Mount, ahead, level, rounded
 from demo.cabs.switches import button, lamp, repeater, selector, toggle
 from demo.stock.figures import STEAM
@@ -50,6 +51,7 @@ def steam_cab() -> Interior:
     _pedestal(cab)
     _reverser(cab)
     _boiler(cab)
+    _bunker(cab)
     return cab
 
 
@@ -140,6 +142,31 @@ def _reverser(cab: Interior) -> None:
     )
 
 
+def _bunker(cab: Interior) -> None:
+    """Behind the crew: the fall plate, the lockers and the doors that hold back the coal."""
+    back, width = _ROOM.z[0] - 380, 2400
+    paint, coal = Finish((66, 66, 68), 0.45, grime=0.3), Finish((26, 26, 30), 0.8, grime=0.4)
+    front = ahead(_ROOM.middle, 0, back).swung(180)
+    sheet = Plate(front, rounded(width, 2000, 300, 0, -750), paint, 0.18)
+    sheet.patch(0, -1290, (620, 440), BLACK, 30, 20)
+    cab.shell += [sheet, block(level(_ROOM.middle, _ROOM.floor - 20, back + 200), (width, 440, 20), 6, paint)]
+    cab.shell.append(moulding(front.at(0, -750), (width, 2000), 300, bead(0, 16), IRON))
+    for x, y, size in (
+        (-800, -260, (520, 560)),
+        (800, -260, (520, 560)),
+        (-205, -560, (400, 980)),
+        (205, -560, (400, 980)),
+    ):
+        cab.shell.append(block(front.at(x, y), (*size, 22), 8, paint, 16))
+        cab.shell.append(
+            pipe(front.at(x * 0.7, y), [(0, 70, 20), (0, 70, 64), (0, -70, 64), (0, -70, 20)], 9, BRASS, 24)
+        )
+    floor = level(_ROOM.middle, _ROOM.floor, back)
+    for x, y, turn, size in seeded("coal").uniform((-270, 0, 0, 50), (270, 300, 90, 130), (26, 4)):
+        lump = floor.at(x, y, 130 - 0.5 * y).spun(turn).leant(turn / 2)
+        cab.shell.append(nut(lump, size * 0.6, size * 0.7, coal))
+
+
 def _boiler(cab: Interior) -> None:
     green, soot = Finish((30, 100, 58), 0.9, grime=0.06, outside=True), IRON._replace(grime=0.08, outside=True)
     brass, steel = BRASS._replace(outside=True), STEEL._replace(outside=True)
@@ -151,7 +178,7 @@ def _boiler(cab: Interior) -> None:
         turned(axis, barrel, green),
         turned(axis, [(radius + 12, 7400), (radius + 12, 9600), (0, 9800)], soot),
         *(turned(axis, [(radius + 5, z), (radius + 5, z + 60)], brass) for z in (700, 1600, 2600, 3800, 5000, 6200)),
-        block(level(_ROOM.middle, -1030, front + 4700), (1560, 9400, 30), 8, soot),
+        block(level(_ROOM.middle, -1030, front + 4700), (1380, 9400, 30), 8, soot),
         pipe(side, [(-34, -90, -front), (-34, -90, -front - 7200)], 15, steel),
         pipe(
             side,
