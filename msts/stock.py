@@ -184,10 +184,6 @@ class Wagon(Record, frozen=True):
     brakes: Annotated[Brakes, Key()] = Brakes()
 
     @property
-    def freight_shape(self) -> str:
-        return self.freight_anims[-1].shape if self.freight_anims else ""
-
-    @property
     def seats(self) -> tuple[Seat, ...]:
         """Everywhere that a passenger can sit. All are in the shape of the first."""
         return tuple(seat for seat in (self.inside, *self.other_seats) if seat and len(seat.head_m) >= 3)

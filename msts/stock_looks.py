@@ -96,3 +96,12 @@ class Emitter(Record, frozen=True):
     position_m: Numbers
     direction: Numbers
     width_m: float
+
+
+def steady_light(
+    when: Conditions, position_m: Numbers, colour: Argb, width_m: float = 0.3, angle_deg: float = 0.0
+) -> Light:
+    """One that faces out of the end where it is. With an angle, it is a cone."""
+    azimuth_deg = (0.0 if position_m[2] > 0 else 180.0,) * 3
+    state = LightState(0.0, colour, position_m, azimuth_deg, radius_m=width_m, angle_deg=angle_deg)
+    return Light(int(angle_deg > 0), when, 0.2, 0.3, states=(state,))

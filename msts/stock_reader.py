@@ -17,7 +17,6 @@ from msts.blocks import Block, read_blocks
 from msts.lookup import with_override
 from msts.quantities import (
     FORCE,
-    LENGTH,
     PLAIN,
     SPEED,
     SPEED_MPH,
@@ -44,12 +43,6 @@ def read_vehicle(file: Path) -> Vehicle:
     if not wagon.name:
         wagon = msgspec.structs.replace(wagon, name=file.stem)
     return Vehicle(wagon, _Scope(keys["engine"], vacuum).record(Engine) if keys["engine"] else None)
-
-
-def read_cab_eye_m(cab_view: Path) -> Numbers:
-    """The driver's eye in the front view of a `.cvf`."""
-    positions = read_blocks(cab_view)["Tr_CabViewFile"].all("Position")
-    return _numbers(positions[0], (LENGTH,)) if positions else ()
 
 
 def _merged_keys(file: Path) -> dict[str, list[Block]]:

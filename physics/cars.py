@@ -92,16 +92,10 @@ class TrainCar:
 
     @functools.cached_property
     def shape_file(self) -> Path | None:
-        return self._beside(self.shape)
+        return self.beside(self.shape)
 
-    @functools.cached_property
-    def loads(self) -> tuple[tuple[Path, Point], ...]:
-        """The shapes drawn with the car's own, and their offsets."""
-        named = [(self.wagon.freight_shape, ()), *((load.shape, load.offset_m) for load in self.wagon.fixed_loads)]
-        found = ((self._beside(shape), (*offset_m, 0.0, 0.0, 0.0)) for shape, offset_m in named)
-        return tuple((file, (offset_m[0], offset_m[1], offset_m[2])) for file, offset_m in found if file)
-
-    def _beside(self, reference: str) -> Path | None:
+    def beside(self, reference: str) -> Path | None:
+        """A file that the car's own names, if it is there."""
         return find_file(self.source.parent, reference) if self.source and reference else None
 
     def _is_streamlined(self) -> bool:

@@ -12,10 +12,11 @@ from msgspec.structs import replace
 
 from common.errors import ContentError
 from common.warnings_log import warn, warn_unusable
+from msts.cab_file import read_cab
 from msts.consist import ConsistCar
 from msts.lookup import find_file
 from msts.stock import Engine, Wagon
-from msts.stock_reader import read_cab_eye_m, read_vehicle
+from msts.stock_reader import read_vehicle
 from physics.cars import CabCar, DieselLocomotive, ElectricLocomotive, Locomotive, SteamLocomotive, TrainCar
 
 ENTRY_POINT_GROUP = "footplate.cars"
@@ -47,7 +48,7 @@ def _with_cab_eye(wagon: Wagon, engine: Engine, file: Path) -> Wagon:
     if wagon.cab_eye_m or not cab_view:
         return wagon
     try:
-        return replace(wagon, cab_eye_m=read_cab_eye_m(cab_view))
+        return replace(wagon, cab_eye_m=next((view.eye_m for view in read_cab(cab_view).views), ()))
     except ContentError as error:
         warn_unusable(error, "estimating where the driver sits")
         return wagon

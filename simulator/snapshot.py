@@ -8,6 +8,7 @@ import msgspec
 
 from common.arrays import F64, U8, Records
 from msts.stock import Vehicle
+from msts.stock_looks import Seat
 from physics.controls import Gauge as Gauge
 from physics.controls import Handle as Handle
 from physics.controls import Quantity as Quantity
@@ -21,6 +22,19 @@ class Load(msgspec.Struct, frozen=True):
 
     shape: str
     offset_m: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    flipped: bool = False
+    sinks_m: float = 0.0
+    """How far it goes down as the coal is burnt."""
+
+
+class Interior(msgspec.Struct, frozen=True):
+    """What a passenger sees: the car's own, or the demo coach's stretched to its length."""
+
+    shape: str
+    stand_in_shape: str
+    stretch: float
+    seats: tuple[Seat, ...]
+    """At least one, where it is after stretching."""
 
 
 class CarLook(msgspec.Struct, frozen=True):
@@ -46,6 +60,8 @@ class CarLook(msgspec.Struct, frozen=True):
     """What that file says."""
     kind: str = "van"
     """The demo's nearest kind: a key of `demo.standins.VEHICLES`."""
+    interior: Interior | None = None
+    """None if it carries no passengers."""
 
 
 class TrainSnapshot(msgspec.Struct, frozen=True):

@@ -4,8 +4,9 @@ Space is that of a shape: metres, +X right, +Y up, +Z forward. A solid has one p
 the model's sheet (see `sheet`). Meshes add together, and every method returns a new one.
 """
 
+import functools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +21,7 @@ Point = tuple[float, float, float]
 
 PAINTED: Colour = (-1, -1, -1)
 
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 _CREASE_COSINE = math.cos(math.radians(47))
 
 
@@ -38,7 +40,7 @@ class Mesh:
         return Mesh(self.corners + np.array([x, y, z]), self.normals, self.colours)
 
     def turned(self, pitch_deg: float = 0, heading_deg: float = 0, roll_deg: float = 0) -> "Mesh":
-        rotation = rotation_from_angles(np.radians([pitch_deg, heading_deg, roll_deg])).T
+        rotation = _rotation(pitch_deg, heading_deg, roll_deg)
         return Mesh(self.corners @ rotation, self.normals @ rotation, self.colours)
 
     def mirrored(self, axis: int = 0) -> "Mesh":
@@ -47,6 +49,15 @@ class Mesh:
 
     def recoloured(self, chosen: Bools, colour: Colour) -> "Mesh":
         return Mesh(self.corners, self.normals, np.where(chosen[:, None], colour, self.colours))
+
+    def repainted(self, colours: Mapping[Colour, Colour]) -> "Mesh":
+        mesh = self
+        for old, new in colours.items():
+            mesh = mesh.recoloured((self.colours == old).all(axis=1), new)
+        return mesh
+
+    def only(self, chosen: Bools) -> "Mesh":
+        return Mesh(self.corners[chosen], self.normals[chosen], self.colours[chosen])
 
     def both_sides(self) -> "Mesh":
         return self + self.mirrored(0)
@@ -71,11 +82,16 @@ def joined(meshes: Sequence[Mesh]) -> Mesh:
 
 def face_normals(corners: F64) -> F64:
     """Each is twice as long as its triangle's area."""
-    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    return cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
 
 
-def loft(rings: ArrayLike, colour: Colour = PAINTED) -> Mesh:
-    """A closed solid through (rings, points, 3), smooth except at sharp edges. The end rings must be convex."""
+def cross(a: F64, b: F64) -> F64:
+    """As numpy's, which takes five times as long over a few vectors."""
+    return a.take(_NEXT, -1) * b.take(_LAST, -1) - a.take(_LAST, -1) * b.take(_NEXT, -1)
+
+
+def loft(rings: ArrayLike, colour: Colour = PAINTED, *, capped: bool = True) -> Mesh:
+    """A closed solid through (rings, points, 3), smooth except at sharp edges. Capped end rings must be convex."""
     grid = np.asarray(rings, np.float64)
     following = np.roll(grid, -1, axis=1)
     quads = np.stack([grid[:-1], following[:-1], following[1:], grid[1:]], axis=2)
@@ -87,6 +103,7 @@ def loft(rings: ArrayLike, colour: Colour = PAINTED) -> Mesh:
     if np.sum(faces * corners[:, 0]) < 0:  # The volume is negative, so it is inside out.
         corners, normals = corners[:, ::-1], -normals[:, ::-1]
     has_area = np.abs(faces).sum(axis=1) > 1e-9
+    has_area[len(corners) - len(caps) :] &= capped
     return _coloured(corners[has_area], normals[has_area], colour)
 
 
@@ -94,6 +111,16 @@ def panel(outline: ArrayLike, colour: Colour = PAINTED) -> Mesh:
     """A flat convex polygon, seen from both sides."""
     front = _fan(np.asarray(outline, np.float64))
     corners = np.concatenate([front, front[:, ::-1]])
+    return _coloured(corners, _flat_normals(corners), colour)
+
+
+def facets(outlines: ArrayLike, towards: ArrayLike, colour: Colour = PAINTED) -> Mesh:
+    """Flat convex polygons, (count, points, 3), seen only from the side that is `towards`: one vector, or one each."""
+    polygons = np.asarray(outlines, np.float64)
+    corners = _fan(polygons.swapaxes(0, 1)).transpose(2, 0, 1, 3)
+    faces = face_normals(corners.reshape(-1, 3, 3)).reshape(len(polygons), -1, 3)
+    backwards = (faces * np.reshape(towards, (-1, 1, 3))).sum(axis=2) < 0
+    corners = np.where(backwards[..., None, None], corners[:, :, ::-1], corners)[np.abs(faces).sum(axis=2) > 1e-9]
     return _coloured(corners, _flat_normals(corners), colour)
 
 
@@ -146,29 +173,34 @@ def symmetric(right_half: ArrayLike) -> F64:
     return np.concatenate([half, half[::-1] * (-1, 1)])
 
 
+@functools.lru_cache(256)
+def _rotation(*angles_deg: float) -> F64:
+    return rotation_from_angles(np.radians(angles_deg)).T
+
+
 def _fan(outline: F64) -> F64:
     return np.stack([np.broadcast_to(outline[0], outline[2:].shape), outline[1:-1], outline[2:]], axis=1)
 
 
-def _unit(vectors: F64) -> F64:
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12))
+def unit(vectors: F64) -> F64:
+    return np.asarray(vectors / np.maximum(np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True)), 1e-12))
 
 
 def _flat_normals(corners: F64) -> F64:
-    return np.repeat(_unit(face_normals(corners))[:, None], 3, axis=1)
+    return np.repeat(unit(face_normals(corners))[:, None], 3, axis=1)
 
 
 def _smoothed(quads: F64) -> F64:
     """For each corner of each quad, the mean normal of the quads that meet there without a crease, by their area."""
-    areas = np.cross(quads[:, :, 2] - quads[:, :, 0], quads[:, :, 3] - quads[:, :, 1])
+    areas = cross(quads[:, :, 2] - quads[:, :, 0], quads[:, :, 3] - quads[:, :, 1])
     padded = np.zeros((len(areas) + 2, *areas.shape[1:]))
     padded[1:-1] = areas
     before = np.roll(padded, 1, axis=1)
     at_point = np.stack([padded[:-1], padded[1:], before[:-1], before[1:]], axis=2)
     at_next = np.roll(at_point, -1, axis=1)
     meeting = np.stack([at_point[:-1], at_next[:-1], at_next[1:], at_point[1:]], axis=2)
-    alike = np.sum(_unit(meeting) * _unit(areas)[:, :, None, None], axis=-1, keepdims=True) > _CREASE_COSINE
-    return _unit(np.sum(meeting * alike, axis=3))
+    alike = np.sum(unit(meeting) * unit(areas)[:, :, None, None], axis=-1, keepdims=True) > _CREASE_COSINE
+    return unit(np.sum(meeting * alike, axis=3))
 
 
 def _coloured(corners: F64, normals: F64, colour: Colour) -> Mesh:

@@ -1,21 +1,34 @@
 """A finished model, of parts at several levels of detail and one sheet, and its conversion to a shape."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
 from common.arrays import F64
-from demo.models.mesh import Mesh, Point
+from demo.art.noise import Colour
+from demo.models.mesh import Mesh, Point, face_normals
 from demo.models.sheet import Sheet
 from msts.material import Address, Blend, Lighting, Material
 from msts.shape_records import Animation, Keys, Level, Motion, Primitive, Shape
 
 SHADE_TEXTURE = "shade.ace"
 
+_COLOUR_CODE = np.array([1 << 16, 1 << 8, 1])
+
 FRAMES_PER_TURN = 16
 """Of running gear, which MSTS moves by 8 frames per turn of the wheels for every 30 of the shape's rate."""
+
+
+class Finish(NamedTuple):
+    """A material for the triangles of one plain colour. A texture of its own tiles, on the plane that each faces."""
+
+    material: Material
+    repeat_m: float = 1.0
+    night_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -29,6 +42,8 @@ class Part:
     parent: str = "MAIN"
     rotation: Keys | None = None
     position: Keys | None = None
+    painted_in_place: bool = False
+    """It shows the sheet as at its pivot, like a door that carries on the livery."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +56,8 @@ class Model:
     lighting: Lighting = Lighting.NORMAL
     shade: Mesh | None = None
     """A rectangle on the ground, over which `SHADE_TEXTURE` is stretched and blended at the nearest level."""
+    finishes: Mapping[Colour, Finish] = field(default_factory=dict)
+    """One whose material names no texture keeps its colour, from the sheet."""
 
 
 def fixed(sheet: Sheet, *levels: tuple[float, Mesh]) -> Model:
@@ -50,7 +67,12 @@ def fixed(sheet: Sheet, *levels: tuple[float, Mesh]) -> Model:
 
 def pitch_keys(frames: ArrayLike, angles_r: F64) -> Keys:
     """Turns about X, positive as a wheel rolls forward."""
-    stored = np.outer(-np.sin(angles_r / 2), (1, 0, 0, 0)) + np.outer(np.cos(angles_r / 2), (0, 0, 0, 1))
+    return turn_keys(frames, angles_r, (1, 0, 0))
+
+
+def turn_keys(frames: ArrayLike, angles_r: F64, axis: Point) -> Keys:
+    """About a unit vector, clockwise seen from its tip."""
+    stored = np.outer(-np.sin(angles_r / 2), (*axis, 0)) + np.outer(np.cos(angles_r / 2), (0, 0, 0, 1))
     return Keys(np.asarray(frames, np.float32), stored.astype(np.float32))
 
 
@@ -76,17 +98,19 @@ def shape_of(model: Model, texture: str, lift_m: float = 0) -> Shape:
 def _level(model: Model, level: int, parents: tuple[int, ...], material: Material, lift_m: float) -> Level:
     vertices, primitives, count = [], [], 0
     for index, part in enumerate(model.parts):
-        if level >= len(part.levels):
-            continue
-        mesh = part.levels[level]
-        heights_m = np.full(mesh.corners.shape[:2], part.pivot[1] + 0.5) if index else mesh.corners[..., 1]
-        positions = mesh.corners + np.array([0, 0 if index else lift_m, 0])
-        rows = np.concatenate([positions, mesh.normals, model.sheet.uvs(mesh, heights_m)], axis=2).reshape(-1, 8)
-        rows = rows.round(4).astype(np.float32) + np.float32(0)  # Adding zero turns -0 into 0, so that they merge.
-        _, firsts, indices = np.unique(rows.view("V32").ravel(), return_index=True, return_inverse=True)
-        vertices.append(rows[firsts])
-        primitives.append(Primitive(material, (indices + count).astype(np.uint32), index))
-        count += len(firsts)
+        for mesh, finish in _by_finish(part.levels[level], model, material) if level < len(part.levels) else ():
+            if finish.material.texture in (None, material.texture):
+                uvs = _sheet_uvs(model, index, mesh)
+            else:
+                uvs = _tiled_uvs(mesh) / finish.repeat_m
+            positions = mesh.corners + np.array([0, 0 if index else lift_m, 0])
+            rows = np.concatenate([positions, mesh.normals, uvs], axis=2).reshape(-1, 8)
+            rows = rows.round(4).astype(np.float32) + np.float32(0)  # Adding zero turns -0 into 0, so that they merge.
+            _, firsts, indices = np.unique(rows.view("V32").ravel(), return_index=True, return_inverse=True)
+            vertices.append(rows[firsts])
+            drawn = replace(finish.material, texture=finish.material.texture or material.texture)
+            primitives.append(Primitive(drawn, (indices + count).astype(np.uint32), index, int(finish.night_only)))
+            count += len(firsts)
     if model.shade and not level:
         corners = model.shade.corners.reshape(-1, 3) + np.array([0, lift_m, 0])
         rows = np.hstack([corners, model.shade.normals.reshape(-1, 3), corners[:, ::2] > 0])
@@ -95,3 +119,26 @@ def _level(model: Model, level: int, parents: tuple[int, ...], material: Materia
         primitives.append(Primitive(blended, np.arange(count, count + len(rows), dtype=np.uint32)))
     positions, normals, uvs = np.split(np.concatenate(vertices), (3, 6), axis=1)
     return Level(model.distances_m[level], positions, normals, uvs, tuple(primitives), parents)
+
+
+def _by_finish(mesh: Mesh, model: Model, plain: Material) -> Iterator[tuple[Mesh, Finish]]:
+    finishes = list(dict.fromkeys([Finish(plain), *model.finishes.values()]))
+    codes, numbers = mesh.colours @ _COLOUR_CODE, np.zeros(len(mesh.colours), int)
+    for colour, finish in model.finishes.items():
+        numbers[codes == np.dot(colour, _COLOUR_CODE)] = finishes.index(finish)
+    return ((mesh.only(numbers == number), finishes[number]) for number in np.flatnonzero(np.bincount(numbers)))
+
+
+def _sheet_uvs(model: Model, index: int, mesh: Mesh) -> F64:
+    """A moving part is weathered evenly, as it may turn."""
+    if not index:
+        return model.sheet.uvs(mesh, mesh.corners[..., 1])
+    heights_m = np.full(mesh.corners.shape[:2], model.parts[index].pivot[1] + 0.5)
+    if model.parts[index].painted_in_place:
+        mesh = mesh.moved(*model.parts[index].pivot)
+    return model.sheet.uvs(mesh, heights_m)
+
+
+def _tiled_uvs(mesh: Mesh) -> F64:
+    axes = np.array([(2, 1), (0, 2), (0, 1)])[np.abs(face_normals(mesh.corners)).argmax(axis=1)]
+    return np.take_along_axis(mesh.corners, axes[:, None], axis=2)

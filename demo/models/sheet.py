@@ -12,13 +12,13 @@ import numpy as np
 from PIL import Image, ImageChops, ImageDraw
 
 from common.arrays import F64, I64
-from demo.art.noise import Colour, clouds, picture, shade
+from demo.art.noise import Colour, clouds, picture, ramp, resized, shade
 from demo.models.mesh import PAINTED, Mesh, Span, face_normals
 from demo.models.view import Canvas, View
 
 _OVERSAMPLING = 2
 _MARGIN = 0.015
-_SWATCH_COLUMNS, _SWATCH_ROWS = 8, 3
+_SWATCH_COLUMNS, _SWATCH_ROWS = 8, 4
 _UNDERSIDE: Colour = (34, 32, 30)
 
 
@@ -55,6 +55,11 @@ class Sheet:
         self.ends, self.front, self.back = View(front, back), View(front), View(back)
         self.walls, self.top = View(right, left, front, back), View(top)
         self._palette: list[Colour] = []
+        self._dirt: tuple[Colour, float] | None = None
+
+    def soil(self, colour: Colour, depth: float) -> None:
+        """Dirt over all the paint: thrown up from below, washed down in streaks, and lying in patches on top."""
+        self._dirt = colour, depth
 
     def uvs(self, mesh: Mesh, heights_m: F64) -> F64:
         """(triangles, 3, 2). `heights_m` are those of the corners above the model's origin, for weathering."""
@@ -74,7 +79,10 @@ class Sheet:
         sheet = Image.new("RGB", (self._size, self._size))
         for index, (canvas, region) in enumerate(zip(self._canvases, self._regions, strict=True)):
             grime = _grime(region[2:], upright=_AXES[index, 1] == 1)
-            sheet.paste(ImageChops.multiply(canvas.image.reduce(_OVERSAMPLING), grime), region[:2])
+            painted = ImageChops.multiply(canvas.image.reduce(_OVERSAMPLING), grime)
+            if self._dirt:
+                painted.paste(self._dirt[0], mask=_dirt(region[2:], _AXES[index, 1] == 1, self._dirt[1]))
+            sheet.paste(painted, region[:2])
         sheet.paste(_swatch_image(self._palette, self._swatches[2:]), self._swatches[:2])
         return sheet
 
@@ -120,8 +128,19 @@ def _grime(size: tuple[int, int], upright: bool) -> Image.Image:
     return picture(np.asarray(streaks) * (_weathering(size[1])[:, None] if upright else 1)).convert("RGB")
 
 
+@functools.cache
+def _dirt(size: tuple[int, int], upright: bool, depth: float) -> Image.Image:
+    patches = resized(clouds("dirt", 256, 60, 1.5, 0.7)[: 256 * size[1] // max(size)], *size)
+    cover = 0.35 + 0.17 * patches
+    if upright:
+        down = np.linspace(0, 1, size[1])[:, None]
+        streaks = resized(clouds("streaks", 256, 10, 1)[:3], *size)
+        cover = ramp(down + 0.06 * patches, 0.55, 1.05) + ramp(streaks - 1.6 * down, -0.6, 2.2) * 0.6 + 0.2 * cover
+    return picture(255 * depth * cover)
+
+
 def _swatch_image(palette: Sequence[Colour], size: tuple[int, int]) -> Image.Image:
     colours = np.full((_SWATCH_ROWS * _SWATCH_COLUMNS, 3), _UNDERSIDE)
-    colours[: len(palette)] = palette
+    colours[: len(palette)] = np.reshape(palette, (-1, 3))
     cells = shade(colours.reshape(_SWATCH_ROWS, 1, _SWATCH_COLUMNS, 3), _weathering(16)[:, None])
     return picture(cells.reshape(-1, _SWATCH_COLUMNS, 3)).resize(size, Image.Resampling.NEAREST)

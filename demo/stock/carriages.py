@@ -1,168 +1,270 @@
 """Carriages on the British Railways Mark 1 body: a coach, and the motor and trailer cars of a Class 309 unit."""
 
+import functools
+from typing import NamedTuple
+
 import numpy as np
 
 from demo.art.noise import Colour
-from demo.models.mesh import Mesh, bar, box, extruded, joined, lathe, loft, ring, symmetric, upright
-from demo.models.model import Model, Part, pitch_keys
+from demo.models.forms import Opening, draped, patch, pipe, wall
+from demo.models.mesh import EMPTY, Mesh, Span, box, extruded, joined, lathe, panel, ring, symmetric, upright
+from demo.models.model import Model, Part, turn_keys
 from demo.models.sheet import Sheet
-from demo.models.view import View, around, darker
+from demo.models.view import around, darker
+from demo.stock import saloon
+from demo.stock.bogies import bogies, equalised
+from demo.stock.coachwork import THICKNESS_M, Front, glazing, lining
+from demo.stock.finishes import GRIME, LIT_PANE
 from demo.stock.fittings import (
     BLACK,
+    BRASS,
+    CLEAR_LENS,
     DUST,
     FRAME,
     RED,
+    RED_LENS,
     ROOF,
     STEEL,
     WHITE,
     YELLOW,
-    bogies,
     buffer_beam,
-    section,
+    footsteps,
+    handrail,
+    lamp_housing,
     vehicle,
+    wiper,
 )
+from demo.stock.pantograph import pantograph, roof_gear
+from demo.stock.saloon import DOOR_M, DOOR_UP, DROPLIGHT_UP, EAVES_M, END_M, PROFILE, SOLE_M, WINDOW_UP, Decor, Plan
 
 LENGTH_M = 20.2
 BOGIE_CENTRES_M = 14.17
 WHEEL_RADIUS_M = 0.533
 WIRE_ABOVE_RAIL_M = 5.3
 
-_CRIMSON: Colour = (158, 30, 38)
-_CREAM: Colour = (236, 220, 172)
-_TEAL: Colour = (18, 98, 104)
-_PEARL: Colour = (214, 216, 212)
-_GOLD: Colour = (222, 176, 70)
-_END_M, _SOLE_M, _EAVES_M, _ROOF_M = 9.8, 1.2, 3.2, 3.8
-_WAIST_M, _SILL_M, _LINTEL_M = 1.98, 2.1, 2.98
+_FRONT = Front(
+    PROFILE,
+    9.3,
+    ((0, 0.5), (0.12, 0.5), (1.08, 0.4), (1.24, 0.26), (1.35, 0)),
+    ((SOLE_M, 0.95), (2.0, 1), (EAVES_M, 0.5)),
+)
+HEADLAMP_M, TAIL_LAMP_M = _FRONT.at(1.66, -0.6, 0.05)[0], _FRONT.at(1.66, -0.88, 0.05)[0]
+COACH_TAIL_LAMP_M = (0.82, 1.62, END_M + 0.17)
+
+_WAIST_M = 1.98
+_SCREENS = [Opening((0.12 * side, 1.08 * side), (2.22, 3.0)) for side in (-1, 1)]
+_CAB_WINDOW = Opening((8.35, 9.15), (2.22, 3.0))
+_PANTOGRAPH_Z = -7.6
 
 
-def coach() -> Model:
-    sheet = _livery(_CRIMSON, _CREAM, _GOLD)
-    _paint_saloon(sheet.sides, doors_z=(-9.2, 0, 9.2), windows_z=_both_ways(1.75, 3.65, 5.55, 7.45), door=None)
-    sheet.sides.text(-7.6, 1.66, "M 4927", 0.15, _GOLD)
-    return _carriage(sheet, has_cab=False)
+class Livery(NamedTuple):
+    body: Colour
+    window_band: Colour
+    lining: Colour
+    lettering: Colour
+    number: str
+
+
+CRIMSON_AND_CREAM = Livery((150, 26, 36), (232, 214, 164), (222, 176, 70), (232, 190, 90), "M 4927")
+BLUE_AND_GREY = Livery((22, 72, 122), (190, 194, 194), WHITE, WHITE, "M 4816")
+_LAKES_LINE = Livery((14, 96, 102), (214, 216, 212), YELLOW, WHITE, "71 107")
+
+
+def coach(livery: Livery = CRIMSON_AND_CREAM) -> Model:
+    return _carriage(_painted(livery, saloon.OPEN), saloon.OPEN, saloon.TIMBER)
 
 
 def unit_trailer() -> Model:
-    sheet = _livery(_TEAL, _PEARL, YELLOW)
-    _paint_saloon(sheet.sides, (-9.2, 0, 9.2), _both_ways(1.75, 3.65, 5.55, 7.45), YELLOW)
-    sheet.sides.text(-4.6, 1.62, "LAKES LINE", 0.24, WHITE)
-    return _carriage(sheet, has_cab=False)
+    return _carriage(_painted(_LAKES_LINE, saloon.OPEN), saloon.OPEN, saloon.LAMINATE)
 
 
 def unit_motor() -> Model:
-    sheet = _livery(_TEAL, _PEARL, YELLOW)
-    _paint_saloon(sheet.sides, (-9.2, 0, 7.3), (-7.45, -5.55, -3.65, -1.75, 1.75, 3.65, 5.55), YELLOW)
-    sheet.sides.text(-4.6, 1.62, "LAKES LINE", 0.24, WHITE)
+    sheet = _painted(_LAKES_LINE._replace(number="61 925"), saloon.MOTOR)
     _paint_cab(sheet)
-    return _carriage(sheet, has_cab=True)
+    return _carriage(sheet, saloon.MOTOR, saloon.LAMINATE)
 
 
-def _both_ways(*places_z: float) -> tuple[float, ...]:
-    return (*places_z, *(-z for z in places_z))
+def _carriage(sheet: Sheet, plan: Plan, decor: Decor) -> Model:
+    parts = [*bogies(equalised, BOGIE_CENTRES_M, WHEEL_RADIUS_M, (1.3, -1.3)), *_doors(plan)]
+    if plan is saloon.MOTOR:
+        parts += pantograph(_PANTOGRAPH_Z)
+        for name, along in (("LEFT", 0.6), ("RIGHT", -0.6)):
+            parts.append(wiper(f"WIPERARM{name}1", _FRONT.at(3.03, along, 0.03)[0], _FRONT.at(2.6, along)[1], 0.6, 80))
+    return vehicle(sheet, _bodies(plan, decor), parts)
 
 
-def _carriage(sheet: Sheet, *, has_cab: bool) -> Model:
-    gangway = extruded(symmetric([(0.5, 1.2), (0.5, 3.1), (0.3, 3.3)]), (-LENGTH_M / 2, -9.6), BLACK)
-    under = joined(
-        [
-            box((-1.22, 1.22), (0.98, _SOLE_M), (-9.65, 9.65), BLACK),
-            box((-1.1, 1.1), (0.42, 0.98), (0.4, 2.6), FRAME),
-            box((-0.9, 1.1), (0.5, 0.98), (-2.4, -1.0), DUST),
-            gangway if has_cab else gangway.both_ends(),
-        ]
-    )
-    truss = bar((1.14, 0.45, 0), (1.14, 0.45, 2.8), 0.045, FRAME) + bar((1.14, 0.45, 2.8), (1.14, 1, 5), 0.045, FRAME)
-    footboard = box((1.2, 1.42), (1.06, 1.1), (-0.4, 0.4), DUST).along((-9.2, 0, 7.3 if has_cab else 9.2))
-    vents = upright([(3.74, 0.13), (3.86, 0.1)], ROOF, 5).moved(x=0.3).along(np.arange(-5.6, 8, 1.9))
-    details = [(truss.both_ends() + footboard).both_sides(), vents, buffer_beam(LENGTH_M, FRAME).both_ends()]
-    parts = bogies(BOGIE_CENTRES_M, WHEEL_RADIUS_M, (1.3, -1.3))
-    if has_cab:
-        details.append(_pantograph_base())
-        parts += _pantograph()
-    near = joined([_body(6, has_cab), under, *details])
-    return vehicle(sheet, (near, _body(4, has_cab) + under, _body(2, has_cab) + under), parts)
-
-
-def _body(steps: int, has_cab: bool) -> Mesh:
-    plain = [(9.55, 1.37, _ROOF_M), (_END_M, 1.3, 3.74)]
-    domed = [(8.6, 1.37, _ROOF_M), (9.3, 1.35, 3.72), (9.65, 1.27, 3.58), (_END_M, 1.1, 3.42)]
-    stations = [*((-z, width, top) for z, width, top in plain[::-1]), *(domed if has_cab else plain)]
-    rings = [ring(section(width, _SOLE_M, top - 0.6, top, steps), z) for z, width, top in stations]
-    for front in rings[3:] if has_cab else ():
-        front[:, 2] -= 0.2 * np.maximum(front[:, 1] - 1.75, 0) * (front[0, 2] - 8.6) / 1.2
-    return loft(rings)
-
-
-_PANTOGRAPH_Z, _PANTOGRAPH_FOOT_M, _ARM_M = -7.4, 4.0, 1.45
-
-
-def _pantograph_base() -> Mesh:
-    insulators = upright([(3.7, 0.07), (3.95, 0.07)], RED, 6).moved(x=0.4).both_sides().along((-0.2, 0.7))
-    return (insulators + box((-0.45, 0.45), (3.93, _PANTOGRAPH_FOOT_M), (-0.3, 0.8), FRAME)).moved(z=_PANTOGRAPH_Z)
-
-
-def _pantograph() -> list[Part]:
-    """A single arm, lying folded at frame 0 and reaching the wire at frame 2."""
-    raised_r = np.arcsin((WIRE_ABOVE_RAIL_M - _PANTOGRAPH_FOOT_M - 0.1) / (2 * _ARM_M))
-    angles_r = np.array([0.02, raised_r])
-    lower = lathe([(0, 0.05), (_ARM_M, 0.04)], RED, 4)
-    upper = bar((0, 0, 0), (0.25, 0, -_ARM_M), 0.025, RED).both_sides()
-    horn = bar((0.55, 0.07, 0), (0.85, -0.1, 0), 0.025, STEEL)
-    head = (box((0, 0.55), (0.05, 0.1), (-0.12, 0.12), FRAME) + horn).both_sides()
-    foot = (0, _PANTOGRAPH_FOOT_M, _PANTOGRAPH_Z)
-    return [
-        Part("PANTOGRAPHBOTTOM1", [lower] * 2, foot, rotation=pitch_keys((0, 2), -angles_r)),
-        Part("PANTOGRAPHMIDDLE1", [upper] * 2, (0, 0, _ARM_M), "PANTOGRAPHBOTTOM1", pitch_keys((0, 2), 2 * angles_r)),
-        Part("PANTOGRAPHTOP1", [head] * 2, (0, 0, -_ARM_M), "PANTOGRAPHMIDDLE1", pitch_keys((0, 2), -angles_r)),
+@functools.cache
+def _bodies(plan: Plan, decor: Decor) -> tuple[Mesh, Mesh, Mesh]:
+    has_cab = plan is saloon.MOTOR
+    length = (-END_M, _FRONT.z if has_cab else END_M)
+    windows = [*plan.windows, *[_CAB_WINDOW] * has_cab]
+    side = [
+        wall(length, PROFILE.heights, windows + plan.doorways),
+        glazing(windows, STEEL),
+        _side_fittings(plan, length),
     ]
+    near = [draped(joined(side), PROFILE.surface).both_sides(), _roof(7, has_cab), saloon.glimpse(plan, decor)]
+    near += [
+        _underframe(),
+        _underframe_gear(plan),
+        _roof_fittings(has_cab),
+        _end().mirrored(2),
+        _cab() if has_cab else _end(),
+    ]
+    panes = joined([patch(*each, 0.03, LIT_PANE) for each in plan.windows])
+    plain = draped(wall(length, (SOLE_M, 2.0, EAVES_M), []) + panes, PROFILE.surface).both_sides()
+    end = panel(ring(PROFILE.section(2), END_M)) + _bellows((0.5,))
+    plain = joined([plain, end.mirrored(2), draped(_FRONT.wall([]), _FRONT.surface) if has_cab else end, _underframe()])
+    return joined(near), plain + _roof(4, has_cab), plain + _roof(2, has_cab)
 
 
-def _livery(lower: Colour, upper: Colour, lining: Colour) -> Sheet:
-    sheet = Sheet(1024, (-1.4, 1.4), (1.0, 3.9), (-_END_M, _END_M), lower)
-    sides = sheet.sides
-    sides.band((_WAIST_M, 3.1), upper)
+def _roof(steps: int, has_cab: bool) -> Mesh:
+    return PROFILE.roof([(-END_M, 0, 0), *(_FRONT.dome() if has_cab else [(END_M, 0, 0)])], steps)
+
+
+def _side_fittings(plan: Plan, length: Span) -> Mesh:
+    """For the flat wall: the gutter, the ventilators, and each doorway's jambs and commode handle."""
+    jambs = box((-THICKNESS_M, -0.002), DOOR_UP, around(DOOR_M / 2, 0.02), BLACK).both_ends()
+    doorway = jambs + handrail((0, 1.7, -0.43), (0, 2.15, -0.43), (0.05, 0, 0), BRASS)
+    gutter = box((-0.01, 0.03), around(EAVES_M, 0.035), length, FRAME)
+    return joined([gutter, doorway.along(plan.doors_z), *map(saloon.ventilator, plan.bays_z)])
+
+
+def _doors(plan: Plan) -> list[Part]:
+    """Slam doors, hinged at their front edges."""
+    parts = []
+    for side, letters in ((1, "ABC"), (-1, "DEF")):
+        for letter, z in zip(letters, plan.doors_z, strict=True):
+            keys = turn_keys((0, 2), np.radians([0, -85 * side]), (0, 1, 0))
+            leaf, hinge = _door() if side > 0 else _door().mirrored(), (1.37 * side, 1.5, z + DOOR_M / 2)
+            parts.append(Part(f"DOOR_{letter}", [leaf], hinge, rotation=keys, painted_in_place=True))
+    return parts
+
+
+@functools.cache
+def _door() -> Mesh:
+    droplight = [Opening(around(0, 0.48), DROPLIGHT_UP)]
+    leaf = wall(around(0, DOOR_M - 0.024), (DOOR_UP[0], 1.6, 2.0, DOOR_UP[1] - 0.012), droplight)
+    edges = box((-THICKNESS_M, -0.002), DOOR_UP, around(DOOR_M / 2 - 0.025, 0.02), FRAME).both_ends()
+    hinges = joined([box((0, 0.025), around(y, 0.07), (0.29, 0.37), FRAME) for y in (1.45, 2.05, 2.95)])
+    handle = box((0.02, 0.04), around(1.86, 0.025), (-0.31, -0.18), BRASS)
+    flat = joined([leaf, lining(leaf, (150, 110, 70)), glazing(droplight, STEEL), edges, hinges, handle])
+    return draped(flat, PROFILE.surface).moved(-1.37, -1.5, -DOOR_M / 2)
+
+
+def _bellows(half_widths: tuple[float, ...]) -> Mesh:
+    edges = np.linspace(END_M - 0.02, LENGTH_M / 2, len(half_widths) + 1)
+    folds = [symmetric([(x, 1.22), (x, 2.7 + x), (x - 0.18, 2.86 + x)]) for x in half_widths]
+    return joined([extruded(fold, (edges[i], edges[i + 1]), BLACK) for i, fold in enumerate(folds)])
+
+
+@functools.cache
+def _end() -> Mesh:
+    """With its gangway, the pipes that fill the lavatory tank, and a tail lamp."""
+    filler = pipe([(1.1, 1.3, 0), (1.1, 2.5, 0), (0.9, 3.2, 0), (0.45, 3.62, 0)], 0.016, FRAME).moved(z=END_M + 0.04)
+    door = box((-0.3, 0.3), (1.3, 3.05), (END_M, LENGTH_M / 2 + 0.004), darker(ROOF, 0.6))
+    lamp = box(around(0, 0.17), (-0.13, 0.15), (-0.17, -0.02), WHITE) + lamp_housing(0.05, WHITE, RED_LENS)
+    pieces = [panel(ring(PROFILE.section(7), END_M + 0.002)), _bellows((0.52, 0.47, 0.52, 0.47, 0.54)), door]
+    return joined([*pieces, filler.both_sides(), lamp.moved(*COACH_TAIL_LAMP_M), buffer_beam(LENGTH_M, GRIME)])
+
+
+def _cab() -> Mesh:
+    front, dark = _FRONT.wall(_SCREENS), (70, 84, 84)
+    rails = handrail((0, 2.08, 0.25), (0, 2.08, 0.95), (0.06, 0, 0), BLACK).both_ends()
+    blind = box((0, 0.03), (3.03, 3.19), around(0, 0.9))
+    side = lining(wall((saloon.MOTOR.front_m, _FRONT.z), PROFILE.heights, [_CAB_WINDOW]), dark)
+    right = [
+        draped(side, PROFILE.surface),
+        lamp_housing(0.085, BLACK, CLEAR_LENS).moved(*HEADLAMP_M),
+        lamp_housing(0.055, BLACK, RED_LENS).moved(*TAIL_LAMP_M),
+        box((0.3, 0.8), (1.3, 2.4), (8.25, 8.35), BLACK),
+        lathe([(0, 0.02), (0.2, 0.03), (0.3, 0.07)], STEEL, 8).moved(0.55, 0.72, 9.35),
+        box((0, 1.0), (0.2, 0.62), (0, 0.04), GRIME).turned(heading_deg=14).moved(z=9.45),
+    ]
+    pieces = [
+        draped(joined([front, lining(front, dark), glazing(_SCREENS, BLACK), rails, blind]), _FRONT.surface),
+        joined(right).both_sides(),
+        box((-1.2, 1.2), (SOLE_M, 2.2), (9.05, 9.45), dark),
+        box((-1.27, 1.27), (SOLE_M, EAVES_M), (7.9, 7.94), dark),
+        box((-1.27, 1.27), (SOLE_M, 1.27), (7.9, 9.3), BLACK),
+        buffer_beam(LENGTH_M, GRIME),
+    ]
+    return joined(pieces)
+
+
+def _underframe() -> Mesh:
+    boxes = box((-1.12, 1.12), (0.45, 1.0), (0.5, 2.4), GRIME) + box((-0.7, 1.1), (0.52, 1.0), (-2.4, -1.2), GRIME)
+    return box((-1.2, 1.2), (0.98, SOLE_M), (-9.6, 9.6), GRIME) + boxes
+
+
+def _underframe_gear(plan: Plan) -> Mesh:
+    truss = pipe([(1.16, 1.0, -5.2), (1.16, 0.42, -2.7), (1.16, 0.42, 2.7), (1.16, 1.0, 5.2)], 0.045, GRIME)
+    posts = box((1.12, 1.2), (0.42, 1.0), around(0, 0.07), GRIME).along((-2.7, -0.9, 0.4, 2.7))
+    boards = box((1.2, 1.46), (1.08, 1.12), (-0.42, 0.42), DUST).along(plan.doors_z)
+    lids = box((1.12, 1.14), (0.52, 0.92), around(0, 0.54), FRAME).along((0.85, 1.45, 2.05))
+    flange = box((1.2, 1.26), (0.97, 0.99), (-9.6, 9.6), GRIME)
+    tank = lathe([(-0.75, 0.08), (-0.68, 0.19), (0.68, 0.19), (0.75, 0.08)], GRIME, 10)
+    cylinder = upright([(0.45, 0.22), (0.5, 0.28), (1.0, 0.28)], GRIME, 10)
+    gear = [
+        tank.moved(-0.85, 0.72, -3.5),
+        tank.moved(0.85, 0.72, 3.5),
+        cylinder.moved(0.7, 0, -3.6),
+        cylinder.moved(-0.7, 0, 3.6),
+    ]
+    cab_steps = footsteps(1.36, (8.95, 9.3), (0.5, 0.82), 1.0) if plan is saloon.MOTOR else EMPTY
+    return joined([joined([truss, posts, boards, lids, flange, cab_steps]).both_sides(), *gear])
+
+
+def _roof_fittings(has_cab: bool) -> Mesh:
+    vent = lathe([(-0.16, 0.02), (-0.06, 0.085), (0.06, 0.085), (0.16, 0.02)], ROOF, 6).turned(heading_deg=90)
+    vents = vent.moved(0.42, 3.8).both_sides().along(saloon.OPEN.bays_z[has_cab:])
+    return vents + roof_gear(_PANTOGRAPH_Z) if has_cab else vents
+
+
+def _painted(livery: Livery, plan: Plan) -> Sheet:
+    sheet = Sheet(1024, (-1.4, 1.4), (1.1, 3.85), (-END_M, END_M), livery.body)
+    sides, is_unit = sheet.sides, livery.body == _LAKES_LINE.body
+    sides.band((_WAIST_M, 3.1), livery.window_band)
     for y in (_WAIST_M - 0.02, 3.1):
-        sides.band(around(y, 0.035), lining)
-    sides.band((_EAVES_M + 0.04, 4), ROOF)
-    sides.band((_EAVES_M + 0.01, _EAVES_M + 0.05), darker(ROOF, 0.5))
+        sides.band(around(y, 0.04), livery.lining)
+        sides.band(around(y, 0.012), darker(livery.body, 0.5))
+    sides.band((EAVES_M, 4), ROOF)
     sheet.ends.band((0.9, 4), darker(FRAME, 0.8))
     sheet.top.band((-1.5, 1.5), ROOF)
     for z in np.arange(-8.4, 9, 1.2):
         sheet.top.fill(around(z, 0.03), (-1.5, 1.5), darker(ROOF, 0.82))
-        sides.fill(around(z, 0.03), (_EAVES_M + 0.05, 4), darker(ROOF, 0.82))
+        sides.fill(around(z, 0.03), (EAVES_M + 0.02, 4), darker(ROOF, 0.82))
+    for z in plan.bays_z:
+        sides.window(around(z, 1.26), (WINDOW_UP[0] + 0.05, WINDOW_UP[1] - 0.05), FRAME, radius_m=0.1)
+        sides.fill(around(z, 1.26), around(2.73, 0.035), STEEL)
+    for z in plan.doors_z:
+        if is_unit:
+            sides.fill(around(z, DOOR_M), DOOR_UP, YELLOW)
+        sides.outline(around(z, DOOR_M + 0.02), DOOR_UP, darker(livery.body, 0.4), 0.012, 0.01)
+        sides.window(around(z, 0.38), (DROPLIGHT_UP[0] + 0.05, DROPLIGHT_UP[1] - 0.05), FRAME)
+    sides.text(-7.7, 1.7, livery.number, 0.15, livery.lettering)
+    if is_unit:
+        sides.text(-3.65, 1.62, "LAKES LINE", 0.26, WHITE)
+    else:
+        for radius_m, colour in ((0.2, livery.lettering), (0.16, livery.body), (0.09, livery.lettering)):
+            sides.disc(4.6, 1.62, radius_m, colour)
+    sheet.soil((74, 62, 52), 0.4)
     return sheet
-
-
-def _paint_saloon(sides: View, doors_z: tuple[float, ...], windows_z: tuple[float, ...], door: Colour | None) -> None:
-    for z in windows_z:
-        sides.window(around(z, 1.3), (_SILL_M + 0.04, _LINTEL_M), FRAME, radius_m=0.1)
-        for seat in (-0.5, 0.5):
-            sides.fill(around(z + seat, 0.2), (_SILL_M + 0.06, 2.44), (66, 60, 74), 0.05)
-        sides.fill(around(z, 1.3), around(2.74, 0.035), STEEL)
-        for bar_z in (-0.32, 0, 0.32):
-            sides.fill(around(z + bar_z, 0.03), (2.74, _LINTEL_M), STEEL)
-    for z in doors_z:
-        if door:
-            sides.fill(around(z, 0.7), (1.24, 3.12), door)
-        sides.outline(around(z, 0.7), (1.24, 3.12), BLACK, 0.018)
-        sides.window(around(z, 0.42), (_SILL_M + 0.1, _LINTEL_M - 0.03), FRAME)
-        sides.fill(around(z + 0.25, 0.12), (1.84, 1.88), _GOLD)
 
 
 def _paint_cab(sheet: Sheet) -> None:
     sides, front = sheet.sides, sheet.front
-    sides.polygon([(8.9, 1), (10.2, 1), (10.2, 3.22), (8.1, 3.22), (8.1, _WAIST_M)], YELLOW)
-    sides.fill((8.3, 10.2), (2.2, 3.08), BLACK, 0.08)
-    sides.window((8.42, 9.1), (2.3, 2.96), FRAME, (2, 1))
-    front.band((0.9, 3.3), YELLOW)
-    front.band((3.3, 4), ROOF)
-    front.band((2.2, 3.08), BLACK)
-    front.fill((-0.5, 0.5), (3.1, 3.27), BLACK, 0.03)
-    front.text(0, 3.185, "ALDERMERE", 0.1, YELLOW)
+    sides.polygon([(8.9, 1), (10.2, 1), (10.2, EAVES_M), (8.1, EAVES_M), (8.1, _WAIST_M)], YELLOW)
+    sides.fill((8.24, 10.2), (2.14, 3.08), BLACK, 0.08)
+    sides.window((8.4, 9.1), (2.27, 2.95), FRAME)
+    front.band((0.9, EAVES_M), YELLOW)
+    front.band((EAVES_M, 4), ROOF)
+    front.band((2.14, 3.08), BLACK)
+    front.fill((-0.5, 0.5), (3.0, EAVES_M), BLACK)
+    front.text(0, 3.11, "ALDERMERE", 0.085, WHITE)
     for side in (-1, 1):
-        front.window(around(0.54 * side, 0.94), (2.3, 2.98), FRAME)
-        front.fill(around(0.68 * side, 0.5), (1.52, 1.78), BLACK, 0.08)
-        front.disc(0.57 * side, 1.65, 0.085, WHITE)
-        front.disc(0.8 * side, 1.65, 0.06, RED)
-    front.text(0, 2.02, "309 601", 0.13, BLACK)
+        front.window(around(0.6 * side, 0.84), (2.27, 2.95), BLACK)
+        front.fill(around(0.74 * side, 0.58), (1.52, 1.8), BLACK, 0.1)
+    front.text(0, 1.9, "309 601", 0.12, BLACK)
+    front.fill((-0.16, 0.16), (1.42, 1.64), WHITE, 0.02)
+    front.polygon([(0.03, 1.62), (-0.06, 1.52), (0.0, 1.52), (-0.03, 1.44), (0.06, 1.55), (0.0, 1.55)], RED)

@@ -20,7 +20,8 @@ from msts.content import Content
 from msts.stock import Vehicle
 from physics.cars import Locomotive, TrainCar
 from physics.library import CarLibrary, load_car
-from simulator.snapshot import CarLook, Load
+from simulator.snapshot import CarLook, Interior
+from simulator.trains.contents import interior_of, loads_of
 
 _WAGON_NAMES = (
     ("tender", r"(?i)tender"),
@@ -73,6 +74,7 @@ class Depot:
         self._find = content.in_roots
         self._library = CarLibrary(find=content.in_roots)
         self._stand_ins: dict[str, TrainCar] = {}
+        self._looks: dict[TrainCar, CarLook] = {}
 
     def player_train(self, file: Path | None) -> Formation:
         """Always has an engine. None gives the stand-in train."""
@@ -96,9 +98,12 @@ class Depot:
         return Formation(name, vehicles, flipped, tuple(map(self._look, vehicles)), max_speed_mps, tuple(car_ids))
 
     def _look(self, car: TrainCar) -> CarLook:
-        if car.source and not car.shape_file:
-            warn_missing(car.shape or "The shape", "drawing one of the demo's vehicles", used_by=car.source)
-        return look_of(car, str(self._stand_in(_kind_of(car)).shape_file))
+        if car not in self._looks:
+            if car.source and not car.shape_file:
+                warn_missing(car.shape or "The shape", "drawing one of the demo's vehicles", used_by=car.source)
+            shape = str(self._stand_in(_kind_of(car)).shape_file)
+            self._looks[car] = look_of(car, shape, interior_of(car, lambda: self._stand_in("coach")))
+        return self._looks[car]
 
     def _car(self, entry: ConsistCar, kind: str, named_in: Path) -> TrainCar:
         try:
@@ -124,7 +129,7 @@ class Depot:
         return self._stand_ins[kind]
 
 
-def look_of(car: TrainCar, stand_in_shape: str) -> CarLook:
+def look_of(car: TrainCar, stand_in_shape: str, interior: Interior | None = None) -> CarLook:
     return CarLook(
         car.car_class,
         car.name,
@@ -133,11 +138,12 @@ def look_of(car: TrainCar, stand_in_shape: str) -> CarLook:
         car.size_m,
         car.wheel_radius_m,
         car.driver_radius_m,
-        tuple(Load(str(shape), offset_m) for shape, offset_m in car.loads if car.shape_file),
+        tuple(loads_of(car)),
         car.eye_m,
         str(car.source or ""),
         Vehicle(car.wagon, car.engine if isinstance(car, Locomotive) else None),
         _kind_of(car),
+        interior,
     )
 
 

@@ -9,13 +9,17 @@ from common.cache import cached
 from common.errors import ContentError
 from common.warnings_log import warn_unusable
 from msts.shape import read_shape
+from msts.shape_descriptor import descriptor_of
 from simulator.snapshot import CarLook
 from viewer3d.model import Model
 from viewer3d.scenery.land import Setting
 from viewer3d.scenery.shape_model import shape_model
 from viewer3d.trains.car_viewers import shapes_of
-from viewer3d.trains.rig import Rig, rig_of
+from viewer3d.trains.rig import ORIGIN_ABOVE_LINE_M, Rig, rig_of
 from viewer3d.wanted import Rigged, Wanted, dressed
+
+_RIGID_FROM_M, _PANTOGRAPH_RIGID_FROM_M = 150.0, 350.0
+"""From where parts are drawn at rest, as one mesh. A pantograph at rest is down, which shows from further off."""
 
 
 class _Vehicle(msgspec.Struct, frozen=True):
@@ -25,6 +29,11 @@ class _Vehicle(msgspec.Struct, frozen=True):
 
 def wanted_for(looks: Iterable[CarLook]) -> frozenset[Wanted]:
     return frozenset(Wanted(shape.file, shape.stand_in, load_vehicle) for look in looks for shape in shapes_of(look))
+
+
+def interiors_for(looks: Iterable[CarLook]) -> frozenset[Wanted]:
+    insides = (look.interior for look in looks)
+    return frozenset(Wanted(inside.shape, inside.stand_in_shape, load_vehicle) for inside in insides if inside)
 
 
 def load_vehicle(setting: Setting, shape: str, stand_in: str) -> Rigged | None:
@@ -38,11 +47,15 @@ def load_vehicle(setting: Setting, shape: str, stand_in: str) -> Rigged | None:
             return None
         file = Path(stand_in)
         vehicle = _vehicle(file)
-    return Rigged(dressed(vehicle.model, setting, file), vehicle.rig)
+    route = setting.route
+    rig = vehicle.rig.under_wire(route.wire_height_m - ORIGIN_ABOVE_LINE_M) if route.electrified else vehicle.rig
+    return Rigged(dressed(vehicle.model, setting, file), rig)
 
 
 @cached
 def _vehicle(file: Path) -> _Vehicle:
-    shape = read_shape(file)
-    rig, node_of = rig_of(shape)
-    return _Vehicle(shape_model(shape, node_of=node_of), rig)
+    shape, descriptor = read_shape(file), descriptor_of(file)
+    rig, node_of = rig_of(shape, descriptor.bell_frames_per_s)
+    rigid_from_m = _PANTOGRAPH_RIGID_FROM_M if rig.pantograph_tops_m else _RIGID_FROM_M
+    model = shape_model(shape, hide_night_parts=descriptor.night_sub_object, node_of=node_of, rigid_from_m=rigid_from_m)
+    return _Vehicle(model, rig)

@@ -9,8 +9,9 @@ from numba import types
 
 from common.arrays import F32, F64, Records
 from common.kernels import array_type, entry_kernel, kernel
+from physics.doings import DOING
 from viewer3d.model import PART_POSE, PLACEMENT
-from viewer3d.trains.rig import NODE, PHASES
+from viewer3d.trains.rig import NODE, ORIGIN_ABOVE_LINE_M, PHASES, Drive
 
 FITTING = np.dtype(
     [
@@ -19,14 +20,14 @@ FITTING = np.dtype(
         ("first_node", "i4"),
         ("nodes", "i4"),
         ("offset_m", "f8", 3),
+        ("scale", "f8", 3),
+        ("sinks_m", "f8"),  # As the coal is burnt.
         ("wheel_radius_m", "f8"),
         ("driver_radius_m", "f8"),
     ]
 )
-"""One shape carried by a car: its body, or a load."""
+"""One shape carried by a car: its body, a load, or its interior."""
 CAR_POSE = np.dtype([("origin", "f8", 3), ("rotation", "f8", (3, 3)), ("curvature_pm", "f8"), ("half_span_m", "f8")])
-
-ORIGIN_ABOVE_LINE_M = 0.275
 
 
 @kernel
@@ -51,8 +52,38 @@ def _stand_car(pose: Records, bogies: F64, tangents: F64, roll_r: float, ahead_m
 
 
 @kernel
-def _step_cycle(local: F64, node: Records, turns: float) -> None:
-    phase = turns / node["turns"] % 1.0 * PHASES
+def eased(now: float, target: float, step: float) -> float:
+    """`step` nearer to the target. What has no value yet, NaN, is there at once."""
+    return target if np.isnan(now) else min(max(target, now - step), now + step)
+
+
+@kernel
+def _is_on(drive: int, doing: Records, wipes: bool) -> bool:
+    switches = (
+        doing["pantograph"],
+        doing["doors_left"],
+        doing["doors_right"],
+        doing["mirrors"],
+        doing["is_lead"] if wipes else doing["wipers"],
+        doing["bell"],
+        doing["running"],
+    )
+    return bool(switches[drive - Drive.PANTOGRAPH.value] > 0)
+
+
+@kernel
+def _worked(share: float, node: Records, is_on: bool, elapsed_s: float) -> float:
+    """How far through its cycle a part is that a switch works."""
+    step: float = elapsed_s / node["period"]
+    if node["drive"] < Drive.WIPERS.value:
+        return eased(share, node["most"] if is_on else 0.0, step)
+    share = share if share > 0 else 0.0
+    return (share + step) % 1.0 if is_on or (share > 0 and share + step < 1) else 0.0
+
+
+@kernel
+def _step_cycle(local: F64, node: Records, share: float) -> None:
+    phase = share * PHASES
     before = min(int(phase), PHASES - 1)
     cycle: F32 = node["cycle"]
     for i in range(3):
@@ -73,14 +104,26 @@ def _swivel(local: F64, pivot: F32, pose: Records) -> None:
 
 
 @kernel
-def _place(row: Records, pose: Records, local: F64, offset_m: F64, model: int) -> None:
-    turn = pose["rotation"]
+def _place(row: Records, pose: Records, local: F64, fitting: Records, sunk_m: float, model: int) -> None:
+    turn, scale = pose["rotation"], fitting["scale"]
     for i in range(3):
-        row["position"][i] = pose["origin"][i]
+        x, y, z = turn[i, 0] * scale[0], turn[i, 1] * scale[1], turn[i, 2] * scale[2]
+        row["position"][i] = pose["origin"][i] + x * local[0, 3] + y * (local[1, 3] - sunk_m) + z * local[2, 3]
         for j in range(3):
-            row["position"][i] += turn[i, j] * (local[j, 3] + offset_m[j])
-            row["rotation"][i, j] = turn[i, 0] * local[0, j] + turn[i, 1] * local[1, j] + turn[i, 2] * local[2, j]
+            row["position"][i] += turn[i, j] * fitting["offset_m"][j]
+            row["rotation"][i, j] = x * local[0, j] + y * local[1, j] + z * local[2, j]
     row["model"] = model
+
+
+@kernel
+def in_world(pose: Records, x: float, y: float, z: float, w: float) -> tuple[float, float, float]:
+    """A point of the car if `w` is 1, or a direction if it is 0."""
+    turn, origin = pose["rotation"], pose["origin"]
+    return (
+        turn[0, 0] * x + turn[0, 1] * y + turn[0, 2] * z + origin[0] * w,
+        turn[1, 0] * x + turn[1, 1] * y + turn[1, 2] * z + origin[1] * w,
+        turn[2, 0] * x + turn[2, 1] * y + turn[2, 2] * z + origin[2] * w,
+    )
 
 
 _F64 = np.dtype("f8")
@@ -95,28 +138,46 @@ def stand_cars(bogies: F64, tangents: F64, speed_mps: F64, roll_r: F64, pending_
     return poses
 
 
-@entry_kernel((*(array_type(kind, readonly=True) for kind in (CAR_POSE, FITTING, NODE, _F64)), types.int64))
-def place_shapes(poses: Records, fittings: Records, nodes: Records, rolled_m: F64, hidden_car: int) -> Records:
-    """A placement for each fitting, followed by the poses of its nodes."""
-    count = 0
-    for fitting in fittings:
-        count += 1 + fitting["nodes"]
-    rows, local = np.empty(count, PLACEMENT), np.empty((3, 4))
-    count = 0
+_TABLES = tuple(array_type(kind, readonly=True) for kind in (CAR_POSE, DOING, _F64, FITTING, NODE))
+
+
+@entry_kernel((*_TABLES, array_type(_F64), types.float64, types.int64, types.boolean))
+def place_shapes(
+    poses: Records,
+    doings: Records,
+    rolled_m: F64,
+    fittings: Records,
+    nodes: Records,
+    shares: F64,
+    elapsed_s: float,
+    hidden_car: int,
+    wipes: bool,
+) -> Records:
+    """A placement for each fitting, followed by the poses of its nodes.
+
+    `shares` has an entry for each of those, in which a part remembers how far it has moved. With `wipes`, the driver
+    has the wipers on whatever the switch says.
+    """
+    rows, local = np.empty(len(shares), PLACEMENT), np.empty((3, 4))
+    count = slot = 0
     for fitting in fittings:
         car = fitting["car"]
-        if car == hidden_car:
-            continue
-        for i in range(3):
-            for j in range(4):
-                local[i, j] = i == j
-        _place(rows[count], poses[car], local, fitting["offset_m"], fitting["model"])
-        for index in range(fitting["nodes"]):
-            node = nodes[fitting["first_node"] + index]
-            radius_m = fitting["driver_radius_m"] if node["driven"] else fitting["wheel_radius_m"]
-            _step_cycle(local, node, rolled_m[car] / (2 * np.pi * radius_m))
-            if node["swivels"]:
-                _swivel(local, node["pivot"], poses[car])
-            _place(rows[count + 1 + index], poses[car], local, fitting["offset_m"], PART_POSE)
-        count += 1 + fitting["nodes"]
+        sunk_m = fitting["sinks_m"] * (1 - doings[car]["coal"])
+        for index in range(-1, fitting["nodes"]):
+            for i in range(3):
+                for j in range(4):
+                    local[i, j] = i == j
+            if index >= 0:
+                node = nodes[fitting["first_node"] + index]
+                if node["drive"] <= Drive.DRIVERS.value:
+                    radius_m = fitting["driver_radius_m"] if node["drive"] else fitting["wheel_radius_m"]
+                    shares[slot] = rolled_m[car] / (2 * np.pi * radius_m * node["period"]) % 1.0
+                else:
+                    shares[slot] = _worked(shares[slot], node, _is_on(node["drive"], doings[car], wipes), elapsed_s)
+                _step_cycle(local, node, shares[slot])
+                if node["swivels"]:
+                    _swivel(local, node["pivot"], poses[car])
+            _place(rows[count], poses[car], local, fitting, sunk_m, fitting["model"] if index < 0 else PART_POSE)
+            count += car != hidden_car
+            slot += 1
     return rows[:count]
