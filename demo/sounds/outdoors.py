@@ -83,7 +83,10 @@ def birdsong(number: int) -> F64:
     chance = np.random.default_rng(110 + number)
     if number % 3 == 0:
         pitches_hz = chance.uniform(1600, 2900, (6, 2))
-        notes = [(0.24 * n, _note(chance.uniform(0.12, 0.22), *hz, 0.04 * (n > 3))) for n, hz in enumerate(pitches_hz)]
+        notes = [
+            (0.24 * n, _note(chance.uniform(0.12, 0.22), hz[0], hz[1], 0.04 * (n > 3)))
+            for n, hz in enumerate(pitches_hz)
+        ]
     elif number % 3 == 1:
         notes = [(0.085 * n, _note(0.06, 5600 - 130 * n, 3900 - 110 * n) * (0.4 + n / 20)) for n in range(13)]
         notes.append((1.15, _note(0.25, chance.uniform(4200, 5200), 2600, 0.06)))

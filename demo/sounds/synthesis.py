@@ -39,7 +39,7 @@ def unit(samples: F64) -> F64:
 
 def envelope(seconds: float, *points: tuple[float, float]) -> F64:
     """Straight lines through (seconds, level)."""
-    return np.interp(times(seconds), *np.array(points).T)
+    return np.asarray(np.interp(times(seconds), *np.array(points).T))
 
 
 def filtered(samples: F64, *bands: Band) -> F64:
@@ -48,7 +48,9 @@ def filtered(samples: F64, *bands: Band) -> F64:
 
 def _response(count: int, bands: Sequence[Band]) -> F64:
     octave = np.log2(np.fft.rfftfreq(count, 1 / RATE_HZ) + 1e-3)
-    return np.sum([gain * np.exp(-(((octave - np.log2(hz)) / width) ** 2)) for hz, width, gain in bands], axis=0)
+    return np.asarray(
+        np.sum([gain * np.exp(-(((octave - np.log2(hz)) / width) ** 2)) for hz, width, gain in bands], axis=0)
+    )
 
 
 def noise(seconds: float, seed: int, *bands: Band) -> F64:
@@ -65,7 +67,7 @@ def wander(seconds: float, seed: int, hz: float) -> F64:
     fine = np.fft.irfft(np.fft.rfft(np.random.default_rng(seed).standard_normal(knots))[: (knots + 1) // 2], 16 * knots)
     fine -= fine.mean()
     at = np.linspace(0, len(fine), round(seconds * RATE_HZ), endpoint=False)
-    return np.interp(at, np.arange(len(fine) + 1), np.append(fine, fine[0]) / np.abs(fine).max())
+    return np.asarray(np.interp(at, np.arange(len(fine) + 1), np.append(fine, fine[0]) / np.abs(fine).max()))
 
 
 def tone(hz: F64, harmonics: Sequence[float] = (1.0,)) -> F64:

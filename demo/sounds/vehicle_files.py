@@ -3,8 +3,10 @@
 A cab's file has only what is in the cab. The engine and the wheels are heard there from outside, through the walls.
 """
 
+from common.arrays import F64
 from demo.sounds import motors, running_gear, steam
-from demo.sounds.streams import Shelf, above, always, between, curve, now_and_then, pitch, upon
+from demo.sounds.streams import Point, Shelf, above, always, between, curve, now_and_then, pitch, upon
+from demo.sounds.synthesis import Held
 from msts.sound import Camera, Curve, SoundGroup, Stream, Variable
 from msts.sound_events import Event
 
@@ -56,7 +58,7 @@ def _diesel(shelf: Shelf, gears: str) -> list[Stream]:
     """Three recordings of the engine, each bent to its true speed, fade into one another as it rises."""
     idle_rpm, full_rpm = motors.IDLE_RPM, motors.FULL_RPM
     half_rpm = (idle_rpm + full_rpm) / 2
-    layers = [
+    layers: list[tuple[float, F64 | Held, tuple[Point, ...]]] = [
         (idle_rpm, motors.diesel_idle(), ((0, 0.42), (0.15, 0.45), (0.4, 0))),
         (half_rpm, motors.diesel(half_rpm, 0.55), ((0.05, 0), (0.35, 0.6), (0.6, 0.68), (0.85, 0))),
         (full_rpm, motors.diesel(full_rpm, 1.0), ((0.55, 0), (0.8, 0.8), (1, 0.95))),

@@ -1,3 +1,5 @@
+"""Sound files, waves, and the sounds of an activity's events."""
+
 import struct
 
 import numpy as np
@@ -25,7 +27,8 @@ Tr_SMS (
    Skip ( ** the horn ** )
    Stream ( Priority ( 6 ) Volume( 0.8 )
     Triggers ( 5
-     Discrete_Trigger ( 8 StartLoopRelease ( 1 file( "a b.wav" -1 ) File ( spare.wav -1 ) SelectionMethod ( RandomSelection ) ) )
+     Discrete_Trigger ( 8 StartLoopRelease ( 1 file( "a b.wav" -1 ) File ( spare.wav -1 )
+      SelectionMethod ( RandomSelection ) ) )
      Variable_Trigger ( Wheelslip_Inc_Past 1 ReleaseLoopRelease () )
      Variable_Trigger ( Variable2_Dec_Past 0.25 DisableTrigger ( 1 ) )
      Random_Trigger ( Delay_Min_Max ( 2 4 ) PlayOneShot ( 1 File ( ) ) )
@@ -51,7 +54,7 @@ def test_a_sound_file_reads_as_it_is_written_and_writes_back(tmp_path, log):
     assert (horn.value, horn.command) == (8, Command(Do.LOOP_BETWEEN_CUES, ("a b.wav",), at_random=True))
     assert unknown.command.do is Do.NOTHING and [
         (each.line, "Wheelslip" in each.message) for each in log.problems()
-    ] == [(10, True)]
+    ] == [(11, True)]
     assert (falling.when, falling.variable, falling.value) == (When.FALLING, Variable.VARIABLE2, 0.25)
     assert (now_and_then.interval, now_and_then.command.files) == ((2, 4), ("",))
     assert (travelled.interval, travelled.volumes, travelled.command.value) == ((10, 20), (0.2, 0.4), 0.3)

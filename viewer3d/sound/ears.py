@@ -9,9 +9,9 @@ from bisect import bisect
 from typing import NamedTuple
 
 from msts.sound import Camera
+from viewer3d.almanac import Vector
 from viewer3d.moment import Moment, Where
 from viewer3d.sound.voices import AROUND, Direction
-from viewer3d.view import Vector
 
 SOUND_MPS = 343.0
 STILL: Vector = (0.0, 0.0, 0.0)

@@ -13,8 +13,8 @@ from common.errors import ContentError
 from common.warnings_log import warn_unusable
 from msts.content import Content
 from msts.sound_places import SoundSource, TileSounds, TrackType, read_tile_sounds, read_track_types, tile_sounds_name
+from viewer3d.almanac import Vector
 from viewer3d.sound.scores import SILENCE, Score, Scores
-from viewer3d.view import Vector
 
 _TUNNEL = 3
 _STAND_INS = {_TUNNEL: "tunnel", 4: "bridge", 5: "bridge"}

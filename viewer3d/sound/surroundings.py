@@ -9,13 +9,13 @@ from msts.activity_events import Audience
 from msts.sound import FARTHEST_M, Camera
 from msts.sound_events import CROSSING_CLOSES, CROSSING_OPENS
 from simulator.activity.views import Sounding
+from viewer3d.almanac import Vector
 from viewer3d.moment import Moment
 from viewer3d.signals.workings import NOBODY
 from viewer3d.sound.ears import AT_HAND, STILL, THROUGH_THE_FLOOR, Ears, Reception
 from viewer3d.sound.emitters import Bandstand, Cue, Emitter, variables_at
 from viewer3d.sound.route_sounds import RouteSounds
 from viewer3d.sound.scores import Score, Scores
-from viewer3d.view import Vector
 
 _MOST_SOURCES, _MOST_CROSSINGS = 6, 2
 _CHOOSING_S = 0.4

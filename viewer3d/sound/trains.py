@@ -5,17 +5,17 @@ The choice is made a few times a second, on whole arrays, so a long train costs 
 
 import numpy as np
 
-from common.arrays import Bools
+from common.arrays import F64, Bools
 from msts.sound import FARTHEST_M
 from msts.sound_events import Event
 from simulator.snapshot import CarLook, TrainSnapshot
+from viewer3d.almanac import Vector
 from viewer3d.moment import Moment
 from viewer3d.sound.cars import MOTIVES, CarSound, Timing
 from viewer3d.sound.ears import STILL, Ears
 from viewer3d.sound.emitters import Bandstand
 from viewer3d.sound.route_sounds import RouteSounds
 from viewer3d.sound.scores import SILENCE, Scores
-from viewer3d.view import Vector
 
 MOST_CARS, MOST_ENGINES = 8, 4
 _CHOOSING_S = 0.25
@@ -79,16 +79,7 @@ class TrainSounds:
         return True
 
     def _choose(self, trains: dict[int, TrainSnapshot], moment: Moment, ears: Ears) -> None:
-        cars, engines = [], []
-        for key, train in trains.items():
-            away_m = np.linalg.norm(train.bogie_position_m.mean(axis=1) - moment.view.eye, axis=1)
-            order = np.argsort(away_m)
-            order = order[away_m[order] < FARTHEST_M]
-            cars += [(away_m[car], key, car) for car in order[:MOST_CARS].tolist()]
-            powered = order[self._make_ups[key][1][order]]
-            engines += [(away_m[car], key, car) for car in powered[:MOST_ENGINES].tolist()]
-        nearest = sorted({*sorted(cars)[:MOST_CARS], *sorted(engines)[:MOST_ENGINES]})
-        keys = dict.fromkeys([*filter(None, [self._aboard]), *((key, car) for _, key, car in nearest)])
+        keys = dict.fromkeys([*filter(None, [self._aboard]), *self._nearest(trains, moment.view.eye)])
         before, self._cars, hears_track_inside = self._cars, {}, False
         for rank, key in enumerate(keys):
             train = trains[key[0]]
@@ -100,3 +91,14 @@ class TrainSounds:
             is_spared = hears_track_inside or (rank >= _REAL_TRACK_CARS and not outside.stands_in)
             car.track = inside, SILENCE if is_spared else outside
             self._cars[key] = car
+
+    def _nearest(self, trains: dict[int, TrainSnapshot], eye: F64) -> list[tuple[int, int]]:
+        cars, engines = [], []
+        for key, train in trains.items():
+            away_m = np.linalg.norm(train.bogie_position_m.mean(axis=1) - eye, axis=1)
+            order = np.argsort(away_m)
+            order = order[away_m[order] < FARTHEST_M]
+            cars += [(away_m[car], key, car) for car in order[:MOST_CARS].tolist()]
+            powered = order[self._make_ups[key][1][order]]
+            engines += [(away_m[car], key, car) for car in powered[:MOST_ENGINES].tolist()]
+        return [(key, car) for _, key, car in sorted({*sorted(cars)[:MOST_CARS], *sorted(engines)[:MOST_ENGINES]})]

@@ -1,3 +1,5 @@
+"""The demo's sounds, an empty route, and a listener."""
+
 import contextlib
 
 import pytest

@@ -16,7 +16,8 @@ from tests.viewer3d.sound.listening import (
     band,
     car,
     level,
-    pitch_hz, roughest,
+    pitch_hz,
+    roughest,
     sine,
     throb_hz,
     write,
@@ -147,7 +148,8 @@ def test_a_file_with_only_its_own_horn_keeps_that_and_borrows_the_engine(route, 
     sound = listen().hear(Staged(car("diesel", "eng.sms"), running=1, horn=1), 1.5)
     assert pitch_hz(sound, 30, 60) == approx(45, abs=1) and pitch_hz(sound, 280) == approx(2500, abs=2)
     assert [problem.message for problem in log.problems()] == [
-        "waves are missing (stock0.wav, stock1.wav, stock2.wav and 2 more); playing the demo's sounds where it has the like"
+        "waves are missing (stock0.wav, stock1.wav, stock2.wav and 2 more); "
+        "playing the demo's sounds where it has the like"
     ]
 
 

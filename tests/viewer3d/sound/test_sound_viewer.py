@@ -17,8 +17,13 @@ from viewer3d.sound.sound_viewer import SoundViewer
 if sys.argv[2] == "no library":
     device._SYSTEM_LIBRARIES[sys.platform] = "no_such_library"
 heard_on, sound = set(), voices.Voices.sound
-voices.Voices.sound = lambda self, plays: (sound(self, plays), len(self) and heard_on.add(threading.current_thread().name))
-viewer, train = SoundViewer(setting_of(Path(sys.argv[1]), Path(sys.argv[1])), volume=0.8), Staged(car("diesel"), running=1)
+def watched(self, plays):
+    sound(self, plays)
+    if len(self):
+        heard_on.add(threading.current_thread().name)
+voices.Voices.sound = watched
+viewer = SoundViewer(setting_of(Path(sys.argv[1]), Path(sys.argv[1])), volume=0.8)
+train = Staged(car("diesel"), running=1)
 for _ in range(3000):
     viewer.hear(train(0.01))
     time.sleep(0.01)
