@@ -40,7 +40,7 @@ _GROUND_ALBEDO, _SNOW_ALBEDO = np.array([0.17, 0.17, 0.12], np.float32), 0.6
 _CLOUDS_SEE_DEG = 2.5
 """How much higher the sun stands for a cloud."""
 _FOG_DEPTH_M = 350.0
-_FADES_BY = 3.0
+_FADES_BY = 2.4
 """How many times the haze has cut the light by e, at the limit of visibility."""
 
 
@@ -116,8 +116,8 @@ def sky_at(heavens: Heavens, air: Air) -> Sky:
         above,
         albedo * (above + key * max(to_light[1], 0)),
         sunward,
-        lit + (1.35 * murk - lit) * grey,
-        shade + (0.5 * murk - shade) * grey,
+        lit + (1.45 * murk - lit) * grey,
+        shade + (0.38 * murk - shade) * grey,
         sun_hue * ramp(altitude_deg, -2, 0) * (1 - grey) ** 2,
         1 + (_FAR_BLUE - 1) * (1 - max(grey, ramp(air.visibility_m, 20_000, 3000))),
         haze_pm,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from common.conditions import Season, Weather
 from msts.texture_variants import snow_is_lying
 
-CLEAREST_M, THICKEST_FOG_M = 70_000.0, 40.0
+CLEAREST_M, THICKEST_FOG_M = 50_000.0, 40.0
 
 
 class Air(NamedTuple):
@@ -23,8 +23,8 @@ class Air(NamedTuple):
 
 _USUAL = {
     Weather.CLEAR: Air(cloud=0.3, visibility_m=CLEAREST_M),
-    Weather.RAIN: Air(cloud=1.0, visibility_m=9000.0, rain=0.7, wet=1.0),
-    Weather.SNOW: Air(cloud=0.97, visibility_m=3500.0, snow=0.7),
+    Weather.RAIN: Air(cloud=1.0, visibility_m=7000.0, rain=0.7, wet=1.0),
+    Weather.SNOW: Air(cloud=0.97, visibility_m=2800.0, snow=0.7),
 }
 _CHANGE_S = Air(cloud=6.0, visibility_m=1.5, rain=6.0, snow=6.0, wet=15.0, lying=25.0)
 """From 0 to 1, or for the visibility to change by a factor of e."""

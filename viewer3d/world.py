@@ -1,9 +1,23 @@
 """The world of one frame, as the renderer takes it: fresh, read-only arrays."""
 
 from collections.abc import Iterator
+from enum import IntEnum
 from typing import NamedTuple
 
 from common.arrays import F32, Records
+
+
+class Shading(IntEnum):
+    """How surfaces are lit, from the cheapest way up."""
+
+    PER_VERTEX = 0
+    SPOTLIT = 1
+    """The same, with headlights, moonlight and snow at each pixel."""
+    TUNNELS = 2
+    """And with tunnels."""
+    PER_PIXEL = 3
+    SHADOW = 4
+    """Not at all: only their depth is drawn."""
 
 
 class Pass(NamedTuple):
@@ -29,8 +43,7 @@ class World(NamedTuple):
     sprites: F32 | None = None
     drops: int = 0
     stars: bool = False
-    spotlit: bool = False
-    """Headlights or a tunnel call for light that varies from pixel to pixel, on any preset."""
+    least_shading: Shading = Shading.PER_VERTEX
 
     @property
     def passes(self) -> Iterator[Pass]:
@@ -43,11 +56,3 @@ class World(NamedTuple):
     @property
     def triangles(self) -> int:
         return sum(each.triangles for each in self.passes)
-
-    @property
-    def opaque(self) -> Records:
-        return self.scenery.opaque
-
-    @property
-    def blended(self) -> Records:
-        return self.scenery.blended

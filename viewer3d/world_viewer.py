@@ -19,7 +19,7 @@ from viewer3d.scene import Scene, joined
 from viewer3d.sky import Sky
 from viewer3d.things import BEAM, Things
 from viewer3d.tunnels import GroundMap
-from viewer3d.world import Pass, World
+from viewer3d.world import Pass, Shading, World
 
 _NEAR_M, _INTERIOR_NEAR_M = 0.4, 0.03
 _DISTANT_NEAR = 0.3
@@ -46,11 +46,12 @@ class WorldViewer:
         sight = view.sight(moment.aspect, self._graphics)
         block = self._block(moment, sight)
         tunnels = self._set_tunnels(block, moment)
-        if shines := len(beams) > 0 and (sky.darkness > 0 or tunnels > 0):
+        if len(beams) and (sky.darkness > 0 or tunnels > 0):
             uniforms.set_beams(block, beams, view.eye)
         shadows = self._shadows(block, moment, sight, moving, inside)
         drops = self._set_drops(block, moment)
         lamp = max((each.interior_light for each in things), default=0.0)
+        is_spotlit = sky.darkness > 0 or moment.ambience.air.lying > 0
         return World(
             _culled(block, sight, scene, scene.placements, moving),
             sky.table,
@@ -61,7 +62,7 @@ class WorldViewer:
             sprite_instances([rows for each in things for rows in each.sprites], view.eye),
             drops,
             stars=sky.darkness > 0.5,
-            spotlit=shines or tunnels > 0,
+            least_shading=Shading.TUNNELS if tunnels else Shading.SPOTLIT if is_spotlit else Shading.PER_VERTEX,
         )
 
     def _block(self, moment: Moment, sight: Records) -> Records:

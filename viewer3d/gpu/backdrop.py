@@ -39,6 +39,7 @@ class Backdrop:
         self._ground_map = _Table(ctx, "ground_map", (tunnels.CELLS, tunnels.CELLS), 1)
         noise = noise_texture()
         self._noise = ctx.texture(noise.shape[:2], 4, noise)
+        self._flat_clouds = ctx.texture(noise.shape[:2], 4, noise)
         self._noise.build_mipmaps()
         if not graphics.blend_mipmaps:
             self._noise.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
@@ -53,6 +54,7 @@ class Backdrop:
         self._noise.use(UNITS["noise"])
 
     def draw_sky(self, world: World) -> None:
+        self._flat_clouds.use(UNITS["image"])
         self._dome.render(moderngl.TRIANGLES, 6 * DOME_SIDES * DOME_RINGS)
         _blend(gl.GL_ONE, gl.GL_ONE_MINUS_SRC_COLOR)
         self._bodies.render(moderngl.TRIANGLE_STRIP, 4, instances=self._body_count if world.stars else _SUN_AND_MOON)

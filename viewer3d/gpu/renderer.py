@@ -12,10 +12,10 @@ from viewer3d.gpu.programs import Programs
 from viewer3d.gpu.shadow_map import ShadowMap
 from viewer3d.gpu.sprites import Sprites
 from viewer3d.gpu.store import Store
-from viewer3d.gpu.surfaces import Shading, Surfaces, shaders_for
+from viewer3d.gpu.surfaces import Surfaces, shaders_for
 from viewer3d.graphics import Graphics
 from viewer3d.model import Surface
-from viewer3d.world import World
+from viewer3d.world import Shading, World
 
 
 class Renderer:
@@ -48,9 +48,7 @@ class Renderer:
         surfaces, depth = self._surfaces, self._depth
         passes = {Layer.INTERIOR: world.interior, Layer.SCENERY: world.scenery, Layer.DISTANT: world.distant}
         loaded = {layer: surfaces.load(each, depth.fitted(each.uniforms)) for layer, each in passes.items() if each}
-        shadings = dict.fromkeys(loaded, self._shading)
-        if world.spotlit and self._shading == Shading.PER_VERTEX:
-            shadings[Layer.SCENERY] = Shading.SPOTLIT
+        shadings = dict.fromkeys(loaded, max(self._shading, world.least_shading)) | {Layer.INTERIOR: self._shading}
 
         def draw(layer: Layer, *, blended: bool = False) -> None:
             if each := passes[layer]:

@@ -7,8 +7,8 @@ import moderngl
 from viewer3d.cascades import SIDE
 from viewer3d.gpu.opengl import gl
 from viewer3d.gpu.programs import UNITS
-from viewer3d.gpu.surfaces import Shading, Surfaces
-from viewer3d.world import Pass
+from viewer3d.gpu.surfaces import Surfaces
+from viewer3d.world import Pass, Shading
 
 _OFFSET = (1.5, 2.0)
 

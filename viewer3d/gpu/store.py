@@ -122,19 +122,22 @@ class Store:
             lambda: self._ctx.texture(size if is_plain else (1, 1), 4),
         )
         texture: moderngl.Texture = storage.resource
-        if is_plain:
+        if is_plain and len(image.levels) == 1:
             texture.write(image.levels[0])
             texture.build_mipmaps()
         else:
-            _write_compressed(texture, image)
+            _write_levels(texture, image)
         return Stored(texture.glo, (storage,))
 
 
-def _write_compressed(texture: moderngl.Texture, image: Texture) -> None:
-    """moderngl cannot take compressed data, so its texture only lends the name."""
+def _write_levels(texture: moderngl.Texture, image: Texture) -> None:
+    """moderngl takes neither compressed data nor mipmaps, so its texture only lends the name."""
     texture.use(0)
     for level, blocks in enumerate(image.levels):
         width, height = max(image.width >> level, 1), max(image.height >> level, 1)
-        kind = _S3TC_FORMATS[image.encoding]
-        gl.glCompressedTexImage2D(gl.GL_TEXTURE_2D, level, kind, width, height, 0, blocks.size, blocks.ctypes.data)
+        if kind := _S3TC_FORMATS.get(image.encoding):
+            gl.glCompressedTexImage2D(gl.GL_TEXTURE_2D, level, kind, width, height, 0, blocks.size, blocks.ctypes.data)
+        else:
+            layout = gl.GL_RGBA, gl.GL_UNSIGNED_BYTE
+            gl.glTexImage2D(gl.GL_TEXTURE_2D, level, gl.GL_RGBA8, width, height, 0, *layout, blocks.ctypes.data)
     gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MAX_LEVEL, len(image.levels) - 1)

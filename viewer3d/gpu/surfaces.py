@@ -2,7 +2,6 @@
 
 import ctypes
 import itertools
-from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from viewer3d.gpu.opengl import address_of, fill, gl
 from viewer3d.gpu.programs import Programs
 from viewer3d.graphics import Graphics
 from viewer3d.model import Surface, Wrap
-from viewer3d.world import Pass
+from viewer3d.world import Pass, Shading
 
 _BLEND_FACTORS = {
     Surface.DECAL: (gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA),
@@ -40,14 +39,6 @@ _WRAP_MODES = {
 _TEXTURE_MAX_ANISOTROPY = 0x84FE
 _BUFFERS = 24
 """They take turns, three frames' worth, so that none is written while the card still reads it."""
-
-
-class Shading(Enum):
-    PER_VERTEX = auto()
-    SPOTLIT = auto()
-    """The same, with headlights and tunnels."""
-    PER_PIXEL = auto()
-    SHADOW = auto()
 
 
 class Loaded(NamedTuple):
@@ -114,7 +105,7 @@ def shaders_for(surface: Surface, shading: Shading) -> tuple[str, ...]:
         return "water" if surface == Surface.WATER else "object", "PER_PIXEL", alike.name
     if surface == Surface.WATER:
         return "water", surface.name
-    return "quick", *dict.fromkeys(("PER_VERTEX", shading.name)), surface.name
+    return "quick", *(each.name for each in Shading if each <= shading), surface.name
 
 
 def _samplers(anisotropy: float, blend_mipmaps: bool) -> U32:

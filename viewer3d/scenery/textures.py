@@ -16,8 +16,11 @@ from msts.content import find_texture
 from msts.pixels import Alpha, Encoding, Texture, rgba_texture
 from msts.texture import read_texture
 from viewer3d.model import Material, Model, Surface, Wrap
+from viewer3d.scenery.mipmaps import cut_out_levels
 
 _BLEED_CELLS = 16
+_LARGEST_CUT_OUT = 1024 * 1024
+"""Texels. A larger picture is a sheet for a whole vehicle, and not worth the time or the memory."""
 
 
 class Variant(IntEnum):
@@ -34,11 +37,14 @@ class TextureUse(NamedTuple):
     file: str
     with_alpha: bool
     stand_in: str
+    is_cut_out: bool = False
 
 
 def texture_use(material: Material) -> TextureUse:
     with_alpha = material.surface not in (Surface.TRACK, Surface.SOLID, Surface.TERRAIN, Surface.WATER)
-    return TextureUse(material.texture, with_alpha, material.stand_in)
+    return TextureUse(
+        material.texture, with_alpha, material.stand_in, material.surface in (Surface.CUTOUT, Surface.TREES)
+    )
 
 
 def variant_of(material: Material) -> Variant:
@@ -88,6 +94,13 @@ def load_texture(use: TextureUse) -> Texture:
         warn_unusable(error, "using a stand-in texture")
         texture = read_texture(Path(use.stand_in))
     has_clear_texels = use.with_alpha and texture.alpha != Alpha.NONE
+    if (
+        has_clear_texels
+        and (use.is_cut_out or texture.alpha == Alpha.ONE_BIT)
+        and texture.width * texture.height <= _LARGEST_CUT_OUT
+    ):
+        levels = cut_out_levels(_bled(texture.rgba()))
+        return Texture(texture.width, texture.height, texture.alpha, Encoding.RGBA, levels)
     if has_clear_texels and texture.encoding in (Encoding.RGBA, Encoding.DXT1):
         return rgba_texture(_bled(texture.rgba()), texture.alpha)
     if texture.encoding != Encoding.RGBA and len(texture.levels) == 1:  # Only plain pixels can be given mipmaps.

@@ -23,10 +23,10 @@ void main() {
 #if CLOUD_SLICES > 1
     float cover = clouds(direction, 0.5).a;
 #else
-    float cover = smoothstep(-0.04, 0.17, thickness(textureLod(noise, cloud_uv(direction * distance_to(CLOUD_BASE_M + 200.0, direction)), 0.0).r));
+    float cover = flat_cover(textureLod(noise, cloud_uv(on_layer(direction)), 0.0).r);
 #endif
     // The sun burns through far clouds and haze that hide the others.
-    float through = exp(-haze_pm * 350.0 / (max(direction.y, 0.0) + 0.03));
+    float through = exp(-haze_pm * 250.0 / (max(direction.y, 0.0) + 0.03));
     if (body == 0) cover *= 0.97 * smoothstep(0.0, 0.6, cloud_clearness(direction));
     colour = vec4(min(light * (1.0 - cover) * through * smoothstep(-0.004, 0.002, direction.y), 1.0), 1.0);
 }

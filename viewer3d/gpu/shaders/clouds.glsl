@@ -21,7 +21,7 @@ float thickness(float red) {
 // How much of a cloud in that direction shows through the air.
 float cloud_clearness(vec3 direction) {
     float distance_m = distance_to(CLOUD_BASE_M, direction);
-    return exp(-distance_m / 20000.0 - haze_pm * 350.0 / (max(direction.y, 0.0) + 0.03)) * smoothstep(0.01, 0.09, direction.y);
+    return exp(-distance_m / 20000.0 - haze_pm * 250.0 / (max(direction.y, 0.0) + 0.03)) * smoothstep(0.01, 0.09, direction.y);
 }
 
 float cloud_over(vec3 direction) {
@@ -39,11 +39,20 @@ float silver_lining(vec3 direction) {
     return 1.0 + 1.2 * pow(max(dot(direction, to_light.xyz), 1e-4), 12.0) * min(key_light.g, 1.0);
 }
 
-#if CLOUD_SLICES > 1
+#if CLOUD_SLICES == 1
+// A flat layer is bent down much more, so that far clouds look like heaps and not like streaks.
+vec3 on_layer(vec3 direction) {
+    return direction * (1.9 * CLOUD_BASE_M / (max(direction.y, 0.0) + 0.22));
+}
+
+float flat_cover(float red) {
+    return smoothstep(-0.01, 0.15, thickness(red));
+}
+#else
 // `rise` is from 0 at the base to 1 at the top. The heaps narrow upward, and are worn ragged by finer noise.
 float heap(vec3 position, float rise, float blur) {
     vec2 place = cloud_uv(position);
-    float inside = thickness(textureLod(noise, place, blur).r) - 0.3 * rise * (0.3 + rise) - 0.1 * max(1.0 - 7.0 * rise, 0.0);
+    float inside = thickness(textureLod(noise, place, max(blur, 4.4 * sqrt(rise) - 0.6)).r) - 0.26 * rise * (0.3 + rise) - 0.1 * max(1.0 - 7.0 * rise, 0.0);
     if (inside < -0.1) return inside;
     // Two flat patterns that lean different ways add up to a solid one.
     float worn = textureLod(noise, place * 5.0 + rise * vec2(0.3, 0.1), blur + 1.8).r;
@@ -63,7 +72,8 @@ vec4 clouds(vec3 direction, float dither) {
         float inside = heap(position, rise, blur);
         if (inside > 0.0) {
             float behind = heap(position + to_light.xyz * 220.0, rise + 0.3 * to_light.y, blur + 1.0);
-            float lit = exp(-9.0 * max(behind + 0.05, 0.0) / (1.0 + 7.0 * cloud * cloud * cloud)) * (0.4 + 0.6 * min(3.0 * rise, 1.0));
+            float lit = exp(-9.0 * max(behind + 0.05, 0.0) ) * (0.4 + 0.6 * min(3.0 * rise, 1.0));
+            lit = mix(lit, clamp(1.25 - 1.25 * behind, 0.0, 1.0), smoothstep(0.6, 0.95, cloud));  // An overcast glows through.
             float hides = (1.0 - exp(-inside * step_m * 0.08)) * (1.0 - sum.a);
             sum += vec4(mix(cloud_shade.rgb, cloud_lit.rgb * lining, lit), 1.0) * hides;
         }

@@ -26,12 +26,12 @@ void main() {
     vec3 trail = drops_velocity[is_snow].xyz * (is_snow == 1 ? 0.006 : 0.022);
     trail -= centre * dot(trail, centre) / (distance_m * distance_m);
     vec3 along = normalize(trail + 1e-5), across = cross(along, centre) / distance_m;
-    float true_m = is_snow == 1 ? 0.008 + 0.012 * fract(random.w * 37.0) : 0.0035;
+    float true_m = is_snow == 1 ? 0.008 + 0.012 * fract(random.w * 37.0) : 0.004;
     float radius_m = max(true_m, distance_m * eye_up.w * 0.0024);
     corner = CORNERS[gl_VertexID % 6];
 
-    float strength = (is_snow == 1 ? 1.0 : 0.5) * true_m / radius_m;
-    strength *= smoothstep(dry_m, 1.3 * dry_m, distance_m) * (1.0 - smoothstep(0.38, 0.5, distance_m / box_m));
+    float strength = (is_snow == 1 ? 1.0 : 0.33) * true_m / radius_m;
+    strength *= smoothstep(dry_m, dry_m + 1.5, distance_m) * (1.0 - smoothstep(0.38, 0.5, distance_m / box_m));
     tint = vec4(tone(even_light() * (is_snow == 1 ? 2.0 : 1.1) + beam_light(centre) * darkness), strength);
     vec3 offset = across * (corner.x * radius_m) + (trail + along * radius_m) * corner.y;
     gl_Position = view_projection * vec4(centre + offset * step(0.001, strength), 1.0);

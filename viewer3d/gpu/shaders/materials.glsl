@@ -6,7 +6,7 @@ uniform sampler2D ground_map; // See `tunnels.py`.
 const int SNOW_TEXTURE = 1, NIGHT_TEXTURE = 2;
 const int NORMAL = 0, FULL_BRIGHT = 1, VEGETATION = 2, HALF_BRIGHT = 3, DARK_SHADE = 4, SHINY = 5, GLOSSY = 6;
 const int NIGHT_ONLY = 128;   // These are `Lighting`s.
-const vec3 SNOW = vec3(0.80, 0.82, 0.85);
+const vec3 SNOW = vec3(0.82, 0.85, 0.92);
 const float GROUND_REPEAT_M = 4096.0;
 
 bool glows(int kind) {
@@ -56,6 +56,11 @@ float open_air(vec3 position) {
     float under = smoothstep(0.5, 3.0, textureLod(ground_map, place, 0.0).r - ground_place.z - position.y);
     vec2 from_middle = abs(place - 0.5);
     return 1.0 - tunnels * mix(under, underground, smoothstep(0.42, 0.49, max(from_middle.x, from_middle.y)));
+}
+
+// By moonlight the eye sees little colour.
+vec3 moonlit(vec3 colour) {
+    return mix(colour, vec3(dot(colour, vec3(0.35, 0.55, 0.15))), 0.6 * darkness * darkness * (1.0 - indoors));
 }
 
 // Headlights are lost in daylight.

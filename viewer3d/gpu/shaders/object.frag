@@ -41,12 +41,12 @@ void main() {
     // Snow lies thinner in patches, and where the texture is dark.
     float snow = snow_on(kind, normal) * open;
     snow *= 1.0 - (1.0 - snow) * clamp(2.6 - 7.0 * texel.g - 1.5 * fine, 0.0, 2.0);
-    albedo = mix(albedo * mix(1.0, dryness(normal), open), SNOW, max(snow * abs(snow), 0.0));
+    albedo = mix(albedo * mix(1.0, dryness(normal), open), SNOW * (0.86 + 0.2 * fine), max(snow * abs(snow), 0.0));
 
     float sunlit = open * (1.0 - cloud_shadow(position));
     sunlit *= unshadowed(position + to_light.xyz * crown_m, kind == VEGETATION ? vec3(0.0) : normal);
-    vec3 light = light_on(kind, normal, to_eye, sunlit) * max(open, 0.015) + spotlight(position, open);
-    vec3 radiance = albedo * light + highlight(kind, normal, to_eye) * sunlit + sheen(normal, to_eye, puddle) * open;
+    vec3 radiance = moonlit(albedo) * light_on(kind, normal, to_eye, sunlit) * max(open, 0.015);
+    radiance += albedo * spotlight(position, open) + highlight(kind, normal, to_eye) * sunlit + sheen(normal, to_eye, puddle) * open;
 
     vec4 air = haze_at(position);
     air.rgb *= open;

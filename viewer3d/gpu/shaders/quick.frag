@@ -1,4 +1,5 @@
-// Textures a model that was lit at its vertices. Headlights and tunnels are too fine for that, and are added here.
+// Textures a model that was lit at its vertices. SPOTLIT adds what cannot be done there: headlights, tunnels, and
+// the greying of colours by moonlight and snow.
 #include materials
 #include texel
 
@@ -6,23 +7,24 @@ in vec3 gain;
 in vec3 lift;
 #ifdef SPOTLIT
 in vec4 place;
+in float snowy;
 #endif
 out vec4 colour;
 
 void main() {
     vec4 texel = surface_texel();
-    vec3 scale = gain, added = lift;
+    vec3 seen = texel.rgb * gain, added = lift;
 #ifdef SPOTLIT
     float open = 1.0;
-#if !defined(TERRAIN) && !defined(TREES)
-    if (tunnels > 0.0) open = place.w < 0.0 ? 1.0 : open_air(place.xyz);
+#if defined(TUNNELS) && !defined(TERRAIN) && !defined(TREES)
+    open = place.w < 0.0 ? 1.0 : open_air(place.xyz);
 #endif
-    scale = sqrt(scale * scale * max(open, 0.015) + 0.8 * spotlight(place.xyz, open) * max(place.w, 0.0));
+    seen = (place.w < 0.0 ? texel.rgb : mix(moonlit(texel.rgb), vec3(0.05 + texel.g), snowy)) * gain;
+    seen = sqrt(linear(seen) * max(open, 0.015) + linear(texel.rgb) * spotlight(place.xyz, open) * max(place.w, 0.0));
     added *= open;
 #endif
 #ifdef ADD
-    colour = vec4(texel.rgb * scale, texel.a);
-#else
-    colour = vec4(texel.rgb * scale + added, texel.a);
+    added = vec3(0.0);
 #endif
+    colour = vec4(seen + added, texel.a);
 }

@@ -9,7 +9,8 @@ out vec3 lift;
 out vec2 detail_uv;
 #endif
 #ifdef SPOTLIT
-out vec4 place;  // w: how clear the air is.
+out vec4 place;  // w: how strongly headlights show on it, or -1 if it glows.
+out float snowy;
 #endif
 
 void main() {
@@ -18,8 +19,8 @@ void main() {
     vec3 light = light_on(vertex.kind, vertex.normal, -vertex.position / max(length(vertex.position), 0.01), 1.0);
     float snow = snow_on(vertex.kind, vertex.normal), usual = variant == SNOW_TEXTURE ? 0.9 : 0.55;
     bool glowing = glows(vertex.kind);
-    vec3 scale = (glowing ? vec3(1.05) : light * vertex.tint * dryness(vertex.normal)) * (air.a * usual * usual);
-    vec3 added = air.rgb + SNOW * light * (glowing ? 0.0 : air.a * snow * snow * snow);
+    vec3 scale = (glowing ? vec3(1.05) : light * vertex.tint * (dryness(vertex.normal) + 1.5 * snow)) * (air.a * usual * usual);
+    vec3 added = air.rgb + SNOW * light * (glowing ? 0.0 : 0.8 * air.a * snow * snow * snow);
     // The straight line through the true colours of a black texel and of a usual one.
     lift = tone(added);
     gain = (tone(scale + added) - lift) * (variant == SNOW_TEXTURE ? 1.0 / 0.9 : 1.0 / 0.55);
@@ -28,7 +29,8 @@ void main() {
     detail_uv = in_uv * in_normal.w;
 #endif
 #ifdef SPOTLIT
-    place = vec4(vertex.position, glowing ? -1.0 : air.a * (1.0 + 2.0 * snow));
+    place = vec4(vertex.position, glowing ? -1.0 : air.a * (0.8 + 2.0 * snow));
+    snowy = min(1.3 * snow, 1.0);
 #endif
     gl_Position = view_projection * vec4(vertex.position, 1.0);
 }

@@ -4,6 +4,7 @@
 out vec4 colour;
 
 #if CLOUD_SLICES == 1
+uniform sampler2D image;  // The noise again, without mipmaps, which is quicker.
 in vec2 uv;
 in vec3 clear_colour;
 in vec3 shade_colour;
@@ -11,10 +12,10 @@ in vec3 lit_colour;
 in vec2 lean;
 
 void main() {
-    vec3 texel = texture(noise, uv).rgb;
+    vec3 texel = texture(image, uv).rgb;
     float inside = thickness(texel.r);
-    float lit = clamp(0.95 - inside * (2.4 - 1.75 * cloud * cloud) - dot(texel.gb - 0.5, lean), 0.0, 1.0);
-    colour = vec4(mix(clear_colour, mix(shade_colour, lit_colour, lit), smoothstep(-0.04, 0.17, inside)), 1.0);
+    float lit = clamp(1.0 - inside * (1.8 - 1.05 * cloud * cloud) - dot(texel.gb - 0.5, lean), 0.0, 1.0);
+    colour = vec4(mix(clear_colour, mix(shade_colour, lit_colour, lit), flat_cover(texel.r)), 1.0);
 }
 #else
 in vec3 ray;
