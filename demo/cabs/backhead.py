@@ -48,9 +48,12 @@ def backhead(cab: Interior, mount: Mount, floor: float, depth: float) -> None:
     _regulator(cab, sheet)
     _whistle(cab, sheet)
     _valve(cab, sheet, -5, -400, "BLOWER", "BLOWER", BRASS)
-    _valve(cab, sheet, 380, -170, "STEAM_INJ1", "INJECTOR 1", RED_ENAMEL)
-    _valve(cab, sheet, 380, -385, "STEAM_INJ2", "INJECTOR 2", RED_ENAMEL)
-    _valve(cab, sheet, 400, -625, "DAMPERS_FRONT", "DAMPERS", STEEL)
+    _valve(cab, sheet, 385, -490, "STEAM_INJ1", "INJECTOR 1", RED_ENAMEL)
+    _valve(cab, sheet, 385, -700, "STEAM_INJ2", "INJECTOR 2", RED_ENAMEL)
+    _valve(cab, sheet, 385, -905, "DAMPERS_FRONT", "DAMPERS", STEEL)
+    body.notice(
+        cab, mount.at(378, -190), (150, 150), ("NOTICE", "Open the blower", "before shutting", "off steam"), IVORY
+    )
     _firehole(cab, sheet)
     _shelf(cab, mount.at(-10, -590))
 
@@ -92,9 +95,9 @@ def _manifold(cab: Interior, mount: Mount) -> None:
         cab.add(nut(stand.at(x, 0, 24), 24, 26, BRASS), *handwheel(stand.at(x, 0, 40), 44, RED_ENAMEL))
         cab.add(nut(stand.at(x, -28).leant(-90), 22, 30, BRASS))
     runs = (
-        (13, [(250, 150, 60), (250, 40, 60), (275, -20, 30), (275, -170, 30), (380, -170, 30)]),
-        (13, [(330, 175, 60), (480, 150, 40), (480, -385, 36), (380, -385, 36)]),
-        (15, [(380, -170, 30), (515, -190, 50), (515, -1500, 40)]),
+        (13, [(250, 150, 60), (250, 40, 60), (275, -20, 30), (275, -490, 30), (385, -490, 30)]),
+        (13, [(330, 175, 60), (480, 150, 40), (480, -700, 36), (385, -700, 36)]),
+        (15, [(385, -490, 30), (515, -510, 50), (515, -1500, 40)]),
         (8, [(110, 150, 60), (110, 50, 40), (100, -20, 20), (100, -400, 20), (0, -400, 30)]),
         (6, [(-110, 150, 60), (-110, 60, 50), (-110, -200, 40), (-20, -210, 70), (-20, -120, 90)]),
         (12, [(-250, 150, 60), (-250, 95, 50), (-490, 70, 34), (-490, -1500, 34)]),
@@ -136,7 +139,7 @@ def _water_glass(cab: Interior, sheet: Plate, x: float, y: float) -> None:
     cab.add(
         pipe(
             mount,
-            [(0, -half - 50, -20), (0, -half - 120, -40), (x * 0.9, -half - 160, -46), (x * 0.9, -1200, -46)],
+            [(0, -half - 50, -20), (0, -half - 120, -40), (x * 0.75, -half - 160, -46), (x * 0.75, -1200, -46)],
             5,
             COPPER,
         )
@@ -161,7 +164,7 @@ def _regulator(cab: Interior, sheet: Plate) -> None:
     ]
     control = lever_control("REGULATOR", 11, vertical=False)
     cab.instruments.append(Instrument(control, [turning(lever, pivot, np.linspace(-24, 14, 11))]))
-    _name(sheet, cab, x + 10, y + 330, "REGULATOR")
+    _name(sheet, cab, x + 10, y + 385, "REGULATOR")
 
 
 def _whistle(cab: Interior, sheet: Plate) -> None:
@@ -200,8 +203,8 @@ def _firehole(cab: Interior, sheet: Plate) -> None:
     fire.image.paste(_flames(fire.image.width))
     cab.add(turned(mount, bead(radius + 10, 18, 2), IRON))
     for y in (-radius - 24, radius + 24):
-        cab.add(block(mount.at(0, y), (620, 26, 46), 5, IRON))
-        body.rivets(cab, mount.at(0, y, 46), np.column_stack([np.linspace(-280, 280, 6), np.zeros(6)]), 8, STEEL)
+        cab.add(block(mount.at(0, y), (580, 26, 46), 5, IRON))
+        body.rivets(cab, mount.at(0, y, 46), np.column_stack([np.linspace(-260, 260, 6), np.zeros(6)]), 8, STEEL)
     movers, door = [], Finish((84, 74, 70), 0.4, grime=0.45)
     for side in (-1, 1):
         leaf = mount.at(side * 104, 0, 22)

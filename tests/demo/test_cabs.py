@@ -55,7 +55,8 @@ def test_the_line_ahead_is_in_clear_view(flat):
     focal_px = len(alpha) / 2 / np.tan(np.radians(22.5))
     row = round(len(alpha) / 2 - focal_px * np.tan(pitch_r))
     column = round(alpha.shape[1] / 2 - focal_px * np.tan(yaw_r) / np.cos(pitch_r))
-    assert not alpha[row - 150 : row + 250, column - 300 : column + 1].any()
+    rails_20_m_ahead = round(len(alpha) / 2 + focal_px * np.tan(np.arctan(view.eye_m[1] / 20) - pitch_r))
+    assert not alpha[row - 150 : rails_20_m_ahead, column - 300 : column + 1].any()
     assert (alpha[-len(alpha) // 4 :] == 255).all()
 
 
