@@ -9,7 +9,7 @@ from menu.gallery import Gallery
 from menu.previews import Previews
 from viewer3d.ui.backend import Ui
 
-_WIDE_PT = 980
+_WIDE_PT = 940
 
 
 class Page(IntEnum):

@@ -80,10 +80,14 @@ def test_with_no_display_and_no_egl_it_drives_without_a_picture(home):
 MENU, GAME = "^Footplate menu$", "^Footplate$"
 
 
+def brass_px(display, columns):
+    return (np.asarray(display.screenshot())[:, columns] == BRASS).all(axis=2).sum()
+
+
 def menu_of(display, launcher):
     """Once it shows its Drive button."""
     menu = display.find_window(MENU, launcher)
-    wait_for(lambda: (np.asarray(display.screenshot()) == BRASS).all(axis=2).sum() > 10_000, "the Drive button")
+    wait_for(lambda: brass_px(display, slice(500)) > 10_000, "the Drive button")
     return menu
 
 
@@ -160,7 +164,7 @@ def test_a_key_is_rebound_and_coal_50_is_chosen_and_driven_out_of_st_johnsbury(h
         menu = menu_of(display, launcher)
         display.keys(menu, "ctrl+comma")
         display.type(menu, "take fuel\n")
-        wait_for(lambda: (np.asarray(display.screenshot())[560, 520:900] == BRASS).all(axis=1).mean() > 0.6, "asking")
+        wait_for(lambda: brass_px(display, slice(500, None)) > 9000, "the bar that asks for a key")
         display.keys(menu, "ctrl+shift+j")
         assert wait_for(lambda: load_settings().keys, "the new key") == {"refuel": ("Ctrl+Shift+J",)}
         display.keys(menu, "ctrl+o")
