@@ -189,6 +189,8 @@ def _trigger(trigger: Block) -> Trigger:
     """One that is not understood keeps its place, because others are enabled by number."""
     commands = [child for child in trigger.children if child.name in _COMMANDS]
     command = _command(commands[-1]) if commands else Command(Do.NOTHING)
+    if not commands:
+        trigger.warn("a trigger has no command that is known; it does nothing")
     if crossing := _CROSSINGS.get(trigger.text().lower()):
         return Trigger(crossing[0], command, trigger.number(1), crossing[1])
     when = _TRIGGERS.get(trigger.name)

@@ -77,7 +77,7 @@ def _diesel(shelf: Shelf, gears: str) -> list[Stream]:
     turbo = shelf.keep("turbo", motors.turbocharger())
     return [
         *engine,
-        above(_SECOND, 0.1, turbo, 0.11, *boost, pitched=pitch(_SECOND, (0, 0.4), (1, 1.35))),
+        above(_SECOND, 0.1, turbo, 0.17, *boost, pitched=pitch(_SECOND, (0, 0.4), (1, 1.35))),
         _geared(gears, 0.16, curve(_FIRST, (0, 0.3), (1, 1))),
         between(*_HORN, shelf.keep("horn_low", motors.horn((311.0, 370.0))), 1.6),
     ]

@@ -18,7 +18,7 @@ _CLOSING_S = 2.0
 
 
 class SoundViewer:
-    def __init__(self, setting: Setting, layout: object = None, volume: float = 1.0) -> None:
+    def __init__(self, setting: Setting, volume: float) -> None:
         self._setting, self._volume = setting, volume
         self._latest: tuple[Moment, float] | None = None
         self._failure: Exception | None = None

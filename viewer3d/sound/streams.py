@@ -11,12 +11,10 @@ from collections.abc import Sequence
 from msts.sound import Do, Trigger
 from viewer3d.sound.clips import Clip, Clips
 from viewer3d.sound.scores import Part
-from viewer3d.sound.voices import Play
+from viewer3d.sound.voices import HIGHEST_PITCH, LOWEST_PITCH, Play
 
 TICK_S = 0.04
 _MOST_WAITING = 3
-_SLOWEST_PITCH = 0.02
-"""Slower than this is silence."""
 
 
 class PlayingStream:
@@ -72,9 +70,10 @@ class PlayingStream:
             # MSTS plays a mono wave at double speed in a stereo group, and authors allowed for that.
             doubling = 2 if self._part.stereo and play.clip.was_mono else 1
             pitch *= max(curve.at(variables[curve.variable]), 0.0) * doubling / play.clip.rate_hz
+        pitch = min(HIGHEST_PITCH, pitch)
         if play.cursor < 0 < play.pitch:
             play.cursor *= pitch / play.pitch
-        play.pitch, play.gain = pitch, min(gain, 1.0) if pitch > _SLOWEST_PITCH else 0.0
+        play.pitch, play.gain = pitch, min(gain, 1.0) if pitch > LOWEST_PITCH else 0.0
 
     def _obey(self, number: int) -> Play | None:
         """Returns the sound to begin, if the command is to play one."""

@@ -11,6 +11,8 @@ from viewer3d.sound import device as al
 from viewer3d.sound.clips import Clip, Loop
 
 MOST_VOICES = 28
+LOWEST_PITCH, HIGHEST_PITCH = 0.02, 8.0
+"""Below the lowest is silence."""
 TREBLES = (1.0, 0.5, 0.2, 0.07, 0.015)
 """The share of high notes that is heard at each dullness."""
 
@@ -19,7 +21,6 @@ _FAINTEST = 3e-4
 _LOUDEST_MIX = 0.2
 """As a root mean square. A louder mix is turned down, so that its peaks do not clip."""
 _RECOVERY = 0.04
-_PITCHES = 0.05, 8.0
 
 Direction = tuple[float, float, float]
 """In OpenAL's frame: right, up and backward from the listener. All zeros is all round."""
@@ -125,7 +126,7 @@ class Voices:
             self._start(voice, play)
 
     def _adjust(self, voice: _Voice, play: Play, gain: float) -> None:
-        device, source, pitch = self._device, voice.source, min(max(play.pitch, _PITCHES[0]), _PITCHES[1])
+        device, source, pitch = self._device, voice.source, play.pitch
         if abs(gain - voice.gain) > 0.01 * gain:
             voice.gain = gain
             device.set_float(source, al.GAIN, gain)

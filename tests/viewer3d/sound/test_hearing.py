@@ -202,6 +202,16 @@ def test_the_volume_setting_scales_everything(wagon, listen):
     assert quarter / full == approx(0.25, rel=0.02)
 
 
+def test_impossible_curves_and_tiny_waves_do_no_harm(wagon, listen):
+    wild = [
+        curve(Variable.SPEED, (-1, low), (1, high)) for low, high in ((-1e308, 1e308), (0, 0), (-5, -5), (1e300, 1e300))
+    ]
+    streams = [always("1000.wav", 1e-9, each, pitched=other) for each in wild[1:3] for other in wild]
+    waves = TONES | {"tiny.wav": np.full(1, 0.01, np.float32)}
+    look = wagon(*streams, always("tiny.wav", 1, wild[0], pitched=wild[3]), always("500.wav", 1), waves=waves)
+    assert pitch_hz(listen().hear(Staged(look), 0.6)) == approx(500, abs=3)
+
+
 def test_voices_go_to_the_loudest_streams(wagon, listen):
     listener = listen()
     sound = listener.hear(Staged(wagon(*[always("300.wav", 0.01)] * 100, always("700.wav", 0.5))), 0.6)
