@@ -52,7 +52,7 @@ def backhead(cab: Interior, mount: Mount, floor: float, depth: float) -> None:
     _valve(cab, sheet, 385, -700, "STEAM_INJ2", "INJECTOR 2", RED_ENAMEL)
     _valve(cab, sheet, 385, -905, "DAMPERS_FRONT", "DAMPERS", STEEL)
     body.notice(
-        cab, mount.at(378, -190), (150, 150), ("NOTICE", "Open the blower", "before shutting", "off steam"), IVORY
+        cab, mount.at(388, -190), (150, 150), ("NOTICE", "Open the blower", "before shutting", "off steam"), IVORY
     )
     _firehole(cab, sheet)
     _shelf(cab, mount.at(-10, -590))
@@ -164,7 +164,7 @@ def _regulator(cab: Interior, sheet: Plate) -> None:
     ]
     control = lever_control("REGULATOR", 11, vertical=False)
     cab.instruments.append(Instrument(control, [turning(lever, pivot, np.linspace(-24, 14, 11))]))
-    _name(sheet, cab, x + 10, y + 385, "REGULATOR")
+    _name(sheet, cab, x + 5, y + 340, "REGULATOR")
 
 
 def _whistle(cab: Interior, sheet: Plate) -> None:

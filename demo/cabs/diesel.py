@@ -64,7 +64,7 @@ def _instruments(cab: Interior, panel: Plate) -> None:
     let_in(cab, panel, 0, -1, 83, gauges.speed(100, 10), _MAKE, "")
     let_in(cab, panel, 190, 12, 56, gauges.AMMETER, _MAKE, "TRACTION")
     let_in(cab, panel, 489, 30, 35, gauges.CLOCK, Make(BRASS, *gauges.WHITE_FACE, glow=(0.7, 0.6, 0.42)), "")
-    panel.label(489, -30, "37 401", 52, (150, 30, 26))
+    panel.label(489, -30, "TIME", 36)
     repeater(cab, panel.mount.at(292, 10))
     panel.label(292, -72, "SIGNAL", 46)
     warning_lamps(
@@ -130,7 +130,7 @@ def _round_the_windscreen(cab: Interior) -> None:
 
 
 def _nose(cab: Interior) -> None:
-    paint = Finish((26, 72, 124), 0.7, grime=0.08, outside=True)
+    paint = Finish((52, 58, 68), 0.7, grime=0.08, outside=True)
     bonnet = level(_ROOM.middle - 120, -905, 1860)
     cab.shell += [
         block(bonnet, (2600, 1440, 480), 240, paint, 420),

@@ -145,7 +145,7 @@ def _reverser(cab: Interior) -> None:
 def _bunker(cab: Interior) -> None:
     """Behind the crew: the fall plate, the lockers and the doors that hold back the coal."""
     back, width = _ROOM.z[0] - 380, 2400
-    paint, coal = Finish((66, 66, 68), 0.45, grime=0.3), Finish((26, 26, 30), 0.8, grime=0.4)
+    paint, coal = Finish((128, 130, 130), 0.45, grime=0.2), Finish((58, 58, 64), 0.8, grime=0.4)
     front = ahead(_ROOM.middle, 0, back).swung(180)
     sheet = Plate(front, rounded(width, 2000, 300, 0, -750), paint, 0.18)
     sheet.patch(0, -1290, (620, 440), BLACK, 30, 20)
