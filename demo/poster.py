@@ -8,6 +8,7 @@ from demo.art import trees
 from demo.art.noise import Colour, clouds, mix, picture, ramp, resized, seeded, shade
 from demo.models.mesh import joined
 from demo.models.model import Model
+from demo.route.plan import Plan
 from demo.route.structures import RAIL_TOP_M, arch
 from demo.route.survey import ARCH_M
 from demo.stock import carriages, diesel
@@ -25,10 +26,10 @@ _FELLS: tuple[tuple[int, int, Colour, Colour], ...] = (
 )
 
 
-def poster() -> Image.Image:
-    image = _landscape()
+def poster(plan: Plan) -> Image.Image:
+    image = _landscape(plan.name)
     _plant(image, "far shore", np.linspace(0, _WIDTH, 70), 62)
-    span = _elevation(arch())
+    span = _elevation(arch().model)
     for left in np.arange(-60, _WIDTH, ARCH_M * _PX_PER_M):
         _stand(image, span, left, _DECK_ROW + span.height)
     _train(image)
@@ -36,14 +37,14 @@ def poster() -> Image.Image:
     return _reflected(image)
 
 
-def _landscape() -> Image.Image:
+def _landscape(name: str) -> Image.Image:
     """Painted at half size, as it is all soft."""
     width, rows = _WIDTH // 2, np.arange(0, _HEIGHT, 2)[:, None]
-    billows = resized(clouds("poster sky", 256, 90, 3, 0.3)[:, :110], width, len(rows))
+    billows = resized(clouds(f"{name} sky", 256, 90, 3, 0.3)[:, :110], width, len(rows))
     colours = mix(
         mix((72, 132, 204), (206, 224, 236), ramp(rows, -80, 300)), (250, 250, 250), 0.8 * ramp(billows, 0.2, 1.9)
     )
-    pattern = clouds("poster fells", width, 420, 4, 0.1)
+    pattern = clouds(f"{name} fells", width, 420, 4, 0.1)
     for number, (skyline, relief, top, foot) in enumerate(_FELLS):
         below = rows - (skyline + relief * pattern[150 * number])
         light = 1 + 0.35 * (pattern - np.roll(pattern, 2, axis=1))[: len(rows)]

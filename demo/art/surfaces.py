@@ -13,6 +13,10 @@ PASTURE: Colour = (98, 130, 56)
 MEADOW: Colour = (124, 136, 66)
 BARLEY: Colour = (168, 156, 88)
 CROP: Colour = (80, 112, 54)
+ASPHALT: Colour = (92, 92, 94)
+STREET: Colour = (112, 110, 108)
+PAVEMENT: Colour = (140, 134, 124)
+CINDERS: Colour = (112, 102, 90)
 
 BED_WIDTH_M = 6.4
 BED_LENGTH_M = 5.2
@@ -62,7 +66,7 @@ def plain() -> Image.Image:
 def road() -> Image.Image:
     across = (np.arange(128) + 0.5) / 128
     wheel_tracks = np.exp(-(((np.abs(across - 0.5) - 0.22) / 0.09) ** 2))
-    return picture(shade((92, 92, 94), 1 + 0.04 * clouds("asphalt", 128, 64, 1, 1.6) - 0.07 * wheel_tracks))
+    return picture(shade(ASPHALT, 1 + 0.04 * clouds("asphalt", 128, 64, 1, 1.6) - 0.07 * wheel_tracks))
 
 
 def water() -> Image.Image:

@@ -4,6 +4,7 @@ A map is an array with row 0 on the north edge and column 0 on the west, as in t
 its size, and its samples lie at the north-west corners of their cells.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,14 +12,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from common.arrays import F32, F64
+from common.arrays import F32, F64, I64
 from common.coordinates import TILE_M, Tile, tile_of
 from demo.art.noise import clouds
+from demo.route.track import Pose
 
 SPACING_M = 8.0
 """Of the terrain, and of every map that is not coarser."""
 
 _NOISE_PX = 512
+_INDEX_BITS, _STEPS_PER_M = 16, 100
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,9 @@ class Grid:
     def noise(self, name: str, spacing_m: float, coarsest_m: float, finest_m: float, roughness: float = 0.3) -> F32:
         pattern = clouds(name, _NOISE_PX, coarsest_m / spacing_m, finest_m / spacing_m, roughness)
         rows, columns = self.shape(spacing_m)
-        return pattern.take(range(rows), axis=0, mode="wrap").take(range(columns), axis=1, mode="wrap")
+        return np.pad(
+            pattern[:rows, :columns], ((0, max(rows - _NOISE_PX, 0)), (0, max(columns - _NOISE_PX, 0))), "wrap"
+        )
 
     def refined(self, coarse: ArrayLike, spacing_m: float = SPACING_M) -> F32:
         """The same map at a finer spacing, smoothly."""
@@ -75,6 +80,41 @@ class Grid:
         upper, lower = (values[each, c] * (1 - east) + values[each, c + 1] * east for each in (r, r + 1))
         return np.asarray(upper * (1 - south) + lower * south)
 
+    def patch(self, values: NDArray[Any], x: F64, z: F64) -> F32:
+        """A small map of the same values, interpolated, with a column for each `x` and a row for each `z`."""
+        per_m = len(values) / (self.rows * TILE_M)
+        south, row = np.modf(np.clip((self.north_m - z) * per_m, 0, len(values) - 1.001).astype(np.float32))
+        east, column = np.modf(np.clip((x - self.west_m) * per_m, 0, values.shape[1] - 1.001).astype(np.float32))
+        r, c = np.minimum(row.astype(int), len(values) - 2), np.minimum(column.astype(int), values.shape[1] - 2)
+        part, c = values[:, c[0] : c[-1] + 2], c - c[0]
+        rows = part[r] * (1 - south[:, None]) + part[r + 1] * south[:, None]
+        return np.asarray(rows[:, c] * (1 - east) + rows[:, c + 1] * east, np.float32)
+
+    def nearest(self, points: F64, reach_m: float) -> tuple[I64, F32, I64]:
+        """The samples within reach of any point, in the flattened map; how far each is from the nearest; and which."""
+        rows, columns = self.shape(SPACING_M)
+        steps = np.arange(-math.ceil(reach_m / SPACING_M), math.ceil(reach_m / SPACING_M) + 2)
+        south, east = (self.north_m - points[:, 2:]) / SPACING_M, (points[:, :1] - self.west_m) / SPACING_M
+        row, column = np.clip(south.astype(int) + steps, 0, rows - 1), np.clip(east.astype(int) + steps, 0, columns - 1)
+        squared = (
+            np.square(row - south, dtype=np.float32)[:, :, None] + np.square(column - east, dtype=np.float32)[:, None]
+        )
+        # With the distance in a key's high bits and the point in its low ones, the least key names the nearest point.
+        keys = (np.sqrt(squared) * (SPACING_M * _STEPS_PER_M)).astype(np.int32) << _INDEX_BITS
+        keys |= np.arange(len(points), dtype=np.int32)[:, None, None]
+        too_far = round(reach_m * _STEPS_PER_M) << _INDEX_BITS
+        least = np.full(rows * columns, too_far, np.int32)
+        np.minimum.at(least, (row[:, :, None] * columns + column[:, None]).ravel(), keys.ravel())
+        samples = np.flatnonzero(least < too_far)
+        distances, which = np.divmod(least[samples], 1 << _INDEX_BITS)
+        return samples, (distances / _STEPS_PER_M).astype(np.float32), which.astype(np.int64)
+
+    def around_pose(self, pose: Pose, reach_m: float) -> tuple[tuple[slice, slice], F64, F64]:
+        """The part of a map within `reach_m` of a pose, and how far each of its samples is to the right and ahead."""
+        (rows, columns), _ = self.window(pose.x, pose.z, reach_m)
+        x, z = self.places(SPACING_M)
+        return (rows, columns), *pose.offsets_of(x[:, columns], z[rows])
+
     def window(
         self, x: float, z: float, reach_m: float, spacing_m: float = SPACING_M
     ) -> tuple[tuple[slice, slice], F32]:
@@ -91,3 +131,15 @@ class Grid:
         side = len(values) // self.rows
         row, column = side * (self.north_west[1] - tile[1]), side * (tile[0] - self.north_west[0])
         return values[row : row + side, column : column + side]
+
+
+def clearances_m(points: F64, obstacles: F64, most_m: float) -> F64:
+    """In plan, from each point to the nearest obstacle, up to `most_m`. It is quick if the points come in a row."""
+    found_m, (x, _, z) = np.full(len(points), most_m), np.ascontiguousarray(obstacles.T)
+    for first in range(0, len(points), 32):
+        some = points[first : first + 32]
+        (west, _, south), (east, _, north) = some.min(axis=0) - most_m, some.max(axis=0) + most_m
+        near = np.flatnonzero((z > south) & (z < north) & (x > west) & (x < east))
+        squared = np.square(some[:, :1] - x[near]) + np.square(some[:, 2:] - z[near])
+        found_m[first : first + 32] = np.sqrt(squared.min(axis=1, initial=most_m**2))
+    return found_m

@@ -1,4 +1,4 @@
-"""The shape of the land: a valley that follows the line, fells on both sides, the lake, and the earthworks."""
+"""The shape of the land: a valley that follows the line, hills on both sides, the water, and the earthworks."""
 
 import itertools
 import math
@@ -7,39 +7,40 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from common.arrays import F32, F64
+from common.arrays import F32, F64, Bools
 from demo.art.noise import ramp
+from demo.route import earthworks
 from demo.route.grid import SPACING_M, Grid
-from demo.route.plan import Lake, Plan
-from demo.route.survey import ARCH_M, Survey
+from demo.route.plan import Plan, Spot, Water
+from demo.route.survey import Survey
 from demo.route.track import Pose
 
 COARSE_M = 32.0
-GROUND_BELOW_LINE_M = 0.12
-OVERBRIDGE_M = 8.2
-"""From the line up to a lane that crosses it."""
+SEEN_WITHIN_M = 2200.0
+"""Tiles that come no nearer to the line are left to the distant hills."""
 
 _MARGIN_M = 1900.0
-_EARTHWORKS_M = 72.0
-_SLOPE = 0.55
-# A cutting's floor is wide enough that no triangle of the terrain reaches from its slopes to the ballast.
-_CUTTING_FLOOR_M, _BANK_TOP_M = 11.0, 8.5
+_FAR_FROM_SHORE_M = 1500.0
 
 
 @dataclass(frozen=True)
 class Land:
-    """Maps over `grid`. The first two are at the terrain's spacing, and the rest `COARSE_M` apart."""
+    """Maps over `grid`. The first four are at the terrain's spacing, and the rest `COARSE_M` apart."""
 
     grid: Grid
     heights_m: F32
+    holes: Bools
+    """Where the ground would close the mouth of a tunnel."""
     from_track_m: F32
-    """To the nearest track or platform, where that is within the reach of earthworks."""
+    """To the nearest track or platform in the open, where that is within the reach of earthworks."""
+    from_road_m: F32
+    """Likewise. `roads.build_roads` fills it in."""
     from_shore_m: F32
-    """Negative in the lake."""
+    """Negative in the water."""
     from_line_m: F32
     """Rough, but it reaches everywhere."""
-    from_village_m: F32
-    """Negative in a village."""
+    from_town_m: F32
+    """Negative in a town."""
     above_valley_m: F32
     water_level_m: float
 
@@ -49,48 +50,67 @@ class Land:
     def grounded(self, pose: Pose) -> Pose:
         return Pose(pose.x, float(self.height_at(pose.x, pose.z)), pose.z, pose.heading_r)
 
+    def on_ground(self, points: F64) -> F64:
+        x, _, z = points.T
+        return np.column_stack([x, self.height_at(x, z), z])
+
+    def at(self, values: F32 | Bools, points: F64) -> F64:
+        return self.grid.sample(values, points[..., 0], points[..., 2])
+
+    def is_clear(self, points: F64, from_track_m: float = 16, from_road_m: float = 9) -> Bools:
+        """Dry land, off the railway and the roads."""
+        clearances = ((self.from_track_m, from_track_m), (self.from_road_m, from_road_m), (self.from_shore_m, 9))
+        return np.asarray(np.all([self.at(values, points) > least for values, least in clearances], axis=0))
+
+    def is_open(self, points: F64, from_track_m: float = 16, from_road_m: float = 9) -> Bools:
+        """Clear, and out of town."""
+        return self.is_clear(points, from_track_m, from_road_m) & (self.at(self.from_town_m, points) > 0)
+
 
 def shape_land(plan: Plan, survey: Survey) -> Land:
-    line = np.array([survey.pose_at(distance_m).position for distance_m in np.arange(0, survey.length_m, 100)])
+    line = survey.centre_line(140)
     grid = Grid.around(line, _MARGIN_M)
-    valley_m, from_line_m = _valley(grid, line)
-    from_shore_m = _from_shore(grid, plan.lake, survey, from_line_m)
-    from_village_m = _from_villages(grid, plan, survey)
-    relief_m = _relief(grid, np.minimum(from_line_m, from_shore_m + 330), from_village_m)
+    floor_m, from_line_m = (grid.refined(each, COARSE_M) for each in valley(grid, line, 2 * COARSE_M))
+    from_shore_m, from_town_m = _from_shore(grid, plan.water, survey), _from_towns(grid, plan, survey)
+    from_valley_m = np.minimum(np.minimum(from_line_m, from_shore_m + 330), np.maximum(from_town_m, 0) + 150)
+    relief_m = _relief(grid, plan, from_valley_m, from_town_m)
     relief_m += _hills(grid, plan, survey) * ramp(from_line_m, 40, 330) * ramp(from_shore_m, 0, 350)
-    natural_m = grid.refined(_with_lake(valley_m + relief_m, plan.lake.level_m, from_shore_m))
-    natural_m += grid.noise("crags", SPACING_M, 260, 24) * grid.refined(4 * ramp(relief_m, 50, 220))
-    for bridge in survey.overbridges:
-        window, distances_m = grid.window(bridge.x, bridge.z, 300)
-        natural_m[window] += (bridge.y + OVERBRIDGE_M - 0.5 - natural_m[window]) * ramp(distances_m, 300, 30)
-    heights_m, from_track_m = _with_earthworks(grid, natural_m, _formation(survey))
-    for arch in survey.arches:  # They need no earthworks, but nothing may grow through them.
-        window, distances_m = grid.window(arch.x, arch.z, _EARTHWORKS_M)
-        np.minimum(from_track_m[window], distances_m, out=from_track_m[window])
-    return Land(grid, heights_m, from_track_m, from_shore_m, from_line_m, from_village_m, relief_m, plan.lake.level_m)
+    heights_m = grid.refined(_with_water(floor_m + relief_m, plan.water, from_shore_m))
+    heights_m += grid.noise("crags", SPACING_M, 260, 24) * grid.refined(4 * ramp(relief_m, 50, 220))
+    for landmark in (each for each in plan.landmarks if each.spot.radius_m):
+        site = survey.locate(landmark.spot)
+        level_m = float(grid.sample(heights_m, site.x, site.z))
+        earthworks.level_off(grid, heights_m, site, level_m, (landmark.spot.radius_m, 2.5 * landmark.spot.radius_m))
+    from_track_m, holes = earthworks.carry_railway(grid, heights_m, survey)
+    from_road_m = np.full_like(heights_m, earthworks.ROAD.reach_m)
+    coarse = (from_shore_m, from_line_m, from_town_m, relief_m)
+    return Land(grid, heights_m, holes, from_track_m, from_road_m, *coarse, plan.water.level_m)
 
 
-def _valley(grid: Grid, line: F64) -> tuple[F32, F32]:
+def valley(grid: Grid, line: F64, spacing_m: float) -> tuple[F32, F32]:
     """A smooth floor at about the height of the nearest part of the line, and the distance to that part."""
-    x, z = grid.places(2 * COARSE_M)
-    weights, weighted, nearest = np.zeros((3, z.size, x.size))
+    x, z = grid.places(spacing_m)
+    weights, weighted, nearest = np.zeros((3, z.size, x.size), np.float32)
     nearest += np.inf
-    for east, height, north in line:
-        squared = (x - east) ** 2 + (z - north) ** 2
-        weight = 1 / np.square(squared + 150**2)
-        weights += weight
-        weighted += weight * height
+    for east, height, north in line.tolist():
+        squared = np.square(x - east).astype(np.float32) + np.square(z - north).astype(np.float32)
         np.minimum(nearest, squared, out=nearest)
-    return grid.refined(weighted / weights, COARSE_M), grid.refined(np.sqrt(nearest), COARSE_M)
+        squared += 150**2
+        weight = np.square(1e6 / squared, out=squared)
+        weights += weight
+        weight *= height
+        weighted += weight
+    return weighted / weights, np.sqrt(nearest)
 
 
-def _relief(grid: Grid, from_valley_m: F32, from_village_m: F32) -> F32:
-    """Low swells near the line, calmed in the villages, rising to ridged fells."""
+def _relief(grid: Grid, plan: Plan, from_valley_m: F32, from_town_m: F32) -> F32:
+    """Low swells near the line, calmed in the towns, rising to ridged fells."""
     swells = grid.noise("swells", COARSE_M, 800, 160) * (3.6 + 9 * ramp(from_valley_m, 100, 900))
     summits = grid.noise("summits", COARSE_M, 3200, 700)
     ridges = 1 - np.hypot(grid.noise("ridges", COARSE_M, 2400, 200, 0.1), 0.2)
-    fells = np.maximum(250 + 62 * summits + 44 * ridges, 60) * ramp(from_valley_m + 110 * summits, 120, 2300)
-    return np.asarray(swells * (0.15 + 0.85 * ramp(from_village_m, -60, 200)) + fells * ramp(from_valley_m, 50, 400))
+    fells = plan.valley_side_m * np.maximum(1 + 0.25 * summits + 0.18 * ridges, 0.24)
+    fells *= ramp(from_valley_m + 110 * summits, 120, 2300) * ramp(from_valley_m, 50, 400)
+    return np.asarray(swells * (0.25 + 0.75 * ramp(from_town_m, -60, 200)) + fells)
 
 
 def _hills(grid: Grid, plan: Plan, survey: Survey) -> F32:
@@ -103,61 +123,42 @@ def _hills(grid: Grid, plan: Plan, survey: Survey) -> F32:
     return heights_m
 
 
-def _from_shore(grid: Grid, lake: Lake, survey: Survey, from_line_m: F32) -> F32:
-    distances_m = np.full(grid.shape(COARSE_M), 2000, np.float32)
-    for arm in lake.arms:
-        circles = [np.append(survey.locate(spot).position, spot.radius_m) for spot in arm]
-        for first, second in itertools.pairwise(circles):
-            for x, _, z, radius_m in np.linspace(first, second, 12):
-                window, from_centre_m = grid.window(x, z, radius_m + 2000, COARSE_M)
-                np.minimum(distances_m[window], from_centre_m - radius_m, out=distances_m[window])
-    return distances_m + grid.noise("bays", COARSE_M, 600, 60) * (9 + 28 * ramp(from_line_m, 120, 500))
+def water_circles(survey: Survey, arm: tuple[Spot, ...]) -> F64:
+    """(n, 3) of x, z and radius, which overlap well. The arm's corners are cut, so that a river winds smoothly."""
+    circles = np.array([(place.x, place.z, spot.radius_m) for spot in arm for place in [survey.locate(spot)]])
+    for _ in range(2):
+        cuts = np.stack([0.75 * circles[:-1] + 0.25 * circles[1:], 0.25 * circles[:-1] + 0.75 * circles[1:]], axis=1)
+        circles = np.concatenate([circles[:1], cuts.reshape(-1, 3), circles[-1:]])
+    return np.concatenate(
+        [
+            np.linspace(first, second, math.ceil(1.5 * math.dist(first[:2], second[:2]) / first[2]), endpoint=False)
+            for first, second in itertools.pairwise(circles)
+        ]
+    )
 
 
-def _from_villages(grid: Grid, plan: Plan, survey: Survey) -> F32:
-    """A village is a strip of gardens along its street."""
-    distances_m = np.full(grid.shape(COARSE_M), 400, np.float32)
-    for village in plan.villages:
-        for ahead_m in np.linspace(-1, 1, 9) * village.spot.radius_m:
-            place = survey.locate(village.spot).moved(ahead=ahead_m)
-            window, from_centre_m = grid.window(place.x, place.z, 460, COARSE_M)
-            np.minimum(distances_m[window], from_centre_m - 60, out=distances_m[window])
+def _from_shore(grid: Grid, water: Water, survey: Survey) -> F32:
+    distances_m = np.full(grid.shape(COARSE_M), _FAR_FROM_SHORE_M, np.float32)
+    bays = grid.noise("bays", COARSE_M, 600, 60)
+    for arm in water.arms:
+        for x, z, radius_m in water_circles(survey, arm).tolist():
+            window, from_centre_m = grid.window(x, z, radius_m + _FAR_FROM_SHORE_M, COARSE_M)
+            from_centre_m += min(0.06 * radius_m, 24) * bays[window] - radius_m
+            np.minimum(distances_m[window], from_centre_m, out=distances_m[window])
     return distances_m
 
 
-def _with_lake(dry_m: F32, level_m: float, from_shore_m: F32) -> F32:
-    shore_m = level_m + np.clip(from_shore_m * 0.07, -6, 6)
-    return np.asarray(shore_m + (np.maximum(dry_m, level_m + 2) - shore_m) * ramp(from_shore_m, 0, 130))
+def _from_towns(grid: Grid, plan: Plan, survey: Survey) -> F32:
+    distances_m = np.full(grid.shape(COARSE_M), 2400, np.float32)
+    outskirts = grid.noise("outskirts", COARSE_M, 500, 120)
+    for town in plan.towns:
+        centre, radius_m = survey.locate(town.spot), town.spot.radius_m
+        window, from_centre_m = grid.window(centre.x, centre.z, radius_m + 2400, COARSE_M)
+        from_centre_m += radius_m * (0.09 * outskirts[window] - 1)
+        np.minimum(distances_m[window], from_centre_m, out=distances_m[window])
+    return distances_m
 
 
-def _formation(survey: Survey) -> F64:
-    """Points close together on all that the ground must carry: the track, but not on viaducts, and the stations."""
-    poses = [
-        piece.pose_at(distance_m)
-        for edge in survey.edges
-        for piece in edge.pieces
-        for distance_m in np.linspace(0, piece.length_m, math.ceil(piece.length_m / 5) + 1)
-    ]
-    poses += [
-        berth.edge.pose_at(distance_m).moved(right=9 * berth.side)
-        for berth in survey.berths
-        for distance_m in np.arange(berth.from_m, berth.to_m, 8)
-    ]
-    points = np.array([pose.position for pose in poses])
-    for arch in survey.arches:
-        points = points[np.linalg.norm(points - arch.position, axis=1) > ARCH_M / 2 + 1]
-    return points
-
-
-def _with_earthworks(grid: Grid, natural_m: F32, formation: F64) -> tuple[F32, F32]:
-    from_track_m, level_m = np.full_like(natural_m, _EARTHWORKS_M), np.zeros_like(natural_m)
-    for x, y, z in formation.tolist():
-        window, distances_m = grid.window(x, z, _EARTHWORKS_M)
-        level_m[window][distances_m < from_track_m[window]] = y - GROUND_BELOW_LINE_M
-        np.minimum(from_track_m[window], distances_m, out=from_track_m[window])
-    near = from_track_m < _EARTHWORKS_M
-    lowest_m = level_m[near] - _SLOPE * np.maximum(from_track_m[near] - _BANK_TOP_M, 0)
-    highest_m = level_m[near] + _SLOPE * np.maximum(from_track_m[near] - _CUTTING_FLOOR_M, 0)
-    heights_m = natural_m.copy()
-    heights_m[near] = np.clip(natural_m[near], lowest_m, highest_m)
-    return heights_m, from_track_m
+def _with_water(dry_m: F32, water: Water, from_shore_m: F32) -> F32:
+    shore_m = water.level_m + np.clip(from_shore_m * 0.07, -6, 6)
+    return np.asarray(shore_m + (np.maximum(dry_m, water.level_m + 2) - shore_m) * ramp(from_shore_m, 0, water.bank_m))

@@ -1,11 +1,13 @@
 """The vocabulary in which a route is described.
 
-A line is a list of stretches, laid one after another from a terminus to a terminus. Stations, sidings and viaducts are
-straight and level. Everything beside the line is placed by its distance along it, and sides are as seen going outward.
+A line is a list of stretches, laid one after another from a terminus to a terminus. Stations, sidings, viaducts and
+tunnels are level. Everything beside the line is placed by its distance along it, and sides are as seen going outward.
+On double track, trains keep to the left.
 """
 
 from dataclasses import dataclass
 
+from common.conditions import Season, Weather
 from common.coordinates import Tile
 
 LEFT, RIGHT = -1, 1
@@ -36,19 +38,32 @@ class Limit:
 class Station:
     name: str
     side: int
-    """Of its building and first platform."""
+    """Of its building. On single track its first platform is there too."""
+    passengers: int = 8
+    """Waiting on each platform."""
 
 
 class Halt(Station):
-    """One platform on plain line."""
+    """A platform beside each track of plain line."""
 
 
 class Loop(Station):
-    """A passing loop, with a platform on each track."""
+    """A passing loop on single track, with a platform on each side."""
 
 
 class Terminus(Station):
     """One platform, with a siding beside it."""
+
+
+class CityTerminus(Station):
+    """Two platforms, from which the line sets out as double track."""
+
+
+@dataclass(frozen=True)
+class Junction(Station):
+    """A station on double track with a bay behind its left platform, where the `branch` starts. A line has only one."""
+
+    branch: "tuple[Stretch, ...]" = ()
 
 
 @dataclass(frozen=True)
@@ -59,16 +74,60 @@ class Siding:
 
 
 @dataclass(frozen=True)
+class Yard:
+    """On the left: `name headshunt`, the way in from the line, and then the sidings `name 1`, `name 2` and so on."""
+
+    name: str
+    sidings: int
+
+
+@dataclass(frozen=True)
+class Crossover:
+    """It takes an outward train to the other track on its `side`."""
+
+    side: int
+
+
+@dataclass(frozen=True)
+class Signals:
+    """One for each track of a double line. Those at stations, and all on single track, are placed by themselves."""
+
+
+@dataclass(frozen=True)
+class Single:
+    """The double track ends."""
+
+
+@dataclass(frozen=True)
 class Viaduct:
     arches: int
+    degrees: float = 0.0
+
+
+@dataclass(frozen=True)
+class Tunnel:
+    """On double track, under a hill of its own."""
+
+    length_m: float
 
 
 @dataclass(frozen=True)
 class Overbridge:
-    """A lane crosses, on a rise in the land through which the line is cut."""
+    """A road crosses, on a rise in the land through which the line is cut."""
+
+    name: str
 
 
-Stretch = Straight | Curve | Limit | Station | Siding | Viaduct | Overbridge
+@dataclass(frozen=True)
+class LevelCrossing:
+    name: str
+
+
+Stretch = (
+    (Straight | Curve | Limit | Signals | Single | Crossover)
+    | (Station | Siding | Yard)
+    | (Viaduct | Tunnel | Overbridge | LevelCrossing)
+)
 
 
 @dataclass(frozen=True)
@@ -78,44 +137,129 @@ class Spot:
     radius_m: float = 0.0
 
 
+class BranchSpot(Spot):
+    """Measured along the branch."""
+
+
 @dataclass(frozen=True)
-class Lake:
+class Water:
+    """Lakes and rivers, all at one level."""
+
     level_m: float
     arms: tuple[tuple[Spot, ...], ...]
     """Each is a chain of circles, with water between them."""
     boats: tuple[Spot, ...] = ()
+    bank_m: float = 130.0
+    """How far the land slopes down to it."""
 
 
 @dataclass(frozen=True)
 class Hill:
-    """Added to the fells that line the valley anyway, to close a view."""
+    """Added to those that line the valley anyway, to close a view."""
 
     spot: Spot
     height_m: float
 
 
 @dataclass(frozen=True)
-class Village:
-    """A street parallel to the line, as long as the spot is wide."""
+class Town:
+    """Streets and houses fill the spot. Above a radius of 250 m it has shops, terraces and mills too."""
 
     spot: Spot
-    has_church: bool = False
+    has_church: bool = True
+
+
+@dataclass(frozen=True)
+class Landmark:
+    kind: str
+    """A key of `landmarks.LANDMARKS`."""
+    spot: Spot
+    degrees: float = 0.0
+    """Turned from the line's own direction."""
+
+
+@dataclass(frozen=True)
+class Road:
+    course: tuple[Spot | str, ...]
+    """Its corners are rounded off. A name is that of an overbridge or a level crossing."""
+    cars_every_s: float = 25.0
+
+
+@dataclass(frozen=True)
+class Path:
+    """Between platforms or sidings, by their names. A train reverses at any between the first and the last."""
+
+    file: str
+    berths: tuple[str, ...]
+
+
+Calls = tuple[tuple[str, float], ...]
+"""Each station after the first, and the minutes from the start at which the train is due there."""
+
+
+@dataclass(frozen=True)
+class Service:
+    """Trains of the day's timetable, one in each of `hours`."""
+
+    name: str
+    consist: str
+    path: str
+    minute: int
+    calls: Calls = ()
+    hours: range = range(6, 23)
+
+
+@dataclass(frozen=True)
+class Extra:
+    """A train that runs in one activity only."""
+
+    consist: str
+    path: str
+    minutes: float
+    """From the activity's start to its own."""
+
+
+@dataclass(frozen=True)
+class Hint:
+    """A message that shows for a while as the train passes, and does not stop the game."""
+
+    km: float
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Wagons:
+    """To be collected from a siding."""
+
+    siding: str
+    kinds: tuple[str, ...]
+    """File names in the demo's folder of wagons."""
+    message: str
 
 
 @dataclass(frozen=True)
 class Outing:
-    """An activity from one terminus to the other. The first by file name is the default."""
+    """An activity. The first by file name is the default.
+
+    The plan's services run round it, but for one that starts on its path at its time. It ends at its last call, or if
+    it has `wagons` when they are all left in the siding at the end of its path.
+    """
 
     file: str
     name: str
     consist: str
-    hour: int
+    path: str
+    start: tuple[int, int]
+    """The hour and the minute."""
     description: str
-    homeward: bool = False
-    calls: tuple[tuple[str, float], ...] = ()
-    """Each station, and the minutes from the start at which the train is due there."""
-    meets: tuple[str, float] | None = None
-    """The consist of a train that comes the other way, and the minutes from the start at which it sets off."""
+    calls: Calls = ()
+    advice: str = "Keep to the limits and obey the signals."
+    meets: Extra | None = None
+    hints: tuple[Hint, ...] = ()
+    wagons: tuple[Wagons, ...] = ()
+    season: Season = Season.SUMMER
+    weather: Weather = Weather.CLEAR
 
 
 @dataclass(frozen=True)
@@ -129,7 +273,15 @@ class Plan:
     heading_deg: float
     first_limit_mph: int
     line: tuple[Stretch, ...]
-    lake: Lake
+    water: Water
     hills: tuple[Hill, ...]
-    villages: tuple[Village, ...]
+    towns: tuple[Town, ...]
+    paths: tuple[Path, ...]
     outings: tuple[Outing, ...]
+    services: tuple[Service, ...] = ()
+    roads: tuple[Road, ...] = ()
+    landmarks: tuple[Landmark, ...] = ()
+    valley_side_m: float = 250.0
+    """The usual height of the hills along the line."""
+    has_own_signals: bool = False
+    """Else they are of the types that the simulator knows without any files."""

@@ -1,115 +1,172 @@
-"""Writes the route's own `.trk`, a path each way, and the activities that use them, with their traffic."""
+"""Writes the paths, the day's timetable, and the activities with their services, traffic and events."""
 
-from pathlib import Path
+import csv
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
 
-from common.units import MPH
+from demo import standins
 from demo.folder import prepared
-from demo.route.plan import Outing, Plan
-from demo.route.structures import WIRE_HEIGHT_M
+from demo.route import plan
+from demo.route.paths import Journey, journey_of
 from demo.route.survey import Survey
-from demo.route.track import Edge
-from msts.activity import Activity, Service, write_activity, write_service
+from demo.route.track_files import berth_item
+from msts.activity import Activity, LooseConsist, Service, write_activity, write_service
 from msts.activity_events import Event, EventKind, Outcomes
-from msts.path import PathNode, TrainPath, write_path
-from msts.route import Route, write_route
+from msts.consist import Consist, ConsistCar
+from msts.path import write_path
 from msts.traffic import BookedStop, TrafficTrain, write_traffic
 
-PICTURE_FILE = "poster.ace"
-
-_FROM_BUFFERS_M = 14.0
-_PATH_FILES = {False: "outward", True: "homeward"}
 _BOOKED_DWELL_S = 30.0
+_HINT_S, _HINT_RADIUS_M = 14.0, 25.0
+_SHUNTING_MINUTES = 20
+_UNBOOKED_MINUTES = 20
+"""How long a service with no calls is taken to be about."""
+_FIRST_LOOSE_ID, _CARS_PER_CONSIST = 32_768, 65_536
+_WAGONS_FROM_ENTRANCE_M = 25.0
+_WAGON_FOLDER = PurePosixPath(standins.VEHICLES["van"]).parent.name
 
 
-def write_timetable(route: Path, plan: Plan, survey: Survey) -> None:
-    write_route(prepared(route / f"{plan.folder}.trk"), _route(plan, survey))
-    paths = {homeward: _path(survey, homeward) for homeward in _PATH_FILES}
-    for homeward, path in paths.items():
-        write_path(prepared(route / "PATHS" / f"{_PATH_FILES[homeward]}.pat"), path)
-    for outing in plan.outings:
-        _write_outing(route, plan, survey, outing)
+class Timetabler:
+    def __init__(self, route: Path, described: plan.Plan, survey: Survey) -> None:
+        self._route, self._plan, self._survey = route, described, survey
+        self._journeys: dict[str, Journey] = {path.file: journey_of(survey, path) for path in described.paths}
+
+    def write(self) -> None:
+        for file, journey in self._journeys.items():
+            write_path(prepared(self._route / "PATHS" / f"{file}.pat"), journey.train_path())
+        for service in self._plan.services:
+            self._write_service(_file_of(service), self._title(service), service.consist, service.path)
+        for outing in self._plan.outings:
+            self._write_outing(outing)
+        if self._plan.services:
+            table = prepared(self._route / "ACTIVITIES" / "OpenRails" / "all_day.timetable-or")
+            with table.open("w", encoding="utf-8", newline="") as sheet:
+                csv.writer(sheet, delimiter=";").writerows(self._timetable())
+
+    def _title(self, service: plan.Service) -> str:
+        return f"{service.name} to {self._journeys[service.path].destination}"
+
+    def _write_service(self, file: str, name: str, consist: str, path: str) -> Service:
+        service = Service(name=name, consist=consist, path=path, efficiency=1.0)
+        write_service(prepared(self._route / "SERVICES" / f"{file}.srv"), service)
+        return service
+
+    def _timetable(self) -> Iterator[list[str]]:
+        """A column for each train, in order of starting, and a row for each station."""
+        trains = [(_seconds(hour, each.minute), each) for each in self._plan.services for hour in each.hours]
+        trains.sort(key=lambda train: train[0])
+        yield ["", "#comment", *(f"{_clock(start_s)} {self._title(service)}" for start_s, service in trains)]
+        yield ["#comment", f"{self._plan.name}, all day"]
+        yield ["#path", "", *(service.path for _, service in trains)]
+        yield ["#consist", "", *(service.consist for _, service in trains)]
+        yield ["#start", "", *(_clock(start_s - 60) for start_s, _ in trains)]
+        for station in self._survey.stations:
+            yield [station.name, "", *(self._cell(station.name, *train) for train in trains)]
+
+    def _cell(self, station: str, start_s: int, service: plan.Service) -> str:
+        if service.calls and station == self._journeys[service.path].origin:
+            return _clock(start_s)
+        due_s = (start_s + 60 * minutes for name, minutes in service.calls if name == station)
+        return "".join(f"{_clock(at_s)}-{_clock(at_s + _BOOKED_DWELL_S)}" for at_s in due_s)
+
+    def _write_outing(self, outing: plan.Outing) -> None:
+        start_s = _seconds(*outing.start)
+        duration_s = round(60 * (outing.calls[-1][1] if outing.calls else _SHUNTING_MINUTES))
+        loose = tuple(self._loose(number, each) for number, each in enumerate(outing.wagons, _FIRST_LOOSE_ID))
+        traffic = (*self._extras(outing, start_s), *self._services_round(outing, start_s, duration_s))
+        if traffic:
+            write_traffic(prepared(self._route / "TRAFFIC" / f"{outing.file}.trf"), traffic)
+        activity = Activity(
+            name=outing.name,
+            service=outing.file,
+            route_id=self._plan.folder,
+            description=outing.description,
+            briefing=self._briefing(outing),
+            start_time_s=start_s,
+            season=outing.season,
+            weather=outing.weather,
+            duration_s=duration_s,
+            stops=self._stops(outing.path, outing.calls, start_s),
+            traffic_name=outing.file,
+            traffic=traffic,
+            events=(*self._tasks(outing, loose), *self._hints(outing, first_id=len(loose) + 1)),
+            loose=loose,
+        )
+        service = self._write_service(outing.file, outing.name, outing.consist, outing.path)
+        write_activity(prepared(self._route / "ACTIVITIES" / f"{outing.file}.act"), activity, service)
+
+    def _briefing(self, outing: plan.Outing) -> str:
+        if not outing.calls:
+            return outing.advice
+        journey, on_the_way = self._journeys[outing.path], [station for station, _ in outing.calls[:-1]]
+        listed = " and ".join(filter(None, [", ".join(on_the_way[:-1]), *on_the_way[-1:]]))
+        calling = f", calling at {listed}" if listed else ""
+        return f"Drive from {journey.origin} to {journey.destination}{calling}. {outing.advice}"
+
+    def _stops(self, path: str, calls: plan.Calls, start_s: float) -> tuple[BookedStop, ...]:
+        stops = []
+        for station, minutes in calls:
+            item = berth_item(self._survey, self._journeys[path].platform_at(self._survey, station).name)
+            stops.append(BookedStop(item, start_s + 60 * minutes, start_s + 60 * minutes + _BOOKED_DWELL_S))
+        return tuple(stops)
+
+    def _extras(self, outing: plan.Outing, start_s: int) -> Iterator[TrafficTrain]:
+        if extra := outing.meets:
+            file, title = f"{outing.file}_traffic", f"The train to {self._journeys[extra.path].destination}"
+            self._write_service(file, title, extra.consist, extra.path)
+            yield TrafficTrain(file, round(start_s + 60 * extra.minutes))
+
+    def _services_round(self, outing: plan.Outing, start_s: int, duration_s: int) -> Iterator[TrafficTrain]:
+        """Those that are running at some time during the outing, or soon after in case it runs late."""
+        for service in self._plan.services:
+            takes_s = 60 * (service.calls[-1][1] if service.calls else _UNBOOKED_MINUTES)
+            for at_s in (_seconds(hour, service.minute) for hour in service.hours):
+                is_the_players = (at_s, service.path) == (start_s, outing.path)
+                if start_s - takes_s < at_s < start_s + 1.3 * duration_s and not is_the_players:
+                    yield TrafficTrain(_file_of(service), at_s, self._stops(service.path, service.calls, at_s))
+
+    def _loose(self, number: int, wagons: plan.Wagons) -> LooseConsist:
+        siding = self._survey.berth(wagons.siding)
+        first = siding.edge.pose_at(siding.from_m + _WAGONS_FROM_ENTRANCE_M)
+        cars = tuple(ConsistCar(kind, _WAGON_FOLDER, False, False, uid) for uid, kind in enumerate(wagons.kinds))
+        return LooseConsist(number, Consist(f"Wagons in {siding.name}", cars), (first.x, first.z), True)
+
+    def _tasks(self, outing: plan.Outing, loose: tuple[LooseConsist, ...]) -> Iterator[Event]:
+        success = Outcomes(success=True)
+        if not loose:
+            yield Event(id=0, kind=EventKind.ALL_STOPS, name="The end of the line", outcomes=success)
+            return
+        cuts = [tuple(each.id * _CARS_PER_CONSIST + car.uid for car in each.consist.cars) for each in loose]
+        for number, (wagons, cars) in enumerate(zip(outing.wagons, cuts, strict=True), 1):
+            task, outcomes = f"Couple to the wagons in {wagons.siding}", Outcomes(message=wagons.message)
+            kind = EventKind.PICK_UP_WAGONS
+            yield Event(id=number, kind=kind, name=task, task=task, cars=cars, outcomes=outcomes, show_s=_HINT_S)
+        siding = self._journeys[outing.path].destination
+        task, item, cars = f"Leave them all in {siding}", berth_item(self._survey, siding), sum(cuts, ())
+        yield Event(id=0, kind=EventKind.DROP_OFF_WAGONS, name=task, task=task, cars=cars, item=item, outcomes=success)
+
+    def _hints(self, outing: plan.Outing, first_id: int) -> Iterator[Event]:
+        for number, hint in enumerate(outing.hints, first_id):
+            place = self._survey.locate(plan.Spot(hint.km, 0))
+            yield Event(
+                id=number,
+                kind=EventKind.LOCATION,
+                name=hint.title,
+                outcomes=Outcomes(message=hint.text),
+                point_m=(place.x, place.z),
+                radius_m=_HINT_RADIUS_M,
+                show_s=_HINT_S,
+            )
 
 
-def _write_outing(route: Path, plan: Plan, survey: Survey, outing: Outing) -> None:
-    start_s, path = outing.hour * 3600, _path(survey, outing.homeward)
-    service = Service(name=outing.name, consist=outing.consist, path=_PATH_FILES[outing.homeward])
-    write_service(prepared(route / "SERVICES" / f"{outing.file}.srv"), service)
-    on_the_way = [station for station, _ in outing.calls[:-1]]
-    calling = f", calling at {' and '.join(on_the_way)}" if on_the_way else ""
-    activity = Activity(
-        name=outing.name,
-        service=outing.file,
-        route_id=plan.folder,
-        description=outing.description,
-        briefing=f"Drive from {path.start_name} to {path.end_name}{calling}. Keep to the limits and obey the signals.",
-        start_time_s=start_s,
-        duration_s=round(60 * outing.calls[-1][1]),
-        stops=tuple(
-            _stop(survey, station, outing.homeward, start_s + 60 * minutes) for station, minutes in outing.calls
-        ),
-        traffic_name=outing.file,
-        traffic=_write_traffic(route, survey, outing),
-        events=(Event(id=0, kind=EventKind.ALL_STOPS, name="The end of the line", outcomes=Outcomes(success=True)),),
-    )
-    write_activity(prepared(route / "ACTIVITIES" / f"{outing.file}.act"), activity, service)
+def _file_of(service: plan.Service) -> str:
+    return f"{service.name.lower()}_{service.path}"
 
 
-def _write_traffic(route: Path, survey: Survey, outing: Outing) -> tuple[TrafficTrain, ...]:
-    if not outing.meets:
-        return ()
-    (consist, minutes), name, homeward = outing.meets, f"{outing.file}_traffic", not outing.homeward
-    title = f"The train to {_path(survey, homeward).end_name}"
-    service = Service(name=title, consist=consist, path=_PATH_FILES[homeward], efficiency=1.0)
-    trains = (TrafficTrain(name, round(outing.hour * 3600 + 60 * minutes)),)
-    write_service(prepared(route / "SERVICES" / f"{name}.srv"), service)
-    write_traffic(prepared(route / "TRAFFIC" / f"{outing.file}.trf"), trains)
-    return trains
+def _seconds(hour: int, minute: int) -> int:
+    return 3600 * hour + 60 * minute
 
 
-def _stop(survey: Survey, station: str, homeward: bool, arrival_s: float) -> BookedStop:
-    """Each berth has two track items, and they come first in the table."""
-    numbers = [number for number, berth in enumerate(survey.berths) if berth.station and berth.station.name == station]
-    return BookedStop(2 * numbers[-1 if homeward else 0], arrival_s, arrival_s + _BOOKED_DWELL_S)
-
-
-def _route(plan: Plan, survey: Survey) -> Route:
-    return Route(
-        route_id=plan.folder,
-        name=plan.name,
-        database_name=plan.folder,
-        description=plan.description,
-        graphic=PICTURE_FILE,
-        loading_screen=PICTURE_FILE,
-        start=(*plan.first_tile, 0, 0),
-        speed_limit_mps=max(post.mph for post in survey.posts) * MPH,
-        temporary_limit_mps=20 * MPH,
-        electrified=True,
-        wire_height_m=WIRE_HEIGHT_M,
-        line_voltage_v=25_000,
-    )
-
-
-def _path(survey: Survey, homeward: bool) -> TrainPath:
-    """Outward trains keep to the main line, and homeward ones take each loop. A plain point marks every edge."""
-    loops = {loop.pins[0][0]: loop for loop in survey.loops}
-    places = []
-    for main in survey.main:
-        start = main.pins[0][0]
-        edge = loops.get(start, main) if homeward else main
-        places += [(start.pose, True)] * bool(start.hand) + [(edge.pose_at(_marked_at_m(edge)), False)]
-    stations = [berth.station.name for berth in survey.berths if berth.station]
-    if homeward:
-        places.reverse()
-        stations.reverse()
-    nodes = tuple(
-        PathNode((pose.x, pose.y, pose.z), is_junction, number if number < len(places) else None)
-        for number, (pose, is_junction) in enumerate(places, 1)
-    )
-    return TrainPath(f"{stations[0]} to {stations[-1]}", stations[0], stations[-1], nodes)
-
-
-def _marked_at_m(edge: Edge) -> float:
-    (first, _), (last, _) = edge.pins
-    if first.hand and last.hand:
-        return edge.length_m / 2
-    return edge.length_m - _FROM_BUFFERS_M if first.hand else _FROM_BUFFERS_M
+def _clock(time_s: float) -> str:
+    minutes, seconds = divmod(round(time_s), 60)
+    return "{:02}:{:02}".format(*divmod(minutes, 60)) + (f":{seconds:02}" if seconds else "")

@@ -1,9 +1,11 @@
-"""Laid track: pieces in a row make an edge, and edges meet at points or end at buffers."""
+"""Laid track: pieces in a row make an edge, and edges meet at points or end at buffers. Roads are laid alike."""
 
 import math
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from common.arrays import F64
 from common.coordinates import Tile, tile_of
@@ -43,7 +45,16 @@ class Pose:
         return Pose(x, self.y + up - ahead * math.sin(self.pitch_r), z, self.heading_r, self.pitch_r)
 
     def turned(self, angle_r: float) -> "Pose":
-        return replace(self, heading_r=self.heading_r + angle_r, pitch_r=self.pitch_r * math.cos(angle_r))
+        return Pose(self.x, self.y, self.z, self.heading_r + angle_r, self.pitch_r * math.cos(angle_r))
+
+    def pitched(self, pitch_r: float = 0.0) -> "Pose":
+        return Pose(self.x, self.y, self.z, self.heading_r, pitch_r)
+
+    def offsets_of(self, x: ArrayLike, z: ArrayLike) -> tuple[F64, F64]:
+        """How far places lie to the right, and how far ahead."""
+        east, north = np.subtract(x, self.x), np.subtract(z, self.z)
+        sine, cosine = math.sin(self.heading_r), math.cos(self.heading_r)
+        return east * cosine - north * sine, east * sine + north * cosine
 
     def with_right_to(self, side: int) -> "Pose":
         """Turned round if need be, so that what a model has on its right lies on that side."""
@@ -61,22 +72,26 @@ class Node:
     hand: int = 0
 
 
+@dataclass(frozen=True, eq=False)
+class Bore:
+    """One length of tunnel, for both tracks. The pose is that of the outward one where it begins."""
+
+    pose: Pose
+
+
+OUTWARD, HOMEWARD = 1, -1
 TRUNK, THROUGH, BRANCH = range(3)
 Pin = tuple[Node, int]
 
 
 @dataclass(frozen=True, eq=False)
 class Piece:
-    """A straight, or an arc that turns `angle_r` to the right. Dynamic track, unless it is a way through `points`."""
+    """A straight, or an arc that turns `angle_r` to the right. Dynamic track, unless it is part of a `fitting`."""
 
     start: Pose
     length_m: float
     angle_r: float = 0.0
-    points: Node | None = None
-
-    @property
-    def radius_m(self) -> float:
-        return self.length_m / abs(self.angle_r) if self.angle_r else 0.0
+    fitting: Node | Bore | None = None
 
     def pose_at(self, distance_m: float) -> Pose:
         if not self.angle_r:
@@ -92,11 +107,15 @@ class Edge:
 
     pins: list[Pin]
     tip: Pose
+    favours: int = 0
+    """The way that trains go on it if they have the choice."""
+    is_one_way: bool = False
+    """Signalled only for the way that it favours."""
     pieces: list[Piece] = field(default_factory=list)
     length_m: float = 0.0
 
-    def lay(self, length_m: float, angle_r: float = 0.0, points: Node | None = None) -> None:
-        self.pieces.append(Piece(self.tip, length_m, angle_r, points))
+    def lay(self, length_m: float, angle_r: float = 0.0, fitting: Node | Bore | None = None) -> None:
+        self.pieces.append(Piece(self.tip, length_m, angle_r, fitting))
         self.tip = self.pieces[-1].pose_at(length_m)
         self.length_m += length_m
 
@@ -109,3 +128,43 @@ class Edge:
                 return piece.pose_at(distance_m)
             distance_m -= piece.length_m
         return self.tip.moved(ahead=distance_m)
+
+
+class Run:
+    """Edges end to end, to be looked up by distance along them, at many places at once."""
+
+    def __init__(self, edges: Iterable[Edge]) -> None:
+        self.edges = list(edges)
+        pieces = [piece for edge in self.edges for piece in edge.pieces]
+        self._starts = np.array(
+            [(*piece.start.position, piece.start.heading_r, piece.start.pitch_r) for piece in pieces]
+        )
+        self._lengths_m, self._angles_r = np.array([(piece.length_m, piece.angle_r) for piece in pieces]).T
+        self._from_m = np.cumsum(self._lengths_m) - self._lengths_m
+        self.length_m = float(self._lengths_m.sum())
+
+    def every(self, spacing_m: float) -> F64:
+        """Even distances from end to end, at most that far apart."""
+        return np.linspace(0, self.length_m, math.ceil(self.length_m / spacing_m) + 1)
+
+    def poses(self, distances_m: ArrayLike, right_m: ArrayLike = 0.0) -> list[Pose]:
+        """They are level."""
+        return [Pose(*row) for row in self._places(distances_m, right_m).tolist()]
+
+    def points(self, distances_m: ArrayLike, right_m: ArrayLike = 0.0) -> F64:
+        return self._places(distances_m, right_m)[:, :3]
+
+    def _places(self, distances_m: ArrayLike, right_m: ArrayLike) -> F64:
+        """Beyond either end, the track is taken to run straight on."""
+        at_m = np.atleast_1d(distances_m)
+        piece = np.maximum(np.searchsorted(self._from_m, at_m, "right") - 1, 0)
+        (x, y, z, heading_r, pitch_r), along_m = self._starts[piece].T, at_m - self._from_m[piece]
+        turn_r = self._angles_r[piece] * np.clip(along_m / self._lengths_m[piece], 0, 1)
+        chord_m, chord_r, heading_r = (
+            along_m * np.sinc(turn_r / (2 * np.pi)),
+            heading_r + turn_r / 2,
+            heading_r + turn_r,
+        )
+        x = x + chord_m * np.sin(chord_r) + right_m * np.cos(heading_r)
+        z = z + chord_m * np.cos(chord_r) - right_m * np.sin(heading_r)
+        return np.column_stack([x, y - along_m * np.sin(pitch_r), z, heading_r])

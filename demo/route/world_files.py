@@ -1,63 +1,90 @@
-"""Writes `WORLD`, a file for each tile with its dynamic track, shapes and trees, and the shapes that they name."""
+"""Writes `WORLD`, a file for each tile with its track, shapes and trees, and the shapes that they name."""
 
 from collections import defaultdict
-from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
 from common.coordinates import Tile, rotation_from_angles
-from demo.folder import prepared, save_model
+from demo.folder import prepared
 from demo.route.country import Country, Planting
-from demo.route.scenery import Scenery
 from demo.route.survey import Survey
-from demo.route.track import Pose
-from demo.route.track_files import arc_of, dynamic_ids
+from demo.route.track import Bore
+from demo.route.track_files import SHAPES, Numbering, arc_of, shape_id
+from demo.route.works import Placed, Scenery, save_work
+from msts.road_cars import RoadCar, write_road_cars
 from msts.world import world_name, write_world
-from msts.world_records import OBJECT, DynamicTrack, Forest, Kind, World
+from msts.world_records import OBJECT, CarSpawner, DynamicTrack, Forest, Kind, LevelCrossing, Signal, World
 
 _FIRST_SCENERY_UID = 100_000
 
-
-class _Object(NamedTuple):
-    kind: Kind
-    pose: Pose
-    name: str = ""
-    details: DynamicTrack | Forest | None = None
+_Details = TypeVar("_Details")
 
 
-def write_scenery(route: Path, survey: Survey, country: Country, scenery: Scenery) -> None:
-    for name, modelled in scenery.models.items():
-        save_model(route / "SHAPES" / f"{name}.s", route / "TEXTURES", modelled())
-    objects = [
-        _Object(Kind.DYNAMIC_TRACK, piece.start, details=DynamicTrack((arc_of(piece),), (number,)))
-        for piece, number in dynamic_ids(survey).items()
-    ]
-    objects += [_Object(Kind.STATIC, pose, f"{name}.s") for name, poses in scenery.poses.items() for pose in poses]
-    objects += map(_forest, (*country.plantings, *country.lone_trees, *scenery.trees))
-    by_tile: dict[Tile, list[_Object]] = defaultdict(list)
-    for each in objects:
+def write_scenery(route: Path, survey: Survey, numbering: Numbering, country: Country, scenery: Scenery) -> None:
+    for name, maker in scenery.makers.items():
+        save_work(route, name, maker())
+    if scenery.cars:
+        write_road_cars(
+            route / "carspawn.dat", [RoadCar(f"{name}.s", length_m) for name, length_m in scenery.cars.items()]
+        )
+    by_tile: dict[Tile, list[Placed]] = defaultdict(list)
+    forests = map(_forest, (*country.plantings, *country.lone_trees, *scenery.trees))
+    for each in (*_track(survey, numbering), *scenery.objects, *forests):
         by_tile[each.pose.tile].append(each)
     for tile, on_tile in by_tile.items():
-        write_world(prepared(route / "WORLD" / world_name(tile)), _world(tile, on_tile))
+        write_world(prepared(route / "WORLD" / world_name(tile)), _world(tile, on_tile, numbering))
 
 
-def _forest(planting: Planting) -> _Object:
+def _track(survey: Survey, numbering: Numbering) -> Iterator[Placed]:
+    pieces = [piece for edge in survey.edges for piece in edge.pieces]
+    for piece in (piece for piece in pieces if not piece.fitting):
+        uid = numbering.uids[piece]
+        yield Placed(Kind.DYNAMIC_TRACK, piece.start, "", DynamicTrack((arc_of(piece),), (uid,)), uid=uid, shape_id=uid)
+    for fitting in dict.fromkeys(piece.fitting for piece in pieces if piece.fitting):
+        number, pose = shape_id(fitting), fitting.pose if isinstance(fitting, Bore) else fitting.pose.turned(np.pi)
+        name = SHAPES[number].file_name.removesuffix(".s")
+        yield Placed(Kind.TRACK, pose, name, uid=numbering.uids[fitting], shape_id=number)
+
+
+def _forest(planting: Planting) -> Placed:
     species = planting.species
     size_m = (species.width_m, species.height_m)
-    forest = Forest(PurePosixPath(species.texture).name, planting.area_m, planting.count, size_m, (0.7, 1.2))
-    return _Object(Kind.FOREST, planting.pose, details=forest)
+    forest = Forest(species.texture.rpartition("/")[2], planting.area_m, planting.count, size_m, (0.7, 1.2))
+    return Placed(Kind.FOREST, planting.pose, details=forest)
 
 
-def _world(tile: Tile, objects: list[_Object]) -> World:
-    names = list(dict.fromkeys(each.name for each in objects))
-    tracks = {row: each.details for row, each in enumerate(objects) if isinstance(each.details, DynamicTrack)}
-    forests = {row: each.details for row, each in enumerate(objects) if isinstance(each.details, Forest)}
+def _world(tile: Tile, objects: list[Placed], numbering: Numbering) -> World:
+    def detailed(kind: type[_Details]) -> dict[int, _Details]:
+        return {row: each.details for row, each in enumerate(objects) if isinstance(each.details, kind)}
+
+    names = {name: number for number, name in enumerate(dict.fromkeys(each.name for each in objects))}
     rows = np.zeros(len(objects), OBJECT)
-    rows["kind"], rows["name"] = [each.kind for each in objects], [names.index(each.name) for each in objects]
-    rows["position_m"] = [each.pose.position for each in objects]
+    rows["kind"], rows["name"] = [each.kind for each in objects], [names[each.name] for each in objects]
+    rows["position_m"] = [(each.pose.x, each.pose.y, each.pose.z) for each in objects]
     rows["rotation"] = rotation_from_angles([each.pose.angles_r for each in objects])
-    rows["uid"] = _FIRST_SCENERY_UID + np.arange(len(objects))
-    for row, track in tracks.items():
-        rows["uid"][row] = rows["shape_id"][row] = track.section_ids[0]
-    return World(tile, rows, names, dynamic_tracks=tracks, forests=forests)
+    rows["uid"] = [each.uid or _FIRST_SCENERY_UID + row for row, each in enumerate(objects)]
+    rows["shape_id"], rows["flags"] = [each.shape_id for each in objects], [each.flags for each in objects]
+    on_track = {
+        row: tuple(numbering.track_items[m] for m in each.on_track) for row, each in enumerate(objects) if each.on_track
+    }
+    on_road = {
+        row: tuple(numbering.road_items[m] for m in each.on_road) for row, each in enumerate(objects) if each.on_road
+    }
+    signals = {
+        row: Signal(1, ((0, on_track.pop(row)[0]),)) for row in np.flatnonzero(rows["kind"] == Kind.SIGNAL).tolist()
+    }
+    return World(
+        tile,
+        rows,
+        [name and f"{name}.s" for name in names],
+        dynamic_tracks=detailed(DynamicTrack),
+        forests=detailed(Forest),
+        signals=signals,
+        level_crossings=detailed(LevelCrossing),
+        car_spawners=detailed(CarSpawner),
+        track_items=on_track,
+        road_items=on_road,
+    )

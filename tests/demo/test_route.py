@@ -140,7 +140,7 @@ def test_dynamic_track_in_the_world_lies_on_the_database(database, arcs, worlds)
 @pytest.mark.parametrize("right_m", [-1.7, 1.7])
 def test_the_ground_carries_the_ballast_and_never_covers_it(database, arcs, terrains, worlds, right_m):
     points = along(database, arcs, np.linspace(0, 1, 9), right_m).reshape(-1, 3)
-    on_an_arch = np.linalg.norm(points[:, None] - placed(worlds, "arch.s"), axis=2).min(axis=1) < 8.3
+    on_an_arch = np.linalg.norm(points[:, None] - placed(worlds, "arch_1.s"), axis=2).min(axis=1) < 8.3
     ground_above_line_m = ground_m(terrains, points) - points[:, 1]
     assert ground_above_line_m.max() < 0.1
     assert ground_above_line_m[~on_an_arch].min() > -0.35

@@ -6,24 +6,24 @@ from dataclasses import replace
 import pytest
 from pytest import approx
 
-from demo.description import PLAN
+from demo.lakes import PLAN
 from demo.route.plan import LEFT, RIGHT, Curve, Limit, Loop, Siding, Straight, Terminus
-from demo.route.survey import survey
+from demo.route.laying import lay_out
 
 
 def line(*stretches, side=LEFT):
-    return survey(replace(PLAN, heading_deg=0, line=(Terminus("A", side), *stretches, Terminus("B", side))))
+    return lay_out(replace(PLAN, heading_deg=0, line=(Terminus("A", side), *stretches, Terminus("B", side))))
 
 
 def test_a_quarter_circle_to_the_right_turns_north_into_east():
-    edge = line(Curve(500, 90)).main[1]
+    edge = line(Curve(500, 90)).lines[0].edges[1]
     start, end = edge.pose_at(20), edge.pose_at(edge.length_m)
     assert (*(end.position - start.position), end.heading_r) == approx((500, 0, 500, math.pi / 2), abs=1e-6)
 
 
 def test_a_long_gradient_climbs_what_it_says():
     laid = line(Straight(3000, 1 / 100), Straight(200))
-    assert laid.main[-1].tip.y - PLAN.height_m == approx(30, abs=0.1)
+    assert laid.lines[0].edges[-1].tip.y - PLAN.height_m == approx(30, abs=0.1)
 
 
 @pytest.mark.parametrize("side", [LEFT, RIGHT])
@@ -31,14 +31,14 @@ def test_loops_and_sidings_on_either_side_meet_their_points(side):
     laid = line(
         Curve(400, 50, 0.01), Loop("C", side), Siding("D", side, 100), Straight(50), Loop("E", -side), side=side
     )
-    assert len(laid.loops) == 2
+    assert sum(edge.favours < 0 for edge in laid.edges) == 2
     for edge in laid.edges:
         assert edge.tip.position == approx(edge.pins[1][0].pose.position, abs=1e-6)
 
 
 def test_homeward_trains_get_the_earlier_limit_back():
     posts = line(Straight(100), Limit(60), Straight(100), Limit(40), Straight(100)).posts[1:-1]
-    assert [(post.at_m, post.homeward, post.mph) for post in posts] == [
+    assert [(post.at_m, post.way < 0, post.mph) for post in posts] == [
         (120, False, 60),
         (120, True, PLAN.first_limit_mph),
         (220, False, 40),

@@ -1,0 +1,141 @@
+"""What runs on the Vale of Wendle: its paths, the day's services, and the activities."""
+
+from common.conditions import Season, Weather
+from demo.route.plan import Extra, Hint, Outing, Path, Service, Wagons
+
+PATHS = (
+    Path("down", ("Kingsminster 1", "Wendlemouth 1")),
+    Path("up", ("Wendlemouth 1", "Kingsminster 2")),
+    Path("down_to_elmstead", ("Kingsminster 1", "Elmstead Junction 1")),
+    Path("up_from_ashby", ("Ashby Mill 2", "Kingsminster 2")),
+    Path("down_to_highmoor", ("Kingsminster 1", "Highmoor 1")),
+    Path("branch_down", ("Elmstead Junction 3", "Highmoor 1")),
+    Path("branch_up", ("Highmoor 1", "Elmstead Junction 3")),
+    Path("goods_down", ("Kingsminster 1", "Elmstead yard 4")),
+    Path(
+        "shunting",
+        tuple(f"Elmstead yard {road}" for road in ("headshunt", 1, "headshunt", 3, "headshunt", 2)),
+    ),
+)
+
+_DOWN_STOPPING = (
+    ("Ashby Mill", 5),
+    ("Elmstead Junction", 10),
+    ("Thornleigh", 17),
+    ("Heronsgate", 24),
+    ("Wendlemouth", 32),
+)
+_UP_STOPPING = (
+    ("Heronsgate", 7),
+    ("Thornleigh", 14),
+    ("Elmstead Junction", 21),
+    ("Ashby Mill", 26),
+    ("Kingsminster", 32),
+)
+_DOWN_EXPRESS = (("Elmstead Junction", 9), ("Thornleigh", 16), ("Wendlemouth", 29))
+_UP_EXPRESS = (("Thornleigh", 13), ("Elmstead Junction", 20), ("Kingsminster", 29))
+
+SERVICES = (
+    Service("Express", "footplate_express", "down", 0, _DOWN_EXPRESS),
+    Service("Local", "footplate_unit", "down", 30, _DOWN_STOPPING),
+    Service("Express", "footplate_express", "up", 47, _UP_EXPRESS),
+    Service("Local", "footplate_unit", "up", 15, _UP_STOPPING),
+    Service("Branch", "footplate_branch", "branch_down", 1, (("Highmoor", 10),)),
+    Service("Branch", "footplate_branch", "branch_up", 25, (("Elmstead Junction", 10),)),
+    Service("Goods", "footplate_mixed", "goods_down", 12, hours=range(7, 22, 2)),
+)
+
+OUTINGS = (
+    Outing(
+        "1_tutorial",
+        "Your first train",
+        "footplate_passenger",
+        "down_to_elmstead",
+        (8, 45),
+        "Learn to drive a diesel: over the viaduct, through the tunnel, and two stops. About 12 minutes.",
+        calls=(("Ashby Mill", 6), ("Elmstead Junction", 12)),
+        advice="You will be shown what to do as you go. If anything goes wrong, F8 takes you back 30 seconds.",
+        meets=Extra("footplate_steam", "up_from_ashby", 0),
+        hints=(
+            Hint(0.3, "The horn", "You are away! Hold Space to sound the horn."),
+            Hint(0.65, "The limit", "The limit is now 50 mph. Ease the power off with A as you come near it."),
+            Hint(
+                1.15,
+                "From outside",
+                "The viaduct is ahead. Press 2 to see your train from outside, and 1 to come back.",
+            ),
+            Hint(
+                1.8, "From the lineside", "A steam train is coming the other way. Press 4 to watch from the lineside."
+            ),
+            Hint(
+                2.6,
+                "The strip",
+                "The strip on the right shows the limits, signals and stops ahead. Its yellow bar is where to brake.",
+            ),
+            Hint(3.2, "Stopping", "Ashby Mill is next. At the yellow bar, shut off with A and brake with the ' key."),
+            Hint(3.95, "Going back", "Stop at the mark. If you overshoot, F8 takes you back 30 seconds to try again."),
+            Hint(4.08, "The doors", "Once you have stopped, Q opens the doors. Close them again before you leave."),
+            Hint(5.2, "The tunnel", "Sound the horn for the tunnel. H works the headlights."),
+            Hint(
+                6.6,
+                "The last stop",
+                "40 mph ahead, and then Elmstead Junction. Brake early and gently: the branch train is waiting.",
+            ),
+        ),
+    ),
+    Outing(
+        "2_express",
+        "The evening express",
+        "footplate_express",
+        "down",
+        (19, 0),
+        "Seven coaches the length of the vale, at up to 80 mph, to reach the estuary as the sun goes down.",
+        calls=_DOWN_EXPRESS,
+    ),
+    Outing(
+        "3_stopping",
+        "All stations in the rain",
+        "footplate_unit",
+        "up",
+        (16, 15),
+        "An electric unit from the coast to the city on a wet autumn afternoon. Stop well, five times.",
+        calls=_UP_STOPPING,
+        advice="The rails are wet, so brake early.",
+        season=Season.AUTUMN,
+        weather=Weather.RAIN,
+    ),
+    Outing(
+        "4_shunting",
+        "Making up the goods",
+        "footplate_light",
+        "shunting",
+        (10, 25),
+        "Collect wagons from two sidings of Elmstead yard, and leave them in a third.",
+        advice="Couple to the vans in siding 1 and the tanks in siding 3, drawing back into the headshunt after each. "
+        "Push them all into siding 2, and uncouple. The points are set for you. Meet wagons at walking pace.",
+        wagons=(
+            Wagons(
+                "Elmstead yard 1",
+                ("van", "van", "timber"),
+                "Coupled. Now draw back into the headshunt, clear of the points.",
+            ),
+            Wagons(
+                "Elmstead yard 3",
+                ("tank", "tank"),
+                "That is all of them. Draw back, then push them into siding 2 and uncouple.",
+            ),
+        ),
+        season=Season.SPRING,
+    ),
+    Outing(
+        "5_steam",
+        "Steam to the moors",
+        "footplate_steam",
+        "down_to_highmoor",
+        (15, 40),
+        "A Britannia and six coaches along the main line, then up the branch at 1 in 65, in autumn.",
+        calls=(("Elmstead Junction", 10), ("Highmoor", 22)),
+        advice="Have the boiler full and the fire bright before the climb.",
+        season=Season.AUTUMN,
+    ),
+)
