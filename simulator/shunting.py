@@ -42,6 +42,8 @@ class NearJoint(msgspec.Struct, frozen=True):
     cock_ahead: bool | None
     cock_behind: bool | None
     hose: bool
+    handbrake_ahead: bool
+    handbrake_behind: bool
 
     @property
     def is_coupled(self) -> bool:
@@ -114,6 +116,7 @@ def _joint(train: Train, ahead: int) -> NearJoint:
         bool(rows["rear_cock"][ahead]) if ahead >= 0 else None,
         bool(rows["front_cock"][ahead + 1]) if ahead + 1 < len(rows) else None,
         ahead >= 0 and bool(rows["hose"][ahead]),
+        *(0 <= car < len(rows) and bool(rows["handbrake"][car]) for car in (ahead, ahead + 1)),
     )
 
 

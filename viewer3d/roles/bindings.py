@@ -120,6 +120,7 @@ _BRAKEMAN = (
     _one("work.hose", "Join or part this hose", "J"),
     _ways("work.cock", "Angle cock", ahead="Ctrl+[", behind="Ctrl+]"),
     _one("work.handbrake", "This car's handbrake", "Y"),
+    _one("work.handbrake.across", "The next car's handbrake", "Alt+Y"),
 )
 _ON_THE_STEP = (_ways("brakeman.turn", "Turn", left="Left", right="Right"),)
 _ON_FOOT = (

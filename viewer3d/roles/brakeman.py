@@ -26,6 +26,7 @@ _OUT_OF_REACH = {
     "work.cock.ahead": "There is no such cock within reach",
     "work.cock.behind": "There is no such cock within reach",
     "work.handbrake": "You are not beside a car",
+    "work.handbrake.across": "You are not beside a coupling",
 }
 
 
@@ -78,7 +79,8 @@ class Brakeman(Trainman):
         rows.append(Row("One car forward, back", keys.of("brakeman.forward", "brakeman.back")))
         climb = ("Climb aboard", "brakeman.aboard") if self._walker else ("Climb down", "brakeman.down")
         rows.append(Row(climb[0], keys.of(climb[1])))
-        return ((f"{self.name}, {'on foot' if self._walker else 'riding'}{_beside(at_hand.car)}", tuple(rows)),)
+        where = ("on foot" if self._walker else "riding") + _beside(at_hand.car, subject.own.id)
+        return ((f"{self.name}, {where}", tuple(rows)),)
 
     def _home(self, subject: Subject) -> Berth:
         return joint(subject.own, 0 if self._is_front else len(subject.own.cars))
@@ -129,8 +131,12 @@ class Brakeman(Trainman):
         if car and car.joint:
             jobs |= _between_cars(car.train, car.joint)
         if car:
-            does = f"{'Release' if car.handbrake else 'Put on'} the handbrake of car {car.car + 1}"
-            jobs["work.handbrake"] = Job(does, to.SetHandbrake(car.car, not car.handbrake, car.train))
+            jobs["work.handbrake"] = _handbrake(car.train, car.car, car.handbrake)
+        if car and (at := car.joint) and at.is_coupled:
+            across = (
+                (at.car_ahead, at.handbrake_ahead) if car.car > at.car_ahead else (car.car + 1, at.handbrake_behind)
+            )
+            jobs["work.handbrake.across"] = _handbrake(car.train, *across)
         return jobs
 
     def _place(self, steering: Steering, subject: Subject) -> View:
@@ -160,7 +166,15 @@ def _between_cars(train: int, at: NearJoint) -> dict[str, Job]:
     return jobs
 
 
-def _beside(near: NearCar | None) -> str:
+def _handbrake(train: int, car: int, is_on: bool) -> Job:
+    return Job(
+        f"{'Release' if is_on else 'Put on'} the handbrake of car {car + 1}", to.SetHandbrake(car, not is_on, train)
+    )
+
+
+def _beside(near: NearCar | None, own: int) -> str:
+    if near and near.train != own:
+        return ", at loose stock"
     if near and near.joint and near.joint.is_coupled:
         return f", at cars {near.joint.car_ahead + 1} and {near.joint.car_ahead + 2}"
     return f", at car {near.car + 1}" if near else ""

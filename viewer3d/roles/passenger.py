@@ -43,13 +43,13 @@ class Passenger(Trainman):
 
     def _settle(self, rake: Rake) -> str:
         cars = _open_to_him(rake)
-        return self._sit(rake, cars[0 if _has_seats(rake.cars[cars[0]]) else len(cars) // 2], 0)
+        return self._sit(rake, cars[0 if _seats(rake.cars[cars[0]]) else len(cars) // 2], 0)
 
     def _next_seat(self) -> str:
         return self._sit(self._berth.rake, self._berth.car, self._seat + 1)
 
     def _sit(self, rake: Rake, car: int, seat: int) -> str:
-        if not _has_seats(rake.cars[car]):
+        if not _seats(rake.cars[car]):
             self._take_step(Berth(rake, car, rake.forward(car)), 1 if seat % 2 else -1)
             self._seat, self.yaw_r, self.pitch_r = seat, math.pi * (rake.forward(car) < 0), -0.05
             return f"{self.name}: {_TRAIN_HAS_NO_COACH}"
@@ -67,13 +67,13 @@ class Passenger(Trainman):
             self._settle(subject.own)
         self.yaw_r += TURN_RPS * steering.axis("passenger.turn.left", "passenger.turn.right", steering.sticks.move[0])
         rake, car, _ = self._berth
-        if not _has_seats(rake.cars[car]):
+        if not _seats(rake.cars[car]):
             return self._outside(steering, subject)
         self._look_round(steering)
         self._zoom(steering)
         # On his way along the train, the coach that is drawn round him is the one that he is passing through.
         passing = rake.nearest(self.seen.eye)[1] if self.seen and not self._glide.is_over else car
-        self.stance = Stance(Where.COACH, passing if _has_seats(rake.cars[passing]) else car)
+        self.stance = Stance(Where.COACH, passing if _seats(rake.cars[passing]) else car)
         x_m, y_m, z_m, *_ = (*_seats(rake.cars[car])[self._seat].head_m, 0.0, 0.0, 0.0)
         return self._from_car(rake, car, (x_m, y_m, z_m))
 
@@ -82,14 +82,10 @@ class Passenger(Trainman):
 
 
 def _seats(look: CarLook) -> tuple[Seat, ...]:
-    return look.vehicle.wagon.seats if look.vehicle else ()
-
-
-def _has_seats(look: CarLook) -> bool:
-    return bool(_seats(look))
+    return look.interior.seats if look.interior else ()
 
 
 def _open_to_him(rake: Rake) -> list[int]:
     """The cars that he may ride in, from the front: the coaches, or failing them any."""
     cars = [rake.rank(rank) for rank in range(len(rake.cars))]
-    return [car for car in cars if _has_seats(rake.cars[car])] or cars
+    return [car for car in cars if _seats(rake.cars[car])] or cars

@@ -6,6 +6,7 @@ its front at 300 m, 100 m short of the points.
 
 from dataclasses import dataclass
 
+import msgspec
 import numpy as np
 
 from common.clock import ElapsedTime
@@ -13,6 +14,8 @@ from common.settings import Preset
 from msts.stock import Engine, Wagon
 from msts.stock_looks import Seat
 from physics.cars import DieselLocomotive, TrainCar
+from simulator.snapshot import Interior
+from simulator.trains.formation import look_of
 from tests.simulator.runs import WAGON, set_off, simulator_on, standing
 from tests.simulator.tracks import Plan, backward, forward
 from viewer3d.graphics import PRESETS
@@ -23,7 +26,7 @@ from viewer3d.viewer import Viewer, ViewerOptions
 SIZE_M = (3, 4, 20)
 ENGINE = DieselLocomotive(Wagon(mass_kg=1e5, size_m=SIZE_M), Engine(max_power_w=1.5e6, max_force_n=3e5, cab_view="c"))
 SEAT = Seat("inside.s", (0.9, 2.2, 4.0), (0.0, 30.0))
-COACH = TrainCar(Wagon(kind="Carriage", mass_kg=3e4, size_m=SIZE_M, inside=SEAT))
+COACH = TrainCar(Wagon(kind="Carriage", mass_kg=3e4, size_m=SIZE_M))
 FRAME_S = 0.05
 
 
@@ -34,6 +37,14 @@ def yard():
     main, siding = plan.track(3000, after=lead), plan.track((40, 0.005), (40, -0.005), 200, after=lead)
     plan.junction(backward(lead), forward(main), forward(siding))
     return plan.layout()
+
+
+def placed(layout, front_m, cars, flipped=()):
+    train = standing(layout, forward(1), front_m, *cars, flipped=flipped)
+    looks = tuple(
+        look_of(car, "car.s", Interior("in.s", "in.s", 1.0, (SEAT,)) if car is COACH else None) for car in cars
+    )
+    return train._replace(formation=msgspec.structs.replace(train.formation, looks=looks))
 
 
 @dataclass(frozen=True)
@@ -48,10 +59,8 @@ class Stage:
     def __init__(self, *cars, others=(), ground=lambda x, z: 0.0, flipped=(), simulator=None, saves=None, **options):
         """`others` are the front and the cars of more trains on the first 400 m."""
         layout, cars = yard(), cars or (ENGINE, WAGON, WAGON, WAGON)
-        trains = [standing(layout, forward(1), front_m, *cars) for front_m, *cars in others]
-        self.simulator = simulator or simulator_on(
-            layout, standing(layout, forward(1), 300, *cars, flipped=flipped), *trains
-        )
+        trains = [placed(layout, 300, cars, flipped), *(placed(layout, front_m, cars) for front_m, *cars in others)]
+        self.simulator = simulator or simulator_on(layout, *trains)
         self.scene = Land(height=ground)
         self.viewer = Viewer(self.simulator, self.snapshot, ViewerOptions(PRESETS[Preset.LOW], **options), saves)
         self.trail = []

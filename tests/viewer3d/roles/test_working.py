@@ -60,9 +60,9 @@ def test_an_angle_cock_opened_at_the_rear_lets_the_air_out():
 def test_wagons_left_standing_can_be_parted_and_their_handbrakes_worked():
     stage = Stage(role=6, others=[(360, WAGON, WAGON)]).press("Page Down")
     stage.viewer.cast.camera.yaw_r = 0.0
-    stage.hold("Shift+Up", 2.2).tap("Y", "U")
+    stage.hold("Shift+Up", 2.2).tap("Y", "Alt+Y", "U")
     assert stage.lengths == [4, 1, 1]
-    assert sum(train.doings["handbrake"].sum() for train in stage.snapshot.trains[1:]) == 1
+    assert [train.doings["handbrake"].sum() for train in stage.snapshot.trains] == [0, 1, 1]
 
 
 def test_what_is_out_of_reach_or_moving_is_refused_with_the_reason():
