@@ -15,7 +15,7 @@ from rich.table import Table
 
 from benchmarks.unit import Result, measure_unit_s
 
-NAMES = ("reading", "simulation", "railway", "viewing", "flying")
+NAMES = ("reading", "simulation", "railway", "viewing", "sound", "menu", "passengers", "flying")
 
 
 def main() -> int:

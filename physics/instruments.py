@@ -91,17 +91,17 @@ def _engine_readings(engine: Row) -> Iterator[tuple[str, Quantity, float]]:
     elif engine["motive"] == Motive.STEAM:
         yield "Boiler", Quantity.PRESSURE, engine["boiler_pa"]
         yield "Steam chest", Quantity.PRESSURE, engine["chest_pa"]
-        yield "Water glass", Quantity.FRACTION, min(max(_glass(engine), 0), 1)
-        yield "Fire", Quantity.FRACTION, _fire(engine)
+        yield "Water glass", Quantity.FRACTION, min(max(glass_share(engine), 0), 1)
+        yield "Fire", Quantity.FRACTION, fire_share(engine)
         yield "Coal", Quantity.FRACTION, engine["coal_kg"] / engine["max_coal_kg"]
         yield "Water", Quantity.FRACTION, engine["water_kg"] / engine["max_water_kg"]
 
 
-def _glass(engine: Row) -> float:
+def glass_share(engine: Row) -> float:
     return water_glass(engine["boiler_kg"], engine["boiler_m3"])
 
 
-def _fire(engine: Row) -> float:
+def fire_share(engine: Row) -> float:
     return float(engine["fire_kg"] / (engine["grate_m2"] * FIRE_KGPM2))
 
 
@@ -132,16 +132,16 @@ def _alarms(train: TrainDynamics, now: Forces) -> Iterator[str]:
     if cab["idle_s"] > cab["alarm_s"]:
         yield "Alerter: press its button, or the brakes will apply"
     if (cab["doors_left"] or cab["doors_right"]) and (cab["throttle"] or abs(train.mean_speed_mps) > _CRAWLING_MPS):
-        yield "The doors are open: shut them"
+        yield f"The {'left' if cab['doors_left'] else 'right'} doors are open: shut them"
     if now.slipping:
         yield "Wheel slip: ease the power, or use sand"
     if rows["sliding"].any():
         yield "The wheels are sliding: ease the brakes"
     engine = train.engine_of(train.lead)
     if engine is not None and engine["motive"] == Motive.STEAM and not engine["plug_melted"]:
-        if _glass(engine) < 0.1:
+        if glass_share(engine) < 0.1:
             yield "The boiler is low on water: " + ("use an injector" if engine["water_kg"] else "take water")
-        if _glass(engine) > 1.1:
+        if glass_share(engine) > 1.1:
             yield "The boiler is too full: shut the injectors"
 
 
@@ -174,7 +174,7 @@ def _why_no_steam(engine: Row) -> str:
         return "the boiler ran dry and the fire is out"
     if not engine["coal_kg"]:
         return "there is no coal"
-    return "the fire needs coal" if _fire(engine) < 0.5 else "shut the regulator and let the pressure build"
+    return "the fire needs coal" if fire_share(engine) < 0.5 else "shut the regulator and let the pressure build"
 
 
 def _hindrances(train: TrainDynamics, now: Forces) -> Iterator[str]:

@@ -27,7 +27,7 @@ def look_ahead(railway: Railway, duty: Duty, length_m: float) -> Ahead:
         Mark(train.stretch.facing(heading).front_buffer_m, MarkKind.BUFFERS, 0.0),
         Mark(railway.train_ahead_m(heading), MarkKind.TRAIN, 0.0),
     )
-    found = (*_limits(train, heading), *_signals(train, heading, duty), *_booked(duty, heading), *obstacles)
+    found = (*_limits(train, heading), *signals_ahead(train, heading, duty), *_booked(duty, heading), *obstacles)
     marks = sorted(
         (
             mark._replace(distance_m=mark.distance_m - front_m)
@@ -54,7 +54,7 @@ def _limits(train: Train, heading: int) -> Iterator[Mark]:
             yield Mark(from_m[index], MarkKind.LIMIT, limit_mps[index])
 
 
-def _signals(train: Train, heading: int, duty: Duty) -> Iterator[Mark]:
+def signals_ahead(train: Train, heading: int, duty: Duty) -> Iterator[Mark]:
     ahead, signals, front_m = train.stretch.facing(heading), duty.signals, train.span(heading)[1]
     for index in range(ahead.index_at(front_m), ahead.index_at(front_m + SIGHT_M) + 1):
         for offset_m, signal in signals.plan.stops_on.get(ahead.ways[index], ()):

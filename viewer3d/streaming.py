@@ -39,8 +39,6 @@ _AHEAD_M = 250.0
 _BEHIND_M = 650.0
 """And kept until they are this far out of it, so that turning back does not load them again."""
 _ROUND_TRAIN_M = 500.0
-_HORIZONS = 6.5
-"""Distant mountains are loaded to this many times the view distance."""
 _TILES_AT_ONCE = 2
 _SHAPES_TO_A_JOB = 12
 
@@ -91,8 +89,10 @@ def _upright(positions_m: list[F64]) -> Records:
 
 
 class Streaming:
-    def __init__(self, setting: Setting, view_distance_m: float, submit: Submit, store: Store) -> None:
-        self.scene = Scene()
+    def __init__(
+        self, setting: Setting, view_distance_m: float, submit: Submit, store: Store, horizon_m: float = 12_000.0
+    ) -> None:
+        self.scene, self._horizon_m = Scene(), horizon_m
         self.started = self.finished = 0
         """Counts of jobs and uploads, for a progress bar."""
         self._setting, self.view_distance_m, self._submit = setting, view_distance_m, submit
@@ -167,7 +167,7 @@ class Streaming:
         return {
             square
             for square in self._squares
-            if np.abs(centre_m(square)[::2] - spot).max() < _HORIZONS * self.view_distance_m + square.size * TILE_M / 2
+            if np.abs(centre_m(square)[::2] - spot).max() < self._horizon_m + square.size * TILE_M / 2
         }
 
     def _take_distant(self, square: Square, model: Model | None) -> None:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from common.results import Mark
-from common.units import KMH, MPH, TONNE
+from common.units import KMH, TONNE
+from common.wording import counted, speed_with_unit
 from simulator.activity.logbook import Logbook
 from simulator.activity.views import ScheduleRow, Served
 
@@ -70,7 +71,7 @@ def _stopping(stops: Sequence[ScheduleRow]) -> Mark | None:
 def _speed(log: Logbook, metric: bool) -> Mark:
     if not log.speeding_s:
         return Mark("Speeding", 100, "always within the limits")
-    worst = f"{log.worst_excess_mps / KMH:.0f} km/h" if metric else f"{log.worst_excess_mps / MPH:.0f} mph"
+    worst = speed_with_unit(log.worst_excess_mps, metric)
     score = 100 - log.speeding_s / 3 - log.worst_excess_mps / KMH
     return Mark("Speeding", _score(score), f"{log.speeding_s} s over the limit, by up to {worst}")
 
@@ -95,7 +96,7 @@ def _safety(log: Logbook, collisions: int) -> Mark:
 def _fuel(log: Logbook) -> Mark | None:
     diesel_m3, coal_kg, water_kg = log.used
     amounts = (
-        (diesel_m3, f"{diesel_m3 * 1000:,.{int(diesel_m3 < 0.01)}f} litres of diesel"),
+        (diesel_m3, f"{counted(round(diesel_m3 * 1000), 'litre')} of diesel"),
         (coal_kg, f"{coal_kg:,.0f} kg of coal"),
         (water_kg, f"{water_kg / TONNE:,.1f} t of water"),
     )

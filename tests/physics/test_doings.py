@@ -30,7 +30,7 @@ def test_doors_open_on_the_drivers_side_however_each_car_is_turned_and_only_at_a
     doings = doings_of(train)
     assert (doings["doors_left"].tolist(), doings["doors_right"].tolist()) == ([1, 1, 0], [0, 0, 1])
     train.set(Control.THROTTLE, 0.5)
-    assert advice(train) == "The doors are open: shut them"
+    assert advice(train) == "The left doors are open: shut them"
     moving = TrainDynamics(cars("diesel", "coach"), speed_mps=10)
     assert moving.toggle(Control.DOORS_LEFT) == "Stop the train before opening the doors"
 

@@ -1,0 +1,102 @@
+"""The tables of a GTFS feed, from a zip file or a folder, as rows of text. Every fault names its file and row."""
+
+import csv
+import datetime
+import io
+import math
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from common.errors import ContentError
+from msts.container import decode, read_bytes
+
+MOST_BYTES = 512 * 2**20
+"""Of one table, unzipped."""
+
+_TIME = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d))?")
+
+
+class Feed:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            self._zip = None if path.is_dir() else zipfile.ZipFile(path)
+            members = self._zip.namelist() if self._zip else [file.name for file in path.iterdir()]
+        except (OSError, zipfile.BadZipFile) as error:
+            raise ContentError(path, f"this is not a GTFS feed, as a zip file or a folder ({error})") from error
+        self._members = {name.rpartition("/")[2].lower(): name for name in sorted(members, key=len, reverse=True)}
+
+    def close(self) -> None:
+        if self._zip:
+            self._zip.close()
+
+    def has(self, table: str) -> bool:
+        return table in self._members
+
+    def error(self, table: str, reason: str, row: int = 0) -> ContentError:
+        return ContentError(self.path / self._members.get(table, table), reason, row)
+
+    def rows(self, table: str, needed: Sequence[str], optional: Sequence[str] = ()) -> Iterator[tuple[int, list[str]]]:
+        """Each row's number, and its trimmed cells in the order of the columns asked for."""
+        text = self._text(table)
+        heading = text.lstrip()[:1000].partition("\n")[0]
+        reader = csv.reader(
+            io.StringIO(text, newline=None), delimiter=max(",;\t", key=heading.count), skipinitialspace=True
+        )
+        try:
+            names = [cell.strip().lower() for cell in next((row for row in reader if "".join(row).strip()), [])]
+            if missing := [name for name in needed if name not in names]:
+                raise self.error(table, f"it has no column {missing[0]}", reader.line_num or 1)
+            columns = [names.index(name) if name in names else -1 for name in (*needed, *optional)]
+            padding = [""] * (len(names) + 1)
+            for row in reader:
+                if len(row) > len(names) and "".join(row[len(names) :]).strip():
+                    raise self.error(table, "the row has more cells than the heading", reader.line_num)
+                row += padding[len(row) :] or [""]
+                if any(cells := [row[column].strip() for column in columns]):
+                    yield reader.line_num, cells
+        except csv.Error as error:
+            raise self.error(table, f"it cannot be read as CSV ({error})", reader.line_num) from error
+
+    def number(self, table: str, row: int, column: str, text: str, most: float = 1e12) -> float:
+        try:
+            if abs(value := float(text.replace(",", "."))) <= most:
+                return value
+        except ValueError:
+            pass
+        raise self.error(table, f'{column} is "{text[:40]}", which is not a number that it can have', row)
+
+    def date(self, table: str, row: int, text: str) -> int:
+        try:
+            return datetime.date.fromisoformat(text).toordinal()
+        except ValueError:
+            raise self.error(table, f'"{text[:40]}" is not a date written as YYYYMMDD', row) from None
+
+    def time_s(self, table: str, row: int, text: str) -> float:
+        """NaN if it is blank."""
+        if found := _TIME.fullmatch(text):
+            return 3600.0 * int(found[1]) + 60 * int(found[2]) + int(found[3] or 0)
+        if text:
+            raise self.error(table, f'"{text[:40]}" is not a time written as HH:MM:SS', row)
+        return math.nan
+
+    def _text(self, table: str) -> str:
+        if not self.has(table):
+            raise self.error(table, "the feed lacks this file")
+        try:
+            if self._zip:
+                with self._zip.open(self._members[table]) as stream:
+                    too_large = self._zip.getinfo(self._members[table]).file_size > MOST_BYTES
+                    data = b"" if too_large else stream.read(MOST_BYTES)
+            else:
+                file = self.path / self._members[table]
+                too_large = file.stat().st_size > MOST_BYTES
+                data = b"" if too_large else read_bytes(file, MOST_BYTES)
+        except (OSError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+            raise self.error(table, f"it cannot be read ({error})") from error
+        if too_large:
+            raise self.error(table, f"it is larger than the limit of {MOST_BYTES // 2**20} MiB")
+        return decode(data)

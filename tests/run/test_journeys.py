@@ -1,0 +1,114 @@
+"""`footplate-run journeys` on a small feed, as agencies publish them and as spreadsheets save them."""
+
+import csv
+import json
+import zipfile
+
+import pytest
+from PIL import Image
+from typer.testing import CliRunner
+
+from run.main import app
+
+FEED = {
+    "routes.txt": "route_id,route_short_name,route_type\nr,=Rail,2\nb,Bus,3\n",
+    "trips.txt": "route_id,service_id,trip_id\nr,week,1\nr,week,2\nb,week,3\nr,gala,4\n",
+    "calendar.txt": "service_id,monday,tuesday,wednesday,thursday,friday,saturday,sunday,start_date,end_date\n"
+    "week,1,1,1,1,1,0,0,20240101,20240131\n",
+    "calendar_dates.txt": "service_id,date,exception_type\nweek,20240102,2\ngala,20240110,1\n",
+    "stops.txt": "stop_id,stop_name,stop_lat,stop_lon,parent_station\n"
+    "a,Aš,50.0,12.0,\nb,Bor,50.1,12.0,\nb1,Bor 1,50.1,12.0,b\nc,Cheb,50.2,12.0,\nd,Dub,50.3,12.0,\n",
+    "stop_times.txt": "trip_id,arrival_time,departure_time,stop_id,stop_sequence\n"
+    "1,8:10:00,8:10:00,a,1\n1,8:20:00,8:21:00,b1,2\n2,23:50:00,23:50:00,b,1\n2,24:10:00,24:10:00,d,9\n2,,,c,5\n"
+    "3,9:00:00,9:00:00,d,1\n3,9:30:00,9:30:00,a,2\n4,9:00:00,9:00:00,d,1\n4,9:30:00,9:30:00,a,2\n",
+}
+AS_SAVED = {
+    "plain": lambda text: text.encode(),
+    "BOM and CRLF": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    "quoted": lambda text: "".join('"' + line.replace(",", '","') + '"\n' for line in text.splitlines()).encode(),
+    "reordered": lambda text: "".join(",".join(line.split(",")[::-1]) + "\n" for line in text.splitlines()).encode(),
+    "semicolons": lambda text: text.replace(",", ";").replace(".", ",").encode(),
+    "Unicode text": lambda text: text.replace(",", "\t").encode("utf-16"),
+    "spaces and empty rows": lambda text: ("\n" + text.replace(",", ", ").replace("\n", " \n,,\n\n")).encode(),
+}
+
+
+def written(folder, files=FEED, save=AS_SAVED["plain"]):
+    for name, text in files.items():
+        (folder / name).write_bytes(save(text))
+    return folder
+
+
+def run(*arguments, status=0):
+    result = CliRunner().invoke(app, ["journeys", *map(str, arguments)])
+    assert result.exit_code == status, result.output
+    return json.loads(result.stdout) if "--json" in arguments else result.output
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+@pytest.mark.parametrize("saved", AS_SAVED)
+def test_a_feed_reads_the_same_however_it_was_saved(tmp_path, saved, zipped):
+    feed = written(tmp_path, save=AS_SAVED[saved])
+    if zipped:
+        with zipfile.ZipFile(feed := tmp_path / "feed.zip", "w") as archive:
+            for name in FEED:
+                archive.write(tmp_path / name, f"gtfs/{name.title()}")
+    answer = run(feed, "--date", "2024-01-03", "--from", "as", "--to", "CHEB", "--json")
+    assert [answer[name] for name in ("stations", "pairs_with_route", "total_cost")] == [4, 6, 9 + 27 + 28 + 9 + 10 + 9]
+    (journey,) = answer["journeys"]
+    assert journey["cost"] == 27
+    assert [list(leg.values()) for leg in journey["legs"]] == [
+        ["Aš", "Bor", "=Rail", "08:10", "08:20"],
+        ["Bor", "Cheb", "=Rail", "23:50", "23:56"],
+    ]
+
+
+def test_the_calendar_decides_what_runs_and_the_busiest_day_is_the_default(tmp_path):
+    assert "2024-01-10: 4 stations, 3 trains" in " ".join(run(written(tmp_path)).split())
+    for day in ("2024-01-02", "2024-01-06"):
+        assert "runs from 2024-01-01 to 2024-01-31" in run(tmp_path, "--date", day, status=2)
+
+
+def test_a_trip_with_a_headway_is_repeated(tmp_path):
+    repeats = {"frequencies.txt": "trip_id,start_time,end_time,headway_secs\n1,06:00:00,08:00:00,1800\n"}
+    answer = run(written(tmp_path, FEED | repeats), "--date", "2024-01-03", "--day", "--json")
+    assert [train["leaves"] for train in answer["trains"]] == ["06:00", "06:30", "07:00", "07:30", "23:50"]
+
+
+def test_a_day_is_written_as_a_table_with_no_formulas_and_as_a_picture(tmp_path):
+    table, picture = tmp_path / "day.csv", tmp_path / "day.png"
+    answer = run(
+        written(tmp_path), "--day", "--travellers", 9000, "--seats", 20, "--csv", table, "--picture", picture, "--json"
+    )
+    rows = list(csv.DictReader(table.read_text("utf-8-sig").splitlines()))
+    assert {row["train"] for row in rows} == {"'=Rail"}
+    assert max(int(row["peak_load"]) for row in rows) == 20
+    assert 0 < answer["passengers"]["arrived"] < answer["passengers"]["born"]
+    assert (255, 184, 48) in {colour for _, colour in Image.open(picture).getcolors(100_000)}
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        ("stop_times.txt", "8:20:00", "8.20", 'stop_times.txt:3: "8.20" is not a time'),
+        ("stop_times.txt", "24:10:00,24:10:00", "0:10:00,0:10:00", "stop_times.txt:5: this time is before"),
+        ("stop_times.txt", ",b1,", ",x,", 'stop_times.txt:3: stop "x" is not in stops.txt'),
+        ("stop_times.txt", "1,8:10:00,8:10:00", "1,,", "stop_times.txt:2: a trip's first and last stops need times"),
+        ("stops.txt", "50.2", "nan", 'stops.txt:5: stop_lat is "nan"'),
+        ("stops.txt", "Cheb,", "Cheb, main,,", "stops.txt:5: the row has more cells"),
+        ("trips.txt", "service_id", "service", "trips.txt:1: it has no column service_id"),
+        ("trips.txt", "r,week,2", "q,week,2", 'trips.txt:3: route "q" is not in routes.txt'),
+        ("calendar.txt", "20240131", "31/01/2024", 'calendar.txt:2: "31/01/2024" is not a date'),
+    ],
+)
+def test_a_broken_feed_is_refused_with_its_file_and_row(tmp_path, name, old, new, message):
+    assert message in run(written(tmp_path, FEED | {name: FEED[name].replace(old, new)}), status=1)
+
+
+def test_a_missing_table_an_oversized_one_and_a_wrong_setting_are_named(tmp_path, monkeypatch):
+    assert "initial" in run(written(tmp_path), "--initial", -1, status=2)
+    assert 'no setting "speed"' in run(tmp_path, "--set", "speed=3", status=2)
+    (tmp_path / "stops.txt").unlink()
+    assert "stops.txt: the feed lacks this file" in run(tmp_path, status=1)
+    monkeypatch.setattr("simulator.passengers.gtfs_tables.MOST_BYTES", 10)
+    assert "larger than the limit" in run(tmp_path, status=1)
