@@ -56,6 +56,12 @@ _SHADER_NAMES = {
     (Blend.ADD, False): "AddATex",
 }
 _SHADERS = {name.lower(): shader for shader, name in _SHADER_NAMES.items()}
+_GLOSS_SHADERS = frozenset({"glossmap", "alphrefmap"})
+
+
+def is_glossy(shader: str) -> bool:
+    """These mirror a second texture in the first. The sky is mirrored instead."""
+    return shader.lower() in _GLOSS_SHADERS
 
 
 def blend_and_lit(shader: str) -> tuple[Blend, bool]:

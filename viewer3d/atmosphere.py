@@ -20,11 +20,11 @@ SUNWARD = 1 - 2 * np.linspace(0, 1, COLUMNS, dtype=np.float32) ** 2
 
 _EARTH_KM, _TOP_KM, _EYE_KM = 6360.0, 60.0, 0.3
 _AIR_PKM = np.array([6.2e-3, 13.8e-3, 33e-3], np.float32)
-_OZONE_PKM = np.array([2.0e-3, 2.3e-3, 0.12e-3], np.float32)
+_OZONE_PKM = np.array([2.3e-3, 2.7e-3, 0.12e-3], np.float32)
 _DUST_PKM = 12e-3
 _AIR_HEIGHT_KM, _DUST_HEIGHT_KM, _OZONE_HEIGHT_KM, _OZONE_SPREAD_KM = 8.0, 1.2, 25.0, 15.0
 _DUST_FORWARD = 0.72
-_SCATTERED_AGAIN = 0.6
+_SCATTERED_AGAIN = 1.0
 """The share of the sky's mean radiance that lights the air a second time."""
 _STEPS = np.linspace(0, 1, 17, dtype=np.float32) ** 2
 _LOWEST_SUN = -0.25

@@ -32,8 +32,8 @@ _DEEPEST_TWILIGHT_DEG = -8.0
 """Below this the sky keeps its hues and only fades, as light that is scattered once or twice is all but gone."""
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)
 _NIGHT_SKY = np.float32([0.0030, 0.0058, 0.0150]) + np.float32([0.010, 0.014, 0.022]) * (1 - RISE[..., None]) ** 5
-_NIGHT_LIGHT = np.array([0.040, 0.058, 0.105], np.float32)
-_MOONLIGHT = np.array([0.095, 0.135, 0.215], np.float32)
+_NIGHT_LIGHT = np.array([0.055, 0.080, 0.145], np.float32)
+_MOONLIGHT = np.array([0.125, 0.175, 0.280], np.float32)
 _OVERCAST_HUE = np.array([0.94, 1.0, 1.10], np.float32)
 _FAR_BLUE = np.array([0.55, 0.78, 1.15], np.float32)
 _GROUND_ALBEDO, _SNOW_ALBEDO = np.array([0.17, 0.17, 0.12], np.float32), 0.6
@@ -107,7 +107,7 @@ def sky_at(heavens: Heavens, air: Air) -> Sky:
     albedo = _GROUND_ALBEDO + (_SNOW_ALBEDO - _GROUND_ALBEDO) * air.lying
     lit = _paler(sun_colour(max(altitude_deg + _CLOUDS_SEE_DEG, 0.0)), 0.1) * cloud_level
     shade = 0.72 * mean_over_sky(table) + 0.13 * lit
-    lit += shade * 0.5 + 0.3 * _MOONLIGHT * moon
+    lit += shade * 0.5 + 0.25 * _MOONLIGHT * moon
     return Sky(
         heavens,
         frozen(table.astype(np.float32)),
@@ -121,7 +121,7 @@ def sky_at(heavens: Heavens, air: Air) -> Sky:
         sun_hue * ramp(altitude_deg, -2, 0) * (1 - grey) ** 2,
         1 + (_FAR_BLUE - 1) * (1 - max(grey, ramp(air.visibility_m, 20_000, 3000))),
         haze_pm,
-        ramp(float((above + 0.2 * key) @ _LUMINANCE), 0.42, 0.12),
+        ramp(float((above + 0.2 * key) @ _LUMINANCE), 0.44, 0.17),
         tuple(np.sqrt(np.minimum((above + 0.35 * key) / 0.8, 1)).tolist()),
     )
 

@@ -24,9 +24,10 @@ float cloud_clearness(vec3 direction) {
     return exp(-distance_m / 20000.0 - haze_pm * 250.0 / (max(direction.y, 0.0) + 0.03)) * smoothstep(0.01, 0.09, direction.y);
 }
 
+// Blurred, as waves mirror it.
 float cloud_over(vec3 direction) {
-    float red = textureLod(noise, cloud_uv(direction * distance_to(CLOUD_BASE_M, direction)), 1.0).r;
-    return smoothstep(0.0, 0.14, thickness(red));
+    float red = textureLod(noise, cloud_uv(direction * distance_to(CLOUD_BASE_M, direction)), 5.0).r;
+    return smoothstep(-0.25, 0.25, thickness(red));
 }
 
 float cloud_shadow(vec3 position) {

@@ -9,9 +9,10 @@ vec3 linear(vec3 colour) {
     return colour * colour;
 }
 
-// To a screen colour: true in the shadows and middle tones, and rolling off towards white.
+// To a screen colour: rolling off towards white, with a little of a photograph's contrast.
 vec3 tone(vec3 light) {
-    return sqrt(light * inversesqrt(1.0 + light * light));
+    vec3 colour = sqrt(light * inversesqrt(1.0 + light * light));
+    return colour * (0.8 + colour * (0.6 - 0.4 * colour));
 }
 
 // Without clouds. It is also the colour of deep haze in that direction.
@@ -50,13 +51,13 @@ vec3 beam_light(vec3 position) {
         vec4 source = beams[index], aim = beams[index + 1];
         vec3 offset = position - source.xyz;
         float along_m = dot(offset, aim.xyz);
-        float width_m = 0.9 + max(along_m, 0.0) * aim.w;
+        float width_m = 1.3 + max(along_m, 0.0) * aim.w;
         float aside = (dot(offset, offset) - along_m * along_m) / (width_m * width_m);
         float left = clamp(1.0 - along_m / source.w, 0.0, 1.0);
         float cone = max(1.0 - 0.4 * aside, 0.0);
         light += beams[index + 2].rgb * (cone * cone * cone * left * left * clamp(along_m * 0.4, 0.0, 1.0));
     }
-    return light * 1.8;
+    return light * 3.2;
 }
 
 // The screen colour of a texel.

@@ -16,7 +16,9 @@ bool glows(int kind) {
 // `sunlit` is the share of the key light that gets there.
 vec3 light_on(int kind, vec3 normal, vec3 to_eye, float sunlit) {
     if (kind < VEGETATION || kind > DARK_SHADE) {
-        return ambient(normal) + key_light.rgb * (sunlit * max(dot(normal, to_light.xyz), 0.0));
+        // Grass and ballast are rough, and catch more of a low sun than a flat sheet would.
+        float squarely = max(dot(normal, to_light.xyz), 0.0);
+        return ambient(normal) + key_light.rgb * (sunlit * (0.8 * squarely + min(2.0 * squarely, 0.16)));
     }
     // A crown shows its lit side to an eye that has the sun behind it.
     float facing = kind == VEGETATION ? dot(to_eye, to_light.xyz) : 0.0;

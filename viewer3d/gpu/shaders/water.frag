@@ -24,7 +24,7 @@ void main() {
     vec3 sky = sky_colour(mirrored), body = vec3(0.022, 0.045, 0.048);
     float sunlit = 1.0;
 #ifdef PER_PIXEL
-    sky = mix(sky, mix(cloud_shade.rgb, cloud_lit.rgb, 0.5), 0.7 * cloud_over(mirrored));
+    sky = mix(sky, mix(cloud_shade.rgb, cloud_lit.rgb, 0.5), 0.55 * cloud_over(mirrored));
     body = mix(body, linear(texture(image, uv).rgb), 0.25);
     sunlit = unshadowed(position, UP) * (1.0 - cloud_shadow(position));
 #endif
