@@ -6,15 +6,14 @@ Places on a plate are in millimetres from its mount, with y up.
 import math
 from collections.abc import Iterable, Sequence
 from functools import cache
-from importlib.util import find_spec
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PIL import Image, ImageChops, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageDraw
 
 from common.arrays import F32, F64
+from common.fonts import font
 from demo.art.noise import Colour, clouds, picture, ramp, seeded
 from demo.cabs.finishes import BLACK, INK, IVORY, WHITE, Finish, toned
 from demo.cabs.space import Mount
@@ -186,20 +185,11 @@ def _patch(width: float, height: float, corner: float, blur: float, cover: float
 
 
 @cache
-def _font(size_px: int) -> ImageFont.FreeTypeFont:
-    """The game's own face, which comes with its user interface library."""
-    library = find_spec("imgui_bundle")
-    assert library and library.origin
-    file = Path(library.origin).parent / "assets" / "fonts" / "Roboto" / "Roboto-Bold.ttf"
-    return ImageFont.truetype(file, size_px, layout_engine=ImageFont.Layout.BASIC)
-
-
-@cache
 def _glyph(character: str, size_px: int) -> tuple[Image.Image, float]:
     """With its advance. Setting words from kept glyphs is many times quicker than having the font do it."""
     mask = Image.new("L", (size_px + 2, round(size_px * 1.4)))
-    ImageDraw.Draw(mask).text((1, size_px * 1.05), character, 255, _font(size_px), "ls")
-    return mask, _font(size_px).getlength(character) + size_px * 0.02
+    ImageDraw.Draw(mask).text((1, size_px * 1.05), character, 255, font(size_px, bold=True), "ls")
+    return mask, font(size_px, bold=True).getlength(character) + size_px * 0.02
 
 
 def _lettering(words: str, double_size_px: int, widest_px: float) -> Image.Image:
