@@ -63,7 +63,7 @@ def _controls(source: Block) -> Iterator[CabControl]:
     if source.name == "dialclock":
         for name, (shows, turn) in _CLOCK_HANDS.items():
             if hand := source[name]:
-                yield Dial(**_common(hand) | {"shows": shows, "scale": (0.0, turn)}, pivot=_pivot(hand))
+                yield Dial(**_common(hand, shows=shows, scale=(0.0, float(turn))), pivot=_pivot(hand))
     elif reader := _frames if source.name in _ACTIONS else _READERS.get(source.name):
         yield reader(source)
     else:
@@ -86,7 +86,7 @@ def _box(source: Block) -> Box:
     return x, y, width, height
 
 
-def _common(source: Block) -> dict[str, Any]:
+def _common(source: Block, **instead: object) -> dict[str, Any]:
     return {
         "shows": source["Type"].text().upper(),
         "box": _box(source["Position"]),
@@ -97,6 +97,7 @@ def _common(source: Block) -> dict[str, Any]:
         "vertical": source["Orientation"].integer() == 1,
         "backwards": source["DirIncrease"].integer() == 1,
         "view": source["ORTSCabViewpoint"].integer(),
+        **instead,
     }
 
 
@@ -134,9 +135,9 @@ def _gauge(source: Block) -> Gauge:
 
 
 def _digital(source: Block) -> Digital:
-    common = _common(source) | ({} if "ScaleRange" in source else {"scale": (0.0, 0.0)})
+    shows = "CLOCK" if source.name == "digitalclock" else source["Type"].text().upper()
     return Digital(
-        **common | ({"shows": "CLOCK"} if source.name == "digitalclock" else {}),
+        **_common(source, shows=shows, scale=(source["ScaleRange"].number(0), source["ScaleRange"].number(1))),
         **_signed_colours(source),
         decimals=min(max(source["Accuracy"].integer(), 0), 4),
         finer_below=source["AccuracySwitch"].number(),

@@ -68,7 +68,7 @@ class Atlas:
     def add_halo(self) -> Edges:
         """A ring, faintly filled."""
         radius = distances_from_middle(_HALO_PX, _HALO_PX)
-        light = np.exp(-(((radius - 0.86) / 0.055) ** 2)) + 0.3 * np.clip((0.95 - radius) / 0.1, 0, 1) * radius**2
+        light = np.exp(-(((radius - 0.86) / 0.055) ** 2)) + 0.2 * np.clip((0.95 - radius) / 0.1, 0, 1)
         return self.add(np.repeat((255 * np.minimum(light, 1)).astype(np.uint8)[..., None], 4, axis=2))
 
     def add_font(self, height_px: float) -> Font:

@@ -17,6 +17,7 @@ from viewer3d.cabs.library import CabLibrary
 from viewer3d.cabs.lighting import CabLighting
 from viewer3d.cabs.mouse import Mouse
 from viewer3d.cabs.solid_cab import SolidCab, solid_controls
+from viewer3d.cabs.solid_rig import wanted_solid
 from viewer3d.cabs.sources import Sources
 from viewer3d.frame import Label
 from viewer3d.inputs import Inputs
@@ -39,7 +40,8 @@ class CabViewer:
         """The player's own keys, for labels."""
         self._library, self._ask = library, ask
         self._mouse, self._lighting = Mouse(), CabLighting()
-        self._prefers_solid = self._is_hidden = self._is_in_view = False
+        self._prefers_solid = self._is_solid = self._is_hidden = self._is_in_view = False
+        self._wanted: tuple[Wanted, ...] = ()
         self._cab: FlatCab | SolidCab | None = None
         self._sources: Sources | None = None
         self._made_for: object = None
@@ -77,31 +79,40 @@ class CabViewer:
         return self._mouse.work(inputs, cab.spots() if cab else (), cab.instruments if cab else None)
 
     def wanted(self) -> Iterable[Wanted]:
-        return self._cab.wanted if isinstance(self._cab, SolidCab) else ()
+        return self._wanted
 
     def show(self, moment: Moment) -> tuple[CabFrame | None, Things]:
         self.label, self.is_ready, self._is_in_view = None, True, False
+        self._lighting.update(moment)
         if moment.stance.where != Where.CAB or self._is_hidden or not self._library:
             return None, Things()
         cab = self._enter(moment.look, moment.stance)
-        if not cab:
-            self.is_ready = self._made_for is not None
-            return None, Things()
-        self._lighting.update(moment)
-        shown = cab.show(moment, self._lighting)
-        if isinstance(cab, SolidCab) and cab.is_broken:
-            self._broken_solids.add(moment.look.file)
-            self._made_for = None
-        self.is_ready, self._is_in_view = cab.is_ready and self._made_for is not None, True
-        if self._mouse.over and self._inputs.pointer:
+        shown = cab.show(moment) if cab else (None, Things())
+        self._is_in_view = cab is not None
+        self.is_ready = self._follow_solid(moment) and self._sources is not None and (not cab or cab.is_ready)
+        if cab and self._mouse.over and self._inputs.pointer:
             over, brake = [spot.indicator for spot in self._mouse.over], cab.instruments.combination.brake
             text = label_text(over, moment.snapshot.cab.handles, brake, moment.clock_s, self.overrides)
             self.label = Label(text, self._inputs.pointer.at)
         return shown
 
+    def _follow_solid(self, moment: Moment) -> bool:
+        """The flat cab stays until the solid one has loaded. Returns whether the one that is wanted is in use."""
+        sources, was_solid = self._sources, self._is_solid
+        if not (sources and sources.solid and (self._prefers_solid or not sources.flat)):
+            self._is_solid, self._wanted = False, ()
+            return not was_solid
+        wanted = wanted_solid(sources.solid.shape, self._lighting.best_of(sources.solid.lights))
+        self._wanted, self._is_solid = (wanted,), was_solid or wanted.file in moment.scene.rigged
+        if wanted.file in moment.scene.tried and wanted.file not in moment.scene.rigged:
+            self._broken_solids.add(moment.look.file)
+            self._made_for = None
+            return False
+        return was_solid
+
     def _enter(self, look: CarLook, stance: Stance) -> FlatCab | SolidCab | None:
         """None while it loads, or if there is none."""
-        key = look.file, stance.car, stance.turned, self._prefers_solid
+        key = look.file, stance.car, stance.turned, self._is_solid
         if key != self._made_for and self._library:
             self._cab = self._made_for = None
             self._sources = self._usable_sources(self._library, look)
@@ -125,11 +136,12 @@ class CabViewer:
     def _made(self, library: CabLibrary, sources: Sources, look: CarLook, turned: bool) -> FlatCab | SolidCab | None:
         engine = (look.vehicle and look.vehicle.engine) or Engine()
         eye_m = _eye_of(look) if sources.is_stand_in else None
-        if sources.solid and (self._prefers_solid or not sources.flat):
+        if sources.solid and (self._is_solid or not sources.flat):
             instruments = Instruments(solid_controls(sources.solid), engine, self._ask, solid=True)
-            return SolidCab(sources.solid, instruments, eye_m, turned)
+            return SolidCab(sources.solid, instruments, self._lighting, eye_m, turned)
         if flat := (turned and sources.rear) or sources.flat:
-            return FlatCab(flat, library, Instruments(flat.cab.controls, engine, self._ask, solid=False), eye_m, turned)
+            instruments = Instruments(flat.cab.controls, engine, self._ask, solid=False)
+            return FlatCab(flat, library, instruments, self._lighting, eye_m, turned)
         return None
 
 

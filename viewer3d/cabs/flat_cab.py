@@ -1,6 +1,8 @@
 """A flat cab in use: which view shows, how it sits in the window, and its quads, remade only for what has moved."""
 
 import math
+from collections.abc import Iterator
+from concurrent.futures import Future
 
 from msts.cab import Triple
 from viewer3d.cabs.aim import Aim, faces_the_rear
@@ -14,7 +16,7 @@ from viewer3d.cabs.library import CabLibrary
 from viewer3d.cabs.lighting import CabLighting
 from viewer3d.cabs.meanings import Measure
 from viewer3d.cabs.panel import WIDTH, Art, Panel
-from viewer3d.cabs.sources import FlatSource, Light
+from viewer3d.cabs.sources import FlatSource
 from viewer3d.cabs.spots import Spot, halos, is_hinted
 from viewer3d.moment import Moment
 from viewer3d.things import Things
@@ -29,11 +31,17 @@ _SMALLEST_HALO, _SHORTEST_TRAVEL, _SHORTEST_FADE = 20.0, 50.0, 160.0
 
 class FlatCab:
     def __init__(
-        self, source: FlatSource, library: CabLibrary, instruments: Instruments, eye_m: Triple | None, turned: bool
+        self,
+        source: FlatSource,
+        library: CabLibrary,
+        instruments: Instruments,
+        lighting: CabLighting,
+        eye_m: Triple | None,
+        turned: bool,
     ) -> None:
         """`eye_m` is for a cab that was made for another engine."""
         self.instruments, self.is_ready = instruments, False
-        self._source, self._library, self._eye_m = source, library, eye_m
+        self._source, self._library, self._lighting, self._eye_m = source, library, lighting, eye_m
         views = source.cab.views
         self._ahead_deg = views[0].direction_deg[1]
         self._turned = turned != faces_the_rear(self._ahead_deg)
@@ -41,7 +49,6 @@ class FlatCab:
             source.views, key=lambda view: (views[view].direction_deg[1] - self._ahead_deg + 180) % 360
         )
         self._view = self._shown_view = 0
-        self._light: Light | None = None
         self._panel: Panel | None = None
         self._arts: dict[Indicator, Art] = {}
         self._faces: dict[Indicator, bytes] = {}
@@ -66,10 +73,9 @@ class FlatCab:
         )
         return aim.turned_round() if self._turned else aim
 
-    def show(self, moment: Moment, lighting: CabLighting) -> tuple[CabFrame | None, Things]:
+    def show(self, moment: Moment) -> tuple[CabFrame | None, Things]:
         self._now_s += moment.elapsed.real_s
-        self._light, panel = lighting.best_of(self._source.lights), self._panel
-        coming = self._library.panel(self._source, self._view, self._light)
+        panel, coming = self._panel, self._wanted_panel()
         self.is_ready = coming.done() and (coming.result() is None or coming.result() is panel)
         for indicator in self.instruments.update(moment):
             if art := self._arts.get(indicator):
@@ -81,7 +87,7 @@ class FlatCab:
             brake = self.instruments.combination.brake
             areas = [art.place for each, art in self._arts.items() if is_hinted(each, moment.hint, brake)]
             quads.append(halos(areas, panel.halo, _SMALLEST_HALO, self._now_s))
-        return CabFrame(panel.atlas, b"".join(quads), self._framing.window, lighting.colour), Things()
+        return CabFrame(panel.atlas, b"".join(quads), self._framing.window, self._lighting.colour), Things()
 
     def spots(self) -> list[Spot]:
         return self._spots
@@ -97,14 +103,16 @@ class FlatCab:
             place = self._order.index(self._view) + (1 if self._swing_r > 0 else -1)
             self._view, self._has_swung, self._pan = self._order[min(max(place, 0), len(self._order) - 1)], True, 0.0
 
+    def _wanted_panel(self) -> Future[Panel | None]:
+        return self._library.panel(self._source, self._view, self._lighting.best_of(self._source.lights))
+
     def _take_panel(self) -> None:
         """The last one stays until the one that is wanted has loaded."""
-        if self._light is None:
-            return
-        coming = self._library.panel(self._source, self._view, self._light)
+        coming = self._wanted_panel()
         if not coming.done() or (panel := coming.result()) is self._panel:
             return
         if not panel:
+            self._order = [view for view in self._order if view != self._view or view == self._shown_view]
             self._view = self._shown_view
             return
         self._panel, self._shown_view = panel, self._view
@@ -126,17 +134,23 @@ class FlatCab:
 
 def _backdrop(panel: Panel, window: Edges) -> bytes:
     whole, cell, glow = panel.picture.place, panel.picture.cells[0], panel.picture.is_lit
-    left, top, right, bottom = window
-    beyond = (
-        (min(left, -_SHORTEST_FADE), 0.0, 0.0, panel.height),
-        (0.0, min(top, -_SHORTEST_FADE), WIDTH, 0.0),
-        (WIDTH, 0.0, max(right, WIDTH + _SHORTEST_FADE), panel.height),
-        (0.0, panel.height, WIDTH, max(bottom, panel.height + _SHORTEST_FADE)),
-    )
-    quads = [upright(part_of(whole, shares), part_of(cell, shares), PLAIN, glow) for shares in panel.solid]
-    quads += [upright(place, strip, PLAIN, glow) for place, strip in zip(beyond, panel.surround, strict=True)]
+    parts = [(part_of(whole, shares), part_of(cell, shares)) for shares in panel.solid]
+    quads = [upright(place, each, PLAIN, glow) for place, each in (*parts, *_surround(panel, window))]
     quads += [upright(each.place, each.cells[0], PLAIN, _BACKLIGHT_GLOW) for each in panel.backlights]
     return b"".join(quads)
+
+
+def _surround(panel: Panel, window: Edges) -> Iterator[tuple[Edges, Edges]]:
+    """Places and cells. What falls outside the window costs nothing."""
+    height, (left_cell, top_cell, right_cell, bottom_cell) = panel.height, panel.surround
+    left, top = (min(each, -_SHORTEST_FADE) for each in window[:2])
+    right, bottom = max(window[2], WIDTH + _SHORTEST_FADE), max(window[3], height + _SHORTEST_FADE)
+    yield (0.0, top, WIDTH, 0.0), top_cell
+    yield (0.0, height, WIDTH, bottom), bottom_cell
+    for start, end, cell in ((left, 0.0, left_cell), (WIDTH, right, right_cell)):
+        yield (start, top, end, 0.0), part_of(cell, (0, 0, 1, 0))
+        yield (start, 0.0, end, height), cell
+        yield (start, height, end, bottom), part_of(cell, (0, 1, 1, 1))
 
 
 def _spot(indicator: Indicator, area: Edges, window: Edges) -> Spot:

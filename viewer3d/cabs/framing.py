@@ -15,8 +15,9 @@ _HALF_FIELD_R = math.radians(45 / 2)
 """MSTS cabs are painted for this, from the middle to the top."""
 _HEADROOM, _LEAST_BELOW_HORIZON, _LEAST_WIDTH = 0.14, 0.45, 0.6
 """Shares of the picture that always show."""
-_FOOTROOM = 0.07
-"""Share of the picture that is kept below the middle of every control, for the HUD along the foot of the window."""
+_FOOTROOM = 0.105
+"""Share of the window that is kept below the middle of every control, for the HUD along its foot."""
+_MARGIN = 6.0
 _SPARE_ABOVE = 0.7
 """Of what a tall window has to spare."""
 
@@ -39,14 +40,14 @@ def framing(height: float, pitch_down_r: float, controls: Iterable[Edges], aspec
     aside = WIDTH * (1 - _LEAST_WIDTH) / 2
     ahead = (aside, horizon - _HEADROOM * height, WIDTH - aside, horizon + _LEAST_BELOW_HORIZON * height)
     lefts, tops, rights, bottoms = zip(ahead, *controls, strict=True)
-    lowest_middle = max(top + bottom for top, bottom in zip(tops, bottoms, strict=True)) / 2
-    bottoms += (lowest_middle + _FOOTROOM * height,)
-    left, top, right, bottom = max(min(lefts), 0), max(min(tops), 0), min(max(rights), WIDTH), min(max(bottoms), height)
+    left, top, right = max(min(lefts) - _MARGIN, 0), max(min(tops), 0), min(max(rights) + _MARGIN, WIDTH)
+    lowest_middle = min(max(map(sum, zip(tops, bottoms, strict=True))) / 2, height)
+    bottom = max(min(max(bottoms), height), lowest_middle + _FOOTROOM * min(height, WIDTH / aspect))
     high = max(min(height, WIDTH / aspect), bottom - top, (right - left) / aspect)
     wide = high * aspect
-    x = _start(min(max((WIDTH - wide) / 2, right - wide), left), wide, WIDTH)
-    resting = _start(max(bottom - high, min((height - high) / 2, top)), high, height, _SPARE_ABOVE)
-    y = _start(resting - pan, high, height, _SPARE_ABOVE)
+    x = (WIDTH - wide) / 2 if wide >= WIDTH else min(max((WIDTH - wide) / 2, right - wide), left)
+    resting = max(bottom - high, min((height - high) * (_SPARE_ABOVE if high > height else 0.5), top))
+    y = min(max(resting - pan, min(resting, 0)), max(resting, height - high))
     return Framing(
         (x, y, x + wide, y + high),
         math.atan((x + wide / 2 - WIDTH / 2) / focus),
@@ -54,7 +55,3 @@ def framing(height: float, pitch_down_r: float, controls: Iterable[Edges], aspec
         2 * math.atan(high / 2 / focus),
         resting - y,
     )
-
-
-def _start(wanted: float, shown: float, whole: float, spare_before: float = 0.5) -> float:
-    return (whole - shown) * spare_before if shown >= whole else min(max(wanted, 0.0), whole - shown)

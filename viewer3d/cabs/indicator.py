@@ -9,12 +9,14 @@ from bisect import bisect_right
 import numpy as np
 
 from common.clock import clock_text
-from msts.cab import WHITE, Action, CabControl, Colour, Digital, Frames, Gauge
+from msts.cab import WHITE, Action, CabControl, Colour, Digital, Firebox, Frames, Gauge
 from viewer3d.cabs.meanings import IN_OTHER_UNITS, UNITS, Manner, Measure, Unit, meaning_of
 
 _LINE_VOLTAGES_V = (600, 750, 1500, 3000, 15_000, 25_000, 50_000)
 _NEAR = 1e-5
 _FLASH_S = 0.75
+_FULL_FIREBOX = 2.0
+"""In good fires."""
 _ALL_FRAMES_NUMBERED_BELOW = 65_536
 _WORKED = (Action.LEVER, Action.TWO_STATE, Action.TRI_STATE, Action.MULTI_STATE, Action.COMBINED)
 
@@ -56,7 +58,7 @@ class Indicator:
             frame = self._frame(control, value)
             self.target = 0 if frame in control.flashing and real_s / _FLASH_S % 2 > 1 else frame
         else:
-            self.target = self.share(value)
+            self.target = self.share(value / _FULL_FIREBOX if isinstance(control, Firebox) else value)
 
     def share(self, value: float) -> float:
         low, high = self.control.scale

@@ -28,7 +28,7 @@ _WIDEST_PX = 3840
 _FONT_PX_PER_UNIT = 2.4
 _TILES = (40, 24)
 _DIAL_PER_NEEDLE = 1.5
-_SURROUND_PX = 12
+_SURROUND_PX = 24
 
 
 class Art(msgspec.Struct, frozen=True):
@@ -221,11 +221,9 @@ def _solid_parts(pixels: U8) -> tuple[Edges, ...]:
 def _surround(pixels: U8, side: int) -> U8:
     """The outermost line of the picture, drawn out: it blurs and falls into shadow, and windows stay windows."""
     line = (pixels[:, 0], pixels[0], pixels[:, -1], pixels[-1])[side]
-    sharp = line.astype(np.float32)
-    soft = np.asarray(Image.fromarray(line[None].copy()).filter(ImageFilter.GaussianBlur(len(line) / 40)))[0]
-    soft = soft / np.maximum(soft[:, 3:], 1) * sharp[:, 3:]
-    out = np.linspace(0, 1, _SURROUND_PX)[:, None, None]
-    strip = sharp + (soft - sharp) * np.minimum(3 * out, 1)
-    strip[..., :3] *= 0.2 + 0.8 * np.exp(-4 * out)
+    shares, picture = np.linspace(0, 1, _SURROUND_PX), Image.fromarray(line[None].copy())
+    blurred = np.concatenate([picture.filter(ImageFilter.GaussianBlur(float(len(line) * each / 3))) for each in shares])
+    strip = blurred / np.maximum(blurred[..., 3:], 1) * line[:, 3:]
+    strip[..., :3] *= 0.2 + 0.8 * np.exp(-4 * shares)[:, None, None]
     strip = np.clip(strip if side > 1 else strip[::-1], 0, 255).astype(np.uint8)
     return np.asarray(strip if side % 2 else strip.swapaxes(0, 1))

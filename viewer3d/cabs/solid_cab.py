@@ -11,13 +11,13 @@ from viewer3d.cabs.instruments import Instruments
 from viewer3d.cabs.lighting import CabLighting
 from viewer3d.cabs.solid_parts import SolidParts
 from viewer3d.cabs.solid_rig import wanted_solid
-from viewer3d.cabs.sources import Light, SolidSource
+from viewer3d.cabs.sources import SolidSource
 from viewer3d.cabs.spots import Spot, halos, is_hinted
 from viewer3d.moment import Moment
 from viewer3d.things import Things
 from viewer3d.wanted import Wanted
 
-_FIELD_OF_VIEW_R, _NARROWEST_R, _WIDEST_R = map(math.radians, (60, 20, 85))
+_FIELD_OF_VIEW_R, _NARROWEST_R, _WIDEST_R = map(math.radians, (52, 20, 85))
 _LEAST_WIDTH = 4 / 3
 """In a narrower window than this, the field grows in height instead of losing its sides."""
 _ZOOM_PER_CLICK = 0.9
@@ -35,10 +35,11 @@ def solid_controls(source: SolidSource) -> tuple[CabControl, ...]:
 
 
 class SolidCab:
-    def __init__(self, source: SolidSource, instruments: Instruments, eye_m: Triple | None, turned: bool) -> None:
+    def __init__(
+        self, source: SolidSource, instruments: Instruments, lighting: CabLighting, eye_m: Triple | None, turned: bool
+    ) -> None:
         """`eye_m` is for a cab that was made for another engine, and is moved to there."""
-        self.instruments, self.is_ready, self.is_broken = instruments, False, False
-        self.wanted: tuple[Wanted, ...] = ()
+        self.instruments, self.is_ready, self._lighting = instruments, False, lighting
         self._source, self._eye_m = source, eye_m or source.eye_m
         pitch_deg, yaw_deg = (*source.start_deg, 0.0, 0.0)[:2]
         self._start_r = math.radians(yaw_deg), -math.radians(pitch_deg)
@@ -47,7 +48,6 @@ class SolidCab:
         self._in_car = np.eye(4)
         self._in_car[:3, 3] = np.subtract(self._eye_m, source.eye_m)
         self._in_car = np.diag([-1.0, 1, -1, 1] if self._turned else [1.0] * 4) @ self._in_car
-        self._wanted = {light: wanted_solid(source.shape, light) for light in Light}
         self._shown: Wanted | None = None
         self._parts: SolidParts | None = None
         self._now_s = 0.0
@@ -66,16 +66,17 @@ class SolidCab:
         half_height = math.tan(self._field_of_view_r / 2) * max(_LEAST_WIDTH / aspect, 1.0) ** 0.75
         x_m, y_m, z_m = self._eye_m
         x_m -= 2 * self._source.eye_m[0] * fireman
-        aim = Aim((x_m, y_m, z_m), self._start_r[0] + yaw_r, pitch_r, 2 * math.atan(half_height))
+        aim = Aim(
+            (x_m, y_m, z_m), self._start_r[0] * (-1 if fireman else 1) + yaw_r, pitch_r, 2 * math.atan(half_height)
+        )
         return aim.turned_round() if self._turned else aim
 
-    def show(self, moment: Moment, lighting: CabLighting) -> tuple[CabFrame | None, Things]:
+    def show(self, moment: Moment) -> tuple[CabFrame | None, Things]:
         self._now_s += moment.elapsed.real_s
-        light = lighting.best_of(self._source.lights)
-        wanted, scene = self._wanted[light], moment.scene
-        self.wanted, self.is_ready = (wanted,), wanted.file in scene.tried
+        lighting, scene = self._lighting, moment.scene
+        wanted = wanted_solid(self._source.shape, lighting.best_of(self._source.lights))
+        self.is_ready = wanted.file in scene.tried
         self._shown = wanted if wanted.file in scene.rigged else self._shown
-        self.is_broken = self.is_ready and not self._shown
         changed = self.instruments.update(moment)
         if not self._shown:
             return None, Things()

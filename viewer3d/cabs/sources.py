@@ -131,8 +131,8 @@ def _picture_names(control: CabControl) -> list[str]:
 
 
 def _report_unknown(file: Path, cab: Cab) -> None:
-    if unknown := sorted({control.shows[:40] for control in cab.controls} - MEANINGS.keys()):
-        warn(file, f"these cab controls are not simulated, and stay at rest: {', '.join(unknown)}")
+    if unknown := sorted({control.shows for control in cab.controls} - MEANINGS.keys()):
+        warn(file, f"these cab controls are not simulated, and stay at rest: {', '.join(unknown):.300}")
 
 
 def _solid_source(file: Path, vehicle: Vehicle, flat: Path | None) -> SolidSource | None:

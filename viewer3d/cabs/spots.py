@@ -9,7 +9,7 @@ from viewer3d.cabs.cab_frame import Edges, Point, Tint, upright
 from viewer3d.cabs.indicator import Indicator
 from viewer3d.cabs.meanings import Manner
 
-_HINT: Tint = (1.0, 0.72, 0.15, 0.45)
+_HINT: Tint = (1.0, 0.72, 0.15, 0.3)
 _PULSE_S = 1.2
 
 
@@ -29,11 +29,11 @@ def is_hinted(indicator: Indicator, hint: Control | None, shared_brake: Control)
 
 
 def halos(areas: Iterable[Edges], cell: Edges, least: float, real_s: float) -> bytes:
-    """A pulsing ring round each area, of at least that radius."""
+    """A pulsing ring of light round each area, of at least that radius."""
     pulse, quads = math.sin(math.tau * real_s / _PULSE_S), []
     red, green, blue, alpha = (each * (0.85 + 0.15 * pulse) for each in _HINT)
     for left, top, right, bottom in areas:
         x, y = (left + right) / 2, (top + bottom) / 2
-        radius = max(0.62 * max(right - left, bottom - top), least) * (1.08 + 0.06 * pulse)
-        quads.append(upright((x - radius, y - radius, x + radius, y + radius), cell, (red, green, blue, alpha), 1.0))
+        wide, high = (max(0.62 * side, least) * (1.12 + 0.06 * pulse) for side in (right - left, bottom - top))
+        quads.append(upright((x - wide, y - high, x + wide, y + high), cell, (red, green, blue, alpha), 1.0))
     return b"".join(quads)
