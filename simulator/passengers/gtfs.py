@@ -157,7 +157,7 @@ def _times_s(feed: Feed, calls: list[_Call]) -> F64:
     if len(falls := np.flatnonzero(np.diff(times_s[known]) < 0)):
         reason = "this time is before the one before it; write times after midnight as 24:10:00"
         raise feed.error(table, reason, calls[known[falls[0] + 1] // 2].row)
-    return np.interp(np.arange(len(times_s)), known, times_s[known]).reshape(-1, 2).T
+    return np.reshape(np.interp(np.arange(len(times_s)), known, times_s[known]), (-1, 2)).T
 
 
 def _repeats_s(feed: Feed) -> dict[str, list[range]]:
@@ -184,7 +184,7 @@ def _stations(feed: Feed, stops: list[_Stop], trips: list[Trip], per_day: float 
             centres.append(station)
     acceptance = np.outer(np.arange(len(Cargo)) == Cargo.PASSENGERS, calls)
     supply = acceptance * (_TRAVELLERS_PER_CALL if per_day is None else per_day / calls.sum())
-    population = np.bincount(town, calls) * _PEOPLE_PER_CALL
+    population = np.bincount(town, calls).astype(np.float64) * _PEOPLE_PER_CALL
     return Stations(
         tuple(stop.name for stop in stops), position_m, town, population, position_m[centres], supply, acceptance
     )

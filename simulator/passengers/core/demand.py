@@ -28,7 +28,7 @@ def destination_chances(stations: Stations, cargo: Cargo, reachable: Bools, popu
     elsewhere[np.arange(len(town)), town] -= accepted
     is_open = elsewhere > 1e-9
     people = stations.population * population_percent / 100
-    by_people = _shares(is_open * np.maximum(people, 1e-9))
+    by_people = _shares(np.where(is_open, np.maximum(people, 1e-9), 0.0))
     span_m = _spans_m(stations, reachable)[:, None]
     apart_m = np.linalg.norm(stations.town_m[town][:, None] - stations.town_m, axis=2)
     far = 0.9 * np.square(apart_m / np.maximum(span_m, 1e-9))

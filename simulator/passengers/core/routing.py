@@ -35,7 +35,7 @@ def route(network: Network, costs: Costs) -> Routes:
 
 
 @kernel
-def _lower(target: I32, source: I32, extra: int) -> bool:
+def _lower(target: I32, source: I32, extra: int | np.int32) -> bool:
     gained = np.int32(0)
     for destination in range(len(target)):
         cost = min(target[destination], np.int32(source[destination] + np.int32(extra)))

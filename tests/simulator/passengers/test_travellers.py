@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from simulator.keeping import pack, unpack
 from simulator.passengers.core.day import run_as_booked
 from simulator.passengers.core.loading import Why, loading_s
-from simulator.passengers.core.network import Cargo
+from simulator.passengers.core.network import Cargo, Network
 from simulator.passengers.core.people import together
 from simulator.passengers.core.rules import LineRules, Measure, Rules
 from simulator.passengers.core.travellers import Travellers
@@ -233,7 +233,10 @@ def test_a_restored_day_goes_on_as_the_unbroken_one():
 
 
 def test_on_caltrain_each_margin_moves_load_from_full_expresses_to_locals():
-    net = real_feed("caltrain-2016.zip", seats=300, per_day=100_000)
+    net = real_feed("caltrain-2016.zip", per_day=60_000)
+    short = {"capacity": (80, 0, 0, 0, 0)}  # The feed gives no seats. These make the expresses full.
+    trips = [msgspec.structs.replace(each, **short if each.service == "Baby Bullet" else {}) for each in net.trips]
+    net = Network(net.stations, trips)
     service = np.array([each.service for each in net.trips])[net.trip]
 
     def loads(**margin):
@@ -246,5 +249,4 @@ def test_on_caltrain_each_margin_moves_load_from_full_expresses_to_locals():
     assert strict_left > 1000
     for margin in ({"load_margin": 10}, {"time_to_wait_s": 120}, {"hurry_by_wait": 5}):
         on_locals, left_behind = loads(**margin)
-        print(margin, strict_locals, on_locals, strict_left, left_behind)
         assert on_locals > 1.05 * strict_locals and left_behind < 0.9 * strict_left
