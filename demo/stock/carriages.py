@@ -144,12 +144,12 @@ def _doors(plan: Plan) -> list[Part]:
 @functools.cache
 def _door() -> Mesh:
     droplight = [Opening(around(0, 0.48), DROPLIGHT_UP)]
-    leaf = wall(around(0, DOOR_M - 0.024), (DOOR_UP[0], 1.6, 2.0, DOOR_UP[1] - 0.012), droplight)
+    leaf = wall(around(0, DOOR_M + 0.02), (DOOR_UP[0] - 0.01, 1.6, 2.0, DOOR_UP[1] + 0.01), droplight)
     edges = box((-THICKNESS_M, -0.002), DOOR_UP, around(DOOR_M / 2 - 0.025, 0.02), FRAME).both_ends()
     hinges = joined([box((0, 0.025), around(y, 0.07), (0.29, 0.37), FRAME) for y in (1.45, 2.05, 2.95)])
     handle = box((0.02, 0.04), around(1.86, 0.025), (-0.31, -0.18), BRASS)
     flat = joined([leaf, lining(leaf, (150, 110, 70)), glazing(droplight, STEEL), edges, hinges, handle])
-    return draped(flat, PROFILE.surface).moved(-1.37, -1.5, -DOOR_M / 2)
+    return draped(flat, PROFILE.surface).moved(-1.364, -1.5, -DOOR_M / 2)
 
 
 def _bellows(half_widths: tuple[float, ...]) -> Mesh:
@@ -240,7 +240,7 @@ def _painted(livery: Livery, plan: Plan) -> Sheet:
     for z in plan.doors_z:
         if is_unit:
             sides.fill(around(z, DOOR_M), DOOR_UP, YELLOW)
-        sides.outline(around(z, DOOR_M + 0.02), DOOR_UP, darker(livery.body, 0.4), 0.012, 0.01)
+        sides.outline(around(z, DOOR_M + 0.02), DOOR_UP, darker(livery.body, 0.4), 0.014, 0.01)
         sides.window(around(z, 0.38), (DROPLIGHT_UP[0] + 0.05, DROPLIGHT_UP[1] - 0.05), FRAME)
     sides.text(-7.7, 1.7, livery.number, 0.15, livery.lettering)
     if is_unit:
@@ -248,7 +248,7 @@ def _painted(livery: Livery, plan: Plan) -> Sheet:
     else:
         for radius_m, colour in ((0.2, livery.lettering), (0.16, livery.body), (0.09, livery.lettering)):
             sides.disc(4.6, 1.62, radius_m, colour)
-    sheet.soil((74, 62, 52), 0.4)
+    sheet.soil((74, 62, 52), 0.32)
     return sheet
 
 

@@ -68,7 +68,7 @@ def diesel(livery: Livery = BLUE) -> Model:
     _paint_sides(sheet, livery)
     _paint_ends(sheet, livery)
     _paint_top(sheet, livery)
-    sheet.soil((58, 50, 44), 0.5)
+    sheet.soil((58, 50, 44), 0.4)
     return vehicle(sheet, _bodies(), [*bogies(powered, BOGIE_CENTRES_M, WHEEL_RADIUS_M, (2.06, 0, -2.06)), *_moving()])
 
 

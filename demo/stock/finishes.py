@@ -34,8 +34,8 @@ def _glass() -> Image.Image:
 
 
 def _grime() -> Image.Image:
-    dust = ramp(clouds("brake dust", _SIZE, 70, 2, 0.6), -1.2, 2.2)
-    return picture(shade(mix((46, 44, 43), (92, 76, 62), dust), 1 + 0.05 * clouds("grit", _SIZE, 4, 1)))
+    dust = ramp(clouds("brake dust", _SIZE, 110, 2, 0.5), -1.2, 2.2)
+    return picture(shade(mix((54, 51, 49), (78, 68, 59), dust), 1 + 0.035 * clouds("grit", _SIZE, 4, 1)))
 
 
 def _lumps(colour: Colour, contrast: float) -> Image.Image:
@@ -69,8 +69,8 @@ _TILED: Mapping[Colour, tuple[str, Callable[[], Image.Image], float]] = {
     GRIME: ("grime.ace", _grime, 1.7),
     COAL: ("coal_lumps.ace", lambda: _lumps((40, 40, 46), 0.5), 1.3),
     STONE: ("stone_lumps.ace", lambda: _lumps(STONE, 0.2), 1.1),
-    BARK: ("bark.ace", lambda: _grain(BARK, 0.24, upright=False), 1.1),
-    VENEER: ("veneer.ace", lambda: _grain(VENEER, 0.07, upright=True), 0.9),
+    BARK: ("bark.ace", lambda: _grain(BARK, 0.16, upright=False), 1.1),
+    VENEER: ("veneer.ace", lambda: _grain(VENEER, 0.05, upright=True), 0.9),
     RED_MOQUETTE: ("red_moquette.ace", lambda: _moquette(RED_MOQUETTE), 0.3),
     BLUE_MOQUETTE: ("blue_moquette.ace", lambda: _moquette(BLUE_MOQUETTE), 0.3),
     FLOORING: ("flooring.ace", _flooring, 0.8),

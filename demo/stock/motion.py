@@ -12,7 +12,7 @@ from demo.models.mesh import Mesh, bar, box, crosswise, joined, slab
 from demo.models.model import FRAMES_PER_TURN, Part, pitch_keys
 from demo.models.view import around
 from demo.stock.bogies import TYRE_FACE_M, tyre
-from demo.stock.fittings import BRASS, STEEL
+from demo.stock.fittings import BRASS
 from msts.shape_records import Keys
 
 _Path = NDArray[np.complex128]
@@ -21,13 +21,14 @@ DRIVER_RADIUS_M = 0.94
 DRIVERS_Z = (1.9, -0.23, -2.36)
 LINK_PIVOT = 1.7 + 1.66j
 VALVE_HEIGHT_M = 1.62
+ROD_STEEL: Colour = (146, 144, 140)
 
 _CRANK_M, _CONNECTING_ROD_M, _RETURN_THROW_M = 0.356, 3.3, 0.19
 _LINK_TAIL_M, _RADIUS_ROD_M, _LEVER_M, _UNION_LINK_M = 0.44, 1.9, 0.92, 0.46
 _FRAMES = np.arange(FRAMES_PER_TURN + 1, dtype=np.float32)
 _TURN_R = np.linspace(0, 2 * np.pi, FRAMES_PER_TURN + 1)
 _WHEEL_BLACK: Colour = (48, 48, 50)
-_FLUTING: Colour = (116, 112, 106)
+_FLUTING: Colour = (92, 86, 78)
 
 
 def spoked_wheel(radius: float, spokes: int, sides: int) -> Mesh:
@@ -39,7 +40,7 @@ def spoked_wheel(radius: float, spokes: int, sides: int) -> Mesh:
         [(x - 0.1, rim), (x - 0.005, rim), (x - 0.02, rim - 0.05), (x - 0.1, rim - 0.05)], _WHEEL_BLACK, sides
     )
     hub = crosswise([(0.6, 0.09 + radius / 8), (x + 0.03, 0.08 + radius / 8)], _WHEEL_BLACK, 10)
-    axle_end = crosswise([(0, 0.09), (x + 0.04, 0.09)], STEEL, 8)
+    axle_end = crosswise([(0, 0.09), (x + 0.04, 0.09)], ROD_STEEL, 8)
     return joined(
         [tyre(radius, sides), felloe, hub, axle_end, *(spoke.turned(360 * i / spokes) for i in range(spokes))]
     )
@@ -52,7 +53,7 @@ def drivers() -> list[Part]:
     web = slab(
         [(-0.18, 0), (0.18, 0), (0.12, _CRANK_M + 0.09), (-0.12, _CRANK_M + 0.09)], (x - 0.06, x + 0.028), _WHEEL_BLACK
     )
-    pin = crosswise([(x, 0.06), (0.99, 0.06)], STEEL, 8).moved(y=_CRANK_M)
+    pin = crosswise([(x, 0.06), (0.99, 0.06)], ROD_STEEL, 8).moved(y=_CRANK_M)
     near = joined([spoked_wheel(DRIVER_RADIUS_M, 20, 28), weight, web, pin])
     middle = tyre(DRIVER_RADIUS_M, 12) + crosswise([(0.72, rim + 0.05), (0.78, rim + 0.05)], (30, 30, 32), 12)
     levels = [wheel + wheel.mirrored().turned(90) for wheel in (near, middle)]
@@ -74,12 +75,14 @@ def rods(side: int, lead_r: float) -> list[Part]:
     drop = crosshead - 0.24j
     foot = _joint(drop, _UNION_LINK_M, valve, _LEVER_M)
     half = DRIVERS_Z[0] - DRIVERS_Z[1]
-    slipper = box((0.99, 1.13), (-0.1, 0.2), (-0.17, 0.17), STEEL) + box((1.13, 1.16), (-0.28, 0), (-0.04, 0.04), STEEL)
+    slipper = box((0.99, 1.13), (-0.1, 0.2), (-0.17, 0.17), ROD_STEEL) + box(
+        (1.13, 1.16), (-0.28, 0), (-0.04, 0.04), ROD_STEEL
+    )
     link = box((1.13, 1.21), (-0.06, 0.06), (-0.26, 0.24), _FLUTING) + _rod(_LINK_TAIL_M, 1.17, 0.07)
     pieces = {
         "COUPLING": (_rod(half, 0.9, 0.12).both_ends(), pin, None),
         "CONNECTING": (_rod(_CONNECTING_ROD_M, 1.02, 0.15), pin, crosshead),
-        "CROSSHEAD": (slipper + bar((1.05, 0, 0), (1.05, 0, 1.4), 0.045, STEEL, 8), crosshead, None),
+        "CROSSHEAD": (slipper + bar((1.05, 0, 0), (1.05, 0, 1.4), 0.045, ROD_STEEL, 8), crosshead, None),
         "RETURNCRANK": (_rod(abs(pin[0] - eccentric[0]), 1.1, 0.11), pin, eccentric),
         "ECCENTRIC": (_rod(abs(tail[0] - eccentric[0]), 1.17, 0.075), eccentric, tail),
         "LINK": (link, pivot, tail),
@@ -109,8 +112,8 @@ def _joint(a: _Path, from_a_m: float, b: _Path, from_b_m: float) -> _Path:
 def _rod(length_m: float, x: float, depth_m: float) -> Mesh:
     """From the origin forward, with an eye at each end. A big one is fluted and bushed."""
     half = depth_m / 2
-    eye = crosswise([(x - 0.03, half * 1.6), (x + 0.03, half * 1.6)], STEEL, 8)
-    pieces = [girder([(0, -half, half), (length_m, -0.8 * half, 0.8 * half)], around(x, 0.04), STEEL)]
+    eye = crosswise([(x - 0.03, half * 1.6), (x + 0.03, half * 1.6)], ROD_STEEL, 8)
+    pieces = [girder([(0, -half, half), (length_m, -0.8 * half, 0.8 * half)], around(x, 0.04), ROD_STEEL)]
     if depth_m > 0.115:
         eye += crosswise([(x, half), (x + 0.04, half)], BRASS, 8)
         pieces.append(box(around(x, 0.046), around(0, half * 0.9), (0.25, length_m - 0.25), _FLUTING))

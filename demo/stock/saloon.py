@@ -8,7 +8,7 @@ import numpy as np
 
 from demo.art.noise import Colour
 from demo.models.forms import Opening, draped, face_slope, patch, pipe, wall, window_frame
-from demo.models.mesh import Mesh, Span, bar, box, facets, joined, loft, ring, slab, symmetric, upright
+from demo.models.mesh import Mesh, Span, bar, box, face_normals, facets, joined, loft, ring, slab, symmetric, upright
 from demo.models.model import Model
 from demo.models.view import around, darker
 from demo.stock.coachwork import THICKNESS_M, Profile, lining
@@ -31,7 +31,7 @@ WINDOW_UP, DOOR_UP, DROPLIGHT_UP = (2.08, 3.0), (1.26, 3.12), (2.16, 3.0)
 DOOR_M = 0.7
 
 _FLOOR_M, _BAY_M, _WINDOW_M = 1.27, 1.9, 1.36
-_CREAM: Colour = (232, 224, 200)
+_CREAM: Colour = (250, 242, 220)
 _INSIDE_X = 1.27
 
 
@@ -72,8 +72,8 @@ LAMINATE = Decor((206, 210, 204), BLUE_MOQUETTE, YELLOW, is_modern=True)
 def seats(plan: Plan) -> list[Seat]:
     """By the window on each side, facing forward, and one facing back."""
     ahead, behind = plan.bays_z[4], plan.bays_z[2]
-    places = ((0.86, ahead - 0.6, 28), (-0.86, ahead - 0.6, -28), (0.86, behind + 0.6, 152))
-    return [Seat("", (x, 2.56, z), (4, yaw_deg, 0), (60, 180, 0)) for x, z, yaw_deg in places]
+    places = ((0.68, ahead - 0.66, 24), (-0.68, ahead - 0.66, -24), (0.68, behind + 0.66, 156))
+    return [Seat("", (x, 2.62, z), (7, yaw_deg, 0), (60, 180, 0)) for x, z, yaw_deg in places]
 
 
 def ventilator(z: float) -> Mesh:
@@ -98,7 +98,12 @@ def glimpse(plan: Plan, decor: Decor) -> Mesh:
     ]
     lit = joined(room).repainted({walls: LIT_WALL, cloth: LIT_SEAT, _CREAM: LIT_CEILING})
     lit = lit.only((face_slope(lit) > -0.9) | (lit.corners[:, 0, 1] > 3))
-    lit = Mesh(lit.corners + 0.012 * lit.normals, lit.normals, lit.colours)
+    least, most = (-_INSIDE_X - 0.03, 0, 0.25 - END_M), (_INSIDE_X + 0.03, 9, plan.front_m - 0.25)
+    lit = lit.only(
+        lit.normals[:, 0, 0] * lit.corners[:, 0, 0] < 1
+    )  # What lies against the sides could show through them.
+    lit = Mesh(np.clip(lit.corners + 0.012 * lit.normals, least, most), lit.normals, lit.colours)
+    lit = lit.only(np.abs(face_normals(lit.corners)).sum(axis=1) > 1e-6)
     return joined([*room, lit, _level(_FLOOR_M, (-END_M, plan.front_m), 1, BLACK)])
 
 
@@ -112,6 +117,7 @@ def interior(plan: Plan, decor: Decor) -> Model:
     right = draped(side, PROFILE.surface) + _bay(decor).along(plan.bays_z)
     pieces = [
         right.both_sides(),
+        _belongings(plan),
         _ceiling(length),
         _ceiling_lamp(decor).along((*plan.bays_z, *plan.doors_z)),
         _partition(decor, is_open=True).along(plan.partitions_z),
@@ -183,9 +189,12 @@ def _bay(decor: Decor) -> Mesh:
         [(0.9, 1.88), (0.9, 1.95), (0.44, 1.95), (0.4, 1.92), (0.42, 1.88)], (0.26, 0.32), darker(decor.walls, 0.6)
     )
     side = slab([(0.95, _FLOOR_M), (0.95, 2.3), (0.86, 2.3), (0.5, 1.88), (0.42, _FLOOR_M)], (0.27, 0.31), decor.walls)
-    cloth = slab([(0.845, 2.447), (0.793, 2.385), (0.783, 2.22), (0.8, 2.22), (0.9, 2.447)], around(0, 0.28), WHITE)
-    place = _padded(back) + _padded(cushion) if decor.is_modern else joined([_padded(back), _padded(cushion), cloth])
+    cloth = slab([(0.845, 2.447), (0.793, 2.385), (0.783, 2.24), (0.8, 2.24), (0.9, 2.447)], around(0, 0.26), WHITE)
+    place = joined(
+        [_padded(back), _padded(cushion), cloth.repainted({WHITE: (176, 196, 204)}) if decor.is_modern else cloth]
+    )
     place = place.repainted({BLACK: decor.seats})
+    place += slab([(0.94, 1.5), (0.94, 2.39), (0.83, 2.36), (0.73, 1.8), (0.73, 1.5)], (-0.24, 0.24), BLACK)
     grip = pipe([(0.29, 2.28, 0.93), (0.29, 2.48, 0.93), (0.33, 2.52, 0.93), (0.42, 2.44, 0.93)], 0.012, decor.metal, 6)
     pair = joined(
         [
@@ -210,10 +219,26 @@ def _bay(decor: Decor) -> Mesh:
     return joined([pair.both_ends(), *table, *rails, bracket])
 
 
+def _belongings(plan: Plan) -> Mesh:
+    """Cases on the racks, and tea and a newspaper on some tables."""
+    case = box((0.95, 1.22), (3.16, 3.3), (-0.28, 0.28), BLACK) + box((0.93, 0.95), (3.21, 3.25), (-0.07, 0.07), BRASS)
+    cup = upright([(2.0, 0.04), (2.008, 0.07), (2.01, 0.025), (2.07, 0.042)], WHITE, 14)
+    cup += upright([(2.06, 0.036), (2.071, 0.036)], (120, 70, 36), 14)
+    paper = box((-0.1, 0.1), (2.0, 2.008), (-0.15, 0.15), (206, 204, 196))
+    paper += box((-0.08, 0.08), (2.0, 2.009), around(0, 0.012), (110, 110, 110)).along(np.linspace(-0.12, 0.12, 9))
+    table = cup.moved(0.98, 0, 0.12) + paper.turned(heading_deg=70).moved(0.72, 0, 0.1)
+    pieces = []
+    for number, z in enumerate(plan.bays_z):
+        luggage = case.repainted({BLACK: ((112, 66, 36), (44, 62, 88), (150, 124, 84))[number % 3]})
+        pieces.append((luggage.moved(z=0.3) + (table if number % 2 else table.mirrored())).moved(z=z))
+        pieces[-1] = pieces[-1].mirrored() if number % 3 == 1 else pieces[-1]
+    return joined(pieces)
+
+
 def _padded(outline_zy: list[Span]) -> Mesh:
     """One seat wide, and rounded off at its sides."""
     outline, centre = np.array(outline_zy), np.mean(outline_zy, axis=0)
-    stations = ((-0.238, 0.03), (-0.225, 0.012), (-0.19, 0.0), (0.19, 0.0), (0.225, 0.012), (0.238, 0.03))
+    stations = ((-0.236, 0.04), (-0.222, 0.016), (-0.18, 0.0), (0.18, 0.0), (0.222, 0.016), (0.236, 0.04))
     return loft([ring(outline - np.sign(outline - centre) * inset, x)[:, ::-1] for x, inset in stations], BLACK)
 
 

@@ -58,7 +58,7 @@ SAFETY_VALVE_M, WHISTLE_M, COCKS_M, INJECTOR_M = (
 HEADLAMP_M = (0.87, 1.46, 6.24)
 COAL_SINKS_M = 0.75
 
-_GREEN: Colour = (26, 78, 46)
+_GREEN: Colour = (24, 68, 42)
 _SOOT: Colour = (42, 42, 44)
 _ORANGE: Colour = (226, 132, 48)
 _COPPER: Colour = (178, 104, 62)
@@ -84,12 +84,12 @@ def _hull(sides: int) -> Mesh:
     throat = firebox * (0.8, 0.95) + (0, 0.14)
     chimney = [(3.66, 0.42), (3.79, 0.31), (3.84, 0.28), (3.92, 0.28), (3.95, 0.33), (CHIMNEY_TOP[1], 0.29)]
     cylinder = [(0.6, 0.58), (1.15, 0.56), (1.32, 0.68), (1.38, 0.92), (1.35, 1.94), (0.6, 1.94)]
+    outline = [(3.75, 2.2), (5.95, 2.2), (5.95, 3.3), (5.89, 3.44), (5.75, 3.5), (3.85, 3.5), (3.75, 3.4)]
+    deflector = slab(outline, (1.24, 1.265))
     right_side = [
+        deflector.recoloured(deflector.normals[:, 0, 0] < 0.5, _SOOT),
         box((0.6, 1.33), (_FOOTPLATE_Y - 0.04, _FOOTPLATE_Y), (-4.3, 5.3), _SOOT),
         box((1.3, 1.335), (_FOOTPLATE_Y - 0.26, _FOOTPLATE_Y - 0.002), (-4.3, 5.3)),
-        slab(
-            [(3.75, 2.2), (5.95, 2.2), (5.95, 3.3), (5.89, 3.44), (5.75, 3.5), (3.85, 3.5), (3.75, 3.4)], (1.24, 1.265)
-        ),
         girder([(5.3, 1.94, 2.2), (5.85, 1.16, 1.27), (6.25, 1.2, 1.27)], (0, 1.28), _SOOT),
         extruded(cylinder, (3.95, 4.95)),
     ]
@@ -179,14 +179,16 @@ def _chassis() -> Mesh:
     link_z, valve_y = motion.LINK_PIVOT.real, motion.VALVE_HEIGHT_M
     shoes = slab([(0.96, 0.62), (1.06, 0.66), (1.08, 1.5), (1.02, 1.5)], (0.72, 0.82), GRIME).along(motion.DRIVERS_Z)
     right = [
-        box((1.0, 1.12), (1.14, 1.21), (2.5, 3.95), STEEL),
+        box((1.0, 1.12), (1.14, 1.21), (2.5, 3.95), motion.ROD_STEEL),
         box((0.85, 1.1), (1.2, 1.95), (2.72, 2.8), _SOOT),
         slab(
             [(link_z - 0.35, 1.95), (link_z + 0.35, 1.95), (link_z + 0.08, 1.58), (link_z - 0.08, 1.58)],
             (1.22, 1.25),
             _SOOT,
         ),
-        lathe([(3.88, 0.2), (3.95, 0.27), (4.95, 0.27), (5.0, 0.26), (5.03, 0.1)], STEEL, 12).moved(1.05, 0.94),
+        lathe([(3.88, 0.2), (3.95, 0.27), (4.95, 0.27), (5.0, 0.26), (5.03, 0.1)], motion.ROD_STEEL, 12).moved(
+            1.05, 0.94
+        ),
         lathe([(3.4, 0.035), (3.78, 0.035), (3.8, 0.15), (5.12, 0.15), (5.14, 0.05), (5.3, 0.05)], _SOOT, 10).moved(
             1.1, valve_y
         ),

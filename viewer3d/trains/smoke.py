@@ -36,11 +36,11 @@ RING = np.dtype([("made", "i8"), ("clear_at_s", "f8"), ("density", "f8"), ("scre
 
 _STYLES = np.array(
     [  # At full strength, by `Fume`: puffs a second, speed, time to slow, life, last radius, rise.
-        (22.0, 9.0, 0.32, 4.5, 3.0, 0.55),
+        (32.0, 8.0, 0.32, 4.5, 3.0, 0.55),
         (30.0, 15.0, 0.36, 7.5, 5.0, 0.75),
         (30.0, 13.0, 0.26, 1.9, 1.7, 0.35),
-        (45.0, 24.0, 0.26, 2.2, 1.9, 1.20),
-        (40.0, 11.0, 0.20, 1.1, 0.8, 0.80),
+        (70.0, 17.0, 0.3, 2.2, 2.2, 1.20),
+        (60.0, 9.0, 0.22, 1.1, 1.0, 0.80),
         (12.0, 2.5, 0.35, 1.4, 0.7, 0.45),
     ]
 )
@@ -66,7 +66,7 @@ def _flow(fume: int, doing: Records, beat: float) -> tuple[float, float, float]:
         # Fuel runs ahead of the air while the engine gathers speed, and again when it labours.
         clag = min(2.5 * max(doing["throttle"] - doing["rpm"], 0.0) + 0.7 * doing["effort"] * doing["throttle"], 1.0)
         strength = 0.25 + 0.75 * min(max(doing["rpm"] + 0.0, clag), 1.0)
-        return strength * running, 0.58 - 0.46 * np.sqrt(clag), 0.07 + 0.07 * doing["rpm"] + 0.36 * clag
+        return strength * running, 0.6 - 0.42 * np.sqrt(clag), 0.08 + 0.06 * doing["rpm"] + 0.2 * clag
     if fume == Fume.CHIMNEY.value:
         work = min(np.sqrt(max(doing["exhaust"], 0.0)) * 1.25, 1.0) * (0.25 + 0.75 * beat)
         idle = (0.16 + 0.25 * doing["blower"]) * running
@@ -142,7 +142,7 @@ def emit(
             size = (0.3 + 0.7 * strength) * (0.7 + 0.6 * _noise(seed + 7))
             puff["born_s"], puff["pattern"], puff["life_s"] = born_s, seed, style[3] * (0.55 + 0.45 * size)
             puff["slows_in_s"] = style[2] / (1 + abs(speed_mps) / 18)
-            puff["first_radius_m"], puff["last_radius_m"] = 1.5 * vent["radius_m"], style[4] * size
+            puff["first_radius_m"], puff["last_radius_m"] = 2 * vent["radius_m"], style[4] * size
             puff["grey"] = grey * (0.92 + 0.08 * _noise(seed + 8))
             opacity *= vent["smokiness"] if fume == Fume.EXHAUST.value else around["chill"]
             puff["opacity"] = 1 - (1 - min(opacity, 0.95)) ** (1 / np.sqrt(density))  # Fewer must be thicker.
@@ -163,7 +163,7 @@ def billow(surroundings: Records, rings: Records, puffs: Records) -> Records:
         if not 0 <= age_s < puff["life_s"]:
             continue
         aged, slowed = age_s / puff["life_s"], 1 - np.exp(-age_s / puff["slows_in_s"])
-        radius_m = puff["first_radius_m"] + puff["last_radius_m"] * (0.22 * slowed + 0.78 * aged**0.8)
+        radius_m = puff["first_radius_m"] + puff["last_radius_m"] * (0.25 * np.sqrt(slowed) * slowed + 0.75 * aged**0.8)
         ahead_m = squared_m2 = 0.0
         for i in range(3):
             sprite["position"][i] = puff["position"][i] + puff["thrown_m"][i] * slowed + puff["drift_mps"][i] * age_s
@@ -189,7 +189,7 @@ class Smoke:
     """All that is in the air. A software renderer gets fewer puffs, over less of the picture."""
 
     def __init__(self, graphics: Graphics) -> None:
-        density, screens = (1.0, 30.0) if graphics.samples else (0.5, 2.0)
+        density, screens = (1.0, 30.0) if graphics.samples else (0.35, 0.9)
         self.ring = np.array([(0, -np.inf, density, screens)], RING)
         self.puffs = np.zeros(int(_MOST_PUFFS * density), PUFF)
         self._clear_at_s = self.ring["clear_at_s"]

@@ -10,7 +10,7 @@ flat out vec4 lit;    // a: its strength.
 flat out vec4 unlit;  // A puff's shaded side. a: for a glow, the share of its radius that is lens.
 flat out vec4 puff;   // xy: which picture. zw: the way to the light across it. x is negative for a glow.
 
-const float LEAST_GLOW = 0.008;  // Of half the picture's height.
+const float LEAST_GLOW = 0.012;  // Of half the picture's height.
 const float TURN = 6.2831853;
 
 void main() {
@@ -23,10 +23,10 @@ void main() {
     float proud_m;
     if (in_pattern == 0.0) {
         float least_m = LEAST_GLOW * eye_up.w * distance_m * (0.4 + 0.6 * in_colour.a);
-        float lens_m = max(0.6 * min(in_radius_m, 0.1 + 0.5 * in_radius_m), least_m * mix(0.35, 0.6, darkness));
-        radius_m = lens_m * mix(2.2, 3.0 + 5.0 * in_colour.a, darkness);
+        float lens_m = max(0.6 * min(in_radius_m, 0.1 + 0.5 * in_radius_m), least_m * mix(0.28, 0.62, darkness));
+        radius_m = lens_m * mix(2.2, 4.0 + 6.0 * in_colour.a, darkness);
         float carries = mix(1.0 / (1.0 + distance_m / 900.0), 1.0, darkness);
-        lit = vec4(in_colour.rgb, sqrt(in_colour.a) * carries * pow(haze_at(in_centre).a, 0.4));
+        lit = vec4(in_colour.rgb, min(1.25 * sqrt(in_colour.a), 1.0) * carries * pow(haze_at(in_centre).a, 0.4));
         unlit = vec4(mix(0.25, 0.75, darkness) * in_colour.a, 0.0, 0.0, lens_m / radius_m);
         puff = vec4(-1.0);
         proud_m = 0.15 + min(radius_m, 1.5) + 0.002 * distance_m;  // Or the body that carries it would cut its halo.
