@@ -93,12 +93,18 @@ class Menu:
         )
 
     def _frame(self) -> None:
-        target, readiness = screen_of(self._window, self._ctx), self._children.readiness
-        elapsed_s, self._drawn_s = time.monotonic() - self._drawn_s, time.monotonic()
-        arguments = self._screen.draw(target, system_scale=self._window.scale, elapsed_s=elapsed_s, readiness=readiness)
+        """imgui takes one key a frame, so where painting is slow it waits until a typist has been caught up with."""
+        target, readiness, began_s = screen_of(self._window, self._ctx), self._children.readiness, time.monotonic()
+        while True:
+            elapsed_s, self._drawn_s = time.monotonic() - self._drawn_s, time.monotonic()
+            scale = self._window.scale
+            if arguments := self._screen.build(target, system_scale=scale, elapsed_s=elapsed_s, readiness=readiness):
+                return self._drive(arguments)
+            if not self._ui.has_input_waiting or self._drawn_s - began_s > _WAITING_FRAME_S:
+                break
+        self._ui.paint(target)
         self._window.flip()
-        if arguments:
-            self._drive(arguments)
+        return None
 
     def _drive(self, arguments: list[str]) -> None:
         self._choices.remember()

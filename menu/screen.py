@@ -1,6 +1,6 @@
 """The whole of the menu's window: the picture, the top bar, the page that is up, and the keys that work on any page.
 
-A very small or very large window scales everything. `Screen.draw` gives the arguments of `run drive` on the frame in
+A very small or very large window scales everything. `Screen.build` gives the arguments of `run drive` on the frame in
 which the game should start, which is the first after Drive is pressed in which all is ready.
 """
 
@@ -86,10 +86,10 @@ class Screen:
         """Each key that is pressed, by its place, for rebinding."""
         self._heard = self._heard or chord * self.keys.is_listening
 
-    def draw(
+    def build(
         self, target: moderngl.Framebuffer, *, system_scale: float, elapsed_s: float, readiness: float = 1.0
     ) -> list[str]:
-        """`readiness` is that of the waiting game, from 0 to 1."""
+        """Takes input and lays out a frame for `Ui.paint`. `readiness` is that of the waiting game, from 0 to 1."""
         desk, choices = self.desk, self._choices
         choices.update()
         desk.previews.update()
@@ -100,7 +100,7 @@ class Screen:
         is_moving = desk.frames_to_wait > 0 or (desk.wants_focus and not any(self._ui.io.mouse_down))
         desk.frames_to_wait = max(desk.frames_to_wait - 1, 0)
         scale = screen_scale(target.viewport[2:], system_scale)
-        with self._ui.frame(target, scale=scale, elapsed_s=elapsed_s, takes_input=not is_moving):
+        with self._ui.frame(target, scale=scale, elapsed_s=elapsed_s, takes_input=not is_moving, paints=False):
             self._window(takes_input=not is_moving)
         if desk.wanted is None or readiness < 1 or choices.is_reading:
             return []
@@ -148,11 +148,12 @@ class Screen:
         bar, box = box.cut_top(40, 16)
         notice, box = box.cut_top(height := banners.notice_height(desk, box.width), 12 * bool(height))
         progress = self._progress()
+        has_room = desk.is_wide and box.height > 440
         gauge, box = box.cut_top(50, 12) if progress else (box, box)
         if page in (Page.SAVES, Page.SETTINGS):
             self._pages[page][0](desk, box)
         elif page == Page.HOME:
-            steps, box = box.cut_bottom(146 if desk.is_wide and box.height > 480 else WORDS_PT, 28)
+            steps, box = box.cut_bottom(146 if has_room else WORDS_PT, 28)
             home_page(desk, box)
             draw_steps(desk, steps)
         else:

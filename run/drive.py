@@ -95,6 +95,8 @@ def run_drive(start: StartOptions, options: DriveOptions, workers: Workers) -> N
     gc.disable()  # Loading makes a great many objects and almost no garbage.
     settings = load_settings()
     size_px = options.size_px or settings.window_size
+    camera = (options.camera.eye[0], options.camera.eye[2]) if options.camera else None
+    startup = Startup(start, camera, workers.submit)
     with contextlib.ExitStack() as stack:
         memory = stack.enter_context(contextlib.closing(MemoryWatch()))
         with tracing.span("open screen"):
@@ -107,8 +109,7 @@ def run_drive(start: StartOptions, options: DriveOptions, workers: Workers) -> N
             stack.callback(screen.close)
             graphics = choose_graphics(options.preset or settings.preset, screen.ctx.info["GL_RENDERER"])
             renderer = Renderer(screen.ctx, graphics)
-        camera = (options.camera.eye[0], options.camera.eye[2]) if options.camera else None
-        startup = Startup(start, camera, workers.submit, renderer.store, graphics.view_distance_m)
+        startup.load_into(renderer.store, graphics)
         painter = Painter(screen, renderer)
         if _show_loading(screen, painter, renderer, startup):
             _Drive(options, startup.ready.result(), screen, painter).play(renderer, graphics, settings, memory)

@@ -13,7 +13,7 @@ from common.folders import warnings_file
 from common.message_box import show_fatal
 from common.warnings_log import current_log
 
-_INTERRUPTED = 130
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def write_warnings(*closing: str) -> Path | None:
@@ -35,6 +35,10 @@ def reporting(*, message_box: bool) -> Iterator[None]:
     """Wraps a whole command. Other threads' errors reach it through the futures that the main thread waits on."""
     try:
         yield
+        print(end="", flush=True)
+    except BrokenPipeError:  # As after `| head`. Python flushes once more at exit, so that must go nowhere.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(_PIPE_CLOSED)
     except UsageError as error:
         print(error, file=sys.stderr)
         sys.exit(2)

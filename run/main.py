@@ -16,6 +16,7 @@ from typer import Argument, Option
 from common.conditions import Season, Weather
 from common.settings import LARGEST_WINDOW, SMALLEST_WINDOW, Preset
 from run.ending import reporting
+from run.journeys_command import journeys
 
 if TYPE_CHECKING:
     from run.workers import Workers
@@ -188,6 +189,9 @@ def inspect_content(
     raise typer.Exit(inspect_files(files, as_json))
 
 
+app.command()(journeys)
+
+
 @app.command()
 def prepare() -> None:
     """Build the demo and compile the kernels now, so that the first drive need not wait for them."""
@@ -207,7 +211,7 @@ def standby(menu_id: int, progress: Path) -> None:
     """For the menu: get ready, and wait for a command line."""
     from run.workers import Workers
 
-    with Workers() as workers:
+    with Workers(spare_cpus=0) as workers:  # This process will have little to do while they load.
         from run.standby import await_arguments
 
         if arguments := await_arguments(menu_id, progress):

@@ -3,7 +3,6 @@
 Nothing here needs numba. `Start.scenario` goes on to read the track and the train, and knows where the train stands.
 """
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import msgspec
 
+from common.clock import typed_clock_s
 from common.conditions import Season, Weather
 from common.errors import ContentError, UsageError
 from common.settings import load_settings
@@ -122,7 +122,7 @@ class Start:
 def resolve_start(options: StartOptions, progress: Progress | None = None) -> Start:
     """`progress` hears of the demo being built, which happens once. A wrong name raises `UsageError`."""
     _check_together(options)
-    clock_s = None if options.time is None else _clock_s(options.time)
+    clock_s = None if options.time is None else typed_clock_s(options.time)
     content = _content(options, demo_folder(progress))
     activity_file = _activity_file(options, content.route)
     activity, service = _read_activity(activity_file, content.route)
@@ -172,14 +172,6 @@ def _check_together(options: StartOptions) -> None:
 def _train_named(name: str | None, trains: list[TimetableTrain]) -> TimetableTrain:
     """With no name, the first of the day."""
     return trains[0 if name is None else catalog.find_name(name, "train", [train.name for train in trains])]
-
-
-def _clock_s(text: str) -> int:
-    found = re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9]))?", text.strip())
-    if not found:
-        raise UsageError(f'"{text[:40]}" is not a time of day. Give it as HH:MM, from 00:00 to 23:59.')
-    hours, minutes, seconds = map(int, found.groups("0"))
-    return 3600 * hours + 60 * minutes + seconds
 
 
 def _content(options: StartOptions, demo: Path) -> Content:

@@ -16,6 +16,7 @@ from run.simulation import build_simulator
 from run.start import Start, StartOptions
 from viewer3d.cabs.library import CabLibrary
 from viewer3d.gpu.store import Store
+from viewer3d.graphics import Graphics
 from viewer3d.panels.loading import Progress
 from viewer3d.scenery.land import Setting
 from viewer3d.streaming import Focus, Spot, Streaming, Submit
@@ -38,15 +39,16 @@ class Ready(NamedTuple):
 
 
 class Startup:
-    def __init__(
-        self, options: StartOptions, camera: Spot | None, submit: Submit, store: Store, view_distance_m: float
-    ) -> None:
+    def __init__(self, options: StartOptions, camera: Spot | None, submit: Submit) -> None:
+        """It begins at once, and reads the route while the window opens. The scenery waits for `load_into`."""
         self._shown = Progress(0.0, "Reading the route")
         self._streaming: Streaming | None = None
         self._kernels, self._kernels_since_s = 0.0, 0.0
-        self.ready: Future[Ready] = in_background(
-            "startup", lambda: self._run(options, camera, submit, store, view_distance_m)
-        )
+        self._card: Future[tuple[Store, Graphics]] = Future()
+        self.ready: Future[Ready] = in_background("startup", lambda: self._run(options, camera, submit))
+
+    def load_into(self, store: Store, graphics: Graphics) -> None:
+        self._card.set_result((store, graphics))
 
     def wait(self, timeout_s: float) -> bool:
         return bool(wait([self.ready], timeout_s).done)
@@ -67,15 +69,13 @@ class Startup:
             )
         return self._shown
 
-    def _run(
-        self, options: StartOptions, camera: Spot | None, submit: Submit, store: Store, view_distance_m: float
-    ) -> Ready:
+    def _run(self, options: StartOptions, camera: Spot | None, submit: Submit) -> Ready:
         with span("read route and train"):
             start = open_start(options, self._building_demo)
             self._shown = Progress(0.1, "Reading the track", start.route.name, _first_line(start.route.description))
             scenario = start.scenario
         setting = Setting(start.content, start.route, start.season, start.weather)
-        streaming, cabs = Streaming(setting, view_distance_m, submit, store), CabLibrary(setting, submit)
+        cabs = CabLibrary(setting, submit)
         for look in [look for look in scenario.trains[0].formation.looks if look.eye_m][:1]:
             cabs.want(look)
         is_resumed = start.save and not options.replay
@@ -86,6 +86,8 @@ class Startup:
         )
         looks = (look for placed in scenario.trains for look in placed.formation.looks)
         focus = Focus(camera or train, train, wanted_for(looks))
+        store, graphics = self._card.result()
+        streaming = Streaming(setting, graphics.view_distance_m, submit, store, graphics.horizon_m)
         scenery = in_background("loader", lambda: streaming.fill(focus))
         self._streaming, self._kernels_since_s = streaming, time.perf_counter()
         with span("load kernels"):

@@ -8,6 +8,7 @@ worker dies half way through a result.
 """
 
 import contextlib
+import importlib
 import multiprocessing
 import os
 import queue
@@ -28,6 +29,12 @@ from run.background import in_background
 
 _MOST_WORKERS = 3
 _TRIES = 2
+_JOB_MODULES = (
+    "viewer3d.scenery.jobs",
+    "viewer3d.scenery.distant",
+    "viewer3d.trains.loading",
+    "viewer3d.cabs.library",
+)
 _SPAWN = multiprocessing.get_context("spawn")
 
 
@@ -64,11 +71,11 @@ class _Worker:
 
 
 class Workers:
-    """They start at once, to import what jobs need while the game opens its window. One CPU is left for the game."""
+    """They start at once, to import what jobs need while the game opens its window. Some CPUs are left to the game."""
 
-    def __init__(self) -> None:
+    def __init__(self, spare_cpus: int = 1) -> None:
         self._jobs: queue.SimpleQueue[tuple[_Job, Future[Any]] | None] = queue.SimpleQueue()
-        self._workers = [_Worker() for _ in range(min(max(usable_cpus() - 1, 1), _MOST_WORKERS))]
+        self._workers = [_Worker() for _ in range(min(max(usable_cpus() - spare_cpus, 1), _MOST_WORKERS))]
         self._closed = False
         for index in range(len(self._workers)):
             in_background(f"worker {index + 1}", partial(self._feed, index))
@@ -117,7 +124,8 @@ def _serve(pipe: Any) -> None:
     threading.current_thread().name = "worker"
     with contextlib.suppress(psutil.Error):
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
-    import viewer3d.scenery.jobs  # noqa: F401
+    for module in _JOB_MODULES:
+        importlib.import_module(module)
 
     with contextlib.suppress(EOFError, OSError):
         pipe.send(True)

@@ -21,10 +21,11 @@ _CARS_SHOWN = 3
 def draw_steps(desk: Desk, box: Box) -> None:
     choices = desk.choices
     train = own_train(desk)[0] if choices.is_ready and not choices.trains.chosen else _title(choices.trains)
+    start = "Anywhere" if choices.is_ready and not choices.starts.chosen else _title(choices.starts)
     steps = {
         Page.FOLDER: ("Content", _title(choices.folders)),
         Page.ROUTE: ("Route", _title(choices.routes)),
-        Page.START: (choices.starts.chosen.group if choices.starts.chosen else "Start", _title(choices.starts)),
+        Page.START: (choices.starts.chosen.group if choices.starts.chosen else "Start", start),
         Page.TRAIN: ("Train", train),
         Page.CONDITIONS: ("When", f"{time_text(choices)}, {choices.season}, {choices.weather}"),
     }
@@ -44,7 +45,7 @@ def draw_steps(desk: Desk, box: Box) -> None:
 
 
 def _title(picker: Picker[Any]) -> str:
-    return picker.chosen.title if picker.chosen else "Anywhere" if picker.listing and not picker.listing.rows else "…"
+    return picker.chosen.title if picker.chosen else "…"
 
 
 def _picture(desk: Desk, page: Page, box: Box) -> None:

@@ -160,14 +160,18 @@ def test_a_newcomer_goes_from_the_launcher_to_a_moving_train_and_f5_starts_a_sec
 def test_a_key_is_rebound_and_coal_50_is_chosen_and_driven_out_of_st_johnsbury(home, real_content):
     (home / "settings.json").write_text(SMALL_GAME)
     with private_display((1024, 700)) as display:
-        launcher = display.start(LAUNCHER, stdout=subprocess.PIPE, text=True)
+        launcher = display.start([sys.executable, "-m", "menu"], stdout=subprocess.PIPE, text=True)
         menu = menu_of(display, launcher)
         display.keys(menu, "ctrl+comma")
-        display.type(menu, "take fuel\n")
+        display.type(menu, "take fuel")
+        display.keys(menu, "Return")
         wait_for(lambda: brass_px(display, slice(500, None)) > 9000, "the bar that asks for a key")
         display.keys(menu, "ctrl+shift+j")
         assert wait_for(lambda: load_settings().keys, "the new key") == {"refuel": ("Ctrl+Shift+J",)}
         display.keys(menu, "ctrl+o")
-        display.type(menu, f"{real_content}\njohnsbury\nst.johnsbury west\ncoal 50\n\n")
+        for answer in (str(real_content), "johnsbury", "st.johnsbury west", "coal 50"):
+            display.type(menu, answer)
+            display.keys(menu, "Return")
+        display.keys(menu, "Return")
         drive_off_and_quit(display, launcher)
         assert re.search(r"stjlc.*path51.*Coal 50: 53 cars", quit_the_menu(display, launcher), re.S)

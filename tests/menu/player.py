@@ -16,13 +16,12 @@ class Player:
         self.size, self.scale, self.drives = size, screen_scale(size, 1.0), []
         self.readiness = 1.0
         self.ui, self.target = Ui(ctx), ctx.simple_framebuffer(size)
-        self._rasterise, self.ui._draw = self.ui._draw, lambda *_: None  # It is slow, so it waits for a look.
         self.choices = Choices()
         self.screen = Screen(self.ui, self.choices)
         self.settle()
 
     def frame(self):
-        if arguments := self.screen.draw(self.target, system_scale=1.0, elapsed_s=0.02, readiness=self.readiness):
+        if arguments := self.screen.build(self.target, system_scale=1.0, elapsed_s=0.02, readiness=self.readiness):
             self.drives.append(arguments)
 
     def settle(self):
@@ -58,7 +57,7 @@ class Player:
         self.settle()
 
     def look(self):
-        self._rasterise(imgui.get_draw_data(), self.target, self.scale)
+        self.ui.paint(self.target)
         return np.frombuffer(self.target.read(), np.uint8).reshape(*self.size[::-1], 3)[::-1]
 
     def places_coloured(self, colour):

@@ -52,12 +52,18 @@ class Ui:
 
     @contextmanager
     def frame(
-        self, target: moderngl.Framebuffer, *, scale: float, elapsed_s: float, takes_input: bool = True
+        self,
+        target: moderngl.Framebuffer,
+        *,
+        scale: float,
+        elapsed_s: float,
+        takes_input: bool = True,
+        paints: bool = True,
     ) -> Iterator[None]:
         """Call imgui inside the block. At its end the widgets are drawn over what `target` holds, filling its viewport.
 
         Leaves `target` bound, with blending on and with depth testing and culling off. Without `takes_input`, keys
-        and clicks wait for a later frame.
+        and clicks wait for a later frame. Unless it `paints`, the drawing is left to `paint`.
         """
         imgui.set_current_context(self._context)
         _, _, width_px, height_px = target.viewport
@@ -70,7 +76,12 @@ class Ui:
         for texture in imgui.get_platform_io().textures:
             if texture.status != imgui.ImTextureStatus.ok:
                 self._serve(texture)
-        self._draw(imgui.get_draw_data(), target, scale)
+        if paints:
+            self.paint(target)
+
+    def paint(self, target: moderngl.Framebuffer) -> None:
+        """Draws the last frame's widgets."""
+        self._draw(imgui.get_draw_data(), target, self.io.display_framebuffer_scale.x)
 
     @property
     def has_input_waiting(self) -> bool:
