@@ -30,8 +30,8 @@ from msts.cab import (
 )
 
 MOST_VIEWS, MOST_CONTROLS, MOST_FRAMES = 16, 1000, 1024
-_FARTHEST = 100_000.0
-"""On the canvas. Keeps absurd figures from overflowing as they are drawn."""
+_GREATEST = 1e9
+"""Keeps absurd figures from overflowing as they are drawn."""
 _CLOCK_HANDS = {"Hours": ("ORTS_HOURDIAL", 12), "Minutes": ("ORTS_MINUTEDIAL", 60), "Seconds": ("ORTS_SECONDDIAL", 60)}
 _ACTIONS = {action.lower(): action for action in Action}
 _SECOND_WORDS = {
@@ -76,7 +76,11 @@ def _triple(source: Block) -> Triple:
 
 
 def _bounded(number: float) -> float:
-    return min(max(number, -_FARTHEST), _FARTHEST)
+    return min(max(number, -_GREATEST), _GREATEST)
+
+
+def _scale(source: Block) -> tuple[float, float]:
+    return _bounded(source["ScaleRange"].number(0)), _bounded(source["ScaleRange"].number(1))
 
 
 def _box(source: Block) -> Box:
@@ -91,7 +95,7 @@ def _common(source: Block, **instead: object) -> dict[str, Any]:
         "shows": source["Type"].text().upper(),
         "box": _box(source["Position"]),
         "graphic": source["Graphic"].phrase(),
-        "scale": (source["ScaleRange"].number(0), source["ScaleRange"].number(1, float("ScaleRange" not in source))),
+        "scale": _scale(source) if "ScaleRange" in source else (0.0, 1.0),
         "units": re.sub("[/µμ]", "_", source["Units"].text()).upper(),
         "style": source["Style"].text().upper(),
         "vertical": source["Orientation"].integer() == 1,
@@ -137,7 +141,7 @@ def _gauge(source: Block) -> Gauge:
 def _digital(source: Block) -> Digital:
     shows = "CLOCK" if source.name == "digitalclock" else source["Type"].text().upper()
     return Digital(
-        **_common(source, shows=shows, scale=(source["ScaleRange"].number(0), source["ScaleRange"].number(1))),
+        **_common(source, shows=shows, scale=_scale(source)),
         **_signed_colours(source),
         decimals=min(max(source["Accuracy"].integer(), 0), 4),
         finer_below=source["AccuracySwitch"].number(),
@@ -159,7 +163,7 @@ def _frames(source: Block) -> Frames:
         action=_ACTIONS[source.name],
         grid=(min(count or MOST_FRAMES, columns * rows), columns, rows),
         positions=tuple(map(int, _after_count(positions))),
-        values=tuple(values),
+        values=tuple(map(_bounded, values)),
         flashing=tuple(frame for frame, state in enumerate(states) if state["Style"].integer() == 1),
         mouse=source["MouseControl"].integer() == 1,
         cycle_s=max(source["ORTSCycleTime"].number(0, 2.0), 0.1),

@@ -47,7 +47,7 @@ class Atlas:
     """Fills shelves from the top. Cells are given in pixels, and leave out half a pixel all round."""
 
     def __init__(self, widest_px: int) -> None:
-        self._width = max(widest_px, _NARROWEST) + 2 * _GAP
+        self._width = min(max(widest_px, _NARROWEST) + 2 * _GAP, LONGEST_SIDE)
         self._pictures: list[tuple[int, int, U8]] = []
         self._x = self._top = self._bottom = _GAP
 

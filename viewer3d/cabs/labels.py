@@ -6,7 +6,7 @@ from common.clock import clock_text
 from physics.controls import Control, Handle
 from viewer3d.cabs.indicator import Indicator
 from viewer3d.cabs.meanings import Manner, Measure
-from viewer3d.roles.bindings import Overrides, chords_of
+from viewer3d.roles.bindings import Overrides, chords_of, shown
 
 _BINDINGS = {
     Control.THROTTLE: "throttle.up throttle.down",
@@ -59,6 +59,7 @@ def label_text(
     shared_brake: Control,
     clock_s: float,
     overrides: Overrides,
+    caps: Mapping[str, str],
 ) -> str:
     by_control = {handle.control: handle for handle in handles}
     lines = dict.fromkeys(_state(each, by_control, shared_brake, clock_s) for each in indicators)
@@ -66,7 +67,7 @@ def label_text(
     if first.manner == Manner.NONE:
         return "\n".join(lines)
     keys = "  and  ".join(
-        chord for id_ in binding_ids(first.meaning.control) for chord in chords_of(id_, overrides)[:1]
+        shown(chord, caps) for id_ in binding_ids(first.meaning.control) for chord in chords_of(id_, overrides)[:1]
     )
     how = "Click to shovel" if first.meaning.control == Control.SHOVEL else _HOW[first.manner]
     return "\n".join([*lines, f"{how}, or use  {keys}" if keys else how])

@@ -3,6 +3,7 @@
 Places are in panel units: the picture is 640 wide, and as high as its shape makes it, so that a circle is round.
 """
 
+import contextlib
 import functools
 import math
 from pathlib import Path
@@ -17,7 +18,7 @@ from common.errors import ContentError
 from common.warnings_log import warn_unusable
 from msts.cab import CANVAS, Box, CabControl, CabView, Dial, Digital, Firebox, Frames, Gauge
 from msts.texture import read_texture
-from viewer3d.cabs.atlas import Atlas, AtlasFullError, Font, distances_from_middle, part_of
+from viewer3d.cabs.atlas import LONGEST_SIDE, Atlas, AtlasFullError, Font, distances_from_middle, part_of
 from viewer3d.cabs.cab_frame import Edges, Point
 from viewer3d.cabs.sources import Light, find_picture, find_view_picture
 
@@ -61,13 +62,15 @@ class Panel(msgspec.Struct, frozen=True):
 
 @cached
 def load_panel(file: Path, view: CabView, controls: dict[int, CabControl], light: Light) -> Panel | None:
+    """The atlas is as narrow as the view's picture, unless that would make it too tall."""
     try:
-        return _Maker(file.parent, view, light).panel(controls)
+        for least_width_px in (0, LONGEST_SIDE):
+            with contextlib.suppress(AtlasFullError):
+                return _Maker(file.parent, view, light, least_width_px).panel(controls)
+        raise ContentError(file, f"the pictures of one view do not fit in {LONGEST_SIDE} by {LONGEST_SIDE} pixels")
     except ContentError as error:
         warn_unusable(error, "leaving that view out of the cab")
-    except AtlasFullError:
-        warn_unusable(ContentError(file, "its pictures are too large to hold together"), "leaving that view out")
-    return None
+        return None
 
 
 def _opened(file: Path) -> Image.Image:
@@ -85,7 +88,7 @@ def _shown(day: Path, dark: Path | None) -> tuple[Image.Image, bool]:
 
 
 class _Maker:
-    def __init__(self, folder: Path, view: CabView, light: Light) -> None:
+    def __init__(self, folder: Path, view: CabView, light: Light, least_width_px: int) -> None:
         day = find_view_picture(folder, view.picture)
         if not day:
             raise ContentError(folder / view.picture, "the picture is missing")
@@ -94,7 +97,7 @@ class _Maker:
         self._height = WIDTH * (shape if 0.25 < shape < 0.9 else CANVAS[1] / CANVAS[0])
         self._picture = picture.reduce(math.ceil(max(picture.size) / _WIDEST_PX))
         self._folder, self._light, self._stretch = folder, light, self._height / CANVAS[1]
-        self._atlas = Atlas(self._picture.width)
+        self._atlas = Atlas(max(self._picture.width, least_width_px))
         self._font = functools.cache(self._atlas.add_font)
 
     def panel(self, controls: dict[int, CabControl]) -> Panel:
@@ -119,7 +122,10 @@ class _Maker:
 
     def _art(self, control: CabControl) -> Art | None:
         if isinstance(control, Digital):
-            return Art(self._place(control.box), font=self._font(max(control.font_size * _FONT_PX_PER_UNIT, 12)))
+            return Art(
+                self._place(control.box),
+                font=self._font(min(max(round(control.font_size * _FONT_PX_PER_UNIT), 12), 96)),
+            )
         if isinstance(control, Gauge) and not control.graphic:
             return Art(self._place(control.box), (self._atlas.add_white(),), reach=2.0)
         if not (day := find_picture(self._folder, control.graphic)):

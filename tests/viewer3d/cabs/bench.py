@@ -66,15 +66,15 @@ def made_engine(folder, controls="", pictures=None, views=(("front.ace", 0, 0),)
 
 
 @functools.cache
-def _canvas():
+def canvas():
     screen = Offscreen((1120, 720))
     return screen, CabPainter(screen.ctx)
 
 
 def close_canvas():
-    if _canvas.cache_info().currsize:
-        _canvas()[0].close()
-        _canvas.cache_clear()
+    if canvas.cache_info().currsize:
+        canvas()[0].close()
+        canvas.cache_clear()
 
 
 class Bench:
@@ -147,7 +147,7 @@ class Bench:
         return self.cab._cab.spots()
 
     def picture(self):
-        screen, painter = _canvas()
+        screen, painter = canvas()
         target = screen.target()
         target.viewport = (0, 0, *self.size)
         target.clear(1, 0, 1, 1)

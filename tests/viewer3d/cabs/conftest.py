@@ -6,7 +6,7 @@ from tests.viewer3d.cabs.bench import Bench, close_canvas, made_engine
 
 
 @pytest.fixture(scope="module", autouse=True)
-def canvas():
+def closed_canvas():
     yield
     close_canvas()
 

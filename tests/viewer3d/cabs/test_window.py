@@ -7,7 +7,7 @@ from tests.display import wait_for
 from tests.viewer3d.cabs.bench import Bench
 from tests.viewer3d.roles.window import playing
 
-SIZE = (640, 400)
+SIZE = (480, 300)
 
 
 def test_the_mouse_drags_the_throttle_and_holds_the_horn(tmp_path, demo_content):
@@ -16,7 +16,14 @@ def test_the_mouse_drags_the_throttle_and_holds_the_horn(tmp_path, demo_content)
         for spot in Bench(demo_content / VEHICLES["diesel"], demo_content, SIZE).spots()
     }
     horn, throttle = (np.reshape(spots[name].area, (2, 2)).mean(axis=0) * SIZE[1] for name in ("HORN", "THROTTLE"))
-    with playing(tmp_path, "--consist=footplate_light", size=SIZE) as game:
+    with playing(
+        tmp_path,
+        str(demo_content / "ROUTES" / "LAKES"),
+        "--consist=footplate_light",
+        "--fps=10",
+        "--seconds=3000",
+        size=SIZE,
+    ) as game:
 
         def mouse(place, *more):
             game.display.xdotool("mousemove", "--window", game.window, *place.round().astype(int), *more)
