@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from common.arrays import F32, I64, U32, Records
 
 VERTEX = np.dtype([("position", "f4", 3), ("uv", "f4", 2), ("normal", "u1", 3), ("extra", "u1")])
-"""`extra` is a `Lighting` on objects, the detail texture's repeats on terrain, and the width of a tree."""
+"""`extra` is a `Lighting` on objects, the detail texture's repeats on terrain, and the width of a tree or a wire."""
 MESH = np.dtype(
     [
         ("centre", "f4", 3),
@@ -49,9 +49,11 @@ class Surface(IntEnum):
     WATER = 6
     DECAL = 7
     """Blended, and lying on the ground, so that it hides nothing and goes under all else that is blended."""
-    BLEND = 8
-    ADD = 9
-    LAMP = 10
+    WIRE = 8
+    """A smooth line, however thin."""
+    BLEND = 9
+    ADD = 10
+    LAMP = 11
     """A signal's lens and its glow."""
 
 

@@ -12,7 +12,6 @@ import moderngl
 
 from common.arrays import Records
 from viewer3d.gpu.opengl import address_of, gl
-from viewer3d.uniforms import copied
 
 _LOWER_LEFT, _MINUS_ONE_TO_ONE, _ZERO_TO_ONE = 0x8CA1, 0x935E, 0x935F
 _TERRAIN_OFFSET = (1.5, 4.0)
@@ -49,13 +48,11 @@ class Depth:
         near, far = layer.value
         gl.glDepthRange(*((1 - far, 1 - near) if self._clip_control else (near, far)))
 
-    def fitted(self, uniforms: Records) -> Records:
-        """With the projection that suits the buffer."""
+    def fit(self, uniforms: Records) -> None:
+        """Makes their projection suit the buffer."""
         if self._clip_control:
-            uniforms = copied(uniforms)
             depths = uniforms["view_projection"][0, :, 2]
             depths[:] = 0, 0, 0, -depths[3] / 2
-        return uniforms
 
     def end(self) -> None:
         """Back to OpenGL's usual ways."""

@@ -12,10 +12,11 @@ from viewer3d.gpu.programs import Programs
 from viewer3d.gpu.shadow_map import ShadowMap
 from viewer3d.gpu.sprites import Sprites
 from viewer3d.gpu.store import Store
-from viewer3d.gpu.surfaces import Surfaces, shaders_for
+from viewer3d.gpu.surfaces import Loaded, Surfaces, shaders_for
 from viewer3d.graphics import Graphics
 from viewer3d.model import Surface
-from viewer3d.world import Shading, World
+from viewer3d.uniforms import copied
+from viewer3d.world import Pass, Shading, World
 
 
 class Renderer:
@@ -39,15 +40,21 @@ class Renderer:
         (self._multisampling.canvas(target.viewport[2:]) if self._multisampling else target).use()
         self._backdrop.use_tables(world)
         self._depth.begin()  # Colour needs no clearing: the sky covers whatever nothing else does.
-        self._draw_layers(world)
+        self._draw_layers(world, target.viewport[3])
         self._depth.end()
         if self._multisampling:
             self._multisampling.resolve_into(target)
 
-    def _draw_layers(self, world: World) -> None:
+    def _load(self, drawn: Pass, lines: int) -> Loaded:
+        uniforms = copied(drawn.uniforms)
+        uniforms["lines"] = lines
+        self._depth.fit(uniforms)
+        return self._surfaces.load(drawn._replace(uniforms=uniforms))
+
+    def _draw_layers(self, world: World, lines: int) -> None:
         surfaces, depth = self._surfaces, self._depth
         passes = {Layer.INTERIOR: world.interior, Layer.SCENERY: world.scenery, Layer.DISTANT: world.distant}
-        loaded = {layer: surfaces.load(each, depth.fitted(each.uniforms)) for layer, each in passes.items() if each}
+        loaded = {layer: self._load(each, lines) for layer, each in passes.items() if each}
         shadings = dict.fromkeys(loaded, max(self._shading, world.least_shading)) | {Layer.INTERIOR: self._shading}
 
         def draw(layer: Layer, *, blended: bool = False) -> None:

@@ -32,6 +32,6 @@ class ShadowMap:
                 if drawn:
                     self._canvas.viewport = self._canvas.scissor = index % 2 * SIDE, index // 2 * SIDE, SIDE, SIDE
                     gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
-                    self._surfaces.draw(self._surfaces.load(drawn, drawn.uniforms), drawn.opaque, Shading.SHADOW)
+                    self._surfaces.draw(self._surfaces.load(drawn), drawn.opaque, Shading.SHADOW)
             gl.glDisable(gl.GL_DEPTH_CLAMP)
         self._depth.use(UNITS["shadow_map"])

@@ -18,6 +18,7 @@ from viewer3d.world import Pass, Shading
 
 _BLEND_FACTORS = {
     Surface.DECAL: (gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA),
+    Surface.WIRE: (gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA),
     Surface.BLEND: (gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA),
     Surface.ADD: (gl.GL_SRC_ALPHA, gl.GL_ONE),
     Surface.LAMP: (gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA),
@@ -60,9 +61,9 @@ class Surfaces:
             [Loaded(*(ctx.buffer(reserve=2048, dynamic=True) for _ in Loaded._fields)) for _ in range(_BUFFERS)]
         )
 
-    def load(self, drawn: Pass, uniforms: Records) -> Loaded:
+    def load(self, drawn: Pass) -> Loaded:
         loaded = next(self.buffers)
-        loaded.uniforms.write(uniforms.view(np.uint8))
+        loaded.uniforms.write(drawn.uniforms.view(np.uint8))
         fill(loaded.instances, drawn.instances.ctypes.data, drawn.instances.nbytes)
         return loaded
 
@@ -98,8 +99,8 @@ def shaders_for(surface: Surface, shading: Shading) -> tuple[str, ...]:
     """Their name, and their variants. Nothing, if the surface is not drawn."""
     if shading == Shading.SHADOW:
         return ("shadow", "SHADOW", _CASTS_AS[surface].name) if surface in _CASTS_AS else ()
-    if surface == Surface.LAMP:
-        return ("lamp",)
+    if surface in (Surface.LAMP, Surface.WIRE):
+        return (surface.name.lower(),)
     if shading == Shading.PER_PIXEL:
         alike = Surface.SOLID if surface == Surface.TRACK else surface
         return "water" if surface == Surface.WATER else "object", "PER_PIXEL", alike.name

@@ -41,7 +41,7 @@ class TextureUse(NamedTuple):
 
 
 def texture_use(material: Material) -> TextureUse:
-    with_alpha = material.surface not in (Surface.TRACK, Surface.SOLID, Surface.TERRAIN, Surface.WATER)
+    with_alpha = material.surface not in (Surface.TRACK, Surface.SOLID, Surface.TERRAIN, Surface.WATER, Surface.WIRE)
     return TextureUse(
         material.texture, with_alpha, material.stand_in, material.surface in (Surface.CUTOUT, Surface.TREES)
     )

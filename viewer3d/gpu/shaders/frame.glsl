@@ -31,7 +31,7 @@ layout(std140) uniform Frame {
     float scenery_m;         // How far the scenery reaches,
     float horizon_m;         // and how far anything does.
     float haze_pm;
-    float darkness;          // This and the rest run from 0 to 1, but for `dry_m`.
+    float darkness;          // This and the next nine run from 0 to 1.
     float cloud;
     float wet;
     float lying_snow;
@@ -42,7 +42,7 @@ layout(std140) uniform Frame {
     float indoors;           // This pass is of a cab or a coach.
     float is_distant;        // This pass is of distant mountains.
     float dry_m;             // No drop is nearer.
+    float lines;             // The picture's height in pixels, which the renderer fills in.
     float unused_1;
     float unused_2;
-    float unused_3;
 };

@@ -55,9 +55,9 @@ vec3 beam_light(vec3 position) {
         float aside = (dot(offset, offset) - along_m * along_m) / (width_m * width_m);
         float left = clamp(1.0 - along_m / source.w, 0.0, 1.0);
         float cone = max(1.0 - 0.4 * aside, 0.0);
-        light += beams[index + 2].rgb * (cone * cone * cone * left * left * clamp(along_m * 0.4, 0.0, 1.0));
+        light += beams[index + 2].rgb * (cone * cone * cone * left * clamp(along_m * 0.4, 0.0, 1.0) / (1.0 + 0.42 * width_m));
     }
-    return light * 3.2;
+    return light * 4.6;
 }
 
 // The screen colour of a texel.

@@ -23,7 +23,7 @@ struct Vertex {
 Vertex placed() {
     Vertex vertex = Vertex(vec3(0.0), (in_normal.xyz - 128.0) / 127.0, vec3(1.0), NORMAL, in_presence);
     vec4 local = vec4(in_position, 1.0);
-#if defined(PER_VERTEX) && !defined(TREES) && !defined(TERRAIN) && !defined(WATER) && !defined(DECAL) && !defined(TRACK)
+#if defined(PER_VERTEX) && (defined(SOLID) || defined(CUTOUT) || defined(BLEND_CORE) || defined(BLEND))
     // With no samples to dissolve by, a thing rises from the ground. Not one that stands far above its origin.
     local.y *= local.y < 40.0 ? max(in_presence, step(1e4, dot(local.xz, local.xz))) : 1.0;
 #endif

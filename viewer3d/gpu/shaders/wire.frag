@@ -1,0 +1,8 @@
+// A wire, coloured at its vertices.
+
+in vec4 tint;
+out vec4 colour;
+
+void main() {
+    colour = tint;
+}
