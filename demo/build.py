@@ -9,8 +9,6 @@ from concurrent.futures import ProcessPoolExecutor, wait
 from pathlib import Path
 from typing import NamedTuple
 
-from demo.description import PLANS
-
 
 class _Part(NamedTuple):
     writer: str
@@ -36,7 +34,7 @@ def build(root: Path, progress: Callable[[float, str], None], names: Sequence[st
     cores = min(len(parts), os.cpu_count() or 1)
     total_s, begun_s = sum(part.usual_s for part in parts.values()), time.monotonic()
     progress(0.0, "Starting")
-    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _keep_to_one_core) as pool:
         left = {pool.submit(_write, name, root): part for name, part in parts.items()}
         while left:
             for future in wait(left, _REPORT_S).done:
@@ -53,9 +51,12 @@ def _longest_s(parts: dict[str, _Part]) -> float:
     return max(part.usual_s for part in parts.values())
 
 
+def _keep_to_one_core() -> None:
+    """Before numpy is imported. Its idle threads would spin, and double the work."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+
 def _write(name: str, root: Path) -> None:
-    if name in ("cabs", "sounds") and not (Path(__file__).parent / name / "build.py").exists():
-        return
-    if name == "vale" and name not in PLANS:
-        return
+    from demo.description import PLANS
+
     pkgutil.resolve_name(PARTS[name].writer)(root, *([PLANS[name]] if name in PLANS else []))
