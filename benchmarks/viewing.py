@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from benchmarks.sound import frame_ms
 from benchmarks.unit import Result
 
 NO_DRAWING = {"GALLIUM_NOOP": "1"}
@@ -35,6 +36,7 @@ def drive(home: str, *arguments: str, env: dict[str, str] | None = None) -> dict
 
 def measure(content: Path, unit_s: float) -> list[Result]:
     yard, unit_ms = [*coal_train(content), *_YARD], 1000 * unit_s
+    velaro = [*coal_train(content)[:2], "--consist=Velaro Single", "--autopilot"]
     with tempfile.TemporaryDirectory() as home:
         drive(home, *yard)  # Builds the demo and compiles the kernels.
         cold = []
@@ -44,10 +46,21 @@ def measure(content: Path, unit_s: float) -> list[Result]:
         warm = [drive(home, *yard) for _ in range(_STARTS)]
         drawn = drive(home, *yard, "--seconds=8", "--fps=0")
         bare = drive(home, *yard, "--seconds=8", "--fps=60", env=NO_DRAWING)["frames"]
-        with_hud = drive(home, *yard[:-1], "--seconds=8", "--fps=60", env=NO_DRAWING)["frames"]
+        outside, in_cab, high, zamosc = (
+            drive(home, *start, "--seconds=8", "--fps=60", env=NO_DRAWING)["frames"]
+            for start in (
+                (*velaro, "--role=2", "--no-hud"),
+                velaro,
+                (*yard, "--preset=high"),
+                (str(content / "ROUTES" / "Roztocze"), "--from=Zamosc", "--to=Zawada", "--role=2", "--preset=high"),
+            )
+        )
+    added_ms = _own_ms(in_cab) - _own_ms(outside) + frame_ms(20)
     return [
         Result("Render plus updater, no drawing", _own_ms(bare) / unit_ms, "U", 0.029, 0.029),
-        Result("The same with the HUD", _own_ms(with_hud) / unit_ms, "U"),
+        Result("The same on high", _own_ms(high) / unit_ms, "U", 0.05),
+        Result("The same on high at Zamość, with the HUD", _own_ms(zamosc) / unit_ms, "U", 0.05),
+        Result("Added by the Velaro's cab, the HUD and sound", added_ms / unit_ms, "U", 0.013),
         Result("A frame on llvmpipe, all threads", drawn["frames"]["process_cpu_ms"] / unit_ms, "U", 6.5 / 4, 6.5),
         Result("Start to first frame, empty cache", _load_s(cold), "s", 5, 3.4),
         Result("Start to first frame, warm cache", _load_s(warm), "s", 3, 3.4),

@@ -18,9 +18,9 @@ def prepared(file: Path) -> Path:
     return file
 
 
-def save_texture(file: Path, image: Image.Image) -> None:
-    """Uncompressed, which is quicker both to write and to read."""
-    write_ace(prepared(file), np.asarray(image), compressed=False)
+def save_texture(file: Path, image: Image.Image, *, compressed: bool = False) -> None:
+    """Compression slows both the build and every start, so it is kept for the cabs, which it cuts to a third."""
+    write_ace(prepared(file), np.asarray(image), compressed=compressed)
 
 
 def save_model(file: Path, textures: Path, model: Model, lift_m: float = 0) -> None:

@@ -73,7 +73,7 @@ def decode(body: bytes) -> str:
 
 def write_body(file: Path, body: bytes, *, compressed: bool = False) -> None:
     if compressed:
-        _write(file, b"SIMISA@F" + struct.pack("<I", len(body)) + b"@@@@" + zlib_ng.compress(body))
+        _write(file, b"SIMISA@F" + struct.pack("<I", len(body)) + b"@@@@" + zlib_ng.compress(body, 1))
     else:
         _write(file, _PLAIN + body)
 
