@@ -105,7 +105,7 @@ class Viewer:
         self._world = WorldViewer(options.graphics, options.season, options.weather)
         self._trains, self._lineside = TrainsViewer(options.graphics), Lineside()
         self._cab, self._sound = CabViewer(cabs, simulator.query), sound
-        self._cab.overrides = options.keys
+        self._cab.keys = self._keys
         self._requests: list[str] = []
         self.cast = Cast(self._subject(Scene(), Inputs().aspect), self._cab.aim, options.role, options.camera)
         if options.fly_mps is not None:

@@ -3,6 +3,8 @@
 Colours are multiplied by their alpha here, so that filtering leaves no fringe round windows and levers.
 """
 
+from dataclasses import dataclass
+
 import msgspec
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -13,7 +15,7 @@ from viewer3d.cabs.cab_frame import Edges
 LONGEST_SIDE = 8192
 FIGURES = "0123456789-.:"
 
-_GAP = 2
+_GAP, _SHELF_STEP = 2, 8
 _NARROWEST = 1024
 _HALO_PX = 96
 
@@ -43,24 +45,40 @@ class AtlasFullError(Exception):
     pass
 
 
+@dataclass
+class _Shelf:
+    top: int
+    height: int
+    filled: int = _GAP
+
+    def suits(self, height: int) -> bool:
+        return height <= self.height <= 2 * height + 4 * _SHELF_STEP
+
+
 class Atlas:
     """Fills shelves from the top. Cells are given in pixels, and leave out half a pixel all round."""
 
     def __init__(self, widest_px: int) -> None:
         self._width = min(max(widest_px, _NARROWEST) + 2 * _GAP, LONGEST_SIDE)
         self._pictures: list[tuple[int, int, U8]] = []
-        self._x = self._top = self._bottom = _GAP
+        self._shelves: list[_Shelf] = []
+        self._bottom = _GAP
 
     def add(self, pixels: U8) -> Edges:
         height, width, _ = pixels.shape
-        if self._x + width + _GAP > self._width or (self._bottom - self._top > 4 * height + 200):
-            self._x, self._top = _GAP, self._bottom
-        self._width, self._bottom = max(self._width, width + 2 * _GAP), max(self._bottom, self._top + height + _GAP)
+        roomy = (each for each in self._shelves if each.filled + width + _GAP <= self._width and each.suits(height))
+        shelf = min(roomy, key=lambda each: each.height, default=None) or self._new_shelf(width, height)
+        left, shelf.filled = shelf.filled, shelf.filled + width + _GAP
+        self._pictures.append((left, shelf.top, pixels))
+        return left + 0.5, shelf.top + 0.5, left + width - 0.5, shelf.top + height - 0.5
+
+    def _new_shelf(self, width: int, height: int) -> _Shelf:
+        self._shelves.append(_Shelf(self._bottom, -(-height // _SHELF_STEP) * _SHELF_STEP))
+        self._width = max(self._width, width + 2 * _GAP)
+        self._bottom += self._shelves[-1].height + _GAP
         if max(self._width, self._bottom) > LONGEST_SIDE:
             raise AtlasFullError
-        left, self._x = self._x, self._x + width + _GAP
-        self._pictures.append((left, self._top, pixels))
-        return left + 0.5, self._top + 0.5, left + width - 0.5, self._top + height - 0.5
+        return self._shelves[-1]
 
     def add_white(self) -> Edges:
         return self.add(np.full((2, 2, 4), 255, np.uint8))

@@ -24,6 +24,10 @@ class CabFrame(NamedTuple):
     window: Edges
     """Where the window's edges are among the corners' coordinates."""
     light: tuple[float, float, float]
+    cover: bytes = b""
+    """Quads behind which the world need not be drawn."""
+    subject: object = None
+    """What the atlas is a picture of. Another of the same, as in another light, can be waited for."""
 
 
 def upright(place: Edges, cell: Edges, tint: Tint = PLAIN, glow: float = 0.0) -> bytes:

@@ -3,7 +3,7 @@
 Each frame, call `work`, then `aim` if the player is in a cab, then `show`.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from msts.stock import Engine
 from simulator.commands import Command
@@ -22,7 +22,7 @@ from viewer3d.cabs.sources import Sources
 from viewer3d.frame import Label
 from viewer3d.inputs import Inputs
 from viewer3d.moment import Moment, Stance, Where
-from viewer3d.roles.bindings import Overrides
+from viewer3d.roles.keys import KeyNames
 from viewer3d.things import Things
 from viewer3d.view import FIELD_OF_VIEW_R
 from viewer3d.wanted import Wanted
@@ -36,7 +36,7 @@ class CabViewer:
         """The cab in view is loaded."""
         self.label: Label | None = None
         """Of the control under the pointer."""
-        self.overrides: Overrides = {}
+        self.keys = KeyNames({})
         """The player's own keys, for labels."""
         self._library, self._ask = library, ask
         self._mouse, self._lighting = Mouse(), CabLighting()
@@ -47,7 +47,6 @@ class CabViewer:
         self._made_for: object = None
         self._broken_solids: set[str] = set()
         self._inputs = Inputs()
-        self._caps: Mapping[str, str] = {}
 
     @property
     def has_pointer(self) -> bool:
@@ -77,7 +76,6 @@ class CabViewer:
     def work(self, inputs: Inputs) -> list[Command]:
         """What the mouse does to the controls."""
         self._inputs, cab = inputs, self._cab if self._is_in_view and inputs.pointer else None
-        self._caps = self._caps if inputs.caps is None else inputs.caps
         return self._mouse.work(inputs, cab.spots() if cab else (), cab.instruments if cab else None)
 
     def wanted(self) -> Iterable[Wanted]:
@@ -94,7 +92,7 @@ class CabViewer:
         self.is_ready = self._follow_solid(moment) and self._sources is not None and (not cab or cab.is_ready)
         if cab and self._mouse.over and self._inputs.pointer:
             over, brake = [spot.indicator for spot in self._mouse.over], cab.instruments.combination.brake
-            text = label_text(over, moment.snapshot.cab.handles, brake, moment.clock_s, self.overrides, self._caps)
+            text = label_text(over, moment.snapshot.cab.handles, brake, moment.clock_s, self.keys)
             self.label = Label(text, self._inputs.pointer.at)
         return shown
 

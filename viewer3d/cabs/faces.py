@@ -62,7 +62,10 @@ def _frame(frames: Frames, indicator: Indicator, art: Art) -> bytes:
     frame = round(indicator.position)
     is_alight = frames.action in _LAMPS and (frame > 0 or len(art.cells) > 3)
     return upright(
-        art.place, art.cells[frame], PLAIN, art.is_lit or is_alight or _HANDLE_GLOW * (indicator.manner != Manner.NONE)
+        art.parts[frame],
+        art.cells[frame],
+        PLAIN,
+        art.is_lit or is_alight or _HANDLE_GLOW * (indicator.manner != Manner.NONE),
     )
 
 

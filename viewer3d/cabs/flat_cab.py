@@ -54,7 +54,7 @@ class FlatCab:
         self._faces: dict[Indicator, bytes] = {}
         self._framed_for: object = None
         self._framing = framing(WIDTH * 0.75, 0.0, (), 1.0)
-        self._backdrop = b""
+        self._backdrop = self._cover = b""
         self._spots: list[Spot] = []
         self._pan = self._swing_r = self._now_s = self._turned_at_s = 0.0
         self._has_swung = False
@@ -87,7 +87,10 @@ class FlatCab:
             brake = self.instruments.combination.brake
             areas = [art.place for each, art in self._arts.items() if is_hinted(each, moment.hint, brake)]
             quads.append(halos(areas, panel.halo, _SMALLEST_HALO, self._now_s))
-        return CabFrame(panel.atlas, b"".join(quads), self._framing.window, self._lighting.colour), Things()
+        subject = self, self._shown_view
+        return CabFrame(
+            panel.atlas, b"".join(quads), self._framing.window, self._lighting.colour, self._cover, subject
+        ), Things()
 
     def spots(self) -> list[Spot]:
         return self._spots
@@ -129,6 +132,7 @@ class FlatCab:
         self._pan, window = self._framing.pan, self._framing.window
         self._framed_for = aspect, self._pan
         self._backdrop = _backdrop(panel, window)
+        self._cover = b"".join(upright(part_of(panel.picture.place, shares), shares) for shares in panel.opaque)
         self._spots = [_spot(indicator, area, window) for indicator, area in areas.items()]
 
 

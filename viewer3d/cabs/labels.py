@@ -6,7 +6,7 @@ from common.clock import clock_text
 from physics.controls import Control, Handle
 from viewer3d.cabs.indicator import Indicator
 from viewer3d.cabs.meanings import Manner, Measure
-from viewer3d.roles.bindings import Overrides, chords_of, shown
+from viewer3d.roles.keys import KeyNames
 
 _BINDINGS = {
     Control.THROTTLE: "throttle.up throttle.down",
@@ -58,19 +58,16 @@ def label_text(
     handles: Sequence[Handle],
     shared_brake: Control,
     clock_s: float,
-    overrides: Overrides,
-    caps: Mapping[str, str],
+    key_names: KeyNames,
 ) -> str:
     by_control = {handle.control: handle for handle in handles}
     lines = dict.fromkeys(_state(each, by_control, shared_brake, clock_s) for each in indicators)
     first = indicators[0]
     if first.manner == Manner.NONE:
         return "\n".join(lines)
-    keys = "  and  ".join(
-        shown(chord, caps) for id_ in binding_ids(first.meaning.control) for chord in chords_of(id_, overrides)[:1]
-    )
+    keys = key_names.of(*binding_ids(first.meaning.control)).replace("\t", "  and  ")
     how = "Click to shovel" if first.meaning.control == Control.SHOVEL else _HOW[first.manner]
-    return "\n".join([*lines, f"{how}, or use  {keys}" if keys else how])
+    return "\n".join([*lines, f"{how}, or use  {keys}"])
 
 
 def _state(indicator: Indicator, handles: Mapping[Control, Handle], shared_brake: Control, clock_s: float) -> str:

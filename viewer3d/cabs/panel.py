@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 from PIL import Image, ImageFilter
 
-from common.arrays import U8
+from common.arrays import U8, Bools
 from common.cache import cached
 from common.errors import ContentError
 from common.warnings_log import warn_unusable
@@ -43,6 +43,8 @@ class Art(msgspec.Struct, frozen=True):
     reach: float = 0.0
     """The radius of a dial, or the length of a pointer along its path."""
     font: Font | None = None
+    parts: tuple[Edges, ...] = ()
+    """The place of each frame."""
 
 
 class Panel(msgspec.Struct, frozen=True):
@@ -51,6 +53,8 @@ class Panel(msgspec.Struct, frozen=True):
     picture: Art
     solid: tuple[Edges, ...]
     """The parts of the picture that are not all window, as shares of it. Only these are drawn."""
+    opaque: tuple[Edges, ...]
+    """Likewise, those with no window in them at all."""
     surround: tuple[Edges, ...]
     """Cells that carry the picture on past its left, top, right and bottom."""
     backlights: tuple[Art, ...]
@@ -97,12 +101,13 @@ class _Maker:
         self._height = WIDTH * (shape if 0.25 < shape < 0.9 else CANVAS[1] / CANVAS[0])
         self._picture = picture.reduce(math.ceil(max(picture.size) / _WIDEST_PX))
         self._folder, self._light, self._stretch = folder, light, self._height / CANVAS[1]
-        self._atlas = Atlas(max(self._picture.width, least_width_px))
+        self._atlas = Atlas(max(self._picture.width + 3 * _SURROUND_PX, least_width_px))
         self._font = functools.cache(self._atlas.add_font)
 
     def panel(self, controls: dict[int, CabControl]) -> Panel:
         pixels, atlas = np.asarray(self._picture), self._atlas
         picture = Art((0.0, 0.0, WIDTH, self._height), (atlas.add(pixels),), self._is_lit)
+        surround = tuple(atlas.add(_surround(pixels, side)) for side in range(4))
         arts = {}
         for index, control in controls.items():
             try:
@@ -112,9 +117,9 @@ class _Maker:
                 warn_unusable(error, "leaving that control out of the cab")
         dials = {art.pivot: art.reach for index, art in arts.items() if isinstance(controls[index], Dial)}
         backlights = () if self._is_lit else tuple(self._backlight(*dial) for dial in dials.items())
-        surround = tuple(atlas.add(_surround(pixels, side)) for side in range(4))
         halo = atlas.add_halo()
-        return Panel(atlas.pixels(), self._height, picture, _solid_parts(pixels), surround, backlights, arts, halo)
+        solid, opaque = _runs(_tiles_with(pixels[..., 3] > 0)), _runs(~_tiles_with(pixels[..., 3] < 255))
+        return Panel(atlas.pixels(), self._height, picture, solid, opaque, surround, backlights, arts, halo)
 
     def _place(self, box: Box) -> Edges:
         x, y, width, height = box
@@ -162,18 +167,24 @@ class _Maker:
         )
 
     def _frames(self, frames: Frames, picture: Image.Image, size: tuple[int, int]) -> Art:
-        """Cells are trimmed alike, to what any of them shows."""
+        """Each cell is trimmed to what it shows."""
         (count, columns, rows), (x, y, box_width, box_height) = frames.grid, frames.box
         width, height = picture.width // columns, picture.height // rows
         if not (width and height):
             raise ContentError(self._folder / frames.graphic, f"the picture is too small for {count} frames")
         sheet = np.asarray(picture)[: rows * height, : columns * width].reshape(rows, height, columns, width, 4)
         cells = sheet.swapaxes(1, 2).reshape(-1, height, width, 4)[:count]
-        shares = _solid_shares(cells[..., 3].max(axis=0))
-        left, top, right, bottom = map(round, part_of((0, 0, width, height), shares))
-        box = (x, y, min(box_width, size[0] // columns), min(box_height, size[1] // rows))
-        trimmed = tuple(self._atlas.add(cell[top:bottom, left:right]) for cell in cells)
-        return Art(part_of(self._place(box), shares), trimmed)
+        place = self._place((x, y, min(box_width, size[0] // columns), min(box_height, size[1] // rows)))
+        shares = [_solid_shares(cell[..., 3]) for cell in cells]
+        trimmed = {}
+        for frame in sorted(range(count), key=lambda frame: shares[frame][1] - shares[frame][3]):  # Tallest first.
+            left, top, right, bottom = map(round, part_of((0, 0, width, height), shares[frame]))
+            trimmed[frame] = self._atlas.add(cells[frame, top:bottom, left:right])
+        return Art(
+            part_of(place, _solid_shares(cells[..., 3].max(axis=0))),
+            tuple(trimmed[frame] for frame in range(count)),
+            parts=tuple(part_of(place, each) for each in shares),
+        )
 
     def _gauge(self, gauge: Gauge, picture: Image.Image, size: tuple[int, int]) -> Art:
         x, y, width, height = gauge.area if min(gauge.area[2:]) > 0 else (0, 0, *size)
@@ -212,11 +223,16 @@ def _solid_shares(alphas: U8) -> Edges:
     )
 
 
-def _solid_parts(pixels: U8) -> tuple[Edges, ...]:
-    """Runs of tiles along each row. Filling windows with clear pixels would cost a software renderer dearly."""
+def _tiles_with(marked: Bools) -> Bools:
+    """Whether each tile has any of the marked pixels."""
+    shares = Image.fromarray(marked).convert("F").resize(_TILES, Image.Resampling.BOX)
+    return np.asarray(shares) > 0
+
+
+def _runs(tiles: Bools) -> tuple[Edges, ...]:
+    """Along each row, as shares of the picture."""
     columns, rows = _TILES
-    shows = Image.fromarray(np.ascontiguousarray(pixels[..., 3])).convert("F").resize(_TILES, Image.Resampling.BOX)
-    steps = np.diff(np.pad(np.asarray(shows) > 0, ((0, 0), (1, 1))).astype(np.int8))
+    steps = np.diff(np.pad(tiles, ((0, 0), (1, 1))).astype(np.int8))
     starts, ends = np.argwhere(steps > 0).tolist(), np.argwhere(steps < 0).tolist()
     return tuple(
         (start / columns, row / rows, end / columns, (row + 1) / rows)

@@ -8,7 +8,7 @@ import moderngl
 import numpy as np
 
 from common.arrays import U8
-from viewer3d.cabs.cab_frame import QUAD, CabFrame
+from viewer3d.cabs.cab_frame import QUAD, CabFrame, Edges
 from viewer3d.gpu.opengl import fill, gl
 
 _SHADERS = Path(__file__).parent / "shaders"
@@ -16,42 +16,77 @@ _OVER: Any = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
 _BUFFERS = 3
 """They take turns, so that none is written while the card still reads it."""
 _ATLASES_KEPT = 4
+_UPLOAD_BYTES = 4 * 2**20
 
 
 class CabPainter:
     def __init__(self, ctx: moderngl.Context) -> None:
         self._ctx = ctx
-        self._atlases: list[tuple[U8, moderngl.Texture]] = []
-        self._meshes: deque[tuple[moderngl.VertexArray, moderngl.Buffer]] = deque()
-        vertex, fragment = ((_SHADERS / f"cab.{stage}").read_text(encoding="utf-8") for stage in ("vert", "frag"))
-        self._program = ctx.program(vertex, fragment)
-        for _ in range(_BUFFERS):
-            quads = ctx.buffer(reserve=256 * QUAD.size, dynamic=True)
-            layout = [(quads, "4f 4f 4f 4f 1f/i", "in_top", "in_bottom", "in_cell", "in_tint", "in_glow")]
-            self._meshes.append((ctx.vertex_array(self._program, layout), quads))
+        self._uploads: list[_Upload] = []
+        self._last: tuple[CabFrame, moderngl.Texture] | None = None
+        self._pictures, self._cover = _Quads(ctx, "cab.frag"), _Quads(ctx, "cab_cover.frag")
+
+    def cover(self, cab: CabFrame) -> None:
+        """Before the world, at the nearest depth, so that nothing is shaded behind the panel."""
+        if cab.cover:
+            self._ctx.enable_only(moderngl.DEPTH_TEST)
+            self._cover.draw(cab.cover, cab.window)
 
     def draw(self, cab: CabFrame, target: moderngl.Framebuffer) -> None:
         if not cab.quads:
             return
-        self._meshes.rotate()
-        (mesh, quads), texture, program = self._meshes[0], self._texture(cab.atlas), self._program
-        fill(quads, np.frombuffer(cab.quads, np.uint8).ctypes.data, len(cab.quads))
+        (cab, texture), program = self._drawable(cab), self._pictures.program
         target.use()
         self._ctx.enable_only(moderngl.BLEND)
         self._ctx.blend_func = _OVER
-        program["window"], program["light"] = cab.window, cab.light
-        program["texel"] = 1 / texture.width, 1 / texture.height
+        program["light"], program["texel"] = cab.light, (1 / texture.width, 1 / texture.height)
         texture.use(0)
         gl.glBindSampler(0, 0)
-        mesh.render(moderngl.TRIANGLE_STRIP, 4, instances=len(cab.quads) // QUAD.size)
+        self._pictures.draw(cab.quads, cab.window)
 
-    def _texture(self, atlas: U8) -> moderngl.Texture:
-        for pixels, texture in self._atlases:
-            if pixels is atlas:
-                return texture
-        if len(self._atlases) == _ATLASES_KEPT:
-            self._atlases.pop(0)[1].release()
-        texture = self._ctx.texture((atlas.shape[1], atlas.shape[0]), 4, atlas)
-        texture.repeat_x = texture.repeat_y = False
-        self._atlases.append((atlas, texture))
-        return texture
+    def _drawable(self, cab: CabFrame) -> tuple[CabFrame, moderngl.Texture]:
+        """While a new atlas goes up, a part at each frame, the last frame of the same subject stays."""
+        upload = next((each for each in self._uploads if each.pixels is cab.atlas), None) or _Upload(
+            self._ctx, cab.atlas
+        )
+        self._uploads = [*(each for each in self._uploads if each is not upload), upload]
+        last = self._last if self._last and cab.subject and self._last[0].subject == cab.subject else None
+        if not upload.advance(_UPLOAD_BYTES if last else cab.atlas.nbytes) and last:
+            return last[0]._replace(window=cab.window, light=cab.light), last[1]
+        while len(self._uploads) > _ATLASES_KEPT:
+            self._uploads.pop(0).texture.release()
+        self._last = cab, upload.texture
+        return self._last
+
+
+class _Quads:
+    def __init__(self, ctx: moderngl.Context, fragment: str) -> None:
+        vertex, fragment = ((_SHADERS / name).read_text(encoding="utf-8") for name in ("cab.vert", fragment))
+        self.program = ctx.program(vertex, fragment)
+        self._meshes: deque[tuple[moderngl.VertexArray, moderngl.Buffer]] = deque()
+        for _ in range(_BUFFERS):
+            buffer = ctx.buffer(reserve=256 * QUAD.size, dynamic=True)
+            layout = [(buffer, "4f 4f 4f 4f 1f/i", "in_top", "in_bottom", "in_cell", "in_tint", "in_glow")]
+            self._meshes.append((ctx.vertex_array(self.program, layout, skip_errors=True), buffer))
+
+    def draw(self, quads: bytes, window: Edges) -> None:
+        self._meshes.rotate()
+        mesh, buffer = self._meshes[0]
+        fill(buffer, np.frombuffer(quads, np.uint8).ctypes.data, len(quads))
+        self.program["window"] = window
+        mesh.render(moderngl.TRIANGLE_STRIP, 4, instances=len(quads) // QUAD.size)
+
+
+class _Upload:
+    def __init__(self, ctx: moderngl.Context, pixels: U8) -> None:
+        self.pixels, self._rows = pixels, 0
+        self.texture = ctx.texture((pixels.shape[1], pixels.shape[0]), 4)
+        self.texture.repeat_x = self.texture.repeat_y = False
+
+    def advance(self, most_bytes: int) -> bool:
+        """Returns whether all of it is there."""
+        band = self.pixels[self._rows : self._rows + most_bytes // self.pixels[0].nbytes]
+        if len(band):
+            self.texture.write(band, viewport=(0, self._rows, self.texture.width, len(band)))
+            self._rows += len(band)
+        return self._rows == len(self.pixels)

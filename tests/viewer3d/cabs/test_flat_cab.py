@@ -175,6 +175,17 @@ def test_windows_are_not_filled_with_clear_pixels(cab):
     assert ((right - left) * (bottom - top)).sum() == approx(640 * 240, rel=0.05)
 
 
+def test_the_world_is_spared_only_where_the_panel_hides_it(cab):
+    pixels = panel()
+    pixels[400, 300, 3] = 128
+    corners = np.frombuffer(cab(pictures={"front.ace": pixels}).shown.cover, np.float32).reshape(-1, 17)
+    covered = np.zeros((480, 640), bool)
+    for left, top, right, bottom in corners[:, [0, 1, 6, 7]].round().astype(int):
+        covered[top:bottom, left:right] = True
+    assert pixels[covered, 3].min() == 255
+    assert covered.mean() > 0.48
+
+
 def test_looking_aside_steps_through_the_views_one_at_a_time(cab):
     views = [("front.ace", 0, 0), ("left.ace", 0, -70), ("right.ace", 0, 80)]
     bench = cab(lever(), THREE | {"left.ace": panel(GREEN), "right1024.ace": panel(BLUE)}, views=views)
@@ -194,6 +205,15 @@ def test_night_and_the_cab_light_bring_their_own_pictures(cab):
     assert bench.set(cab_light=1).wait(0.1).colour(400, 400) == GREEN
     bench.daylight = 1
     assert bench.wait(0.1).colour(400, 400) == GREY
+
+
+def test_a_large_night_picture_goes_up_over_several_frames_while_the_days_is_darkened(cab):
+    bench = cab(pictures={"NIGHT/front.ace": panel(BLUE, (1600, 1200))})
+    assert bench.colour(400, 400) == GREY
+    bench.daylight = 0
+    seen = [bench.wait(0.1).colour(400, 400) for _ in range(3)]
+    assert max(seen[0]) < 35
+    assert seen[-1] == BLUE
 
 
 def test_without_night_pictures_a_tunnel_darkens_all_but_the_instruments(cab):

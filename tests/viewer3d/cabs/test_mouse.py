@@ -9,6 +9,7 @@ from viewer3d.cabs.labels import binding_ids
 from viewer3d.cabs.meanings import MEANINGS, Manner
 from viewer3d.moment import Stance
 from viewer3d.roles.bindings import BINDINGS
+from viewer3d.roles.keys import KeyNames
 
 PICTURES = {"wide.ace": strip(RED, GREEN, BLUE, size=(100, 100)), "needle.ace": strip(RED, size=(4, 40))}
 
@@ -72,7 +73,7 @@ def test_the_emergency_button_vents_the_brake_pipe(cab):
 
 def test_a_label_names_the_players_own_keys(cab):
     bench = cab(control("THROTTLE"), PICTURES)
-    bench.cab.overrides = {"throttle.up": ["J"]}
+    bench.cab.keys = KeyNames({"throttle.up": ["J"]})
     assert bench.point(250, 330).cab.label.text == "Throttle: Idle\nDrag, or use  J  and  A"
     assert bench.point(450, 330).cab.label is None
 
