@@ -37,6 +37,13 @@ def _is_driving(command: commands.Command) -> bool:
     return isinstance(command, commands.EmergencyBrake | commands.ChangeCab)
 
 
+def _set_autopilot(player: Player, command: commands.SetAutopilot) -> str:
+    """It takes the shovel too, until the player takes that back."""
+    if command.on and not player.autopilot and player.dynamics.value(Control.MANUAL_FIRING):
+        player.dynamics.set(Control.MANUAL_FIRING, 0)
+    return player.set_autopilot(command.on)
+
+
 def _change_cab(player: Player, _: commands.ChangeCab) -> str:
     if not player.train.is_standing:
         return "The train must be standing to change cabs"
@@ -64,7 +71,7 @@ _ACTIONS: dict[type[commands.Command], Callable[[Player, Any], str]] = {
     commands.ToggleControl: lambda player, command: player.dynamics.toggle(command.control),
     commands.EmergencyBrake: lambda player, _: player.dynamics.emergency(),
     commands.RechargeBrakes: lambda player, _: player.dynamics.recharge_brakes(),
-    commands.SetAutopilot: lambda player, command: player.set_autopilot(command.on),
+    commands.SetAutopilot: _set_autopilot,
     commands.SetManual: lambda player, command: player.duty.set_manual(command.on),
     commands.AskToPass: lambda player, _: ask_to_pass(player.duty),
     commands.ThrowPoints: shunting.throw_points,

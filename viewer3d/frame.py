@@ -69,6 +69,7 @@ class Sign(NamedTuple):
 
 
 class Monitor(NamedTuple):
+    height: float
     signs: tuple[Sign, ...]
     clear_to: float
     brake_at: float | None = None
@@ -124,6 +125,8 @@ class Hud(NamedTuple):
     label: Label | None = None
     prompt: Groups = ()
     """What can be done where the player is."""
+    at_desk: bool = False
+    """A cab is drawn round the player, and its controls must stay in view."""
 
 
 class RenderFrame(NamedTuple):

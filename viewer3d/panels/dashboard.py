@@ -105,11 +105,12 @@ class Dashboard:
             waiting = (ahead.waiting,) * bool(ahead.waiting and ahead.waiting not in cab.advice)
             self._hud = self._hud._replace(
                 driving=self._fitted(driving, at_desk, by_hand=not (cab.autopilot or replaying)),
-                monitor=monitor_of(ahead, cab.speed_mps, cab.limit_mps, metric=metric)
+                monitor=monitor_of(ahead, cab.speed_mps, cab.limit_mps, metric=metric, short=at_desk)
                 if self._open[Action.MONITOR]
                 else None,
                 next_stop=cards.next_stop(stop, snapshot.clock_s) if stop else None,
-                messages=waiting + tuple(self._messages)[-_MOST_MESSAGES:],
+                messages=waiting + tuple(self._messages)[-(_MOST_MESSAGES - at_desk) :],
+                at_desk=at_desk,
                 paused=not time_speed,
                 paused_keys=() if time_speed else tuple(Row(does, self._keys.of(id_)) for id_, does in _PAUSED.items()),
                 prompt=self._player.prompt(self._keys, metric=metric),
@@ -117,13 +118,14 @@ class Dashboard:
         return self._hud
 
     def _fitted(self, driving: Driving, at_desk: bool, *, by_hand: bool) -> Driving:
-        """To the player: with the key that answers its advice, and out of the way of the cab."""
+        """To the player: with the key that answers its advice, and out of the way of what is close by."""
         if by_hand and (step := coach.step_for(driving.advice)):
             advice = step.lesson if self._is_coaching and step.lesson else driving.advice
             driving = driving._replace(advice=advice, advice_keys=self._keys.with_pad(*step.ids))
             self.hint = step.control if self._is_coaching else None
-        if at_desk and not self._open[Action.GAUGES]:
-            return driving._replace(strip=readouts.strip(driving, firing=self._player.situation.role == Role.FIREMAN))
+        role = self._player.situation.role
+        if (at_desk or role in (Role.PASSENGER, Role.BRAKEMAN)) and not self._open[Action.GAUGES]:
+            return driving._replace(strip=readouts.strip(driving, firing=role == Role.FIREMAN))
         return driving
 
     def _listen(self, snapshot: Snapshot, replaying: bool) -> None:

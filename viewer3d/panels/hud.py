@@ -39,8 +39,10 @@ def draw_hud(canvas: Canvas, hud: Hud) -> None:
         )
     for message in hud.messages:
         top += canvas.banner(top, message) + 6
-    if hud.prompt and not hud.graphs:
-        key_lists.draw_prompt(canvas, hud.prompt, _STRIP_HEIGHT * bool(hud.driving and hud.driving.strip))
+    if hud.prompt and hud.at_desk:
+        key_lists.draw_prompt(canvas, hud.prompt, top=MARGIN + 100 * bool(hud.next_stop))
+    elif hud.prompt and not hud.graphs:
+        key_lists.draw_prompt(canvas, hud.prompt, above=_STRIP_HEIGHT * bool(hud.driving and hud.driving.strip))
     if hud.label:
         _label(canvas, hud.label)
     if hud.card:
@@ -76,7 +78,7 @@ def _strip(canvas: Canvas, driving: Driving) -> None:
     rows = driving.strip[: int((canvas.width - 200) // _STRIP_CELL)]
     width, y = 186 + len(rows) * _STRIP_CELL, canvas.height - _STRIP_HEIGHT
     x = (canvas.width - width) / 2
-    canvas.panel(x, y, width, _STRIP_HEIGHT + 12)
+    canvas.panel(x, y, width, _STRIP_HEIGHT + 12, 0.9)
     canvas.text(x + 82, y + 6, driving.speed, theme.DANGER if driving.speeding else theme.TEXT, 28, align=1, bold=True)
     canvas.text(x + 87, y + 6, driving.speed_unit, theme.DIM, 13)
     canvas.disc(x + 148, y + 20, 16, SIGN_RED)
@@ -102,7 +104,7 @@ def _label(canvas: Canvas, label: Label) -> None:
 def _line_ahead(canvas: Canvas, driving: Driving, ahead: Monitor | None) -> None:
     left = canvas.width - MARGIN - _LINE_WIDTH
     x, y, right = left + PADDING, MARGIN + PADDING - 3, canvas.width - MARGIN - PADDING
-    top = MARGIN + (monitor.HEIGHT if ahead else 0)
+    top = MARGIN + (ahead.height if ahead else 0)
     canvas.panel(left, MARGIN, _LINE_WIDTH, top - MARGIN + 2 * PADDING + 26 + len(driving.line) * _GAUGE_LINE)
     if ahead:
         monitor.draw_monitor(canvas, ahead, left, y + 30, _LINE_WIDTH)

@@ -26,15 +26,17 @@ def draw_help(canvas: Canvas, groups: Groups) -> None:
         _groups(canvas, column, left + k * (index * _COLUMN + _GAP), top + k * PADDING, _COLUMN - 2 * _GAP, k)
 
 
-def draw_prompt(canvas: Canvas, groups: Groups, above: float) -> None:
-    """At the bottom right."""
+def draw_prompt(canvas: Canvas, groups: Groups, *, above: float = 0.0, top: float | None = None) -> None:
+    """At the bottom right, or with `top` at the left."""
     widths = [canvas.measure(title, 17, bold=True)[0] for title, _ in groups]
     widths += [
         canvas.measure(row.label, 15)[0] + 20 + _caps_width(canvas, row.text) for _, rows in groups for row in rows
     ]
     width = 20 * (max(widths) // 20 + 1)  # In steps, so that it holds still while a distance counts down.
     height = sum(len(rows) + _HEADING_ROWS for _, rows in groups) * _ROW + PADDING
-    left, top = canvas.width - MARGIN - width - 2 * PADDING, canvas.height - MARGIN - above - height
+    left = MARGIN
+    if top is None:
+        left, top = canvas.width - MARGIN - width - 2 * PADDING, canvas.height - MARGIN - above - height
     canvas.panel(left, top, width + 2 * PADDING, height)
     _groups(canvas, groups, left + PADDING, top + PADDING - 2, width, 1.0)
 

@@ -16,11 +16,10 @@ from viewer3d.panels.readouts import distance_text, speed_text
 from viewer3d.ui import theme
 
 REACH_M = 5000.0
-HEIGHT = 300.0
 
+_HEIGHT, _SHORT_HEIGHT, _ENDS = 300.0, 200.0, 48.0
+_LABEL_ROW = 21.0
 _MOST_SIGNS = 8
-_ROW = 1 / 12
-"""The share of the strip that a sign's label needs."""
 _BRAKE_SOON_S = 10.0
 _TITLES = {
     MarkKind.SIGNAL: "Signal",
@@ -35,10 +34,12 @@ _NO_FURTHER = (MarkKind.AUTHORITY, MarkKind.TRAIN, MarkKind.BUFFERS)
 _LONGEST_LABEL = 19
 
 
-def monitor_of(ahead: Ahead, speed_mps: float, limit_mps: float, *, metric: bool) -> Monitor:
-    marks = _news(ahead.marks, limit_mps)
-    labelled = _worth_a_label(marks)
-    places = _spread([_height(mark.distance_m) for mark in labelled])
+def monitor_of(ahead: Ahead, speed_mps: float, limit_mps: float, *, metric: bool, short: bool = False) -> Monitor:
+    """A short one keeps clear of a cab's desk."""
+    marks, height = _news(ahead.marks, limit_mps), _SHORT_HEIGHT if short else _HEIGHT
+    row = _LABEL_ROW / (height - _ENDS)
+    labelled = _worth_a_label(marks, min(_MOST_SIGNS, int(1 / row)))
+    places = _spread([_height(mark.distance_m) for mark in labelled], row)
     lamps = [mark for mark in marks if mark.kind == MarkKind.SIGNAL and mark not in labelled][:_MOST_SIGNS]
     signs = (
         *(_sign(mark, place, metric) for mark, place in zip(labelled, places, strict=True)),
@@ -46,12 +47,17 @@ def monitor_of(ahead: Ahead, speed_mps: float, limit_mps: float, *, metric: bool
     )
     clear_m = min((mark.distance_m for mark in ahead.marks if _bars_the_way(mark)), default=REACH_M)
     if ahead.brake_m >= REACH_M or abs(speed_mps) < 1:
-        return Monitor(signs, _height(clear_m))
+        return Monitor(height, signs, _height(clear_m))
     if ahead.brake_m <= 0:
-        return Monitor(signs, _height(clear_m), 0.0, "Brake now", Tone.DANGER)
+        return Monitor(height, signs, _height(clear_m), 0.0, "Brake now", Tone.DANGER)
     tone = Tone.CAUTION if ahead.brake_m < _BRAKE_SOON_S * abs(speed_mps) else Tone.DIM
     return Monitor(
-        signs, _height(clear_m), _height(ahead.brake_m), f"Brake in {distance_text(ahead.brake_m, metric)}", tone
+        height,
+        signs,
+        _height(clear_m),
+        _height(ahead.brake_m),
+        f"Brake in {distance_text(ahead.brake_m, metric)}",
+        tone,
     )
 
 
@@ -83,21 +89,21 @@ def _news(marks: tuple[Mark, ...], limit_mps: float) -> list[Mark]:
     return news
 
 
-def _worth_a_label(marks: list[Mark]) -> list[Mark]:
+def _worth_a_label(marks: list[Mark], most: int) -> list[Mark]:
     """Of the clear signals, only the next. When there are too many, those to stop at come first, then the nearest."""
     first_signal = next((mark for mark in marks if mark.kind == MarkKind.SIGNAL), None)
     telling = [
         mark for mark in marks if mark is first_signal or mark.speed_mps < math.inf or mark.aspect < Aspect.CLEAR_1
     ]
-    urgent = sorted(telling, key=lambda mark: mark.speed_mps > 0)[:_MOST_SIGNS]
+    urgent = sorted(telling, key=lambda mark: mark.speed_mps > 0)[:most]
     return sorted(urgent, key=lambda mark: mark.distance_m)
 
 
-def _spread(heights: list[float]) -> list[float]:
+def _spread(heights: list[float], row: float) -> list[float]:
     """Each near its own height, but a row from the next: midway between pushing them all up and all down."""
-    packed = np.array(heights) - _ROW * np.arange(len(heights))
+    packed = np.array(heights) - row * np.arange(len(heights))
     middle = (np.maximum.accumulate(packed) + np.minimum.accumulate(packed[::-1])[::-1]) / 2
-    return list(np.clip(middle, 0.0, 1 - _ROW * (len(heights) - 1)) + _ROW * np.arange(len(heights)))
+    return list(np.clip(middle, 0.0, 1 - row * (len(heights) - 1)) + row * np.arange(len(heights)))
 
 
 def _sign(mark: Mark, label_at: float, metric: bool) -> Sign:
@@ -116,7 +122,7 @@ def _sign(mark: Mark, label_at: float, metric: bool) -> Sign:
 
 
 def draw_monitor(canvas: Canvas, monitor: Monitor, left: float, top: float, width: float) -> None:
-    foot, length, track = top + HEIGHT - 34, HEIGHT - 48, left + PADDING + 62
+    foot, length, track = top + monitor.height - 34, monitor.height - _ENDS, left + PADDING + 62
     canvas.box(track - 2, foot - length, 4, length, theme.HOVERED)
     canvas.box(track - 2, foot - length * monitor.clear_to, 4, length * monitor.clear_to, theme.GOOD, 0.55)
     canvas.box(track - 5, foot + 1, 10, 22, theme.TEXT, rounding=3)

@@ -204,7 +204,7 @@ _GAME = (
     _one("time.normal", "Time at normal speed", "Ctrl+Alt+Home"),
     _one("show.hud", "HUD on or off", "F5"),
     _ways("show", "Show", forces="Shift+F5", threads="F3"),
-    _one("show.gauges", "All the gauges, in the cab", "Ctrl+F5"),
+    _one("show.gauges", "All the gauges, or a strip", "Ctrl+F5"),
     _one("screenshot", "Screenshot", "Print Screen", "F12"),
     _one("full_screen", "Full screen", "Alt+Enter"),
     _one("quit", "Quit", "Ctrl+Q"),

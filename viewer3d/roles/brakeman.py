@@ -19,6 +19,7 @@ from viewer3d.roles.trainman import NOT_OFF, NOT_ON, Trainman, joint, number_of
 from viewer3d.view import View
 
 _POINTS_IN_SIGHT_M = 120.0
+_AT_THE_JOINT_M = 2.5
 _OUT_OF_REACH = {
     "work.points": "There are no points within reach",
     "work.coupling": "You are not beside a coupling",
@@ -60,8 +61,9 @@ class Brakeman(Trainman):
         rake, number = here.rake, number_of(here)
         match id_:
             case "brakeman.forward" | "brakeman.back":
-                number += 1 if id_ == "brakeman.back" else -1
-                return self._go_to(joint(rake, number), subject)
+                way = 1 if id_ == "brakeman.back" else -1
+                is_short_of_it = self.afoot and way * self._offset_m(here)[1] > _AT_THE_JOINT_M
+                return self._go_to(joint(rake, number if is_short_of_it else number + way), subject)
             case "brakeman.front" | "brakeman.rear":
                 rake = subject.own if self._walker else rake
                 return self._go_to(joint(rake, len(rake.cars) * (id_ == "brakeman.rear")), subject)
@@ -90,7 +92,7 @@ class Brakeman(Trainman):
 
     def _go_to(self, berth: Berth, subject: Subject) -> str:
         was_afoot = self.afoot
-        self._take_step(berth)
+        self._take_step(berth, self._side_of(self._nearest_end(subject) if was_afoot else self._berth))
         if was_afoot:
             self._stand_beside(subject)
         number, count = number_of(berth), len(berth.rake.cars)
@@ -104,14 +106,22 @@ class Brakeman(Trainman):
             if down:
                 self._stand_beside(subject)
             else:
-                is_on_right = here.rake.local(here.car, self._feet_m())[0] * here.rake.forward(here.car) > 0
-                self._take_step(here, 1 if is_on_right else -1)
+                self._take_step(here, self._side_of(here))
         return f"{self.name}: {'on the ground' if down else f'riding on {here.rake.cars[here.car].name}'}"
 
     def _nearest_end(self, subject: Subject) -> Berth:
         feet_m = self._feet_m()
         _, rake, car = subject.nearest(feet_m)
         return Berth(rake, car, 1 if rake.local(car, feet_m)[2] > 0 else -1)
+
+    def _offset_m(self, berth: Berth) -> tuple[float, float]:
+        """How far he is from that end of a car: to the right of the train, and towards its front."""
+        rake, car, end = berth
+        x_m, _, z_m = rake.local(car, self._feet_m()).tolist()
+        return rake.forward(car) * x_m, rake.forward(car) * (z_m - end * rake.cars[car].size_m[2] / 2)
+
+    def _side_of(self, berth: Berth) -> int:
+        return 1 if self._offset_m(berth)[0] > 0 else -1
 
     def _feet_m(self) -> F64:
         x_m, _, z_m = self._step_m

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,9 +13,10 @@ from run.start import StartOptions, resolve_start
 from simulator.commands import MoveControl, ReleaseControl, SetControl
 from tests.viewer3d.roles.stage import Stage, down, up
 from viewer3d.inputs import KeyEvent, Sticks
+from viewer3d.panels.key_lists import draw_help
 from viewer3d.roles.bindings import BINDINGS, GROUPS, PAD, Role, Situation, conflicts, meanings
 from viewer3d.roles.keyboard import Keyboard
-from viewer3d.roles.keys import EFFECTS
+from viewer3d.roles.keys import EFFECTS, KeyNames
 
 PROJECT = Path(__file__).parents[3]
 
@@ -116,7 +118,7 @@ def test_a_newcomer_who_presses_what_the_coach_shows_gets_under_way(activity, de
 
 
 def test_a_gamepad_answers_the_briefing_and_drives_the_train(demo_content):
-    stage = Stage(simulator=build_simulator(resolve_start(StartOptions())), attended=True)
+    stage = Stage(simulator=build_simulator(resolve_start(StartOptions(activity="1_morning"))), attended=True)
 
     def push(button, seconds=0.05):
         stage.frame(seconds, keys=(KeyEvent(button, True, button),), sticks=Sticks())
@@ -131,3 +133,16 @@ def test_a_gamepad_answers_the_briefing_and_drives_the_train(demo_content):
     assert stage.wait(20, 2, sticks=Sticks()).snapshot.cab.speed_mps > 2
     push("Pad Y")
     assert stage.said == "Front railfan"
+
+
+@pytest.mark.parametrize("size", [(640, 480), (1280, 720), (1920, 1080)])
+def test_the_longest_help_fits_the_window(size):
+    boxes = []
+    canvas = SimpleNamespace(width=size[0], height=size[1], measure=lambda text, size_pt, **_: (7 * len(text), size_pt))
+    canvas.panel = canvas.box = lambda x, y, width, height, *_, **__: boxes.append((x, y, x + width, y + height))
+    canvas.text = canvas.fitted = lambda x, y, *_, **__: boxes.append((x, y, x, y))
+    keys = KeyNames({})
+    keys.has_pad = True
+    draw_help(canvas, keys.help(Situation(Role.BRAKEMAN, "steam", afoot=True)))
+    assert len(boxes) > 300
+    assert all(left >= 0 and top >= 0 and right <= size[0] and foot <= size[1] for left, top, right, foot in boxes)

@@ -123,6 +123,12 @@ def test_a_brakeman_goes_from_car_to_car_and_to_the_ends(afoot):
     assert stage.press("7").eye[2] == approx(220, abs=2.5)
 
 
+def test_on_foot_the_next_coupling_is_the_next_from_where_he_stands_and_on_his_side():
+    stage = Stage(role=6).press("Ctrl+Right", "Page Down").hold("Left", 2).hold("Up", 3)
+    assert (stage.eye[0] > 2, 283 < stage.eye[2] < 289) == (True, True)
+    assert (stage.press("Ctrl+Right").eye[2], stage.eye[0] > 2) == (approx(280, abs=0.5), True)
+
+
 def test_a_brakeman_climbs_onto_the_nearest_car_even_of_another_train():
     stage = Stage(role=6, others=[(360, WAGON, WAGON)]).press("Page Down")
     stage.viewer.cast.camera.yaw_r = 0.0
@@ -187,7 +193,7 @@ def test_another_train_can_be_watched_and_any_crew_role_comes_back():
 
 
 def test_roles_go_with_the_player_back_in_time_and_to_another_train(demo_content):
-    start = resolve_start(StartOptions())
+    start = resolve_start(StartOptions(activity="1_morning"))
     simulator = build_simulator(start)
     recorder = start_recording(start, simulator)
     recorder.snapshot = simulator.snapshot

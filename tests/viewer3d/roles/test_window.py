@@ -14,13 +14,15 @@ from tests.viewer3d.roles.window import playing
 
 ROLES = {
     "2": "Front railfan", "3": "Rear railfan", "4": "Lineside railfan", "5": "Passenger", "6": "Front brakeman",
-    "7": "Rear brakeman", "9": "Fireman", "1": "Engineer",
+    "7": "Rear brakeman", "1": "Engineer",
 }  # fmt: skip
 
 
 @pytest.fixture(scope="module")
 def game(tmp_path_factory, demo_content):
-    with playing(tmp_path_factory.mktemp("window"), "--fps=10", "--seconds=3000", size=(320, 200)) as game:
+    with playing(
+        tmp_path_factory.mktemp("window"), "--activity=1_morning", "--fps=10", "--seconds=3000", size=(320, 200)
+    ) as game:
         yield game
 
 
@@ -36,6 +38,7 @@ def test_a_walk_through_all_the_roles(game):
         game.until(lambda now: True, len(game.frames) + 2)
         pictures += wait_for(is_new, f"the {name}'s view", 30)
     assert min(itertools.starmap(math.dist, itertools.combinations(eyes, 2))) > 0.3
+    assert game.press("9", lambda now: now["role"] == "Fireman")["where"] == "CAB"
     game.press("Right", lambda now: now["where"] == "HEAD_OUT")
     game.press("Left", lambda now: now["where"] == "CAB")
     game.press("Next", lambda now: now["afoot"])

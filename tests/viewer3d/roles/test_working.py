@@ -125,3 +125,4 @@ def test_the_fireman_fires_while_the_autopilot_drives(demo_content):
     stage.tap("I", *["Ctrl+R"] * 5).wait(20, 2)
     assert (gauge("Fire") > fire + 0.05, gauge("Water glass") > water + 0.01) == (True, True)
     assert stage.snapshot.cab.autopilot
+    assert stage.tap("Alt+A").tap("Alt+A").wait(1).offered == {"Take the shovel": "Ctrl+F"}
