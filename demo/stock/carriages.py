@@ -229,7 +229,7 @@ def _painted(livery: Livery, plan: Plan) -> Sheet:
         sides.band(around(y, 0.04), livery.lining)
         sides.band(around(y, 0.012), darker(livery.body, 0.5))
     sides.band((EAVES_M, 4), ROOF)
-    sheet.ends.band((0.9, 4), darker(FRAME, 0.8))
+    sheet.ends.band((0.9, 4), darker(livery.body, 0.85))
     sheet.top.band((-1.5, 1.5), ROOF)
     for z in np.arange(-8.4, 9, 1.2):
         sheet.top.fill(around(z, 0.03), (-1.5, 1.5), darker(ROOF, 0.82))

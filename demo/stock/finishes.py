@@ -50,8 +50,8 @@ def _lumps(colour: Colour, contrast: float) -> Image.Image:
 
 
 def _grain(colour: Colour, contrast: float, *, upright: bool) -> Image.Image:
-    grain = np.repeat(clouds("grain", _SIZE, 14, 1)[:8], _SIZE // 8, axis=0)
-    grain = sum(np.roll(grain, step, axis=0) for step in range(0, 32, 2)) / 12
+    rows = np.repeat(clouds("grain", _SIZE, 14, 1)[:8], _SIZE // 8, axis=0)
+    grain = np.sum([np.roll(rows, step, axis=0) for step in range(0, 32, 2)], axis=0) / 12
     return picture(shade(colour, 1 + contrast * (grain if upright else np.transpose(grain))))
 
 

@@ -10,6 +10,8 @@ from physics.cars import TrainCar
 from simulator.snapshot import Interior, Load
 
 _FURTHEST_M = 100.0
+_MODERN_FROM_M = 23.5
+"""A coach this long is taken to be too recent for wood panelling."""
 
 
 def loads_of(car: TrainCar) -> Iterator[Load]:
@@ -29,11 +31,11 @@ def loads_of(car: TrainCar) -> Iterator[Load]:
             yield replace(named, shape=str(file))
 
 
-def interior_of(car: TrainCar, demo_coach: Callable[[], TrainCar]) -> Interior | None:
+def interior_of(car: TrainCar, stand_in_for: Callable[[str], TrainCar]) -> Interior | None:
     seats = car.wagon.seats
     if not (seats or car.kind == "carriage" or car.wagon.passengers > 0):
         return None
-    coach = demo_coach()
+    coach = stand_in_for("unit_trailer" if car.size_m[2] > _MODERN_FROM_M or car.kind == "engine" else "coach")
     stand_in = str(coach.beside(coach.wagon.seats[0].shape)) if coach.wagon.seats else ""
     named = car.wagon.inside.shape if car.wagon.inside else ""
     if seats and (own := car.beside(named)):

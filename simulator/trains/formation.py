@@ -102,7 +102,7 @@ class Depot:
             if car.source and not car.shape_file:
                 warn_missing(car.shape or "The shape", "drawing one of the demo's vehicles", used_by=car.source)
             shape = str(self._stand_in(_kind_of(car)).shape_file)
-            self._looks[car] = look_of(car, shape, interior_of(car, lambda: self._stand_in("coach")))
+            self._looks[car] = look_of(car, shape, interior_of(car, self._stand_in))
         return self._looks[car]
 
     def _car(self, entry: ConsistCar, kind: str, named_in: Path) -> TrainCar:

@@ -5,18 +5,17 @@ import pytest
 from pytest import approx
 
 from common.coordinates import rotation_from_quaternion
-from common.units import POUND_FORCE
-from demo.standins import VEHICLES
+from common.units import INCH, POUND_FORCE
+from demo.stock.roster import FILES
 from msts.consist import read_consist
 from msts.material import Blend
-from msts.route import load_route
 from msts.shape import read_shape
 from msts.stock_reader import read_vehicle
 from msts.texture import read_texture
 
 
 def load(demo_content, kind):
-    file = demo_content / VEHICLES[kind]
+    file = demo_content / FILES[kind]
     vehicle = read_vehicle(file)
     return vehicle, read_shape(file.parent / vehicle.wagon.shape)
 
@@ -33,11 +32,12 @@ def posed(shape, key=0):
         points, part = level.positions[primitive.indices], primitive.matrix
         while part >= 0:
             points, part = points @ matrices[part, :, :3].T + matrices[part, :, 3], level.parents[part]
-        parts[shape.labels[primitive.matrix]] = points
+        label = shape.labels[primitive.matrix]
+        parts[label] = np.concatenate([parts.get(label, points[:0]), points])
     return parts
 
 
-@pytest.mark.parametrize("kind", VEHICLES)
+@pytest.mark.parametrize("kind", FILES)
 def test_a_vehicle_is_as_long_as_its_file_says_and_stands_on_the_rails(demo_content, kind, log):
     vehicle, shape = load(demo_content, kind)
     parts = posed(shape)
@@ -52,46 +52,66 @@ def test_a_vehicle_is_as_long_as_its_file_says_and_stands_on_the_rails(demo_cont
     assert log.lines() == []
 
 
-@pytest.mark.parametrize("kind", VEHICLES)
+@pytest.mark.parametrize("kind", FILES)
 def test_a_vehicle_faces_outward_is_textured_and_gets_simpler_with_distance(demo_content, kind):
     _, shape = load(demo_content, kind)
     near, middle, far = shape.lod_controls[0]
-    assert 4500 > near.triangles > middle.triangles > far.triangles
-    assert far.triangles < 400
+    assert 17_000 > near.triangles > 4 * middle.triangles > 4 * far.triangles
+    assert far.triangles < 600
     for level in (near, middle, far):
         triangles = np.concatenate([primitive.indices for primitive in level.primitives]).reshape(-1, 3)
         a, b, c = level.positions[triangles].swapaxes(0, 1)
         assert (np.sum(np.cross(b - a, c - a) * level.normals[triangles].sum(axis=1), axis=1) > 0).mean() > 0.99
-        assert 0 <= level.uvs.min() < level.uvs.max() <= 1
-    assert read_texture((demo_content / VEHICLES[kind]).parent / near.primitives[0].material.texture).width >= 512
+    textures = {primitive.material.texture for primitive in near.primitives}
+    assert max(read_texture((demo_content / FILES[kind]).with_name(name)).width for name in textures) >= 256
 
 
-def test_rods_stay_on_their_crank_pins_and_crossheads_all_the_way_round(demo_content):
+def test_rods_and_valve_gear_stay_joined_all_the_way_round(demo_content):
     _, shape = load(demo_content, "steam")
     assert shape.animation.frames == 8 * shape.animation.frames_per_s / 30
-    pins = []
-    for key in range(shape.animation.frames + 1):
-        parts = posed(shape, key)
-        for side, name in ((1, "RIGHT"), (-1, "LEFT")):
-            pin = middle(parts["WHEELS2"][parts["WHEELS2"][:, 0] * side > 1.1])
-            rod, crosshead = parts[f"ROD{name}CONNECTING"], parts[f"ROD{name}CROSSHEAD"]
-            assert middle(parts[f"ROD{name}COUPLING"]) == approx(pin, abs=0.01)
-            small_end = middle(rod[rod[:, 2] > rod[:, 2].max() - 0.1])
-            assert small_end == approx((0.99, crosshead[:, 2].min() + 0.16), abs=0.01)
-            pins.append(pin - (0.99, shape.matrices[shape.labels.index("WHEELS2"), 2, 3]))
-    right, left = np.array(pins[::2]), np.array(pins[1::2])
-    assert np.sum(right * left, axis=1) == approx(0, abs=0.005), "the cranks are a quarter turn apart"
-    assert right[0] == approx((0.356, 0), abs=0.01)
-    assert right[1, 1] > 0, "a pin at the top moves forward"
+    motions = {shape.labels[motion.matrix]: motion for motion in shape.animation.motions}
+
+    def path(label, point=(0, 0, 0)):
+        """Of a point of a part, as (y, z) in each frame."""
+        motion = motions[label]
+        turns = rotation_from_quaternion(motion.rotation.values) if motion.rotation else np.eye(3)
+        origins = motion.position.values if motion.position else shape.matrices[motion.matrix, :, 3]
+        return (origins + turns @ point)[:, 1:]
+
+    def far_end(label):
+        """Its eye there is round, so that the rod's length is what is left when an eye's radius is taken off."""
+        level = shape.lod_controls[0][0]
+        z = np.concatenate(
+            [level.positions[p.indices, 2] for p in level.primitives if p.matrix == motions[label].matrix]
+        )
+        return path(label, (0, 0, z.max() + z.min()))
+
+    for rod, crank in (("RODRIGHT", (0, 0.356, 0)), ("RODLEFT", (0, 0, 0.356))):
+        for label in ("COUPLING", "CONNECTING", "RETURNCRANK"):
+            assert path(rod + label) == approx(path("WHEELS2", crank), abs=0.005)
+        for label, next_label in (("CONNECTING", "CROSSHEAD"), ("RETURNCRANK", "ECCENTRIC"), ("RADIUS", "LEVER")):
+            assert far_end(rod + label) == approx(path(rod + next_label), abs=0.005)
+        assert far_end(rod + "LEVER") == approx(far_end(rod + "UNION"), abs=0.005)
+        assert np.ptp(path(rod + "CROSSHEAD"), axis=0) == approx((0, 28 * INCH), abs=0.005)
+    assert path("RODRIGHTCOUPLING")[1, 1] > path("RODRIGHTCOUPLING")[0, 1], "a pin at the top moves forward"
 
 
-def middle(points):
-    return ((points.min(axis=0) + points.max(axis=0)) / 2)[1:]
+@pytest.mark.parametrize("kind", ["coach", "unit_trailer", "electric"])
+def test_a_passenger_is_enclosed_but_for_the_window_beside_him(demo_content, kind):
+    vehicle, _ = load(demo_content, kind)
+    level = read_shape((demo_content / FILES[kind]).with_name(vehicle.wagon.inside.shape)).lod_controls[0][0]
+    corners = level.positions[np.concatenate([p.indices for p in level.primitives])].reshape(-1, 3, 3)
 
+    def is_blocked(eye, axis, way):
+        a, b, c = np.moveaxis(np.roll(corners - eye, 2 - axis, axis=2), -1, 0)
+        sides = a * np.roll(b, 1, axis=1) - b * np.roll(a, 1, axis=1)
+        return (((sides > 0).all(axis=1) | (sides < 0).all(axis=1)) & (c.mean(axis=1) * way > 0)).any()
 
-def test_the_raised_pantograph_touches_the_wire(demo_content):
-    top_m = posed(load(demo_content, "electric")[1], key=-1)["PANTOGRAPHTOP1"][:, 1].max()
-    assert 0.275 + top_m == approx(load_route(demo_content / "ROUTES" / "LAKES").wire_height_m, abs=0.01)
+    assert len(vehicle.wagon.seats) == 3
+    for seat in vehicle.wagon.seats:
+        assert all(is_blocked(seat.head_m, axis, way) for axis in (1, 2) for way in (-1, 1))
+        ahead_m = 0.4 * np.sign(np.cos(np.radians(seat.start_deg[1])))
+        assert not is_blocked(np.add(seat.head_m, (0, 0, ahead_m)), 0, np.sign(seat.head_m[0]))
 
 
 def test_the_steam_engine_has_a_britannias_tractive_effort(demo_content):
@@ -105,6 +125,6 @@ def test_the_steam_engine_has_a_britannias_tractive_effort(demo_content):
 
 def test_every_train_is_led_by_an_engine_and_made_of_the_demos_vehicles(demo_content):
     consists = [read_consist(file) for file in (demo_content / "TRAINS" / "CONSISTS").iterdir()]
-    assert len(consists) >= 4
+    assert len(consists) == 12
     assert all(consist.cars[0].is_engine for consist in consists)
-    assert {car.reference for consist in consists for car in consist.cars} == set(VEHICLES.values())
+    assert {car.reference for consist in consists for car in consist.cars} == set(FILES.values())

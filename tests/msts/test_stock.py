@@ -206,3 +206,25 @@ def test_a_sum_may_have_spaces_and_a_negative_number_is_no_sum(tmp_path, log):
 def test_gear_forces_may_come_from_the_open_rails_key(tmp_path):
     text = "Wagon ( x Mass ( 30t ) ) Engine ( x ORTSGearBoxTractiveForceAtSpeed ( 20kN 10kN ) )"
     assert read(tmp_path, text).engine.diesel.gear_forces_n == (20e3, 10e3)
+
+
+def test_lights_seats_loads_and_effects_are_read_as_files_write_them(tmp_path, log):
+    file = tmp_path / "x.eng"
+    file.write_text("""SIMISA@@@@@@@@@@JINX0D0t______
+    Wagon ( x FreightAnim ( coal.s 2.5 1.2 )
+      Lights ( 7 Light ( comment( wrong count ) Type ( 1 ) Conditions ( Headlight ( 3 ) Unit ( 2 ) ) Cycle ( 1 )
+        States ( 1 State ( LightColour ( 80e01000 ) Position ( 0 3.5 9 ) Azimuth ( -180 -180 -180 )
+          Radius ( 400 ) ) ) ) )
+      Inside ( PassengerCabinFile ( in.s ) PassengerCabinHeadPos ( 1 2.4 -3 ) Sound ( in.sms ) )
+      ORTSAlternatePassengerViewPoints ( ORTSAlternatePassengerViewPoint ( PassengerCabinHeadPos ( -1 2.4 5 ) ) ) )
+    Engine ( x Effects ( SteamSpecialEffects ( comment ( x y z ) StackFX ( 0 4 5  0 1 0  0.4 ) WhistleFX ( 0 4 ) ) ) )
+    """)
+    vehicle = read_vehicle(file)
+    wagon, (light,) = vehicle.wagon, vehicle.wagon.lights
+    assert (light.kind, light.conditions.headlight, light.conditions.unit, light.bounces) == (1, 3, 2, 1)
+    assert (light.states[0].colour, light.states[0].radius_m) == (0x80E01000, 400)
+    assert (wagon.inside.shape, wagon.inside.sound, wagon.sound) == ("in.s", "in.sms", "")
+    assert [seat.head_m for seat in wagon.seats] == [(1, 2.4, -3), (-1, 2.4, 5)]
+    assert msgspec.structs.astuple(wagon.freight_anims[0]) == ("coal.s", 2.5, 1.2, 1)
+    assert [(each.name, each.width_m) for each in vehicle.engine.steam.emitters] == [("stackfx", 0.4)]
+    assert log.lines() == []

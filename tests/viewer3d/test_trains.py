@@ -40,7 +40,8 @@ def posed(rolled_m=0.0, radius_m=1e9, speed_mps=0.0, pending_s=0.0):
     rows = (np.array([value], float) for value in (speed_mps, rolled_m, 0.0))
     viewer = TrainViewer((LOOK,))
     viewer.stand(TrainSnapshot(0, viewer.cars, bogies[None], tangents[None], *rows, np.zeros(1, DOING)), pending_s)
-    return viewer.placements(Scene(rigged={"van.s": (0, rig_of(VAN)[0])}))
+    viewer.fit(Scene(rigged={"van.s": (0, rig_of(VAN)[0])}), 0.0)
+    return viewer.placements()
 
 
 def moved(row, point):

@@ -26,7 +26,8 @@ def sprite_instances(sprites: Sequence[Records], eye: F64) -> F32 | None:
     instances = np.empty((len(rows), 9), np.float32)
     instances[:, :3], instances[:, 3:] = rows["position"] - eye, rows["rest"]
     from_eye = instances[:, :3]
-    return frozen(instances.take(np.einsum("ij,ij->i", from_eye, from_eye).argsort()[::-1], axis=0))
+    far_to_near: F32 = instances.take(np.einsum("ij,ij->i", from_eye, from_eye).argsort()[::-1], axis=0)
+    return frozen(far_to_near)
 
 
 class Sprites:

@@ -10,6 +10,7 @@ from numba import types
 from common.arrays import F32, F64, Records
 from common.kernels import array_type, entry_kernel, kernel
 from physics.doings import DOING
+from physics.records import Row
 from viewer3d.model import PART_POSE, PLACEMENT
 from viewer3d.trains.rig import NODE, ORIGIN_ABOVE_LINE_M, PHASES, Drive
 
@@ -72,7 +73,7 @@ def _is_on(drive: int, doing: Records, wipes: bool) -> bool:
 
 
 @kernel
-def _worked(share: float, node: Records, is_on: bool, elapsed_s: float) -> float:
+def _worked(share: float, node: Row, is_on: bool, elapsed_s: float) -> float:
     """How far through its cycle a part is that a switch works."""
     step: float = elapsed_s / node["period"]
     if node["drive"] < Drive.WIPERS.value:

@@ -10,6 +10,7 @@ from numba import types
 from common.arrays import F64, Records
 from common.kernels import array_type, entry_kernel, kernel
 from physics.doings import DOING
+from physics.records import Row
 from viewer3d.graphics import Graphics
 from viewer3d.things import SPRITE
 from viewer3d.trains.posing import CAR_POSE, in_world
@@ -59,13 +60,13 @@ def _noise(seed: float) -> float:
 
 
 @kernel
-def _flow(fume: int, doing: Records, beat: float) -> tuple[float, float, float]:
+def _flow(fume: int, doing: Row, beat: float) -> tuple[float, float, float]:
     """Strength, grey and opacity. `beat` falls from 1 to 0 after each stroke of a piston."""
     running, strength = doing["running"] > 0, 0.0
     if fume == Fume.EXHAUST.value:
         # Fuel runs ahead of the air while the engine gathers speed, and again when it labours.
         clag = min(2.5 * max(doing["throttle"] - doing["rpm"], 0.0) + 0.7 * doing["effort"] * doing["throttle"], 1.0)
-        strength = 0.25 + 0.75 * min(max(doing["rpm"] + 0.0, clag), 1.0)
+        strength = 0.25 + 0.75 * min(max(doing["rpm"], clag), 1.0)
         return strength * running, 0.6 - 0.42 * np.sqrt(clag), 0.08 + 0.06 * doing["rpm"] + 0.2 * clag
     if fume == Fume.CHIMNEY.value:
         work = min(np.sqrt(max(doing["exhaust"], 0.0)) * 1.25, 1.0) * (0.25 + 0.75 * beat)

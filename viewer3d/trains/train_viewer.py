@@ -34,18 +34,24 @@ class Fittings:
                 rows.append((car, loaded[file][0], first_node[file], counts[file], offset_m, scale, sinks_m, *radii_m))
         self.rows, self.nodes = np.array(rows, FITTING), joined([rig.nodes for _, rig in loaded.values()], NODE)
         self.shares = np.full(len(rows) + self.rows["nodes"].sum(), np.nan)
+        self._files = [shape.file for _, shape in shapes if shape.file in loaded]
+
+    def renumber(self, scene: Scene) -> None:
+        """Loading another train's shape may have moved these among the scene's models."""
+        self.rows["model"] = [scene.rigged[file][0] for file in self._files]
 
 
 class TrainViewer:
     """Each frame, `stand` it, and if it is near enough to see, `fit` it and ask for what is to be drawn."""
 
-    def __init__(self, cars: tuple[CarLook, ...]) -> None:
-        self.cars = cars
+    def __init__(self, cars: tuple[CarLook, ...], smoked_until_s: float = -math.inf) -> None:
+        self.cars, self.smoked_until_s = cars, smoked_until_s
         self.wanted = wanted_for(cars)
         self._shapes = [(car, shape) for car, look in enumerate(cars) for shape in shapes_of(look)]
         self._length_m = sum(car.size_m[2] for car in cars)
         self._rigged, self._loaded = -1, -1
         self._fitted_at_s = -math.inf
+        self._fittings = Fittings(cars, (), Scene())
         self._poses: Records | None = None
         self._interior: tuple[int, Fittings] | None = None
 
@@ -71,13 +77,20 @@ class TrainViewer:
         if self._rigged == len(scene.rigged):
             return
         self._rigged, self._interior = len(scene.rigged), None
-        if self._loaded != (loaded := sum(each.file in scene.rigged for each in self.wanted)):
-            self._loaded, self._fittings = loaded, Fittings(self.cars, self._shapes, scene)
-            bodies = dict(reversed(self._shapes))
-            rigs = [scene.rigged.get(bodies[car].file) if car in bodies else None for car in range(len(self.cars))]
-            landmarks = [each[1].landmarks if each else None for each in rigs]
-            self._lamps, self._states = lamp_tables(self.cars, landmarks)
-            self._levels, self._vents = np.full(len(self._lamps), np.nan), vents_of(self.cars, landmarks)
+        if self._loaded == (loaded := sum(each.file in scene.rigged for each in self.wanted)):
+            self._fittings.renumber(scene)
+        else:
+            self._loaded = loaded
+            self._build_tables(scene)
+
+    def _build_tables(self, scene: Scene) -> None:
+        self._fittings = Fittings(self.cars, self._shapes, scene)
+        bodies = dict(reversed(self._shapes))
+        rigs = [scene.rigged.get(bodies[car].file) if car in bodies else None for car in range(len(self.cars))]
+        landmarks = [each[1].landmarks if each else None for each in rigs]
+        self._lamps, self._states = lamp_tables(self.cars, landmarks)
+        self._levels = np.full(len(self._lamps), np.nan)
+        self._vents = vents_of(self.cars, landmarks, self.smoked_until_s)
 
     def placements(self, hidden_car: int = -1, *, wipes: bool = False) -> Records:
         return self._placed(self._fittings, hidden_car, wipes)
@@ -101,6 +114,7 @@ class TrainViewer:
         if len(self._vents):
             motion = self.poses, self._train.doings, self._train.speed_mps, self._rolled_m
             emit(surroundings, smoke.ring, smoke.puffs, self._vents, *motion)
+            self.smoked_until_s = self._fitted_at_s
 
     def _placed(self, fittings: Fittings, hidden_car: int, wipes: bool) -> Records:
         tables = self.poses, self._train.doings, self._rolled_m, fittings.rows, fittings.nodes, fittings.shares

@@ -45,9 +45,11 @@ class TrainsViewer:
         """Returns the cars' poses, by train."""
         known, self._trains = self._trains, {}
         for train in snapshot.trains:
-            same = train.id in known and known[train.id].cars is train.cars
-            self._trains[train.id] = known[train.id] if same else TrainViewer(train.cars)
-            self._trains[train.id].stand(train, snapshot.pending_s)
+            viewer = known.get(train.id) or TrainViewer(train.cars)
+            if viewer.cars is not train.cars:
+                viewer = TrainViewer(train.cars, viewer.smoked_until_s)
+            viewer.stand(train, snapshot.pending_s)
+            self._trains[train.id] = viewer
         return _Poses(self._trains)
 
     def wanted(self) -> Iterable[Wanted]:

@@ -51,7 +51,8 @@ _MOST_VENTS = 32
 _UP = (0.0, 1.0, 0.0)
 
 
-def vents_of(cars: Sequence[CarLook], landmarks: Sequence[Landmarks | None]) -> Records:
+def vents_of(cars: Sequence[CarLook], landmarks: Sequence[Landmarks | None], from_s: float) -> Records:
+    """They will make no puff older than `from_s`."""
     rows = []
     for car, (look, marks) in enumerate(zip(cars, landmarks, strict=True)):
         engine = look.vehicle and look.vehicle.engine
@@ -64,7 +65,7 @@ def vents_of(cars: Sequence[CarLook], landmarks: Sequence[Landmarks | None]) -> 
             direction = np.divide(each.direction, math.hypot(*each.direction)) if any(each.direction) else _UP
             share = sum(other == fume for other, _ in emitters) ** -0.6
             radius_m = min(max(each.width_m / 2, 0.06), 0.4)
-            rows.append((car, fume, each.position_m, direction, radius_m, share, smokiness, beats_pm, -np.inf))
+            rows.append((car, fume, each.position_m, direction, radius_m, share, smokiness, beats_pm, from_s))
     return np.array(rows, VENT)
 
 

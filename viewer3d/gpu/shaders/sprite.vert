@@ -34,7 +34,7 @@ void main() {
         float turn = in_pattern * 37.0 * (mod(floor(in_pattern), 2.0) - 0.5);
         right = eye_right.xyz * cos(turn) + eye_up.xyz * sin(turn);
         up = eye_up.xyz * cos(turn) - eye_right.xyz * sin(turn);
-        vec3 tint = in_colour.rgb * mix(vec3(0.97, 1.0, 1.06), vec3(1.0), in_colour.r);
+        vec3 tint = in_colour.rgb * mix(vec3(0.97, 1.0, 1.06), vec3(1.0), in_colour.r) * (1.0 - 0.3 * darkness);
         vec3 shade = daylight(-to_light.xyz) * 0.6 + even_light() * 0.35 + 0.5 * beam_light(in_centre);
         lit = vec4(shown(tint, shade + 0.8 * key_light.rgb, in_centre), in_colour.a);
         unlit = vec4(shown(tint, shade, in_centre), 0.0);
