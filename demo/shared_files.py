@@ -6,11 +6,12 @@ from pathlib import Path
 
 from PIL import Image
 
+from common.conditions import Season
 from demo import standins
 from demo.art import lights, signs, surfaces, trees
 from demo.folder import prepared, save_model, save_texture
 from demo.route.buildings import masonry
-from demo.route.country import BUSH, PARSLEY, WILLOWHERB
+from demo.route.country import BIRCH, BUSH, OAK, PARSLEY, PINE, SPRUCE, WILLOWHERB, Species
 from demo.route.structures import buffer_stop
 from demo.route.track_files import write_global_track
 from demo.route.trackwork import BALLAST_TEXTURE, LINING_TEXTURE, RAIL_TEXTURE, track_profile, write_track_shapes
@@ -33,16 +34,33 @@ _PAINTERS: dict[str, Callable[[], Image.Image]] = {
     standins.WATER_TEXTURE: surfaces.water,
     f"{_TEXTURES}/{BALLAST_TEXTURE}": surfaces.ballast,
     f"{_TEXTURES}/{RAIL_TEXTURE}": surfaces.rail,
-    f"{_TEXTURES}/{LINING_TEXTURE}": partial(masonry, (70, 58, 52)),
+    f"{_TEXTURES}/{LINING_TEXTURE}": partial(masonry, (150, 122, 106)),
     f"{_TEXTURES}/{lights.PANES_TEXTURE}": lights.panes,
     f"{_TEXTURES}/{lights.POOL_TEXTURE}": lights.pool,
 }
+_BROADLEAVES: dict[Species, Callable[[Season], Image.Image]] = {OAK: trees.oak, BIRCH: trees.birch, BUSH: trees.bush}
+_WEEDS = (PARSLEY, WILLOWHERB)
+_SNOWY = ("Winter", "WinterSnow", "AutumnSnow", "SpringSnow")
 
 
 def write_shared_files(root: Path) -> None:
+    _write_seasons(root / _TEXTURES)
     for name, painted in _PAINTERS.items():
         save_texture(root / name, painted())
     save_model(root / standins.BUFFER_STOP_SHAPE, root / _TEXTURES, buffer_stop().model)
     write_track_profile(prepared(root / standins.TRACK_PROFILE), track_profile())
     write_global_track(root)
     write_track_shapes(root / "GLOBAL" / "SHAPES")
+
+
+def _write_seasons(textures: Path) -> None:
+    dry_weeds = trees.weeds((170, 140, 96), (160, 142, 84))
+    autumn = {species: tree(Season.AUTUMN) for species, tree in _BROADLEAVES.items()} | dict.fromkeys(_WEEDS, dry_weeds)
+    for species, image in autumn.items():
+        save_texture(textures / "Autumn" / Path(species.texture).name, image)
+    winter = {species: tree(Season.WINTER) for species, tree in _BROADLEAVES.items()}
+    for species, image in (autumn | winter | {SPRUCE: trees.spruce(), PINE: trees.pine()}).items():
+        snowy = trees.snowed_on(image)
+        for folder in _SNOWY:
+            save_texture(textures / folder / Path(species.texture).name, snowy)
+    save_texture(textures / "Snow" / BALLAST_TEXTURE, surfaces.under_snow(surfaces.ballast()))

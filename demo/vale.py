@@ -29,7 +29,7 @@ from demo.route.plan import (
     Water,
     Yard,
 )
-from demo.vale_trains import OUTINGS, PATHS, SERVICES
+from demo.vale_trains import OUTINGS, PATHS, SERVICES, STABLED
 
 BRANCH = (
     Straight(60),
@@ -98,15 +98,15 @@ LINE = (
     Straight(230),
     Signals(),
     Curve(1100, -20, -1 / 300),
-    Straight(120),
+    Straight(50),
     Limit(40),
     Straight(100),
     Signals(),
     Straight(60),
-    Yard("Elmstead yard", sidings=4),
+    Yard("Elmstead yard", sidings=5),
     Straight(40),
     Crossover(LEFT),
-    Junction("Elmstead Junction", RIGHT, passengers=30, branch=BRANCH),
+    Junction("Elmstead Junction", RIGHT, passengers=20, branch=BRANCH),
     Straight(80),
     Limit(80),
     Curve(1400, 20, -1 / 250),
@@ -185,8 +185,14 @@ RIVER_WENDLE = Water(
             *(BranchSpot(1.12, -250, 46), BranchSpot(1.12, 200, 46), Spot(9.6, -620, 46), Spot(10.5, -230, 46)),
             *(Spot(11.6, -640, 46), Spot(12.9, -520, 46), Spot(14.0, -800, 48), Spot(15.2, -560, 48)),
             *(Spot(16.4, -760, 50), Spot(17.7, -800, 52), Spot(19.0, -330, 54), Spot(20.3, -480, 58)),
-            *(Spot(21.5, -400, 62), Spot(22.6, -260, 70), Spot(23.9, -330, 130), Spot(25.1, -400, 280)),
-            *(Spot(26.5, -580, 470), Spot(28.0, -640, 540), Spot(29.4, -660, 540), Spot(30.7, -690, 560)),
+            *(Spot(21.5, -400, 62), Spot(22.6, -260, 70), Spot(23.9, -230, 130), Spot(25.1, -330, 280)),
+            *(
+                Spot(26.0, -440, 400),
+                Spot(27.0, -520, 480),
+                Spot(28.2, -585, 540),
+                Spot(29.4, -590, 540),
+                Spot(30.7, -640, 560),
+            ),
             Spot(31.8, -520, 520),
         ),
         (Spot(19.0, 2200, 30), Spot(19.6, 900, 38), Spot(20.4, 320, 44), Spot(20.37, -200, 46), Spot(20.7, -450, 50)),
@@ -231,7 +237,7 @@ PLAN = Plan(
         Town(BranchSpot(7.7, 110, 180)),
     ),
     landmarks=(
-        Landmark("cathedral", Spot(0.56, 130, 60), degrees=-110),
+        Landmark("cathedral", Spot(0.56, -76, 60), degrees=130),
         Landmark("castle", Spot(1.1, -420, 36)),
         Landmark("windmill", Spot(3.1, 110, 12), degrees=-50),
         Landmark("watermill", Spot(3.6, -90)),
@@ -241,7 +247,7 @@ PLAN = Plan(
     roads=(
         Road(
             (
-                *(Spot(-0.7, -300), Spot(0.5, -150), Spot(1.2, -150), Spot(2.1, -190), "Castle Road bridge"),
+                *(Spot(-0.7, -300), Spot(0.5, -190), Spot(1.2, -170), Spot(2.1, -190), "Castle Road bridge"),
                 *(Spot(2.7, 240), Spot(3.85, 210), "Mill Lane", Spot(4.2, -800)),
             ),
             cars_every_s=18,
@@ -281,6 +287,7 @@ PLAN = Plan(
     ),
     paths=PATHS,
     services=SERVICES,
+    stabled=STABLED,
     outings=OUTINGS,
     has_own_signals=True,
 )

@@ -32,17 +32,22 @@ _UP_STOPPING = (
     ("Ashby Mill", 26),
     ("Kingsminster", 32),
 )
-_DOWN_EXPRESS = (("Elmstead Junction", 9), ("Thornleigh", 16), ("Wendlemouth", 29))
-_UP_EXPRESS = (("Thornleigh", 13), ("Elmstead Junction", 20), ("Kingsminster", 29))
+_DOWN_EXPRESS = (("Elmstead Junction", 8), ("Thornleigh", 16), ("Wendlemouth", 29))
+_UP_EXPRESS = (("Thornleigh", 13), ("Elmstead Junction", 21), ("Kingsminster", 29))
 
 SERVICES = (
     Service("Express", "footplate_express", "down", 0, _DOWN_EXPRESS),
     Service("Local", "footplate_unit", "down", 30, _DOWN_STOPPING),
     Service("Express", "footplate_express", "up", 47, _UP_EXPRESS),
     Service("Local", "footplate_unit", "up", 15, _UP_STOPPING),
-    Service("Branch", "footplate_branch", "branch_down", 1, (("Highmoor", 10),)),
-    Service("Branch", "footplate_branch", "branch_up", 25, (("Elmstead Junction", 10),)),
+    Service("Branch", "footplate_branch", "branch_down", 14, (("Highmoor", 9),), stands_minutes=8),
+    Service("Branch", "footplate_branch", "branch_up", 26, (("Elmstead Junction", 9),)),
     Service("Goods", "footplate_mixed", "goods_down", 12, hours=range(7, 22, 2)),
+)
+
+STABLED = (
+    Wagons("Elmstead yard 5", ("coal", "coal", "hopper", "van", "timber", "timber", "van")),
+    Wagons("Highmoor quarry", ("hopper",) * 4),
 )
 
 OUTINGS = (
@@ -51,11 +56,11 @@ OUTINGS = (
         "Your first train",
         "footplate_passenger",
         "down_to_elmstead",
-        (8, 45),
+        (8, 0),
         "Learn to drive a diesel: over the viaduct, through the tunnel, and two stops. About 12 minutes.",
-        calls=(("Ashby Mill", 6), ("Elmstead Junction", 12)),
+        calls=(("Ashby Mill", 5.5), ("Elmstead Junction", 11.5)),
         advice="You will be shown what to do as you go. If anything goes wrong, F8 takes you back 30 seconds.",
-        meets=Extra("footplate_steam", "up_from_ashby", 0),
+        meets=Extra("footplate_steam", "up_from_ashby", 1.2),
         hints=(
             Hint(0.3, "The horn", "You are away! Hold Space to sound the horn."),
             Hint(0.65, "The limit", "The limit is now 50 mph. Ease the power off with A as you come near it."),
@@ -68,13 +73,15 @@ OUTINGS = (
                 1.8, "From the lineside", "A steam train is coming the other way. Press 4 to watch from the lineside."
             ),
             Hint(
-                2.6,
+                2.45,
                 "The strip",
                 "The strip on the right shows the limits, signals and stops ahead. Its yellow bar is where to brake.",
             ),
-            Hint(3.2, "Stopping", "Ashby Mill is next. At the yellow bar, shut off with A and brake with the ' key."),
-            Hint(3.95, "Going back", "Stop at the mark. If you overshoot, F8 takes you back 30 seconds to try again."),
-            Hint(4.08, "The doors", "Once you have stopped, Q opens the doors. Close them again before you leave."),
+            Hint(3.1, "Stopping", "Ashby Mill is next. At the yellow bar, shut off with A and brake with the ' key."),
+            Hint(3.68, "Going back", "Stop at the mark. If you overshoot, F8 takes you back 30 seconds to try again."),
+            Hint(
+                3.9, "The doors", "Q opens the doors. When it is time to go, Q closes them again.", is_at_a_stand=True
+            ),
             Hint(5.2, "The tunnel", "Sound the horn for the tunnel. H works the headlights."),
             Hint(
                 6.6,
@@ -134,7 +141,7 @@ OUTINGS = (
         "down_to_highmoor",
         (15, 40),
         "A Britannia and six coaches along the main line, then up the branch at 1 in 65, in autumn.",
-        calls=(("Elmstead Junction", 10), ("Highmoor", 22)),
+        calls=(("Elmstead Junction", 9), ("Highmoor", 21)),
         advice="Have the boiler full and the fire bright before the climb.",
         season=Season.AUTUMN,
     ),

@@ -25,4 +25,4 @@ def panes() -> Image.Image:
 def pool() -> Image.Image:
     """To be added to what lies under it."""
     from_middle = np.hypot(*np.mgrid[-1:1:64j, -1:1:64j])
-    return picture(shade((128, 100, 58), ramp(from_middle, 0.98, -0.2)))
+    return picture(shade((150, 118, 70), ramp(from_middle, 1.0, 0.05)))

@@ -24,6 +24,9 @@ BED_LENGTH_M = 5.2
 
 _GROUND_PX = 256
 _SLEEPERS = 8
+_SNOW_LEVELS = [
+    round(level) for tint in (0.96, 0.98, 1) for level in tint * np.interp(range(256), (40, 100), (120, 236))
+]
 
 
 @functools.cache
@@ -59,6 +62,11 @@ def detail() -> Image.Image:
     return picture(128 + 17 * (grain - grain.mean()) / grain.std()).convert("RGB")
 
 
+def under_snow(image: Image.Image) -> Image.Image:
+    """Only what is dark shows through."""
+    return image.convert("L").convert("RGB").point(_SNOW_LEVELS)
+
+
 def plain() -> Image.Image:
     return picture(shade((146, 142, 134), 1 + 0.015 * clouds("plain", 64, 32, 1)))
 
@@ -75,6 +83,7 @@ def water() -> Image.Image:
     return picture(mix((30, 58, 66), (78, 112, 120), ramp(slopes, -1.8, 2.8)))
 
 
+@functools.cache
 def ballast() -> Image.Image:
     """The track bed from above, with u across and v along: stones, sleepers and chairs, fading to a weedy cess."""
     size = 512

@@ -10,34 +10,49 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from common.arrays import F32, F64
-from demo.art.noise import Colour, mix, picture, resized, seeded, shade
+from common.conditions import Season
+from demo.art.noise import Colour, mix, picture, ramp, resized, seeded, shade
 
 _SIZE = 512
 _LIGHT = np.array([0.2, 0.85, 0.5])
 _SHADOW: Colour = (22, 38, 26)
+_TWIGS: Colour = (112, 96, 82)
+_SNOW: Colour = (226, 232, 240)
 
 
 @functools.cache
-def oak() -> Image.Image:
+def oak(season: Season = Season.SUMMER) -> Image.Image:
     clumps = _crown("oak", 170, centre_y=0.54, radii=(0.40, 0.38))
-    return _tree("oak", clumps, (0.062, 0.045), (112, 142, 58), trunk=(0.03, (62, 52, 42)))
+    leaf = (186, 118, 48) if season == Season.AUTUMN else (112, 142, 58)
+    return _tree("oak", clumps, (0.062, 0.045), leaf, (0.03, (62, 52, 42)), is_bare=season == Season.WINTER)
 
 
 @functools.cache
-def birch() -> Image.Image:
+def birch(season: Season = Season.SUMMER) -> Image.Image:
     clumps = _crown("birch", 140, centre_y=0.55, radii=(0.37, 0.38))
     clumps[:, 0] = 0.5 + (clumps[:, 0] - 0.5) * (1.45 - 0.85 * clumps[:, 1])
-    return _tree("birch", clumps, (0.055, 0.05), (140, 162, 72), trunk=(0.018, (150, 146, 134)))
+    leaf = (222, 180, 62) if season == Season.AUTUMN else (140, 162, 72)
+    return _tree("birch", clumps, (0.055, 0.05), leaf, (0.018, (150, 146, 134)), is_bare=season == Season.WINTER)
 
 
+@functools.cache
 def pine() -> Image.Image:
     clumps = _crown("pine", 90, centre_y=0.62, radii=(0.3, 0.33))
-    return _tree("pine", clumps, (0.09, 0.028), (84, 118, 70), trunk=(0.026, (98, 68, 50)))
+    return _tree("pine", clumps, (0.09, 0.028), (84, 118, 70), (0.026, (98, 68, 50)))
 
 
-def bush() -> Image.Image:
+def bush(season: Season = Season.SUMMER) -> Image.Image:
     clumps = _crown("bush", 230, centre_y=0.32, radii=(0.38, 0.55))
-    return _tree("bush", clumps, (0.07, 0.075), (108, 138, 58), trunk=(0.01, _SHADOW))
+    leaf = {Season.AUTUMN: (150, 126, 56), Season.WINTER: (112, 98, 78)}.get(season, (108, 138, 58))
+    return _tree("bush", clumps, (0.07, 0.075), leaf, (0.01, _SHADOW))
+
+
+def snowed_on(tree: Image.Image) -> Image.Image:
+    """Snow lies where the light falls."""
+    pixels = np.asarray(tree, np.float32)
+    brightness = pixels[..., 1]
+    settled = ramp(brightness, *np.percentile(brightness[pixels[..., 3] > 0], (45, 95)))
+    return picture(np.dstack([mix(pixels[..., :3], _SNOW, 0.9 * settled), pixels[..., 3]]))
 
 
 @functools.cache
@@ -57,7 +72,7 @@ def spruce() -> Image.Image:
     return _with_leaves(image, leaves.reshape(-1, 3), mix(_SHADOW, (82, 118, 68), np.clip(light, 0, 1).ravel()))
 
 
-def weeds(flower: Colour) -> Image.Image:
+def weeds(flower: Colour, grass: Colour = (104, 134, 60)) -> Image.Image:
     """A clump of long grass, with flowers on some of its stems."""
     random, stems, steps = seeded(f"weeds {flower}"), 240, np.linspace(0, 1, 130)
     roots = np.clip(random.normal(0, 0.17, (stems, 1)), -0.36, 0.36)
@@ -65,8 +80,8 @@ def weeds(flower: Colour) -> Image.Image:
     feet = heights * random.uniform(0, 0.45, (stems, 1))  # Ragged, so that the clump has no straight foot.
     x = 0.5 + roots + (0.2 * roots + random.normal(0, 0.04, (stems, 1))) * steps**2
     blades = np.stack(np.broadcast_arrays(x, feet + (heights - feet) * steps, random.random((stems, 1))), axis=-1)
-    tips = mix((104, 134, 60), (160, 160, 92), random.random((stems, 1)))
-    colours = mix((88, 108, 52), tips, np.broadcast_to(steps, x.shape)).reshape(-1, 3)
+    tips = mix(grass, (160, 160, 92), random.random((stems, 1)))
+    colours = mix(shade(grass, 0.83), tips, np.broadcast_to(steps, x.shape)).reshape(-1, 3)
     petals = (blades[::7, -1:] + random.normal(0, (0.008, 0.02, 0.2), (len(blades[::7]), 45, 3))).reshape(-1, 3)
     points = np.concatenate([blades.reshape(-1, 3), petals])
     colours = np.concatenate([colours, shade(flower, random.uniform(0.75, 1, len(petals)))])
@@ -86,16 +101,26 @@ def _directions(random: np.random.Generator, shape: tuple[int, ...]) -> F64:
 
 
 def _tree(
-    name: str, clumps: F64, spread: tuple[float, float], leaf: Colour, trunk: tuple[float, Colour]
+    name: str,
+    clumps: F64,
+    spread: tuple[float, float],
+    leaf: Colour,
+    trunk: tuple[float, Colour],
+    *,
+    is_bare: bool = False,
 ) -> Image.Image:
     random, shape = seeded(name), (len(clumps), 420)
+    if is_bare:
+        forks = clumps[:, None] + _directions(random, (len(clumps), 5)) * 1.5 * spread[0]
+        twigs = np.linspace(np.broadcast_to(clumps[:, None], forks.shape), forks, 28).reshape(-1, 3)
+        return _with_leaves(_wood(clumps[::2], *trunk), twigs, shade(_TWIGS, random.uniform(0.6, 1.1, len(twigs))))
     outward = _directions(random, shape)
     sizes = random.uniform(0.75, 1.35, (len(clumps), 1, 1)) * (spread[0], spread[1], spread[0])
     leaves = clumps[:, None] + outward * sizes * np.abs(random.normal(0.8, 0.25, (*shape, 1)))
     in_crown = (leaves - clumps.mean(axis=0)) @ _LIGHT
     light = 0.4 + 0.24 * (outward @ _LIGHT) + 0.75 * in_crown + random.normal(0, 0.12, shape)
     light += random.normal(0, 0.05, (len(clumps), 1))
-    colours = mix(_SHADOW, leaf, np.clip(light, 0, 1.15).ravel())
+    colours = mix(np.multiply(leaf, (0.2, 0.27, 0.45)), leaf, np.clip(light, 0, 1.15).ravel())
     return _with_leaves(_wood(clumps[::3], *trunk), leaves.reshape(-1, 3), colours)
 
 

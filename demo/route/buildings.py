@@ -59,7 +59,7 @@ class Walls:
     def __init__(self, half_m: Span, height_m: float, walls: Colour, roof: Colour, size_px: int = 512) -> None:
         x, z = half_m[0] + 0.7, half_m[1] + 0.4
         self.sheet, self.half_m = Sheet(size_px, (-x, x), (-0.5, height_m), (-z, z), walls), half_m
-        self.sheet.walls.cover(masonry(walls, 0.2 if min(walls) > 190 else 1), 2.6 if walls == BRICK else 4.4)
+        self.sheet.walls.cover(masonry(walls, 0.2 if min(walls) > 180 else 1), 2.6 if walls == BRICK else 4.4)
         self.sheet.top.cover(masonry(roof, 0.3 if roof == THATCH else 1), 3.6)
         self.sheet.top.band((-0.14, 0.14), darker(roof, 0.7))
         self.lights: list[Light] = []

@@ -82,7 +82,7 @@ def plant(land: Land, survey: Survey, roads: Sequence[Highway]) -> Country:
     plantings = _woods(land, woodland) + hedges + _roadsides(land, roads)
     for line in survey.lines:
         lone_trees += _lineside_trees(land, line)
-        plantings += _verges(land, line)
+        plantings += _verges(land, line) + _boundary_hedges(land, line)
     return Country(fields, crops, woodland, plantings, lone_trees + _shore_trees(land))
 
 
@@ -191,6 +191,19 @@ def _verges(land: Land, line: Line) -> list[Planting]:
             species, middle = WILLOWHERB if random.random() < 0.25 else PARSLEY, Pose.between(*ends[index : index + 2])
             plantings.append(Planting(species, middle.pitched(), (6.0, _VERGE_M), int(random.integers(24, 70))))
     return plantings
+
+
+def _boundary_hedges(land: Land, line: Line) -> list[Planting]:
+    """Behind the railway's fence: most of the way through a town, and here and there in the country."""
+    random, along_m, hedges = seeded("boundary"), line.run.every(_VERGE_M), []
+    for side in (-1, 1):
+        ends = line.beside(along_m, side * 12.5)
+        clear = land.is_clear(ends, 11.8, _VERGE_M * 0.65) & (land.at(land.from_track_m, ends) < 14)
+        clear &= land.at(land.from_shore_m, ends) > 150
+        wanted = random.random(len(ends)) < np.where(land.at(land.from_town_m, ends) < 0, 0.8, 0.2)
+        for index in np.flatnonzero(clear[1:] & clear[:-1] & wanted[1:]):
+            hedges.append(_row(BUSH, ends[index], ends[index + 1], 2.2))
+    return hedges
 
 
 def _shore_trees(land: Land) -> list[Planting]:

@@ -26,8 +26,6 @@ _MOST_WILD_SAMPLES = 128
 _MOTTLE_PX = 512
 _HEDGE: Colour = (44, 66, 38)
 _SHADE = (10, 22, 16, 80)
-_SNOW = [round(level) for tint in (0.96, 0.98, 1.0) for level in tint * np.interp(range(256), (40, 100), (120, 236))]
-"""For each channel, by the grey of the summer ground: hedges and woods show dark."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +56,7 @@ class Square:
 def save_ground(route: Path, name: str, image: Image.Image) -> None:
     """With a coarser copy under snow."""
     save_texture(route / "TERRTEX" / name, image)
-    save_texture(route / "TERRTEX" / "Snow" / name, image.reduce(4).convert("L").convert("RGB").point(_SNOW))
+    save_texture(route / "TERRTEX" / "Snow" / name, surfaces.under_snow(image.reduce(4)))
 
 
 class GroundPainter:

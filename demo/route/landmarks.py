@@ -7,7 +7,7 @@ import numpy as np
 
 from demo.art.noise import Colour
 from demo.models.mesh import Mesh, Point, Span, box, crosswise, joined, symmetric, upright
-from demo.models.model import Model, Part, fixed
+from demo.models.model import Model, Part, fixed, pitch_keys
 from demo.models.view import View, around, darker
 from demo.route.buildings import (
     FAR_M,
@@ -24,7 +24,7 @@ from demo.route.buildings import (
     chimney,
     gabled,
 )
-from demo.route.works import Maker, Work, lantern, plain_sheet, turn_keys
+from demo.route.works import Maker, Work, lantern, plain_sheet
 from demo.stock.fittings import RED
 
 _GLASS: Colour = (38, 44, 58)
@@ -150,7 +150,7 @@ LANDMARKS = {
 
 def _turning(front: Walls, body: Mesh, wheel: Mesh, pivot: Point, turn_s: int) -> Work:
     """A frame is a second."""
-    keys = turn_keys(0, range(turn_s + 1), np.linspace(0, 2 * np.pi, turn_s + 1))
+    keys = pitch_keys(range(turn_s + 1), np.linspace(0, 2 * np.pi, turn_s + 1))
     model = Model(front.sheet, [Part("MAIN", [body]), Part("WHEEL", [wheel], pivot, rotation=keys)], [FAR_M])
     return Work(model, front.lights, is_roofed=True, frames=turn_s, frames_per_s=1)
 

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from common.arrays import F64
+from demo.art import surfaces
 from demo.route import structures
 from demo.route.country import BUSH, Planting
 from demo.route.earthworks import PORTAL_HALF_M, is_in_tunnel
@@ -21,6 +22,7 @@ from msts.world_records import Kind
 _MASTS = {"mast": 2.65, "platform_mast": TRACK_SPACING_M, "long_mast": 7.2}
 _MAST_CLEARANCE_M = 2.1
 _FENCE_OFFSET_M, _POLE_OFFSET_M, _POLES_APART_M = 7.5, 5.0, 55.0
+_LONGEST_SIDING_M = 1200.0
 _ON_THE_LEFT_M = -TRACK_SPACING_M / 2
 """Where signs and signals stand, which is also midway to any other track."""
 
@@ -38,6 +40,8 @@ def line_the_railway(scenery: Scenery, survey: Survey, land: Land, *, own_signal
         placed = Placed(Kind.SIGNAL, signal.pose.moved(_ON_THE_LEFT_M), signal_type(signal), on_track=(signal,))
         scenery.add_object(signal_model(placed.name), placed)
     scenery.add("buffer_stop", structures.buffer_stop, *(node.pose for node in survey.nodes if not node.hand))
+    for run in (run for run in survey.runs if not run.edges[0].favours and run.length_m < _LONGEST_SIDING_M):
+        scenery.pave_way(run.points(run.every(16)), 3 * TRACK_SPACING_M, surfaces.CINDERS)
     obstacles = _obstacles(scenery, survey)
     wired = [line.edges for line in survey.lines if line.is_wired]
     for run in (run for run in survey.runs if run.edges in wired or run.edges[0].favours):

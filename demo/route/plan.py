@@ -207,6 +207,8 @@ class Service:
     minute: int
     calls: Calls = ()
     hours: range = range(6, 23)
+    stands_minutes: int = 1
+    """At its first platform, before it leaves."""
 
 
 @dataclass(frozen=True)
@@ -226,24 +228,27 @@ class Hint:
     km: float
     title: str
     text: str
+    is_at_a_stand: bool = False
+    """Then it shows once the train has stopped near there."""
 
 
 @dataclass(frozen=True)
 class Wagons:
-    """To be collected from a siding."""
+    """Standing in a siding."""
 
     siding: str
     kinds: tuple[str, ...]
     """File names in the demo's folder of wagons."""
-    message: str
+    message: str = ""
+    """Shown when they are collected."""
 
 
 @dataclass(frozen=True)
 class Outing:
     """An activity. The first by file name is the default.
 
-    The plan's services run round it, but for one that starts on its path at its time. It ends at its last call, or if
-    it has `wagons` when they are all left in the siding at the end of its path.
+    The plan's services run round it, but for one that leaves the same place at the same time. It ends at its last call,
+    or if it has `wagons` when they are all left in the siding at the end of its path.
     """
 
     file: str
@@ -279,6 +284,8 @@ class Plan:
     paths: tuple[Path, ...]
     outings: tuple[Outing, ...]
     services: tuple[Service, ...] = ()
+    stabled: tuple[Wagons, ...] = ()
+    """They are there in every activity."""
     roads: tuple[Road, ...] = ()
     landmarks: tuple[Landmark, ...] = ()
     valley_side_m: float = 250.0

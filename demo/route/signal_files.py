@@ -1,6 +1,5 @@
 """A route's own signals: colour lights, and semaphores for a branch. Their types, scripts and models."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -10,10 +9,10 @@ import numpy as np
 
 from demo.art.noise import Colour
 from demo.models.mesh import Mesh, Point, bar, box, joined, lathe, upright
-from demo.models.model import Model, Part
+from demo.models.model import Model, Part, turn_keys
 from demo.models.sheet import Sheet
 from demo.route.survey import Signal
-from demo.route.works import Work, turn_keys
+from demo.route.works import Work
 from demo.stock.fittings import BLACK, RED, WHITE
 from msts.block_writer import Written, block, write_blocks
 
@@ -146,6 +145,6 @@ def _semaphore(kind: _Type) -> Work:
     foot, finial = upright([(-1.5, 0.14), (1.3, 0.13)], BLACK, 6), upright([(6.9, 0.14), (7.05, 0.1), (7.5, 0)], RED, 6)
     lamp = box((0.1, 0.52), (6.14, 6.46), (-0.1, 0.14), BLACK)
     post = joined([foot, upright([(1.3, 0.11), (6.9, 0.085)], WHITE, 6), finial, lamp])
-    raised = turn_keys(2, (0, 1), (0, -math.radians(45)))
+    raised = turn_keys((0, 1), np.radians([0, -45]), (0, 0, 1))
     parts = [Part("MAIN", [post + _ladder(5.8), post]), Part(_HEAD, [arm, arm], _ARM_PIVOT, rotation=raised)]
     return Work(Model(sheet, parts, (200, 1500)), frames=1)

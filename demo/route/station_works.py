@@ -124,7 +124,7 @@ def footbridge() -> Work:
 def signal_box() -> Work:
     """Its origin is under its middle."""
     floor_m, eaves_m = 2.7, 5.4
-    front = Walls((2, 4), 7.5, BRICK, SLATE, 256)
+    front = Walls((2, 4), 7.5, BRICK, SLATE)
     front.sheet.walls.band((floor_m, 8), PAINT)
     front.sheet.walls.band(around(floor_m, 0.2), RAILWAY_GREEN)
     front.sheet.sides.window((-3.7, 3.7), (3.5, 4.9), RAILWAY_GREEN, (8, 2), 0.02)

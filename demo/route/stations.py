@@ -57,7 +57,7 @@ def _building(scenery: Scenery, berth: Berth, station: plan.Station, land: Land)
     scenery.add_building("town_station" if is_busy else "country_station", maker, pose, BUILDING_M)
     scenery.pave(pose, (3, 24), (-24, 24), surfaces.ASPHALT)
     scenery.pave(pose, (3, 70), (-3, 3), surfaces.ASPHALT)
-    scenery.footprints += [(pose.moved(right=right_m), 1.0, 1.0) for right_m in range(10, 70, 8)]
+    scenery.kept_open += [pose.moved(right=right_m) for right_m in range(10, 70, 8)]
     random, cars = seeded(station.name), list(ROAD_VEHICLES.items())[:-1]
     for ahead_m in random.choice([-21, -18, -15, -12, 12, 15, 18, 21], 3 + 3 * is_busy, replace=False):
         name, (car, length_m) = cars[random.integers(len(cars))]

@@ -11,13 +11,13 @@ import numpy as np
 from demo.art import surfaces
 from demo.art.noise import Colour
 from demo.models.mesh import Span, bar, box, extruded, joined, lathe, loft, panel, ring, upright
-from demo.models.model import Model, Part, fixed
+from demo.models.model import Model, Part, fixed, pitch_keys
 from demo.models.sheet import Sheet
 from demo.models.view import View, around, darker
 from demo.route.buildings import SANDSTONE, masonry
 from demo.route.earthworks import PORTAL_DEPTH_M, PORTAL_HALF_M, PORTAL_HEIGHT_M
 from demo.route.survey import ARCH_M, TRACK_SPACING_M
-from demo.route.works import Work, plain, plain_sheet, turn_keys
+from demo.route.works import Work, plain, plain_sheet
 from demo.stock.carriages import WIRE_ABOVE_RAIL_M
 from demo.stock.fittings import BLACK, BUFFER_HEIGHT_M, RED, WHITE
 
@@ -180,7 +180,7 @@ def barrier() -> Work:
         upright([(-1, 0.06), (3.2, 0.06)], WHITE, 5).moved(x=-0.85),
         box((-0.96, -0.92), (2.2, 3.1), (-0.55, 0.55), BLACK),
     ]
-    falling = turn_keys(0, (0, 1), np.radians([4, 90]))
+    falling = pitch_keys((0, 1), np.radians([4, 90]))
     parts = [Part("MAIN", [joined(frame + lamps).mirrored()]), Part("BOOM", [boom], (0, 1.1, 0), rotation=falling)]
     return Work(Model(plain_sheet(3), parts, [700]), frames=1)
 

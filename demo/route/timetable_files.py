@@ -8,7 +8,7 @@ from demo import standins
 from demo.folder import prepared
 from demo.route import plan
 from demo.route.paths import Journey, journey_of
-from demo.route.survey import Survey
+from demo.route.survey import PLATFORM_M, Survey
 from demo.route.track_files import berth_item
 from msts.activity import Activity, LooseConsist, Service, write_activity, write_service
 from msts.activity_events import Event, EventKind, Outcomes
@@ -59,7 +59,7 @@ class Timetabler:
         yield ["#comment", f"{self._plan.name}, all day"]
         yield ["#path", "", *(service.path for _, service in trains)]
         yield ["#consist", "", *(service.consist for _, service in trains)]
-        yield ["#start", "", *(_clock(start_s - 60) for start_s, _ in trains)]
+        yield ["#start", "", *(_clock(start_s - 60 * service.stands_minutes) for start_s, service in trains)]
         for station in self._survey.stations:
             yield [station.name, "", *(self._cell(station.name, *train) for train in trains)]
 
@@ -72,7 +72,8 @@ class Timetabler:
     def _write_outing(self, outing: plan.Outing) -> None:
         start_s = _seconds(*outing.start)
         duration_s = round(60 * (outing.calls[-1][1] if outing.calls else _SHUNTING_MINUTES))
-        loose = tuple(self._loose(number, each) for number, each in enumerate(outing.wagons, _FIRST_LOOSE_ID))
+        cuts = enumerate((*outing.wagons, *self._plan.stabled), _FIRST_LOOSE_ID)
+        loose = tuple(self._loose(number, wagons) for number, wagons in cuts)
         traffic = (*self._extras(outing, start_s), *self._services_round(outing, start_s, duration_s))
         if traffic:
             write_traffic(prepared(self._route / "TRAFFIC" / f"{outing.file}.trf"), traffic)
@@ -89,7 +90,10 @@ class Timetabler:
             stops=self._stops(outing.path, outing.calls, start_s),
             traffic_name=outing.file,
             traffic=traffic,
-            events=(*self._tasks(outing, loose), *self._hints(outing, first_id=len(loose) + 1)),
+            events=(
+                *self._tasks(outing, loose[: len(outing.wagons)]),
+                *self._hints(outing, first_id=len(outing.wagons) + 1),
+            ),
             loose=loose,
         )
         service = self._write_service(outing.file, outing.name, outing.consist, outing.path)
@@ -120,10 +124,13 @@ class Timetabler:
         """Those that are running at some time during the outing, or soon after in case it runs late."""
         for service in self._plan.services:
             takes_s = 60 * (service.calls[-1][1] if service.calls else _UNBOOKED_MINUTES)
+            origin = self._journeys[service.path].origin
+            calls = ((origin, -_BOOKED_DWELL_S / 60), *service.calls) if service.calls else ()
             for at_s in (_seconds(hour, service.minute) for hour in service.hours):
-                is_the_players = (at_s, service.path) == (start_s, outing.path)
+                is_the_players = (at_s, origin) == (start_s, self._journeys[outing.path].origin)
                 if start_s - takes_s < at_s < start_s + 1.3 * duration_s and not is_the_players:
-                    yield TrafficTrain(_file_of(service), at_s, self._stops(service.path, service.calls, at_s))
+                    appears_s = at_s - 60 * service.stands_minutes
+                    yield TrafficTrain(_file_of(service), appears_s, self._stops(service.path, calls, at_s))
 
     def _loose(self, number: int, wagons: plan.Wagons) -> LooseConsist:
         siding = self._survey.berth(wagons.siding)
@@ -154,7 +161,8 @@ class Timetabler:
                 name=hint.title,
                 outcomes=Outcomes(message=hint.text),
                 point_m=(place.x, place.z),
-                radius_m=_HINT_RADIUS_M,
+                radius_m=PLATFORM_M if hint.is_at_a_stand else _HINT_RADIUS_M,
+                on_stop=hint.is_at_a_stand,
                 show_s=_HINT_S,
             )
 

@@ -67,6 +67,9 @@ _SHOPS = (
     _kind("brick_shops", 4, partial(buildings.shops, BRICK, SLATE, {"BAKER": RAILWAY_GREEN, "POST OFFICE": _RED})),
     _kind("stone_shops", 4, partial(buildings.shops, SANDSTONE, TILE, {"BOOKS": _BLUE, "GROCER": _BROWN})),
     _kind("white_shops", 4, partial(buildings.shops, WHITEWASH, SLATE, {"RAILWAY ARMS": _RED, "TEA ROOM": _BLUE})),
+    _kind(
+        "yellow_shops", 4, partial(buildings.shops, (232, 212, 184), TILE, {"BANK": _BROWN, "CYCLES": RAILWAY_GREEN})
+    ),
 )
 _MILL = _Kind("mill", partial(buildings.mill, BRICK, "WOOLLEN MILLS", 4, 34), (15, 30))
 _CHURCH = _Kind("church", *LANDMARKS["church"][:2])
@@ -85,6 +88,8 @@ _LEAST_TOWN_M = 250.0
 _STREETS_APART_M, _CROSS_STREETS_APART_M = 58.0, 150.0
 _STEP_M, _STREET_M = 4.0, 6.0
 _FARM_SHARE = 0.03
+_VIEW_M, _OPEN_M = 600.0, 15.0
+"""A landmark this near a station can be seen from it, down a green this far to each side."""
 
 
 class _Plots:
@@ -112,6 +117,9 @@ def build_landmarks(scenery: Scenery, plan: Plan, survey: Survey, land: Land) ->
         pose = land.grounded(survey.locate(described.spot).turned(math.radians(described.degrees)))
         pose = _at_the_waters_edge(land, pose) if landmark.is_by_water else pose
         scenery.add_building(described.kind, landmark.maker, pose, landmark.size_m, ANIMATED * landmark.turns)
+        platform = min((berth.middle.position for berth in survey.berths), key=partial(math.dist, pose.position))
+        if math.dist(platform, pose.position) < _VIEW_M:
+            scenery.kept_open += [Pose(*point) for point in np.linspace(platform, pose.position, 40).tolist()]
 
 
 def build_town(scenery: Scenery, town: Town, centre: Pose, land: Land, roads: Sequence[Highway]) -> None:
@@ -141,20 +149,20 @@ class _TownBuilder:
     def __init__(self, scenery: Scenery, town: Town, centre: Pose, land: Land) -> None:
         self._scenery, self._town, self._centre, self._land = scenery, town, centre, land
         self._random, self._radius_m = seeded(f"town {town.spot}"), town.spot.radius_m
-        self._plots, self._built = _Plots(), _Plots()
+        self._plots, self._last = _Plots(), _CHURCH
         self._mills = int(self._radius_m // _LEAST_TOWN_M)
 
     def build(self, roads: Sequence[Highway]) -> None:
         for pose, depth_m, length_m in self._scenery.footprints:
             if math.dist(pose.position, self._centre.position) < 2 * self._radius_m:
-                self._built.take(_spine(pose, (depth_m, length_m)), depth_m / 2 + 5)
+                self._plots.take(_spine(pose, (depth_m, length_m)), depth_m / 2 + 5)
+        self._plots.take(np.array([pose.position for pose in self._scenery.kept_open]), _OPEN_M)
         if self._town.has_church:
             self._church()
         highways = [part for road in roads for part in self._parts(road.middle.points(road.middle.every(_STEP_M)), 0)]
         streets = [part for course in self._lattice() for part in self._parts(course, 14)]
         for street in streets:
             self._scenery.pave_way(street[::3], _STREET_M, surfaces.STREET)
-        self._plots = self._built
         for street in (*highways, *streets):
             self._plots.take(street, _STREET_M / 2 + 1)
         for street in (*highways, *streets):
@@ -165,9 +173,9 @@ class _TownBuilder:
     def _church(self) -> None:
         for right_m, ahead_m in self._random.normal(0, 0.25 * self._radius_m, (40, 2)):
             pose = _standing(self._land, _CHURCH, self._centre.moved(right_m, 0, ahead_m), from_road_m=16)
-            if pose and self._built.is_free(spine := _spine(pose, _CHURCH.size_m), 8).all():
+            if pose and self._plots.is_free(spine := _spine(pose, _CHURCH.size_m), 8).all():
                 self._scenery.add_building(_CHURCH.name, _CHURCH.maker, pose, _CHURCH.size_m)
-                self._built.take(spine, 15)
+                self._plots.take(spine, 15)
                 return
 
     def _lattice(self) -> Iterator[F64]:
@@ -189,7 +197,7 @@ class _TownBuilder:
         land = self._land
         usable = land.is_clear(course, 19, from_road_m - 8) & (land.at(land.from_town_m, course) < 0)
         usable &= np.linalg.norm((course - self._centre.position)[:, ::2], axis=1) < 1.3 * self._radius_m
-        usable[usable] = self._built.is_free(course[usable], 3)
+        usable[usable] = self._plots.is_free(course[usable], 3)
         ends = np.flatnonzero(np.diff(usable, prepend=False, append=False)).reshape(-1, 2)
         return [course[first:last] for first, last in ends if last - first > 9]
 
@@ -208,7 +216,7 @@ class _TownBuilder:
             if plots.is_free(spine, depth_m / 2).all() and (pose := _standing(self._land, kind, wanted)):
                 self._scenery.add_building(kind.name, kind.maker, pose, kind.size_m)
                 self._plots.take(spine, depth_m / 2 + 0.5)
-                self._mills -= kind is _MILL
+                self._mills, self._last = self._mills - (kind is _MILL), kind
                 if quarter is not _OUTER:
                     paved_m = (2, quarter.from_street_m + depth_m + 4)
                     self._scenery.pave(frontage, paved_m, (-length_m / 2 - 1, length_m / 2 + 1), surfaces.PAVEMENT)
@@ -222,14 +230,15 @@ class _TownBuilder:
         quarter = _CENTRE if share < 0.3 else _INNER if share < 0.68 else _OUTER
         if quarter is _INNER and self._mills and self._random.random() < 0.02:
             return _MILL, quarter
-        return quarter.kinds[int(self._random.integers(len(quarter.kinds)))], quarter
+        kinds = [kind for kind in quarter.kinds if kind is not self._last]
+        return kinds[self._random.integers(len(kinds))], quarter
 
     def _gardens(self) -> None:
-        count = round(self._radius_m**2 / 190)
+        count = round(self._radius_m**2 / 110)
         points = self._centre.position + self._random.uniform(-1.1, 1.1, (count, 3)) * self._radius_m
         land = self._land
         points = points[land.is_clear(points, 13) & (land.at(land.from_town_m, points) < 15)]
-        points = land.on_ground(points[self._plots.is_free(points, 4)])
+        points = land.on_ground(points[self._plots.is_free(points, 3.5)])
         self._scenery.trees += single_trees(f"gardens {self._town.spot}", points, (OAK, BIRCH, BIRCH, BUSH, BUSH))
 
 

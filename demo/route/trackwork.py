@@ -10,10 +10,11 @@ from common.arrays import F64
 from demo.art import surfaces
 from demo.folder import prepared
 from demo.models.mesh import Span
+from demo.models.model import turn_keys
 from demo.route.structures import BORE_HALF_M, BORE_SPRINGING_M, RAIL_TOP_M
 from demo.route.survey import BORE_M, POINTS_ARC_M, POINTS_LENGTH_M, POINTS_RADIUS_M, TRACK_SPACING_M
 from demo.route.track_files import BORE_ID, SHAPES
-from demo.route.works import turn_keys, with_triangles
+from demo.route.works import with_triangles
 from msts.material import Lighting, Material
 from msts.shape_records import Animation, Level, Motion, Shape
 from msts.shape_writer import write_shape
@@ -69,7 +70,7 @@ def _points(hand: int) -> Shape:
             rows[:, :3] -= heel
             sweeps.append((material, rows, blade))
         open_r = inward * _THROW_M / (_BLADE_M[1] - _BLADE_M[0])
-        motions.append(Motion(blade, turn_keys(1, (0, 1), (0, open_r) if blade == 1 else (open_r, 0))))
+        motions.append(Motion(blade, turn_keys((0, 1), np.roll([open_r, 0], blade), (0, 1, 0))))
     levels = _level(300, sweeps, (-1, 0, 0)), _level(2000, [s for s in sweeps if s[0] != _RAIL_SIDE], (-1, 0, 0))
     return Shape(POINTS_ARC_M, ("MAIN", "BLADE1", "BLADE2"), matrices, (levels,), Animation(1, 30, tuple(motions)))
 

@@ -1,7 +1,6 @@
 """Things that are built: a `Work` is a model with its lights, and the `Scenery` is where each stands."""
 
 import functools
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,21 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
-from numpy.typing import ArrayLike
 
 from common.arrays import F64
 from demo.art import lights
 from demo.art.noise import Colour
 from demo.folder import prepared, save_texture
 from demo.models.mesh import Mesh, Point, Span, face_normals
-from demo.models.model import Model, fixed, pitch_keys, shape_of
+from demo.models.model import Model, fixed, shape_of
 from demo.models.sheet import Sheet
 from demo.route.country import Planting
 from demo.route.survey import Marker
 from demo.route.track import Pose
 from msts.material import Address, Blend, Lighting, Material
 from msts.shape_descriptor import ShapeDescriptor, write_shape_descriptor
-from msts.shape_records import Keys, Level, Primitive
+from msts.shape_records import Level, Primitive
 from msts.shape_writer import write_shape
 from msts.texture_variants import SNOW
 from msts.world_records import CarSpawner, DynamicTrack, Forest, Kind, LevelCrossing
@@ -83,8 +81,10 @@ class Scenery:
     """Buildings, with their depths and lengths."""
     paving: list[tuple[F64, Colour]] = field(default_factory=list)
     """The x and z of four corners, to be painted on the ground in this order."""
+    kept_open: list[Pose] = field(default_factory=list)
+    """Where towns must leave room for a way in, or for a view."""
     trees: list[Planting] = field(default_factory=list)
-    cars: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+    cars: dict[str, float] = field(default_factory=dict)
     """The length of each shape that drives on the roads."""
 
     def add(self, name: str, maker: Maker, *poses: Pose, flags: int = 0) -> None:
@@ -138,12 +138,6 @@ def lantern(middle: Point, size_m: Span) -> list[Light]:
 
 def pool(x: Span, y: float, z: Span) -> Light:
     return Light(np.array([(x[0], y, z[0]), (x[0], y, z[1]), (x[1], y, z[1]), (x[1], y, z[0])]), None)
-
-
-def turn_keys(axis: int, frames: ArrayLike, angles_r: ArrayLike) -> Keys:
-    """Turns about X, Y or Z, with the signs of pitch, heading and roll."""
-    keys = pitch_keys(frames, np.asarray(angles_r, np.float64))
-    return Keys(keys.frames, keys.values[:, [*np.roll(range(3), axis), 3]])
 
 
 def with_triangles(level: Level, rows: F64, material: Material, matrix: int = 0, sub_object: int = 0) -> Level:

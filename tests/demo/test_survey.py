@@ -7,8 +7,8 @@ import pytest
 from pytest import approx
 
 from demo.lakes import PLAN
-from demo.route.plan import LEFT, RIGHT, Curve, Limit, Loop, Siding, Straight, Terminus
 from demo.route.laying import lay_out
+from demo.route.plan import LEFT, RIGHT, Curve, Limit, Loop, Siding, Straight, Terminus
 
 
 def line(*stretches, side=LEFT):
