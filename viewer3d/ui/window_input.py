@@ -53,6 +53,7 @@ class _Handlers:
         from pyglet.window import key
 
         self._window, self._io = window, io
+        self._held: set[imgui.Key] = set()
         self._keys = {getattr(key, ours): imgui.Key[theirs] for ours, theirs in _KEYS.items()}
         self._keys[_X11_SHIFT_TAB] = self._keys[key.user_key(23)] = imgui.Key.tab
         self._modifiers = [
@@ -97,11 +98,16 @@ class _Handlers:
         self._io.add_focus_event(False)
 
     def _key(self, symbol: int, modifiers: int, *, down: bool) -> None:
+        # Else imgui may take a modifier and the key before it in one frame, and miss the chord.
+        if any(symbol in symbols for *_, symbols in self._modifiers):
+            while self._held:
+                self._io.add_key_event(self._held.pop(), False)
         # On X11 the flags of a modifier's own event give the state before it.
         for flag, modifier, symbols in self._modifiers:
             self._io.add_key_event(modifier, down if symbol in symbols else bool(modifiers & flag))
         if symbol in self._keys:
             self._io.add_key_event(self._keys[symbol], down)
+            (self._held.add if down else self._held.discard)(self._keys[symbol])
 
     def _button(self, x: int, y: int, button: int, *, down: bool) -> None:
         if button in _BUTTONS:
