@@ -34,7 +34,7 @@ _LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)
 _NIGHT_SKY = np.float32([0.0030, 0.0058, 0.0150]) + np.float32([0.010, 0.014, 0.022]) * (1 - RISE[..., None]) ** 5
 _NIGHT_LIGHT = np.array([0.055, 0.080, 0.145], np.float32)
 _MOONLIGHT = np.array([0.125, 0.175, 0.280], np.float32)
-_OVERCAST_HUE = np.array([0.94, 1.0, 1.10], np.float32)
+_OVERCAST_HUE = np.array([0.92, 1.01, 1.11], np.float32)
 _FAR_BLUE = np.array([0.55, 0.78, 1.15], np.float32)
 _GROUND_ALBEDO, _SNOW_ALBEDO = np.array([0.17, 0.17, 0.12], np.float32), 0.6
 _CLOUDS_SEE_DEG = 2.5
@@ -82,7 +82,7 @@ def sky_at(heavens: Heavens, air: Air) -> Sky:
     sky_level, light_level, sun_level, cloud_level = (
         float(np.interp(altitude_deg, _LEVELS[0], y)) for y in _LEVELS[1:]
     )
-    moon = ramp(heavens.to_moon[1], -0.01, 0.1) * heavens.moon_lit * ramp(altitude_deg, -2, -8)
+    moon = ramp(heavens.to_moon[1], -0.01, 0.1) * heavens.moon_lit * ramp(altitude_deg, -2, -9)
     night = ramp(altitude_deg, 0, -9) * (0.8 + 0.3 * moon)
     haze_pm = _FADES_BY / air.visibility_m
     fog = 1 - math.exp(-(haze_pm - _FADES_BY / CLEAREST_M) * _FOG_DEPTH_M)
@@ -98,16 +98,17 @@ def sky_at(heavens: Heavens, air: Air) -> Sky:
 
     # Cloud turns the sun's light into light from all round.
     gloom = (above + 0.42 * key * max(to_light[1], 0)) * (1 - 0.15 * air.rain + 0.3 * air.lying)
-    gloom += (float(gloom @ _LUMINANCE) * _OVERCAST_HUE - gloom) * (0.8 - 0.5 * min(night, 1))
+    gloom += (float(gloom @ _LUMINANCE) * _OVERCAST_HUE - gloom) * (0.92 - 0.6 * min(night, 1))
     murk = gloom * (0.55 + 0.3 * fog) * (1 - 0.7 * min(night, 1))
     veil = 1 - (1 - grey) * np.exp(-(haze_pm - _FADES_BY / CLEAREST_M) * _FOG_DEPTH_M / (RISE[..., None] + 0.03))
     table += (murk - table) * veil
     above += (gloom - above) * grey
     key = key * (1 - grey)
     albedo = _GROUND_ALBEDO + (_SNOW_ALBEDO - _GROUND_ALBEDO) * air.lying
-    lit = _paler(sun_colour(max(altitude_deg + _CLOUDS_SEE_DEG, 0.0)), 0.1) * cloud_level
+    lit = _paler(sun_colour(max(altitude_deg + _CLOUDS_SEE_DEG, 0.5)), 0.1) * cloud_level
     shade = 0.72 * mean_over_sky(table) + 0.13 * lit
     lit += shade * 0.5 + 0.25 * _MOONLIGHT * moon
+    darkness = ramp(float((above + 0.2 * key) @ _LUMINANCE), 0.44, 0.17)
     return Sky(
         heavens,
         frozen(table.astype(np.float32)),
@@ -121,8 +122,8 @@ def sky_at(heavens: Heavens, air: Air) -> Sky:
         sun_hue * ramp(altitude_deg, -2, 0) * (1 - grey) ** 2,
         1 + (_FAR_BLUE - 1) * (1 - max(grey, ramp(air.visibility_m, 20_000, 3000))),
         haze_pm,
-        ramp(float((above + 0.2 * key) @ _LUMINANCE), 0.44, 0.17),
-        tuple(np.sqrt(np.minimum((above + 0.35 * key) / 0.8, 1)).tolist()),
+        darkness,
+        tuple(np.sqrt(np.minimum((above + 0.35 * key) * (1.25 - 0.85 * darkness), 1)).tolist()),
     )
 
 

@@ -4,28 +4,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from common.errors import FatalError
-from common.settings import Preset
 from msts.material import Blend
-from tests.viewer3d.studio import Studio
 
 RED, GREEN, BLUE, WHITE = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255), (255, 255, 255, 255)
-
-
-@pytest.fixture(scope="module", params=[Preset.LOW, Preset.HIGH])
-def empty_studio(request, demo_content):
-    try:
-        made = Studio(demo_content, request.param)
-    except FatalError as error:
-        pytest.skip(str(error))
-    yield made
-    made.screen.close()
-
-
-@pytest.fixture
-def studio(empty_studio, tmp_path):
-    empty_studio.clear(tmp_path)
-    return empty_studio
 
 
 def is_colour(pixel, colour):

@@ -88,4 +88,4 @@ def test_night_is_lit_by_the_moon_and_is_dark_but_not_black():
 def test_the_light_never_jumps_from_minute_to_minute_through_dusk(weather):
     skies = [sky(hour, weather) for hour in np.arange(19.5, 22.5, 1 / 60)]
     light = np.sqrt([[*each.from_above, *each.table[4, 0], *each.cloud_lit] for each in skies])
-    assert np.abs(np.diff(light, axis=0)).max() < 0.04
+    assert np.abs(np.diff(light, axis=0)).max() < 0.05

@@ -7,7 +7,7 @@ const int SNOW_TEXTURE = 1, NIGHT_TEXTURE = 2;
 const int NORMAL = 0, FULL_BRIGHT = 1, VEGETATION = 2, HALF_BRIGHT = 3, DARK_SHADE = 4, SHINY = 5, GLOSSY = 6;
 const int NIGHT_ONLY = 128;   // These are `Lighting`s.
 const vec3 SNOW = vec3(0.82, 0.85, 0.92);
-const float GROUND_REPEAT_M = 4096.0;
+const float GROUND_REPEAT_M = 4096.0, TUNNEL_GLIMMER = 0.04;
 
 bool glows(int kind) {
     return kind == FULL_BRIGHT || variant == NIGHT_TEXTURE;

@@ -45,7 +45,7 @@ void main() {
 
     float sunlit = open * (1.0 - cloud_shadow(position));
     sunlit *= unshadowed(position + to_light.xyz * crown_m, kind == VEGETATION ? vec3(0.0) : normal);
-    vec3 radiance = moonlit(albedo) * light_on(kind, normal, to_eye, sunlit) * max(open, 0.015);
+    vec3 radiance = moonlit(albedo) * light_on(kind, normal, to_eye, sunlit) * max(open, TUNNEL_GLIMMER);
     radiance += albedo * spotlight(position, open) + highlight(kind, normal, to_eye) * sunlit + sheen(normal, to_eye, puddle) * open;
 
     vec4 air = haze_at(position);

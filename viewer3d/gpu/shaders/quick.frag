@@ -20,7 +20,7 @@ void main() {
     open = place.w < 0.0 ? 1.0 : open_air(place.xyz);
 #endif
     seen = (place.w < 0.0 ? texel.rgb : mix(moonlit(texel.rgb), vec3(0.05 + texel.g), snowy)) * gain;
-    seen = sqrt(linear(seen) * max(open, 0.015) + linear(texel.rgb) * spotlight(place.xyz, open) * max(place.w, 0.0));
+    seen = sqrt(linear(seen) * max(open, TUNNEL_GLIMMER) + linear(texel.rgb) * spotlight(place.xyz, open) * max(place.w, 0.0));
     added *= open;
 #endif
 #ifdef ADD
