@@ -14,7 +14,7 @@ from demo.models.view import around, darker
 from demo.stock import saloon
 from demo.stock.bogies import bogies, equalised
 from demo.stock.coachwork import THICKNESS_M, Front, glazing, lining
-from demo.stock.finishes import GRIME, LIT_PANE
+from demo.stock.finishes import GRIME, LIT_GLASS, LIT_PANE
 from demo.stock.fittings import (
     BLACK,
     BRASS,
@@ -103,6 +103,7 @@ def _bodies(plan: Plan, decor: Decor) -> tuple[Mesh, Mesh, Mesh]:
         glazing(windows, STEEL),
         _side_fittings(plan, length),
     ]
+    side += [patch(*each, -0.02, LIT_GLASS) for each in plan.windows]
     near = [draped(joined(side), PROFILE.surface).both_sides(), _roof(7, has_cab), saloon.glimpse(plan, decor)]
     near += [
         _underframe(),

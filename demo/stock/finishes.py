@@ -25,12 +25,17 @@ LIT_WALL: Colour = (250, 206, 134)
 LIT_CEILING: Colour = (255, 238, 196)
 LIT_SEAT: Colour = (176, 88, 66)
 LIT_PANE: Colour = (226, 180, 112)
+LIT_GLASS: Colour = (255, 208, 132)
 
 _SIZE = 128
 
 
 def _glass() -> Image.Image:
     return Image.new("RGBA", (8, 8), (*GLASS, 96))
+
+
+def _lamplight() -> Image.Image:
+    return Image.new("RGBA", (8, 8), (*LIT_GLASS, 120))
 
 
 def _grime() -> Image.Image:
@@ -82,8 +87,10 @@ FINISHES: Mapping[Colour, Finish] = {
     **dict.fromkeys((LAMP, FIRE), Finish(_GLOWING)),
     **dict.fromkeys((LIT_WALL, LIT_CEILING, LIT_SEAT, LIT_PANE), Finish(_GLOWING, night_only=True)),
     GLASS: Finish(Material("glass.ace", Blend.ALPHA, lighting=Lighting.GLOSSY)),
+    LIT_GLASS: Finish(Material("lamplight.ace", Blend.ALPHA, lighting=Lighting.FULL_BRIGHT), night_only=True),
 }
 TEXTURES: Mapping[str, Callable[[], Image.Image]] = {
     "glass.ace": _glass,
+    "lamplight.ace": _lamplight,
     **{name: functools.cache(paint) for name, paint, _ in _TILED.values()},
 }
