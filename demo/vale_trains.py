@@ -32,7 +32,7 @@ _UP_STOPPING = (
     ("Ashby Mill", 26),
     ("Kingsminster", 32),
 )
-_DOWN_EXPRESS = (("Elmstead Junction", 8), ("Thornleigh", 16), ("Wendlemouth", 29))
+_DOWN_EXPRESS = (("Elmstead Junction", 8), ("Thornleigh", 16), ("Wendlemouth", 30))
 _UP_EXPRESS = (("Thornleigh", 13), ("Elmstead Junction", 21), ("Kingsminster", 29))
 
 SERVICES = (
@@ -60,33 +60,19 @@ OUTINGS = (
         "Learn to drive a diesel: over the viaduct, through the tunnel, and two stops. About 12 minutes.",
         calls=(("Ashby Mill", 5.5), ("Elmstead Junction", 11.5)),
         advice="You will be shown what to do as you go. If anything goes wrong, F8 takes you back 30 seconds.",
-        meets=Extra("footplate_steam", "up_from_ashby", 1.2),
+        meets=Extra("footplate_steam", "up_from_ashby", 1.5),
         hints=(
             Hint(0.3, "The horn", "You are away! Hold Space to sound the horn."),
-            Hint(0.65, "The limit", "The limit is now 50 mph. Ease the power off with A as you come near it."),
+            Hint(0.65, "The limit", "The limit is now 50 mph. Ease off with A as you come near it."),
+            Hint(1.15, "From outside", "The viaduct is ahead. 2 shows your train from outside, and 1 brings you back."),
+            Hint(1.75, "The strip", "The strip at the top right shows the limits, signals and stops ahead."),
+            Hint(2.25, "From the lineside", "A steam train is coming. Watch from the lineside with 4, then press 1."),
+            Hint(3.0, "Stopping", "Ashby Mill is next. At the strip's yellow bar, shut off with A and brake with '."),
+            Hint(3.65, "Going back", "Stop at the mark. If you overshoot, F8 takes you back 30 seconds to try again."),
+            Hint(3.9, "The doors", "Q opens the doors, and closes them when it is time to go.", is_at_a_stand=True),
+            Hint(5.1, "The tunnel", "Sound the horn for the tunnel. H turns the headlights up."),
             Hint(
-                1.15,
-                "From outside",
-                "The viaduct is ahead. Press 2 to see your train from outside, and 1 to come back.",
-            ),
-            Hint(
-                1.8, "From the lineside", "A steam train is coming the other way. Press 4 to watch from the lineside."
-            ),
-            Hint(
-                2.45,
-                "The strip",
-                "The strip on the right shows the limits, signals and stops ahead. Its yellow bar is where to brake.",
-            ),
-            Hint(3.1, "Stopping", "Ashby Mill is next. At the yellow bar, shut off with A and brake with the ' key."),
-            Hint(3.68, "Going back", "Stop at the mark. If you overshoot, F8 takes you back 30 seconds to try again."),
-            Hint(
-                3.9, "The doors", "Q opens the doors. When it is time to go, Q closes them again.", is_at_a_stand=True
-            ),
-            Hint(5.2, "The tunnel", "Sound the horn for the tunnel. H works the headlights."),
-            Hint(
-                6.6,
-                "The last stop",
-                "40 mph ahead, and then Elmstead Junction. Brake early and gently: the branch train is waiting.",
+                6.2, "The last stop", "Slow to 40 mph for Elmstead Junction. Brake early: the branch train will wait."
             ),
         ),
     ),
@@ -124,12 +110,12 @@ OUTINGS = (
             Wagons(
                 "Elmstead yard 1",
                 ("van", "van", "timber"),
-                "Coupled. Now draw back into the headshunt, clear of the points.",
+                "J joins the brake hoses. Then draw back into the headshunt.",
             ),
             Wagons(
                 "Elmstead yard 3",
                 ("tank", "tank"),
-                "That is all of them. Draw back, then push them into siding 2 and uncouple.",
+                "Draw back, push them all into siding 2, and uncouple with Shift+U.",
             ),
         ),
         season=Season.SPRING,

@@ -11,7 +11,7 @@ import numpy as np
 
 from common.arrays import F64
 from demo.route import plan
-from demo.route.track import Edge, Node, Pose, Run
+from demo.route.track import OUTWARD, Edge, Node, Pose, Run
 
 POINTS_RADIUS_M = 300.0
 POINTS_ANGLE_R = math.radians(7)
@@ -37,6 +37,10 @@ class Berth:
     @property
     def middle(self) -> Pose:
         return self.edge.pose_at((self.from_m + self.to_m) / 2)
+
+    @property
+    def ends(self) -> tuple["Marker", "Marker"]:
+        return Marker(self.edge, self.from_m, OUTWARD), Marker(self.edge, self.to_m, OUTWARD)
 
 
 @dataclass(frozen=True)

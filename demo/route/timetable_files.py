@@ -18,6 +18,7 @@ from msts.traffic import BookedStop, TrafficTrain, write_traffic
 
 _BOOKED_DWELL_S = 30.0
 _HINT_S, _HINT_RADIUS_M = 14.0, 25.0
+_MOST_BOARDING = 6
 _SHUNTING_MINUTES = 20
 _UNBOOKED_MINUTES = 20
 """How long a service with no calls is taken to be about."""
@@ -95,9 +96,17 @@ class Timetabler:
                 *self._hints(outing, first_id=len(outing.wagons) + 1),
             ),
             loose=loose,
+            passengers=self._boarding(),
         )
         service = self._write_service(outing.file, outing.name, outing.consist, outing.path)
         write_activity(prepared(self._route / "ACTIVITIES" / f"{outing.file}.act"), activity, service)
+
+    def _boarding(self) -> dict[int, int]:
+        """A crowd would hold every short train past its time, so an activity has no more than can board in its stop."""
+        platforms = (
+            berth for berth in self._survey.berths if berth.station and berth.station.passengers > _MOST_BOARDING
+        )
+        return {berth_item(self._survey, berth.name): _MOST_BOARDING for berth in platforms if self._plan.services}
 
     def _briefing(self, outing: plan.Outing) -> str:
         if not outing.calls:

@@ -104,21 +104,20 @@ def _write_railway(
 ) -> dict[Marker, int]:
     places: list[_Place] = []
     details, numbers = TrackItems(), {}
-    for berth in survey.berths:
-        first = len(places)
-        for other, at_m, flags in ((first + 1, berth.from_m, _FIRST_END), (first, berth.to_m, 0)):
-            if station := berth.station:
-                platform = Platform(other, berth.name, station.name, _LEAST_WAIT_S, station.passengers, flags)
-                details.platforms[len(places)] = platform
-            else:
-                details.sidings[len(places)] = Siding(other, berth.name, flags)
-            places.append((ItemKind.PLATFORM if station else ItemKind.SIDING, berth.edge, at_m))
 
     def add(kind: ItemKind, marker: Marker) -> int:
         numbers[marker] = len(places)
         places.append((kind, marker.edge, marker.at_m))
         return numbers[marker]
 
+    for berth in survey.berths:
+        first, last = (add(ItemKind.PLATFORM if berth.station else ItemKind.SIDING, end) for end in berth.ends)
+        for item, other, flags in ((first, last, _FIRST_END), (last, first, 0)):
+            if station := berth.station:
+                platform = Platform(other, berth.name, station.name, _LEAST_WAIT_S, station.passengers, flags)
+                details.platforms[item] = platform
+            else:
+                details.sidings[item] = Siding(other, berth.name, flags)
     for post in survey.posts:
         limit = SpeedPost(PostKind.LIMIT | _FOR_ALL_TRAINS_IN_MPH, post.mph, math.pi / 2 - post.pose.heading_r)
         details.speed_posts[add(ItemKind.SPEED_POST, post)] = limit

@@ -63,7 +63,8 @@ class Placed(NamedTuple):
     kind: Kind
     pose: Pose
     name: str = ""
-    details: DynamicTrack | Forest | LevelCrossing | CarSpawner | None = None
+    details: DynamicTrack | Forest | LevelCrossing | CarSpawner | int | None = None
+    """A platform's is its side."""
     on_track: tuple[Marker, ...] = ()
     on_road: tuple[Marker, ...] = ()
     flags: int = 0

@@ -10,6 +10,7 @@ import numpy as np
 from common.coordinates import Tile, rotation_from_angles
 from demo.folder import prepared
 from demo.route.country import Country, Planting
+from demo.route.plan import LEFT, RIGHT
 from demo.route.survey import Survey
 from demo.route.track import Bore
 from demo.route.track_files import SHAPES, Numbering, arc_of, shape_id
@@ -19,6 +20,7 @@ from msts.world import world_name, write_world
 from msts.world_records import OBJECT, CarSpawner, DynamicTrack, Forest, Kind, LevelCrossing, Signal, World
 
 _FIRST_SCENERY_UID = 100_000
+_PLATFORM_SIDES = {LEFT: 0x2, RIGHT: 0x4}
 
 _Details = TypeVar("_Details")
 
@@ -39,6 +41,9 @@ def write_scenery(route: Path, survey: Survey, numbering: Numbering, country: Co
 
 
 def _track(survey: Survey, numbering: Numbering) -> Iterator[Placed]:
+    for berth in survey.berths:
+        kind = Kind.PLATFORM if berth.station else Kind.SIDING
+        yield Placed(kind, berth.middle, "", _PLATFORM_SIDES.get(berth.side), berth.ends)
     pieces = [piece for edge in survey.edges for piece in edge.pieces]
     for piece in (piece for piece in pieces if not piece.fitting):
         uid = numbering.uids[piece]
@@ -85,6 +90,7 @@ def _world(tile: Tile, objects: list[Placed], numbering: Numbering) -> World:
         signals=signals,
         level_crossings=detailed(LevelCrossing),
         car_spawners=detailed(CarSpawner),
+        platform_sides=detailed(int),
         track_items=on_track,
         road_items=on_road,
     )
