@@ -6,7 +6,7 @@ Each `Control` is there under its own name, as the driver has set it. Pressures 
 import math
 
 from physics.controls import Control
-from physics.kernels.steam import FIRE_KGPM2, water_glass
+from physics.instruments import fire_share, glass_share
 from physics.records import Motive, Row
 from physics.train import TrainDynamics
 
@@ -82,8 +82,8 @@ def _boiler(engine: Row) -> dict[str, float]:
     return {
         "boiler_pa": engine["boiler_pa"],
         "chest_pa": engine["chest_pa"],
-        "glass": min(max(water_glass(engine["boiler_kg"], engine["boiler_m3"]), 0), 1),
-        "fire": engine["fire_kg"] / (engine["grate_m2"] * FIRE_KGPM2),
+        "glass": min(max(glass_share(engine), 0), 1),
+        "fire": fire_share(engine),
         "water_m3": engine["water_kg"] / 1000,
         "water": engine["water_kg"] / engine["max_water_kg"],
     }

@@ -3,9 +3,8 @@
 from msts.signal_config import Aspect
 from physics.readings import readings
 from simulator.cab import heading_of
-from simulator.monitor import look_ahead
+from simulator.monitor import signals_ahead
 from simulator.player import Player
-from simulator.queries import MarkKind
 
 
 def cab_readings(player: Player, car: int, clock_s: float) -> dict[str, float]:
@@ -14,10 +13,8 @@ def cab_readings(player: Player, car: int, clock_s: float) -> dict[str, float]:
     if not 0 <= car < len(train.dynamics.cars):
         return {}
     heading = heading_of(train, by_reverser=True)
-    limit_mps = train.limit_mps(heading)
-    signal = next(
-        (mark for mark in look_ahead(player.railway, player.duty, 5000).marks if mark.kind == MarkKind.SIGNAL), None
-    )
+    limit_mps, front_m = train.limit_mps(heading), train.span(heading)[1]
+    signal = next((mark for mark in signals_ahead(train, heading, player.duty) if mark.distance_m >= front_m), None)
     return readings(train.dynamics, car) | {
         "clock_s": clock_s,
         "distance_m": player.distance_m,

@@ -1,3 +1,5 @@
+"""Reading and writing `.cvf` files."""
+
 import pytest
 
 from common.errors import ContentError

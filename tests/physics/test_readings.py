@@ -1,3 +1,5 @@
+"""What a cab's instruments are told."""
+
 from pytest import approx
 
 from common.units import INHG

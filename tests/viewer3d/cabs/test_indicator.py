@@ -5,6 +5,8 @@ from pytest import approx
 
 from demo.standins import VEHICLES
 from msts.cab import Action, Dial, Digital, Frames
+from simulator.queries import LookAhead, MarkKind, ReadInstruments
+from tests.simulator.runs import real
 from tests.viewer3d.cabs.bench import Bench
 from viewer3d.cabs.indicator import Indicator
 from viewer3d.cabs.meanings import MEANINGS
@@ -78,3 +80,12 @@ def test_values_come_in_the_units_of_the_dial(shows, units, top, value):
 def test_every_type_of_control_has_a_reading(demo_content):
     readings = Bench(demo_content / VEHICLES["steam"], demo_content).cab._cab.instruments.readings
     assert {meaning.reading for meaning in MEANINGS.values()} <= readings.keys()
+
+
+def test_the_cab_signal_repeats_the_signal_ahead(demo_content):
+    simulator = real(demo_content, "LAKES", activity="1_morning")
+    simulator.update(2)
+    signal = next(mark for mark in simulator.query(LookAhead()).marks if mark.kind == MarkKind.SIGNAL)
+    readings = simulator.query(ReadInstruments(simulator.snapshot().cab.car))
+    lamp = Frames(shows="ASPECT_DISPLAY", box=BOX, action=Action.SIGNAL, grid=(8, 4, 2))
+    assert read(lamp, **readings).target == signal.aspect != 7

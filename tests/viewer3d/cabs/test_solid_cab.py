@@ -120,3 +120,12 @@ def test_every_handle_of_the_demos_cabs_can_be_found_by_mouse(demo_content, log,
         assert (0 < x_px < 960, 0 < y_px < 505) == (True, True), spot.indicator.control.shows
         assert bench.point(x_px, y_px).cab._mouse.over[0].indicator is spot.indicator
     assert not log.lines()
+
+
+def test_the_demos_3d_wipers_swing_and_the_cab_can_be_hidden(demo_content):
+    bench = Bench(demo_content / VEHICLES["diesel"], demo_content)
+    bench.cab.switch_kind()
+    at_rest = bench.set(wipers=1).wait(0.2).things.interior[0]["rotation"]
+    assert np.abs(bench.wait(0.7).things.interior[0]["rotation"] - at_rest).max() > 0.5
+    bench.cab.toggle_panel()
+    assert (bench.frame().shown, bench.things.interior) == (None, ())
