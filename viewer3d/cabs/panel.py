@@ -175,7 +175,7 @@ class _Maker:
         sheet = np.asarray(picture)[: rows * height, : columns * width].reshape(rows, height, columns, width, 4)
         cells = sheet.swapaxes(1, 2).reshape(-1, height, width, 4)[:count]
         place = self._place((x, y, min(box_width, size[0] // columns), min(box_height, size[1] // rows)))
-        shares = [_solid_shares(cell[..., 3]) for cell in cells]
+        shares = [_solid_shares(each) if each.any() else (0, 0, 1 / width, 1 / height) for each in cells[..., 3]]
         trimmed = {}
         for frame in sorted(range(count), key=lambda frame: shares[frame][1] - shares[frame][3]):  # Tallest first.
             left, top, right, bottom = map(round, part_of((0, 0, width, height), shares[frame]))
