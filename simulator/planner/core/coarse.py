@@ -1,0 +1,152 @@
+"""The coarse graph: the stops of a primary graph, and every segment between two of them. It knows no company.
+
+    graph = CoarseGraph(stops={"A", "B"}, edges={"line": Edge("A", "B")})
+    graph.update(remove=["line"], add={"west": Edge("A", "p"), "east": Edge("p", "B")})
+
+An update traces again only the regions that it touches, and leaves the graph equal to one built afresh.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import msgspec
+
+from common.atomic import write_whole
+from common.errors import ContentError, FatalError
+from simulator.planner.core.primary import Edge
+from simulator.planner.core.segments import Region, Segment, trace_region
+
+MOST_SEGMENTS = 60_000
+_FORMAT = 1
+
+
+class _Saved(msgspec.Struct, frozen=True):
+    format: int
+    stops: list[str]
+    edges: dict[str, Edge]
+    regions: list[Region]
+
+
+class CoarseGraph:
+    def __init__(self, stops: Iterable[str] = (), edges: Mapping[str, Edge] | None = None) -> None:
+        """`stops` are vertices. `edges` is the primary graph, by name."""
+        self.stops: set[str] = set()
+        self.edges: dict[str, Edge] = {}
+        self._edges_at: defaultdict[str, set[str]] = defaultdict(set)
+        self._regions: dict[str, Region] = {}
+        """By their first edge."""
+        self._region_of: dict[str, Region] = {}
+        self._segment_count = 0
+        self.update(add=edges, add_stops=stops)
+
+    def update(
+        self,
+        *,
+        remove: Iterable[str] = (),
+        add: Mapping[str, Edge] | None = None,
+        remove_stops: Iterable[str] = (),
+        add_stops: Iterable[str] = (),
+    ) -> None:
+        """Removes, then adds. An edge replaces any of its name. Raises `FatalError` past `MOST_SEGMENTS`."""
+        add, add_stops = add or {}, set(add_stops)
+        turned = (self.stops & set(remove_stops) - add_stops) | (add_stops - self.stops)
+        self.stops ^= turned
+        loose = {name for vertex in turned for name in self._edges_at.get(vertex, ())}
+        for name in {*remove, *add} & self.edges.keys():
+            if add.get(name) != self.edges[name]:
+                loose.update(self._forget_region(name))
+                self._remove_edge(name)
+        for name, edge in add.items():
+            if name not in self.edges:
+                self._add_edge(name, edge)
+                loose.add(name)
+        loose &= self.edges.keys()
+        while loose:
+            names = self._joined_to(loose.pop())
+            for name in names:
+                loose.update(self._forget_region(name))
+            loose -= names
+            self._keep_region(trace_region(names, self.edges, self.stops))
+
+    @property
+    def segments(self) -> list[Segment]:
+        """In an order that does not depend on how the graph came about."""
+        return [segment for first in sorted(self._regions) for segment in self._regions[first].segments]
+
+    @property
+    def complete(self) -> bool:
+        """Whether every way is listed. If not, plans are legal but seldom proven."""
+        return all(region.complete for region in self._regions.values())
+
+    def exclusions(self, segment: Segment) -> tuple[list[Segment], list[Segment]]:
+        """The segments that it forbids to every run, and those that it forbids only to its own."""
+        others, track, crossings = [s for s in self.segments if s != segment], {*segment.track}, {*segment.crossings}
+        return (
+            [other for other in others if track.intersection(other.track)],
+            [other for other in others if track.isdisjoint(other.track) and crossings.intersection(other.crossings)],
+        )
+
+    def save(self, file: Path) -> None:
+        regions = [self._regions[first] for first in sorted(self._regions)]
+        write_whole(file, msgspec.json.encode(_Saved(_FORMAT, sorted(self.stops), self.edges, regions), order="sorted"))
+
+    @classmethod
+    def load(cls, file: Path) -> "CoarseGraph":
+        """Raises `ContentError`."""
+        try:
+            saved = msgspec.json.decode(file.read_bytes(), type=_Saved)
+        except (OSError, msgspec.DecodeError, RecursionError, UnicodeDecodeError) as error:
+            raise ContentError(file, f"not a saved coarse graph: {error}") from None
+        traced = sorted(name for region in saved.regions for name in region.edges)
+        if saved.format != _FORMAT or traced != sorted(saved.edges) or not all(r.edges for r in saved.regions):
+            raise ContentError(file, "this coarse graph is damaged, or from another version")
+        graph = cls(saved.stops)
+        for name, edge in saved.edges.items():
+            graph._add_edge(name, edge)
+        for region in saved.regions:
+            graph._keep_region(region)
+        return graph
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, CoarseGraph):
+            return NotImplemented
+        return (self.stops, self.edges, self._regions) == (other.stops, other.edges, other._regions)
+
+    def _add_edge(self, name: str, edge: Edge) -> None:
+        self.edges[name] = edge
+        self._edges_at[edge.a].add(name)
+        self._edges_at[edge.b].add(name)
+
+    def _remove_edge(self, name: str) -> None:
+        edge = self.edges.pop(name)
+        self._edges_at[edge.a].discard(name)
+        self._edges_at[edge.b].discard(name)
+
+    def _joined_to(self, name: str) -> set[str]:
+        found, waiting = {name}, [name]
+        while waiting:
+            edge = self.edges[waiting.pop()]
+            for vertex in (edge.a, edge.b):
+                if vertex not in self.stops:
+                    waiting += self._edges_at[vertex] - found
+                    found |= self._edges_at[vertex]
+        return found
+
+    def _keep_region(self, region: Region) -> None:
+        self._regions[region.edges[0]] = region
+        self._region_of.update(dict.fromkeys(region.edges, region))
+        self._segment_count += len(region.segments)
+        if self._segment_count > MOST_SEGMENTS:
+            raise FatalError(f"There are more than {MOST_SEGMENTS:,} ways from stop to stop, too many to plan on.")
+
+    def _forget_region(self, name: str) -> list[str]:
+        """That of an edge, if it has one. Returns the region's edges that are still in the graph."""
+        region = self._region_of.get(name)
+        if region is None:
+            return []
+        del self._regions[region.edges[0]]
+        self._segment_count -= len(region.segments)
+        for each in region.edges:
+            del self._region_of[each]
+        return [each for each in region.edges if each in self.edges]
