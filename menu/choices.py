@@ -38,6 +38,7 @@ from msts import catalog
 from msts.content import Content
 from msts.lookup import content_root, find, forget_listings
 from msts.route import Route, route_file
+from run.demo_routes import EASIEST_TRAIN
 
 _NO_START = Start(description="This route has no activities or paths, so the game will choose a place.")
 
@@ -53,7 +54,7 @@ class Choices:
         self.folders: Picker[Path | None] = Picker("")
         self.routes: Picker[Route] = Picker(last.route)
         self.starts: Picker[Start] = Picker(last.activity or last.path, is_in_groups=True)
-        self.trains: Picker[Path] = Picker(last.consist)
+        self.trains: Picker[Path] = Picker(last.consist or f"{EASIEST_TRAIN}.con")
         self.saves: Picker[Header] = Picker("")
         self.verdicts = Verdicts()
         self.start_minute, self.season, self.weather = last.start_minute, last.season, last.weather
@@ -83,6 +84,12 @@ class Choices:
     @property
     def start(self) -> Start:
         return self.starts.chosen.item if self.starts.chosen else _NO_START
+
+    @property
+    def start_title(self) -> str:
+        if self.start.places:
+            return f"{self.origin} \N{EN DASH} {self.destination}"
+        return self.starts.chosen.title if self.starts.chosen else "Anywhere"
 
     @property
     def is_tutorial(self) -> bool:

@@ -16,7 +16,7 @@ from imgui_bundle import imgui
 
 from common.errors import FatalError
 from common.message_box import show_fatal
-from menu.children import Children, Notice
+from menu.children import Children
 from menu.choices import Choices
 from menu.desk import Page
 from menu.screen import Screen
@@ -126,9 +126,7 @@ class Menu:
         time.sleep(0.1)
 
     def _dropped(self, x: int, y: int, paths: list[str]) -> None:
-        refusals = [refusal for path in paths if (refusal := self._choices.add_folder(path))]
-        self._choices.notice = Notice("\n".join(refusals), is_trouble=True) if refusals else self._choices.notice
-        self._screen.desk.go(self._screen.desk.page if refusals else Page.ROUTE)
+        self._screen.drop(paths)
         self._stir()
 
     def _stir(self, *_: int) -> None:

@@ -39,7 +39,8 @@ class Previews:
         self._choices = choices
         self._picture, self._map = Latest(lambda *route: [route_backdrop(*route)]), Latest(route_map)
         self._way, self._train = Latest(_way), Latest(train_preview)
-        self._views: dict[str, tuple[object, MapView]] = {}
+        self._views: dict[str, MapView] = {}
+        self._fitted: dict[str, object] = {}
 
     @property
     def is_reading(self) -> bool:
@@ -63,15 +64,18 @@ class Previews:
         east_m, north_m = np.ptp(points_m, axis=0)
         return bool(east_m > 1.3 * north_m)
 
+    def view(self, name: str) -> MapView:
+        return self._views.get(name) or self._views.setdefault(name, MapView())
+
     def draw_map(self, name: str, box: Box, *, shows_way: bool, is_small: bool = False) -> str:
         """Gives the name of a station that is clicked. A small map has no stations, and takes no input."""
         if not self.map:
             return ""
         way, names = self.way if shows_way else None, list(self.map.places)
-        shown, view = self._views.get(name, (None, MapView()))
-        if shown is not (way or self.map):
+        view = self.view(name)
+        if self._fitted.get(name) is not (way or self.map):
             view.fit((way.lines if way else self.map.track).points_m)
-            self._views[name] = way or self.map, view
+            self._fitted[name] = way or self.map
         points_m = np.array(list(self.map.places.values())).reshape(-1, 2)
         stations = Marks(
             points_m[:0] if is_small else points_m, names, radius_pt=2.5 if len(names) > _MANY_PLACES else 4

@@ -11,6 +11,7 @@ import moderngl
 from imgui_bundle import imgui, imgui_ctx
 
 from menu import banners, folders_dialog
+from menu.children import Notice
 from menu.choices import Choices
 from menu.desk import Desk, Page
 from menu.drawing import Box, shade
@@ -81,6 +82,13 @@ class Screen:
     def is_reading(self) -> bool:
         """Whether something that is to be shown is on its way."""
         return self._choices.is_reading or self._choices.verdicts.is_busy or self.desk.previews.is_reading
+
+    def drop(self, paths: list[str]) -> None:
+        """Of folders or files that are dropped on the window."""
+        if refusals := [refusal for path in paths if (refusal := self._choices.add_folder(path))]:
+            self._choices.notice = Notice(" ".join(refusals), is_trouble=True)
+        else:
+            self.desk.go(Page.ROUTE)
 
     def hear(self, chord: str) -> None:
         """Each key that is pressed, by its place, for rebinding."""

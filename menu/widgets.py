@@ -7,6 +7,7 @@ from typing import TypeVar
 from imgui_bundle import imgui, imgui_ctx
 
 from menu.drawing import GAP_PT, ROUNDING_PT, Box, fill, line, outline, printable, width_of
+from msts.catalog import plain
 from viewer3d.ui import theme
 from viewer3d.ui.theme import Colour, font
 
@@ -15,6 +16,8 @@ _Value = TypeVar("_Value")
 BUTTON_PT = 38.0
 _DIALOG_FLAGS = imgui.WindowFlags_.no_title_bar | imgui.WindowFlags_.no_move | imgui.WindowFlags_.no_resize
 _FROSTED: Colour = (1, 1, 1, 0.09)
+_queries: dict[str, str] = {}
+"""What is typed in each drop-down."""
 
 
 def paragraph(text: str, colour: Colour = theme.TEXT, size_pt: float = theme.TEXT_PT, *, bold: bool = False) -> None:
@@ -120,16 +123,23 @@ def slider(name: str, box: Box, step: int, last_step: int) -> int | None:
 
 
 def drop_down(name: str, box: Box, chosen: str, texts: Sequence[str]) -> str:
+    """It opens with a search box, in which Enter takes the first text that is left."""
     imgui.set_cursor_screen_pos(box[:2])
     imgui.set_next_item_width(box.width)
-    if imgui.begin_combo(f"##{name}", printable(chosen), imgui.ComboFlags_.height_large):
-        before = chosen
-        for index, text in enumerate(texts):
-            if imgui.selectable(f"{printable(text).replace('##', '#')}##{index}", text == before)[0]:
-                chosen = text
-            if text == before:
-                imgui.set_item_default_focus()
-        imgui.end_combo()
+    if not imgui.begin_combo(f"##{name}", printable(chosen), imgui.ComboFlags_.height_large):
+        return chosen
+    if imgui.is_window_appearing():
+        _queries[name] = ""
+        imgui.set_keyboard_focus_here()
+    imgui.set_next_item_width(-1)
+    _queries[name] = imgui.input_text_with_hint("##search", "Search", _queries[name])[1]
+    is_entered = imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter, repeat=False)
+    before, wanted = chosen, plain(_queries[name])
+    for index, text in enumerate(text for text in texts if wanted in plain(text)):
+        if imgui.selectable(f"{printable(text).replace('##', '#')}##{index}", text == before)[0] or is_entered:
+            chosen, is_entered = text if wanted or not is_entered else before, False
+            imgui.close_current_popup()
+    imgui.end_combo()
     return chosen
 
 

@@ -1,8 +1,11 @@
-"""The order of the demo's routes, for the menu and the command line alike."""
+"""Which of the demo's routes and trains come first, for the menu and the command line alike."""
 
 from pathlib import Path
 
 from msts import catalog
+
+EASIEST_TRAIN = "footplate_passenger"
+"""To drive by hand: a diesel."""
 
 _WITH_THE_TUTORIAL = "VALE"
 

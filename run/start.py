@@ -22,7 +22,7 @@ from msts.consist import Consist
 from msts.content import Content
 from msts.route import Route, database_file, load_route
 from msts.timetable import TimetableTrain, read_timetable
-from run.demo_routes import demo_routes
+from run.demo_routes import EASIEST_TRAIN, demo_routes
 from simulator.activity.from_activity import assign_activity
 from simulator.activity.from_timetable import assign_timetable, opening_s
 from simulator.activity.quick_drive import assign_quick_drive
@@ -35,8 +35,6 @@ from simulator.scenario import Scenario, load_scenario, scenario_of
 _NO_ACTIVITY = Activity(name="", service="")
 """Its conditions are the defaults: ten o'clock on a clear summer morning."""
 _NO_SERVICE = Service(name="", consist="", path="")
-_EASIEST = "footplate_passenger"
-"""Of the demo's trains, to drive by hand: a diesel."""
 
 
 @dataclass(frozen=True)
@@ -254,7 +252,9 @@ def _consist_file(name: str | None, service: Service, content: Content, activity
         consists = catalog.consists(content)
 
     def rank(file: Path) -> tuple[bool, bool]:
-        return not file.is_relative_to(content.roots[0]), file.is_relative_to(content.demo) and file.stem != _EASIEST
+        return not file.is_relative_to(content.roots[0]), file.is_relative_to(
+            content.demo
+        ) and file.stem != EASIEST_TRAIN
 
     best_first = sorted(consists, key=lambda entry: rank(entry.file))
     return next((entry.file for entry in best_first if _is_ready(entry.record, content)), None)

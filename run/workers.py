@@ -33,7 +33,8 @@ _JOB_MODULES = (
     "viewer3d.scenery.jobs",
     "viewer3d.scenery.distant",
     "viewer3d.trains.loading",
-    "viewer3d.cabs.library",
+    "viewer3d.cabs.panel",
+    "viewer3d.cabs.sources",
 )
 _SPAWN = multiprocessing.get_context("spawn")
 

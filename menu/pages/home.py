@@ -10,6 +10,7 @@ from viewer3d.ui import theme
 from viewer3d.ui.theme import icons
 
 _DRIVE_PT = (270.0, 76.0)
+_PROSE_PT = 430.0
 _WELCOME = "Take the controls", "Your first lesson starts in the cab, with the engine running and the line clear ahead."
 
 
@@ -41,12 +42,12 @@ def drive_button(desk: Desk, box: Box, size_pt: float) -> None:
 def _words(desk: Desk, box: Box) -> None:
     """From the bottom up."""
     choices, route, row = desk.choices, desk.choices.routes.chosen, desk.choices.starts.chosen
-    title, description = (row.title, row.item.description) if row else (route.title, "") if route else _WELCOME
-    if row and row.item.places:
-        title = f"{choices.origin} \N{EN DASH} {choices.destination}"
-    for text in reversed(wrapped(description, min(box.width, 560), 21, 3 if box.height > 260 else 2)):
+    title, description = (
+        (choices.start_title, row.item.description) if row else (route.title, "") if route else _WELCOME
+    )
+    for text in reversed(wrapped(description, min(box.width, _PROSE_PT), 21, 3 if box.height > 260 else 2)):
         place, box = box.cut_bottom(28, 0)
-        line(place._replace(width=min(box.width, 560)), text, PALE, 21)
+        line(place._replace(width=min(box.width, _PROSE_PT)), text, PALE, 21)
     size_pt = max(min(76, box.width / 7.5, (box.height - 40) / 2), 24)
     size_pt *= 1 if len(wrapped(title, box.width, size_pt, 3, bold=True)) < 3 else 0.7
     box = box.cut_bottom(6, 0)[1]

@@ -24,7 +24,7 @@ _GOOD_SCORE, _POOR_SCORE = 80, 50
 def draw_result(desk: Desk, box: Box, report: Report) -> None:
     choices, result = desk.choices, report.activity
     lines = len(result.remarks) + 1.3 * bool(result.tip)
-    box = box.cut_bottom(min(box.height, 170 + 52 * len(result.marks) + 46 * lines))[0]
+    box = box.cut_bottom(min(box.height, 180 + 52 * len(result.marks) + 46 * lines))[0]
     glass(box)
     title, box = box.inset(20, 14).cut_top(36, 0)
     close, title = title.cut_right(32)
@@ -37,6 +37,7 @@ def draw_result(desk: Desk, box: Box, report: Report) -> None:
             paragraph(remark, PALE)
         if result.tip:
             paragraph(f"{icons.ICON_FA_LIGHTBULB}  {result.tip}", theme.ACCENT_BRIGHT)
+        next_box(0)
         for mark in result.marks:
             _mark(next_box(44), mark)
     _actions(desk, actions, report)

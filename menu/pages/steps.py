@@ -21,7 +21,7 @@ _CARS_SHOWN = 3
 def draw_steps(desk: Desk, box: Box) -> None:
     choices = desk.choices
     train = own_train(desk)[0] if choices.is_ready and not choices.trains.chosen else _title(choices.trains)
-    start = "Anywhere" if choices.is_ready and not choices.starts.chosen else _title(choices.starts)
+    start = choices.start_title if choices.starts.listing else "…"
     steps = {
         Page.FOLDER: ("Content", _title(choices.folders)),
         Page.ROUTE: ("Route", _title(choices.routes)),
@@ -65,3 +65,4 @@ def _picture(desk: Desk, page: Page, box: Box) -> None:
             draw_train(box.inset(8, box.height / 2 - 22), previews.cars[:_CARS_SHOWN])
         case _:
             draw_sky(box, desk.choices)
+            outline(box.inset(-1), theme.BACKGROUND, 3, 8)  # Rounds its corners.

@@ -1,6 +1,7 @@
 """The whole menu, drawn with no window and worked by keys and clicks as a player would."""
 
 import io
+import shutil
 
 import moderngl
 import msgspec
@@ -183,3 +184,30 @@ def test_the_shortcut_is_offered_once_and_made_only_if_the_player_agrees(open_me
     player = open_menu()
     player.click(780 if agrees else 900, 104)
     assert (load_settings().shortcut_offered, (desktop / "made").exists()) == (True, agrees)
+
+
+def test_a_dropped_folder_is_added_and_shown_or_refused_with_a_reason(open_menu, install, desktop):
+    player = open_menu()
+    player.screen.drop([str(desktop)])
+    player.settle()
+    assert "no ROUTES or TRAINS" in player.choices.notice.text
+    player.screen.drop([str(install / "ROUTES" / "vale" / "r.trk")])
+    player.settle()
+    assert (player.screen.desk.page, player.choices.routes.chosen.title) == (Page.ROUTE, "Vale")
+
+
+def test_a_quick_drives_ends_are_searched_for_and_clicked_on_the_map(open_menu, install, demo_content):
+    shutil.copy(demo_content / "ROUTES/LAKES/LAKES.tdb", install / "ROUTES/vale/r.tdb")
+    player = open_menu()
+    player.screen.drop([str(install)])
+    player.press("mod_ctrl+_2", "right_arrow", "right_arrow", *["tab"] * 5, "space")
+    player.type("birch")
+    player.press("enter")
+    assert (player.choices.origin, player.choices.destination) == ("Birchgarth", "Kirkfell")
+    previews = player.screen.desk.previews
+    view = previews.view("start map")
+    view.fit(previews.map.track.points_m)
+    player.settle()
+    player.click(*view.to_screen(previews.map.places["Aldermere"]))
+    player.press("f5")
+    assert player.drives[0][1:3] == ["--from=Birchgarth", "--to=Aldermere"]
