@@ -80,7 +80,11 @@ class Crewman(Trainman):
 
     def _board(self, berth: Berth, subject: Subject) -> None:
         self._is_at_controls = berth.car == subject.cab.car
-        self._berth = _driving_cab(subject) if self._is_at_controls else berth._replace(end=1)
+        rake, car, _ = berth
+        # The last car's cab looks out of the train, even where its file has the shape turned and not the car.
+        faces_out = rake.rank(car) == rake.last and rake.cars[car].car_class != "steam"
+        visited = berth._replace(end=-rake.forward(car) if faces_out else 1)
+        self._berth = _driving_cab(subject) if self._is_at_controls else visited
         self._where, self._walker = Where.CAB, None
         self._move()
 

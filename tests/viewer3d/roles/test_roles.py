@@ -27,6 +27,7 @@ def test_pressing_1_or_9_again_goes_through_the_cabs_of_the_train():
     assert [stage.press("1").stance.car for _ in range(3)] == [2, 3, 0]
     assert [stage.press("9").stance[1::2] for _ in range(2)] == [(0, True), (2, True)]
     assert stage.press("2", "1").stance[:2] == (Where.CAB, 0)
+    assert [round(stage.press("1").looks[2]) for _ in range(2)] == [1, -1]  # The last looks out of the train.
     assert "no other cab" in Stage().tap("1").said
 
 
