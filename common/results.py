@@ -13,7 +13,7 @@ class Outcome(StrEnum):
 
 class Mark(msgspec.Struct, frozen=True):
     subject: str
-    """Punctuality, Stopping, Speeding, Comfort, Safety, Work or Fuel."""
+    """Punctuality, Stopping, Speeding, Comfort, Safety, Work, Fuel, Passengers, Delivered or Fares."""
     score: int | None
     """Out of 100. None for what is only measured."""
     text: str

@@ -133,18 +133,19 @@ class Guise:
         self._has_power[self._train.engines["car"]] = self._train.engines["motive"] != Motive.NONE
         self._known: dict[tuple[int, ...], Records] = {}
 
-    def doings(self, heading: int, speed_mps: float, acceleration_mps2: float, doors: int = 0) -> Records:
+    def doings(self, heading: int, speed_mps: float, acceleration_mps2: float, doors: int = 0, horn: bool = False) -> Records:
         """`doors` are open on the driver's right if it is 1, and on his left if it is -1."""
         moving = speed_mps > 0
         power = min(0.4 + acceleration_mps2 / _FULL_POWER_MPS2, 1.0) if moving and acceleration_mps2 > -0.05 else 0.0
         brake = 0.0 if power else min(-acceleration_mps2 / _FULL_BRAKE_MPS2, 1.0) if moving else 0.5
-        key = heading, round(power * _STEPS), round(brake * _STEPS), doors
+        key = heading, round(power * _STEPS), round(brake * _STEPS), doors, horn
         if key not in self._known:
-            self._known[key] = self._made(heading, key[1] / _STEPS, key[2] / _STEPS, doors)
+            self._known[key] = self._made(heading, key[1] / _STEPS, key[2] / _STEPS, doors, horn)
         return self._known[key]
 
-    def _made(self, heading: int, power: float, brake: float, doors: int) -> Records:
+    def _made(self, heading: int, power: float, brake: float, doors: int, horn: bool) -> Records:
         cab = self._train.cab
+        cab["horn"] = horn
         cab["facing"], cab["reverser"], cab["doors_left"], cab["doors_right"] = heading, 0.4, doors < 0, doors > 0
         doings = doings_of(self._train).copy()
         doings["cylinder"], doings["running"], doings["handbrake"] = brake, self._has_power, 0

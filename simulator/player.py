@@ -1,5 +1,7 @@
 """The player's train, whoever is driving it, and what the driver is advised."""
 
+from collections.abc import Callable
+
 from physics import instruments
 from physics.controls import Control
 from physics.train import TICK_S, TrainDynamics
@@ -35,6 +37,8 @@ class Player:
         self.autopilot = None
         self.refuelling = False
         self.distance_m = 0.0
+        self.door_advice: Callable[[], str] = str
+        """Set by whoever has passengers for the train."""
         self._messages = messages
         self._cab_m = self._cab_position_m()
         self._cars = len(self.dynamics.cars)
@@ -118,6 +122,7 @@ class Player:
             return instruments.advice(self.dynamics)
         return (
             train.outlook(heading).warning(*train.span(heading), speed_mps)
+            or self.door_advice()
             or self._against_buffers()
             or instruments.advice(self.dynamics)
             or ("Over the speed limit" if speed_mps > train.limit_mps(heading) + _OVER_LIMIT_MPS else "")

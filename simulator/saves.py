@@ -18,6 +18,7 @@ from common.errors import FatalError
 from common.save_files import Header, damaged, legible, read_save_file, write_save_file
 from common.warnings_log import warn
 from simulator.commands import Command
+from simulator.passengers import commands as _more_commands  # noqa: F401 (they join `Command`'s subclasses)
 from simulator.scenario import Scenario
 from simulator.track.itinerary import Leg
 from simulator.trains.formation import Formation
@@ -86,7 +87,7 @@ class Fingerprint(msgspec.Struct, frozen=True):
 
 
 class Save(msgspec.Struct, frozen=True):
-    choices: dict[str, str | int | None]
+    choices: dict[str, str | int | bool | None]
     """The start's options, by name. Texts are percent-encoded, so that any file name survives."""
     fingerprint: Fingerprint
     history: History
@@ -120,6 +121,9 @@ def fingerprint_of(scenario: Scenario, files: Iterable[Path]) -> Fingerprint:
         "the schedule": [(_ways(each.legs), [stop.station for stop in each.stops]) for each in workings],
         "the events": [watch.event.id for watch in scenario.task.watches],
     }
+    if world := scenario.world:
+        trips = [(trip.stations, list(map(bool, trip.capacity))) for trip in world.network.trips]
+        shape["the stations"] = len(world.gazetteer.halts), len(world.gazetteer.platforms), trips
     return Fingerprint(
         {name: zlib.crc32(msgspec.msgpack.encode(facts)) for name, facts in shape.items()},
         {legible(file.name): zlib.crc32(file.read_bytes()) for file in dict.fromkeys(files) if file.is_file()},

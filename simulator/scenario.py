@@ -20,6 +20,7 @@ from msts.path import read_path
 from msts.route import Route
 from simulator.activity.task import Task
 from simulator.dispatch.working import Working
+from simulator.passengers.plan import WorldPlan
 from simulator.signals.loading import load_plan
 from simulator.signals.plan import Plan
 from simulator.track.itinerary import Leg, match_path, to_end_of_line
@@ -58,6 +59,8 @@ class Scenario(msgspec.Struct, frozen=True, kw_only=True):
     signals: Plan = msgspec.field(default_factory=Plan)
     temporary_limit_mps: float = 0.0
     """In the task's restricted zones."""
+    world: WorldPlan | None = None
+    """None if the living world is off."""
 
     @property
     def formations(self) -> list[Formation]:

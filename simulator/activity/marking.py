@@ -19,6 +19,7 @@ _TIPS = {
     "Speeding": "Start braking before the board: a lower limit applies from the front of the train.",
     "Comfort": "Move the brake a little at a time, and ease it just before the train stops.",
     "Safety": "Watch the track monitor for signals at danger, and wait for the time to leave.",
+    "Passengers": "Call at every stop and keep time: those who are late or miss a connection stop coming.",
     "Work": "The briefing lists the work that is still to do.",
 }
 

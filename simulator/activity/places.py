@@ -47,11 +47,11 @@ class Places(msgspec.Struct, frozen=True):
 
 def load_places(content: Content, route: Route) -> Places:
     file = database_file(content.route, route, ".tdb")
-    return _read_places(file) if file else Places()
+    return read_places(file) if file else Places()
 
 
 @cached
-def _read_places(file: Path) -> Places:
+def read_places(file: Path) -> Places:
     return places_of(read_track_database(file).items)
 
 

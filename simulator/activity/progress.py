@@ -12,7 +12,7 @@ import msgspec
 
 from common.clock import clock_text
 from common.errors import place
-from common.results import Outcome, Result
+from common.results import Mark, Outcome, Result
 from msts.activity_events import Event, EventKind
 from simulator.activity import views
 from simulator.activity.conditions import Scene, Whereabouts
@@ -55,6 +55,8 @@ class ActivityRun:
     def __init__(self, task: Task, workings: Sequence[Working], clock_s: float) -> None:
         self._task, self._workings, self._start_s = task, workings, clock_s
         self.state = ActivityState(Schedules.at_start(workings), EventState.at_start(task.watches), clock_s=clock_s)
+        self.more_marks: Callable[[], Sequence[Mark]] | None = None
+        """Set if the world is living, which also decides how long a stop takes."""
         has_stops = bool(self.state.schedules.calls(0))
         endings = (watch.event for watch in task.watches if watch.event.outcomes.success)
         self._deadlines_s = list(map(_deadline_s, workings))
@@ -124,7 +126,8 @@ class ActivityRun:
         if report.happening == Happening.ARRIVED:
             late_minutes = int((report.clock_s - (row.arrival_s or math.inf)) // 60) if row.arrival_s else 0
             timing = f"{late_minutes} min late" if late_minutes > 0 else "on time"
-            return f"{row.station}, {timing}. Ready at {clock_text(row.ready_s or report.clock_s)}"
+            ready = "" if self.more_marks else f". Ready at {clock_text(row.ready_s or report.clock_s)}"
+            return f"{row.station}, {timing}{ready}"
         if report.happening == Happening.DEPARTED and report.clock_s < (row.ready_s or 0) - _EARLY_S:
             log.early_departures += counts
             return f"You have left {row.station} too early"
@@ -142,11 +145,13 @@ class ActivityRun:
 
     def _result(self) -> Result:
         state, events = self.state, self.state.events
+        more = tuple(self.more_marks() if self.more_marks else ())
         if not self._workings:
-            return Result(self._task.title, events.outcome)
+            return Result(self._task.title, events.outcome, more)
         marks = marks_for(
             state.schedules.calls(0), state.log, self._orders(), state.collisions, metric=self._task.metric
         )
+        marks += more
         closing = (
             watch.event.if_triggered if fired else watch.event.if_not_triggered
             for watch, fired in zip(self._task.watches, events.fired, strict=True)

@@ -1,7 +1,7 @@
 """Makes an `Assignment` from two places and a train: a path, a schedule, and trains coming the other way.
 
-A passenger train calls at every station that it passes, and a freight runs through. On single track, opposing
-trains are timed to meet it at loops, so a line with none has none.
+A passenger train calls at every station that it passes, and a freight runs through, or in a living world
+calls at a few sidings. On single track, opposing trains are timed to meet it at loops, so a line with none has none.
 """
 
 import random
@@ -19,6 +19,8 @@ from simulator.activity.running_time import is_freight, timed
 from simulator.activity.supplies import Supplies
 from simulator.activity.task import Assignment, Task
 from simulator.dispatch.working import Ending, Stop, Working
+from simulator.passengers.gazetteer import load_gazetteer
+from simulator.passengers.wayside import wayside_calls
 from simulator.track.graph import Place
 from simulator.trains.formation import Formation
 
@@ -35,12 +37,12 @@ _LOOP_SPARE_M = 30.0
 
 
 def assign_quick_drive(
-    supplies: Supplies, origin: str, destination: str, formation: Formation, clock_s: float, seed: int = 0
+    supplies: Supplies, origin: str, destination: str, formation: Formation, clock_s: float, seed: int = 0, *, is_living: bool = False
 ) -> Assignment:
     """The places are names that `supplies` knows. Raises `UsageError` if no track joins them."""
     if plain(origin) == plain(destination):
         raise UsageError(f"The drive would end where it starts, at {origin}. Choose two different places.")
-    player = plan_working(supplies, origin, destination, formation, clock_s, ending=Ending.STAY)
+    player = plan_working(supplies, origin, destination, formation, clock_s, ending=Ending.STAY, is_living=is_living)
     if not player:
         raise UsageError(f"No track leads from {origin} to {destination} for a train of {formation.length_m:,.0f} m.")
     player, opposing = _opposing(supplies, destination, origin, player, seed)
@@ -63,6 +65,7 @@ def plan_working(
     start_s: float,
     avoided_nodes: Collection[int] = (),
     ending: Ending = Ending.VANISH,
+    is_living: bool = False,
 ) -> Working | None:
     layout, ends = supplies.layout, (supplies.berths(origin), supplies.berths(destination))
     legs = find_legs(layout, supplies.places, *ends, formation.length_m, avoided_nodes)
@@ -75,6 +78,10 @@ def plan_working(
         if plain(visit.berth.name) != plain(destination) and arrivals[-1].is_after(visit):
             calls.setdefault(plain(visit.berth.name), visit)
     stops = [visit.stop(None, None, _DWELL_S) for visit in (*calls.values(), arrivals[-1])]
+    if is_living:
+        gazetteer = load_gazetteer(supplies.content, supplies.route)
+        wayside = wayside_calls(gazetteer, course, formation.length_m, is_freight=is_freight(formation))
+        stops[:-1] = sorted([*stops[:-1], *wayside], key=order_of)
     ready_s = start_s + _READY_S * (plain(origin) not in calls)
     return Working(
         name=f"{clock_text(start_s)[:5]} {origin} to {destination}",

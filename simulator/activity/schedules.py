@@ -71,6 +71,7 @@ class Schedules(msgspec.Struct):
                 "ready_s": ready_s,
             },
             Happening.DREW_UP: {"overrun_m": report.overrun_m},
+            Happening.LOADING: {"ready_s": max(clock_s, rows[report.stop].ready_s or 0.0)},
             Happening.DEPARTED: {"served": Served.DONE, "departed_s": clock_s},
             Happening.MISSED: {"served": Served.MISSED},
         }

@@ -37,6 +37,11 @@ class AiTrain(msgspec.Struct):
     """Since when something has been on the track that it holds."""
     stands_on: tuple[list[int], float] | None = None
     """Once it has finished: the ways under it, and the distance at which the first starts."""
+    load_kg: float = 0.0
+    doors: int = 0
+    """While it calls, the side of the platform: +1 on the driver's right, and -1 on his left."""
+    horn_s: float = 0.0
+    """It sounds its horn until then."""
 
     def begin_stage(self, holding: Holding, track: Track, can: Performance) -> None:
         """Looks back along the track for the limit in force."""

@@ -14,9 +14,10 @@ from simulator.track.layout import Layout
 from simulator.track.stretch import Stretch
 from simulator.trains.poses import bogie_poses
 
-_FIRST_ID = 1_000_000
+FIRST_ID = 1_000_000
 """In the snapshot, beyond those of car-by-car trains."""
 _SEEN_WITHIN_M = 8000.0
+_DOORS_SHUT_S = 3.0
 
 
 class Lumps:
@@ -65,8 +66,10 @@ class Lumps:
         poses = bogie_poses(stretch, front_m + centre_m, to_front_bogie_m)
         speed, rolled, roll = (frozen(value * sense) for value in (speed_mps, self.rolled_m(number), 0.0))
         train = self._traffic.trains[number]
-        doings = guise.doings(train.heading, abs(speed_mps), train.lump.acceleration_mps2)
-        return TrainSnapshot(_FIRST_ID + number, formation.looks, *poses, speed, rolled, roll, doings)
+        clock_s, calls = self._traffic.clock_s, self._traffic.running.runs[number].calls
+        doors = train.doors * (not speed_mps and clock_s < calls.leave_s - _DOORS_SHUT_S)
+        doings = guise.doings(train.heading, abs(speed_mps), train.lump.acceleration_mps2, doors, clock_s < train.horn_s)
+        return TrainSnapshot(FIRST_ID + number, formation.looks, *poses, speed, rolled, roll, doings)
 
     def running(self, number: int) -> Running:
         formation, stretch, front_m, speed_mps = self.placed(number)

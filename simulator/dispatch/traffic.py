@@ -79,7 +79,7 @@ class Traffic:
         self.clock_s = min([clock_s, *(time_s for number, time_s in enumerate(due_s) if number != driven)])
         self._due_s = [self.clock_s if time_s == math.inf else max(time_s, self.clock_s) for time_s in due_s]
         self.trains = [AiTrain(math.inf if number == driven else time_s) for number, time_s in enumerate(self._due_s)]
-        self._performances: dict[int, Performance] = {}
+        self._performances: dict[int, tuple[float, Performance]] = {}
         self._by_formation: dict[tuple[object, ...], Performance] = {}
         self._starts: dict[int, Holding] = {}
         self._placed: dict[int, Placed] = {}
@@ -168,14 +168,16 @@ class Traffic:
         return None
 
     def performance(self, number: int) -> Performance:
-        if number not in self._performances:
+        load_kg = self.trains[number].load_kg
+        if number not in self._performances or self._performances[number][0] != load_kg:
             working, formation = self.workings[number], self.formation(number)
             kind = (*map(id, formation.cars), formation.max_speed_mps)
             if kind not in self._by_formation:
                 self._by_formation[kind] = Performance.of(formation, self._track.line_speed_mps)
-            factors = working.acceleration_factor, working.braking_factor
-            self._performances[number] = self._by_formation[kind].scaled(working.max_speed_mps, *factors)
-        return self._performances[number]
+            laden = 1 + load_kg / sum(car.mass_kg for car in formation.cars)
+            factors = working.acceleration_factor / laden, working.braking_factor
+            self._performances[number] = load_kg, self._by_formation[kind].scaled(working.max_speed_mps, *factors)
+        return self._performances[number][1]
 
     def hand_over(self, number: int) -> None:
         """The train is no longer lumped."""

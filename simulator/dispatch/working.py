@@ -87,6 +87,8 @@ class Happening(StrEnum):
     ARRIVED = "arrived"
     DREW_UP = "drew up"
     """Stood again at the same stop, somewhere else."""
+    LOADING = "loading"
+    """People or goods are getting on and off, and will have done so at the report's time."""
     DEPARTED = "departed"
     MISSED = "missed"
     """Ran past a stop."""

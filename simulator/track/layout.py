@@ -93,7 +93,7 @@ def load_layout(content: Content, route: Route, roads: bool = False) -> Layout:
     file = database_file(content.route, route, ".rdb" if roads else ".tdb")
     try:
         if file:
-            return _read_layout(file, track_section_files(content))
+            return read_layout(file, track_section_files(content))
         if not roads:
             raise ContentError(content.route / f"{route.database_name}.tdb", "the route's track database is missing")
     except ContentError as error:
@@ -104,7 +104,7 @@ def load_layout(content: Content, route: Route, roads: bool = False) -> Layout:
 
 
 @cached
-def _read_layout(file: Path, section_files: tuple[Path, ...]) -> Layout:
+def read_layout(file: Path, section_files: tuple[Path, ...]) -> Layout:
     database = read_track_database(file)
     return survey(database, load_track_sections(section_files if len(database.sections) else ()), file)
 

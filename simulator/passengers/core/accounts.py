@@ -40,6 +40,8 @@ class Accounts(msgspec.Struct):
     leaving: list[int]
     left_behind: list[int]
     """These three count passengers, by visit."""
+    tonnes: list[int]
+    """Of goods that left, by visit."""
     custom: list[float]
     """By station: the share of its possible travellers that still come."""
     pleased: list[int]
@@ -49,11 +51,10 @@ class Accounts(msgspec.Struct):
 
     @classmethod
     def opened(cls, stations: int, trips: int, visits: int) -> "Accounts":
-        zeros = (*[len(Cargo)] * 3, trips, *[visits] * 3)
-        drawn, arrived, gave_up, fares, boarded, leaving, left = ([0] * count for count in zeros)
-        return cls(
-            drawn, arrived, gave_up, fares, boarded, leaving, left, [1.0] * stations, [0] * stations, [0] * stations
-        )
+        zeros = (*[len(Cargo)] * 3, trips, *[visits] * 4)
+        drawn, arrived, gave_up, fares, boarded, leaving, left, tonnes = ([0] * count for count in zeros)
+        custom, pleased, upset = [1.0] * stations, [0] * stations, [0] * stations
+        return cls(drawn, arrived, gave_up, fares, boarded, leaving, left, tonnes, custom, pleased, upset)
 
     def judge(self, people: Records, *, gave_up: bool) -> None:
         is_upset = people["upset"].astype(bool) | gave_up

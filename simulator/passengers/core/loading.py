@@ -30,6 +30,7 @@ class Why(IntEnum):
     BETTER_DUE = 2
     FULL = 3
     TAKES_IT = 4
+    RAN_THROUGH = 5
 
 
 class Prospect(NamedTuple):

@@ -57,6 +57,8 @@ class Trip(msgspec.Struct, frozen=True):
     fare_per_km: float = 10.0
     """In the smallest coin."""
     is_aircraft: bool = False
+    is_timed: bool = True
+    """False if its times are only estimates, so that it cannot be late."""
 
 
 class Network:

@@ -33,15 +33,22 @@ PERSON = np.dtype(
 NOBODY = np.empty(0, PERSON)
 CARGO_OF = np.array([kind.cargo for kind in Kind], np.uint8)
 
+EARLIEST_S = 3600.0
+"""Nobody comes longer than this before a train."""
+
 _TASTES = (0.5, 0.2, 0.3)
 """The shares that prefer time, fare and a balance."""
-_EARLIEST_S = 3600.0
 _STAYS_S = (1800.0, 3 * 3600.0)
 
 
 def together(groups: Iterable[Records]) -> Records:
     """numpy's own concatenation compares record types in Python, which is far slower."""
     return np.frombuffer(bytearray().join(group.data for group in groups if len(group)), PERSON)
+
+
+def load_in(people: Records) -> I64:
+    """How many there are of each cargo."""
+    return np.bincount(CARGO_OF[people["kind"]], minlength=len(Cargo))
 
 
 def drawn(atlas: Atlas, random: np.random.Generator, from_s: float, length_s: float, custom: F64) -> Records:
@@ -68,14 +75,19 @@ def has_train(atlas: Atlas, people: Records, stations: I64, to_come: Bools, cloc
     """People know the timetable, and come only if a train of some use is due. Those with no route come anyway."""
     network, comes = atlas.network, np.ones(len(people), bool)
     ahead_s = network.departure_s - clock_s
-    due = np.unique(network.call[to_come & (ahead_s > 0) & (ahead_s < min(_EARLIEST_S, 60 * atlas.rules.patience_min))])
+    visits = np.flatnonzero(to_come & (ahead_s > 0) & (ahead_s < min(EARLIEST_S, 60 * atlas.rules.patience_min)))
+    last_min = np.zeros(len(network.station), np.uint8)
+    np.maximum.at(last_min, network.call[visits], (ahead_s[visits] // 60).astype(np.uint8))
+    due = np.flatnonzero(last_min)
     due = due[np.argsort(network.station[due], kind="stable")]
     served, firsts = np.unique(network.station[due], return_index=True)
     for cargo, kind in atlas.cargoes().items():
         table, rows = atlas.table(kind), CARGO_OF[people["kind"]] == cargo
-        worthwhile = (table.routes.boarding == NEVER) | (table.routes.boarding == 0)
-        worthwhile[served] |= np.logical_or.reduceat(table.brings_nearer[due], firsts)
-        comes[rows] = worthwhile[stations[rows], people["destination"][rows]]
+        until_min = np.zeros(table.routes.boarding.shape, np.uint8)
+        until_min[served] = np.maximum.reduceat(table.brings_nearer[due] * last_min[due, None], firsts)
+        at = stations[rows], people["destination"][rows]
+        is_in_time = people["since_s"][rows] < clock_s + 60.0 * until_min[at]
+        comes[rows] = is_in_time | np.isin(table.routes.boarding[at], (0, NEVER))
     return comes
 
 

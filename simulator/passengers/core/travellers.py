@@ -8,12 +8,13 @@
 It knows nothing of what moves the trains. The same reports and seed give the same result.
 """
 
+import copy
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
-from common.arrays import I64, Records
+from common.arrays import F64, I64, Records
 from common.clock import DAY_S
 from simulator.passengers.core import people as population
 from simulator.passengers.core.accounts import MOST_REFUSALS, Accounts, Refusal, add_up
@@ -21,7 +22,7 @@ from simulator.passengers.core.atlas import Atlas, AtlasState
 from simulator.passengers.core.costs import POINT, Kind
 from simulator.passengers.core.loading import Hurry, Offer, Why, choose, loading_s, offer_of, prospect_of
 from simulator.passengers.core.network import Cargo, Network
-from simulator.passengers.core.people import CARGO_OF, NOBODY, PERSON, by_kind, together
+from simulator.passengers.core.people import CARGO_OF, NOBODY, PERSON, by_kind, load_in, together
 from simulator.passengers.core.rules import Rules
 
 DRAWN_FOR_S = 900.0
@@ -39,14 +40,17 @@ class TravellersState(msgspec.Struct):
     hurry: Hurry
     drawn_to_s: float
     draws: int
+    numbered: int = 0
+    capacities: dict[int, tuple[int, ...]] = {}
 
 
 class Exchange(NamedTuple):
-    """Passengers, and the time that all the cargoes need."""
+    """Passengers, the time that all the cargoes need, and how many of them all got on: the last of those aboard."""
 
     alighted: int
     boarded: int
     dwell_s: float
+    loaded: int
 
 
 class Travellers:
@@ -61,7 +65,9 @@ class Travellers:
         """By visit: the train has yet to leave."""
         self.seen: dict[int, tuple[int, float]] = {}
         """By trip: its latest visit, and when it arrived there; for the first, when it left."""
-        self.hurry = Hurry()
+        self.capacities: dict[int, tuple[int, ...]] = {}
+        """By trip, of those that are not made up as booked."""
+        self.hurry, self._numbered = Hurry(), 0
         self._drawn_to_s, self._draws = clock_s // DRAWN_FOR_S * DRAWN_FOR_S, 0
         self._fares = np.cumsum(network.fare).astype(np.int64)
 
@@ -82,6 +88,8 @@ class Travellers:
             self.hurry,
             self._drawn_to_s,
             self._draws,
+            self._numbered,
+            self.capacities,
         )
 
     def restore(self, state: TravellersState) -> None:
@@ -97,6 +105,7 @@ class Travellers:
         self.to_come[:] = np.frombuffer(state.to_come, bool)
         self.atlas.rules, self.accounts, self.seen = state.rules, state.accounts, state.seen
         self.hurry, self._drawn_to_s, self._draws = state.hurry, state.drawn_to_s, state.draws
+        self._numbered, self.capacities = state.numbered, state.capacities
 
     def advance(self, clock_s: float) -> None:
         self.atlas.advance(clock_s)
@@ -119,24 +128,59 @@ class Travellers:
             self.atlas.learn_drive(int(network.call[visit]), clock_s - last_s)
         self.seen[trip] = visit, clock_s
         self.to_come[network.first_visit[trip] : visit] = False
-        people = self.aboard.get(trip, NOBODY)
+        people = self._within_capacity(trip)
         leaves = people["alights"] <= network.call[visit]
         self.aboard[trip] = people.compress(~leaves)
         moved = np.bincount(CARGO_OF[people["kind"][leaves]], minlength=len(Cargo))
         self._alight(people.compress(leaves), visit, clock_s)
         boarded = self._load(visit, clock_s, leaving=False) if loads else 0 * moved
-        counts = zip((moved + boarded).tolist(), network.trips[trip].capacity, strict=True)
+        counts = zip((moved + boarded).tolist(), self.capacity_of(trip), strict=True)
         dwell_s = max(loading_s(count, capacity, self.rules) for count, capacity in counts)
-        return Exchange(int(moved[Cargo.PASSENGERS]), int(boarded[Cargo.PASSENGERS]), dwell_s)
+        return Exchange(int(moved[Cargo.PASSENGERS]), int(boarded[Cargo.PASSENGERS]), dwell_s, int(boarded.sum()))
 
     def depart(self, visit: int, clock_s: float) -> None:
         trip = int(self.network.trip[visit])
         self._load(visit, clock_s, leaving=True)
         self.to_come[visit] = False
-        self.accounts.leaving[visit] = int(self.load_of(trip)[Cargo.PASSENGERS])
+        load = self.load_of(trip)
+        self.accounts.leaving[visit] = int(load[Cargo.PASSENGERS])
+        self.accounts.tonnes[visit] = int(load[Cargo.BULK :].sum())
         if visit == self.network.first_visit[trip]:
             self.seen[trip] = visit, clock_s
             self.atlas.learn_start(int(self.network.line_of[trip]), clock_s)
+
+    def skip(self, visit: int, clock_s: float) -> int:
+        """The train does not call there after all. Returns the passengers who wanted to get on or off."""
+        people = self.waiting[self.network.station[self.network.call[visit]]]
+        wanted = (self.weigh(people, visit, clock_s)[0] == Why.TAKES_IT) & (people["since_s"] <= clock_s)
+        self.to_come[visit] = False
+        people["upset"][wanted], people["why"][wanted] = 1, Why.RAN_THROUGH
+        aboard = self.aboard.get(int(self.network.trip[visit]), NOBODY)
+        kinds = np.concatenate([people["kind"][wanted], aboard["kind"][aboard["alights"] == self.network.call[visit]]])
+        return int((CARGO_OF[kinds] == Cargo.PASSENGERS).sum())
+
+    def set_custom(self, shares: list[float]) -> None:
+        """By station. Those who have set out, but would not have, are taken off the books."""
+        random, before = self._random(), np.array(self.accounts.custom)
+        self.accounts.custom, kept = shares, np.array(shares) / np.maximum(before, 1e-9)
+
+        def thinned(people: Records) -> Records:
+            stays = random.random(len(people)) < kept[people["origin"]]
+            for cargo in CARGO_OF[people["kind"][~stays]].tolist():
+                self.accounts.drawn[cargo] -= 1
+            return people.compress(stays)
+
+        self.waiting = list(map(thinned, self.waiting))
+        self.aboard = {trip: thinned(people) for trip, people in sorted(self.aboard.items())}
+
+    def tomorrows_custom(self) -> F64:
+        """If the day ended now, so that those who are already upset count, though they have yet to arrive."""
+        people, accounts = together([*self.waiting, *self.aboard.values()]), copy.deepcopy(self.accounts)
+        accounts.judge(people.compress(people["upset"]), gave_up=False)
+        return accounts.tomorrows_custom()
+
+    def capacity_of(self, trip: int) -> tuple[int, ...]:
+        return self.capacities.get(trip) or self.network.trips[trip].capacity
 
     def finish(self, trip: int) -> None:
         """Anyone still aboard has been carried past his stop, and gives up."""
@@ -146,7 +190,7 @@ class Travellers:
 
     def load_of(self, trip: int) -> I64:
         """By cargo."""
-        return np.bincount(CARGO_OF[self.aboard.get(trip, NOBODY)["kind"]], minlength=len(Cargo))
+        return load_in(self.aboard.get(trip, NOBODY))
 
     def present(self, station: int, clock_s: float) -> Records:
         return self.waiting[station].compress(self.waiting[station]["since_s"] <= clock_s)
@@ -178,6 +222,17 @@ class Travellers:
             offers.append((kind, offer, margin))
         return why, alights, offers
 
+    def _within_capacity(self, trip: int) -> Records:
+        """Those aboard. Any others were in cars that have been left behind, and give up."""
+        people = self.aboard.get(trip, NOBODY)
+        if trip not in self.capacities:
+            return people
+        cargoes, fits = CARGO_OF[people["kind"]], np.ones(len(people), bool)
+        for cargo, capacity in zip(Cargo, self.capacities[trip], strict=True):
+            fits[np.flatnonzero(cargoes == cargo)[capacity:]] = False
+        self._give_up(people.compress(~fits))
+        return people.compress(fits)
+
     def _load(self, visit: int, clock_s: float, *, leaving: bool) -> I64:
         """Returns how many of each cargo got on."""
         network, trip, call = self.network, int(self.network.trip[visit]), int(self.network.call[visit])
@@ -188,7 +243,7 @@ class Travellers:
             return np.zeros(len(Cargo), np.int64)
         present = people.take(rows)
         why, alights, offers = self.weigh(present, visit, clock_s)
-        cargoes, room = CARGO_OF[present["kind"]], network.trips[trip].capacity - self.load_of(trip)
+        cargoes, room = CARGO_OF[present["kind"]], np.maximum(self.capacity_of(trip) - self.load_of(trip), 0)
         for cargo in np.flatnonzero(np.bincount(cargoes[why == Why.TAKES_IT], minlength=len(Cargo)) > room).tolist():
             keen = np.flatnonzero((why == Why.TAKES_IT) & (cargoes == cargo))
             why[keen[np.argsort(alights[keen], kind="stable")[room[cargo] :]]] = Why.FULL  # Nearer stops load first.
@@ -238,7 +293,8 @@ class Travellers:
         if not len(people):
             return
         network, call = self.network, int(self.network.call[visit])
-        people["upset"] |= (clock_s > network.arrival_s[visit] + LATE_S) | (people["alights"] != call)
+        trip = network.trips[network.trip[visit]]
+        people["upset"] |= trip.is_timed & ((clock_s > network.arrival_s[visit] + LATE_S) | (people["alights"] != call))
         people["since_s"], people["why"] = clock_s, Why.NO_TRAIN_YET
         stations = population.walked(self.atlas, people, np.full(len(people), network.station[call], np.int64))
         pays = (stations == people["destination"]) | self.rules.partial_fares
@@ -247,8 +303,8 @@ class Travellers:
         self._settle(people, stations)
 
     def _set_out(self, people: Records, stations: I64) -> None:
-        first = sum(self.accounts.drawn)
-        people["number"] = np.arange(first, first + len(people))
+        people["number"] = np.arange(self._numbered, self._numbered + len(people))
+        self._numbered += len(people)
         add_up(self.accounts.drawn, CARGO_OF[people["kind"]])
         self._settle(people, stations)
 

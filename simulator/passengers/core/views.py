@@ -51,6 +51,7 @@ class Connection(NamedTuple):
     departure: int
     """These two are visits."""
     people: int
+    destinations: tuple[int, ...]
 
 
 def census(travellers: Travellers, clock_s: float, cargo: Cargo = Cargo.PASSENGERS) -> Census:
@@ -119,18 +120,19 @@ def connections(travellers: Travellers, trip: int) -> Iterator[Connection]:
         arrival = int(network.first_visit[trip] + call - network.first_call[network.line[call]])
         for departure in network.visits_at[network.station[call]].tolist():
             gap_s = network.departure_s[departure] - network.arrival_s[arrival]
-            if len(people) and 0 <= gap_s <= _CONNECTS_WITHIN_S and network.trip[departure] != trip:
+            is_other = network.trip[departure] != trip and travellers.to_come[departure]
+            if len(people) and 0 <= gap_s <= _CONNECTS_WITHIN_S and is_other:
                 takes = travellers.weigh(people, departure, network.departure_s[departure])[0] == Why.TAKES_IT
-                people = people.compress(~takes)
-                if takes.any():
-                    yield Connection(arrival, departure, int(takes.sum()))
+                bound_for, people = people["destination"][takes], people.compress(~takes)
+                if len(bound_for):
+                    yield Connection(arrival, departure, len(bound_for), tuple(np.unique(bound_for).tolist()))
 
 
 def flows(travellers: Travellers) -> tuple[I64, I64]:
-    """The pairs of stations that trains run between, (pairs, 2), and the passengers carried between each so far."""
+    """The pairs of stations that trains run between, (pairs, 2), and the passengers and tonnes carried between each."""
     network = travellers.network
     leaving = np.concatenate([np.empty(0, np.int64), *network.visits_at])
     ends = np.sort([network.station[network.call[leaving]], network.station[network.call[leaving] + 1]], axis=0).T
     pairs, pair = np.unique(ends, axis=0, return_inverse=True)
-    carried = np.bincount(pair.ravel(), np.array(travellers.accounts.leaving)[leaving], len(pairs))
+    carried = np.bincount(pair.ravel(), np.add(travellers.accounts.leaving, travellers.accounts.tonnes)[leaving], len(pairs))
     return pairs.astype(np.int64), carried.astype(np.int64)

@@ -1,0 +1,150 @@
+"""Answers the queries about the living world as a whole, and about the player's train. `boards` has those of stations."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from common.arrays import F64, I64, Records
+from simulator.dispatch.lumps import FIRST_ID
+from simulator.passengers import boards, queries
+from simulator.passengers.commands import Shares
+from simulator.passengers.core import views
+from simulator.passengers.core.costs import Kind
+from simulator.passengers.core.loading import Why
+from simulator.passengers.core.network import Cargo
+from simulator.passengers.core.people import CARGO_OF, NOBODY, load_in
+from simulator.passengers.living import MOST_FIGURES, LivingWorld
+from simulator.passengers.queries import Aboard, Calling, Change, Crowd, LetGo, Survey
+from simulator.track.sections import points_along
+
+_LOOKS_AHEAD = 6
+
+
+def answers_of(world: LivingWorld | None) -> dict[type, Callable[[Any], object]]:
+    table: dict[type, Callable[[LivingWorld, Any], object]] = {
+        queries.ReadAboard: lambda world, _: _aboard(world),
+        queries.ReadCrowds: _crowds,
+        queries.ReadBoard: lambda world, asked: boards.board(world, asked.station),
+        queries.ReadWays: lambda world, asked: boards.ways(world.travellers.atlas, asked.station, asked.destination),
+        queries.ExplainTraveller: lambda world, asked: boards.explanation(world, asked.station, asked.number),
+        queries.TakeSurvey: lambda world, _: _survey(world),
+        queries.TraceTrack: lambda world, _: _track(world),
+        queries.TakeCensus: lambda world, _: views.census(world.travellers, world.clock_s)._asdict(),
+        queries.TakeCustom: lambda world, _: _custom(world),
+    }
+    return dict.fromkeys(table, lambda asked: world and table[type(asked)](world, asked))
+
+
+def _aboard(world: LivingWorld) -> Aboard | None:
+    if (trip := world.driven) is None:
+        return None
+    network, travellers, names = world.network, world.travellers, world.network.stations.names
+    aboard, (first, end) = travellers.aboard.get(trip, NOBODY), network.first_visit[trip : trip + 2].tolist()
+    stand, here = world.stands.get(trip), first + world.reached.get(trip, 0) - 1
+    coming = min(here + (not stand or stand.opened_s is not None), end - 1)
+    for visit in range(coming, min(coming + _LOOKS_AHEAD, end)):
+        station = int(network.station[network.call[visit]])
+        present = travellers.present(station, world.clock_s)
+        waiting = present.compress(travellers.weigh(present, visit, world.clock_s)[0] == Why.TAKES_IT)
+        leaving = aboard.compress(aboard["alights"] <= network.call[visit])
+        if len(waiting) or len(leaving):
+            break
+    late_s = _late_s(world, trip, here, coming)
+    changes = tuple(
+        Change(
+            each.people,
+            names[network.station[network.call[each.arrival]]],
+            names[network.trips[network.trip[each.departure]].stations[-1]],
+            float(network.departure_s[each.departure]),
+            float(network.departure_s[each.departure] - network.arrival_s[each.arrival]) - late_s,
+        )
+        for each in world.conductor.connections
+    )
+    load, off, on = (tuple(load_in(people).tolist()) for people in (aboard, leaving, waiting))
+    return Aboard(load, travellers.capacity_of(trip), changes, station, names[station], off, on)
+
+
+def _late_s(world: LivingWorld, trip: int, here: int, coming: int) -> float:
+    """How late it left its last call or is leaving this one, or how overdue it is at the next if that is more."""
+    network, stand = world.network, world.stands.get(trip)
+    left_s = max(world.clock_s, stand.ready_s) if stand and coming > here else world.conductor.left_s
+    return float(max(left_s - network.departure_s[here - (coming == here)], world.clock_s - network.arrival_s[coming], 0))
+
+
+def _crowds(world: LivingWorld, asked: queries.ReadCrowds) -> tuple[Crowd, ...]:
+    away_m = world.plan.gazetteer.away_m(np.array([asked.east_m, 0.0, asked.north_m]))
+    near = (station for station in np.flatnonzero(away_m < asked.within_m).tolist())
+    return tuple(filter(None, (_crowd(world, station) for station in near)))
+
+
+def _crowd(world: LivingWorld, station: int) -> Crowd | None:
+    platforms = [number for number, each in enumerate(world.plan.gazetteer.platforms) if each.halt == station]
+    if not platforms:
+        return None
+    people = world.travellers.present(station, world.clock_s)
+    people = people.compress(CARGO_OF[people["kind"]] == Cargo.PASSENGERS)[:MOST_FIGURES]
+    return Crowd(
+        station,
+        tuple(platforms),
+        people["number"].astype(np.int64),
+        _platforms_of(world, station, people, platforms[0]),
+        people["since_s"].copy(),
+        people["rides"] > 0,
+        tuple(_callings(world, station)),
+    )
+
+
+def _platforms_of(world: LivingWorld, station: int, people: Records, usual: int) -> I64:
+    """Each waits on that of the first train that is of any use to him."""
+    network, travellers, platforms = world.network, world.travellers, np.full(len(people), -1)
+    visits = network.visits_at[station]
+    for visit in visits[travellers.to_come[visits]][: 2 * _LOOKS_AHEAD * bool(len(people))].tolist():
+        trip = int(network.trip[visit])
+        is_useful = travellers.atlas.table(Kind.TIME).brings_nearer[network.call[visit], people["destination"]]
+        platforms[is_useful & (platforms < 0)] = world.plan.diagrams[trip].platforms[visit - network.first_visit[trip]]
+    return np.where(platforms < 0, usual, platforms)
+
+
+def _callings(world: LivingWorld, station: int) -> Iterator[Calling]:
+    for trip, stand in world.stands.items():
+        if stand.opened_s is not None and stand.platform >= 0 and world.station_of(stand.visit) == station:
+            train = world.player.train.id if trip == world.driven else FIRST_ID + world.plan.diagrams[trip].working
+            yield Calling(train, stand.platform, stand.opened_s, stand.ready_s, stand.alighted, tuple(stand.boarded))
+
+
+def _survey(world: LivingWorld) -> Survey:
+    network, travellers = world.network, world.travellers
+    stations = range(len(network.stations.names))
+    refusals = (
+        LetGo(each.clock_s, network.trips[each.trip].name, *each[2:]) for each in reversed(travellers.accounts.refusals)
+    )
+    return Survey(
+        network.stations.names,
+        network.stations.position_m,
+        np.isin(stations, network.station),
+        np.array([load_in(travellers.present(station, world.clock_s)) for station in stations]),
+        *views.flows(travellers),
+        tuple(refusals),
+        travellers.rules,
+        tuple(network.line_names),
+    )
+
+
+def _track(world: LivingWorld) -> list[F64]:
+    layout = world.player.railway.track.layout
+    sections = layout.sections
+    ends_m = points_along(sections, np.arange(len(sections.node), dtype=np.int32), sections.length_m)[0]
+    return [
+        np.concatenate([sections.start_m[first:end], ends_m[end - 1 : end]])[:, ::2]
+        for first, end in itertools.pairwise(layout.first_section.tolist())
+        if end > first
+    ]
+
+
+def _custom(world: LivingWorld) -> Shares:
+    travellers = world.travellers
+    shares = zip(travellers.tomorrows_custom().tolist(), travellers.accounts.custom, strict=True)
+    named = zip(world.network.stations.names, shares, strict=True)
+    return {name: round(share, 4) for name, (share, today) in named if share != today or today < 1}

@@ -1,0 +1,36 @@
+"""What cars can carry, and what it weighs. Passengers count in seats, mail in bags, and goods in tonnes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from common.arrays import F64, I64
+from common.units import TONNE
+from physics.cars import TrainCar
+from simulator.passengers.core.network import Cargo
+from simulator.snapshot import CarLook
+
+UNIT_KG = np.array([80.0, 15.0, TONNE, TONNE, TONNE])
+
+_SEATS_PER_M, _MOST_SEATS = 3.0, 400
+_BAGS_PER_COACH = 6
+_GOODS = {"hopper": Cargo.BULK, "van": Cargo.GOODS, "tank": Cargo.LIQUID}
+_GOODS_SHARE = 0.15
+"""Of a wagon's mass. Most files give it loaded, and a train's engines were chosen for that, so little is added."""
+
+
+def capacities(cars: Sequence[TrainCar], looks: Sequence[CarLook]) -> I64:
+    """(cars, cargoes)."""
+    table = np.zeros((len(cars), len(Cargo)), np.int64)
+    for row, car, look in zip(table, cars, looks, strict=True):
+        if car.wagon.passengers >= 1 or car.kind == "carriage":
+            seats = car.wagon.passengers if car.wagon.passengers >= 1 else _SEATS_PER_M * car.size_m[2]
+            row[Cargo.PASSENGERS], row[Cargo.MAIL] = min(seats, _MOST_SEATS), _BAGS_PER_COACH
+        elif car.kind == "freight":
+            row[_GOODS[look.kind]] = max(round(_GOODS_SHARE * car.mass_kg / TONNE), 1)
+    return table
+
+
+def loads_kg(table: I64, load: I64) -> F64:
+    """For each car, with a load spread evenly over those that can take it."""
+    return np.asarray(table @ (UNIT_KG * np.minimum(load / np.maximum(table.sum(axis=0), 1), 1)))

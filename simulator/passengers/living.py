@@ -1,0 +1,287 @@
+"""`LivingWorld`: the part of the simulator that carries people and goods on the trains that really run.
+
+It is stepped once a clock second with the dispatcher's reports, so frames cannot matter to it. A call that is not
+booked has no report: a lumped train makes it as it appears or finishes, and the player's by standing there.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from common.arrays import F64, I64
+from simulator.dispatch.lumps import Lumps
+from simulator.dispatch.working import Happening, Report
+from simulator.keeping import Kept
+from simulator.messages import Messages
+from simulator.passengers import doors
+from simulator.passengers.capacity import UNIT_KG, capacities, loads_kg
+from simulator.passengers.commands import SetCustom, SetRules
+from simulator.passengers.conductor import Conductor
+from simulator.passengers.core.network import Cargo
+from simulator.passengers.core.people import CARGO_OF, EARLIEST_S, NOBODY
+from simulator.passengers.core.rules import Rules
+from simulator.passengers.core.travellers import Travellers
+from simulator.passengers.doors import Stand
+from simulator.passengers.plan import UNBOOKED, WorldPlan
+from simulator.player import Player
+
+MOST_FIGURES = 240
+"""No more are drawn at one station."""
+
+_LONGEST_PAST_S = 5400.0
+"""Of the trains that ran before play starts, only this much is lived through."""
+_NEAR_HALT_M, _LOOKS_AHEAD = 250.0, 40
+_LEAVING_MPS = 1.0
+_HORN_S = 1.0
+
+
+class LivingWorld:
+    travellers: Kept[Travellers]
+    clock_s: Kept[float]
+    stands: Kept[dict[int, Stand]]
+    """By trip."""
+    reached: Kept[dict[int, int]]
+    """By trip, how many of its calls it has made or missed."""
+    conductor: Kept[Conductor]
+    _weighed: Kept[tuple[int, list[int]]]
+    """The working that the player drove, and its cars, when its load was last spread over them."""
+
+    def __init__(self, plan: WorldPlan, player: Player, messages: Messages, clock_s: float) -> None:
+        self.plan, self.network, self.player, self.clock_s = plan, plan.network, player, clock_s
+        self._traffic, self._messages = player.duty.traffic, messages
+        self._trips = {diagram.working: trip for trip, diagram in enumerate(plan.diagrams)}
+        first_s = min(max(float(plan.network.departure_s.min()), clock_s - _LONGEST_PAST_S), clock_s)
+        self.travellers = Travellers(plan.network, Rules(), max(first_s - EARLIEST_S, 0.0), plan.seed)
+        self.stands, self.reached, self._weighed = {}, {}, (-1, [])
+        self.conductor = Conductor(self.travellers, messages)
+        player.door_advice = self.advice
+        self._begin(clock_s)
+
+    @property
+    def driven(self) -> int | None:
+        """The trip that the player's train is making."""
+        return None if self.player.railway.is_withdrawn else self._trips.get(max(self._traffic.driven, 0))
+
+    def station_of(self, visit: int) -> int:
+        return int(self.network.station[self.network.call[visit]])
+
+    def resumed(self) -> None:
+        for trip, stand in self.stands.items():
+            if self.network.trip[stand.visit] != trip or not -1 <= stand.platform < len(self.plan.gazetteer.platforms):
+                raise ValueError("its passengers' trains are impossible")
+
+    def apply(self, command: SetRules | SetCustom) -> None:
+        if isinstance(command, SetRules):
+            self.travellers.atlas.change_rules(command.rules)
+            return
+        self.travellers.set_custom([command.shares.get(name, 1.0) for name in self.network.stations.names])
+        for trip in self.travellers.aboard:
+            self._weigh(trip)
+        self.conductor.look_ahead(self.driven)
+
+    def step(self, clock_s: float, reports: Sequence[Report]) -> list[Report]:
+        """Returns the reports, and after them how long each train that has begun to load must stand."""
+        self.clock_s, self._loading = clock_s, list[Report]()
+        self.travellers.advance(clock_s)
+        if self._weighed != (self._traffic.driven, self.player.train.car_ids):
+            self._refit()
+        for report in reports:
+            self._hear(report)
+        if (trip := self.driven) is not None:
+            self._attend(trip)
+            self.conductor.watch(trip)
+        return [*reports, *self._loading]
+
+    def advice(self) -> str:
+        stand = self.stands.get(-1 if self.driven is None else self.driven)
+        return doors.door_advice(self.player.train, stand, self.clock_s) if stand and self._has_doors() else ""
+
+    def capacity(self) -> I64:
+        """Of the player's train as it is made up now, (cars, cargoes)."""
+        cars, looks = self.player.dynamics.cars, self.player.railway.looks
+        return capacities(cars, [looks[id(car)] for car in cars])
+
+    def _begin(self, clock_s: float) -> None:
+        """Lives through what the trains did before play starts. They report it again later, which changes nothing."""
+        self._loading: list[Report] = []
+        self._is_past = True
+        for report in self._traffic.running.reports:
+            if report.working != self._traffic.driven:
+                self.travellers.advance(report.clock_s)
+                self._hear(report)
+        self.travellers.advance(clock_s)
+        self._refit()
+        if (trip := self.driven) is not None:
+            self._arrive(trip, 0, clock_s)
+            self.stands[trip].alighted, self.stands[trip].boarded = 0, []
+        self._is_past = False
+
+    def _hear(self, report: Report) -> None:
+        if (trip := self._trips.get(report.working)) is None:
+            return
+        stops, happening, clock_s = self.plan.diagrams[trip].stops, report.happening, report.clock_s
+        call = stops.index(report.stop) if report.stop != UNBOOKED and report.stop in stops else None
+        is_lumped, stand = trip != self.driven, self.stands.get(trip)
+        if happening == Happening.ARRIVED and call is not None:
+            self._arrive(trip, call, clock_s)
+        elif happening == Happening.DEPARTED and stand and stand.visit - self.network.first_visit[trip] == call:
+            self._depart(trip, clock_s)
+        elif happening == Happening.MISSED and call is not None and call >= self.reached.get(trip, 0):
+            self._depart(trip, clock_s)
+            self.reached[trip] = call + 1
+            self._run_through(trip, int(self.network.first_visit[trip]) + call, clock_s)
+        elif happening == Happening.APPEARED and is_lumped and stops[0] == UNBOOKED:
+            self._arrive(trip, 0, clock_s)
+        elif happening == Happening.FINISHED and is_lumped:
+            self._arrive(trip, len(stops) - 1, clock_s)
+            self._depart(trip, clock_s)
+            self.travellers.finish(trip)
+
+    def _arrive(self, trip: int, call: int, clock_s: float) -> None:
+        if call < self.reached.get(trip, 0):
+            return
+        self._depart(trip, clock_s)
+        self.reached[trip] = call + 1
+        diagram = self.plan.diagrams[trip]
+        stand = self.stands[trip] = Stand(int(self.network.first_visit[trip]) + call, clock_s, diagram.platforms[call])
+        if stand.platform >= 0 and (pose := self._pose(trip)):
+            stand.platform = self.plan.gazetteer.platform_beside(self.station_of(stand.visit), pose[0])
+            stand.side = doors.side_of(self.plan.gazetteer.platforms[stand.platform], *pose)
+        if trip != self.driven:
+            self._traffic.trains[diagram.working].doors = (stand.side or 1) * (stand.platform >= 0)
+        if trip != self.driven or not call or not self._has_doors():
+            self._exchange(trip, stand, clock_s)
+        if trip != self.driven and diagram.stops[call] == UNBOOKED and not self._is_waiting(trip):
+            self._depart(trip, clock_s)
+
+    def _is_waiting(self, trip: int) -> bool:
+        """A lumped train that has come early to where it starts."""
+        return self.reached[trip] == 1 and self.network.trips[trip].departure_s[0] > self.stands[trip].since_s + 1
+
+    def _exchange(self, trip: int, stand: Stand, clock_s: float) -> None:
+        travellers, diagram, is_driven = self.travellers, self.plan.diagrams[trip], trip == self.driven
+        before, fares = travellers.aboard.get(trip, NOBODY), travellers.accounts.fares[trip]
+        exchange = travellers.arrive(stand.visit, clock_s)
+        stays = before["alights"] > self.network.call[stand.visit]
+        newcomers = travellers.aboard[trip][len(travellers.aboard[trip]) - exchange.loaded :]
+        stand.opened_s, stand.ready_s, stand.alighted = clock_s, clock_s + exchange.dwell_s, exchange.alighted
+        stand.boarded = newcomers["number"][CARGO_OF[newcomers["kind"]] == Cargo.PASSENGERS][:MOST_FIGURES].tolist()
+        self._weigh(trip)
+        if is_driven:
+            taken = travellers.accounts.fares[trip] - fares
+            self.conductor.note_call(stand, before.compress(~stays), newcomers, taken)
+        if self._is_past:
+            stand.ready_s = clock_s
+            return
+        calls = self._traffic.running.runs[diagram.working].calls if self._traffic.workings else None
+        if calls and calls.is_calling and calls.stop == diagram.stops[stand.visit - self.network.first_visit[trip]]:
+            calls.leave_s = max(calls.leave_s, stand.ready_s)
+            self._loading.append(Report(Happening.LOADING, diagram.working, stand.ready_s, calls.stop))
+
+    def _depart(self, trip: int, clock_s: float) -> None:
+        if not (stand := self.stands.pop(trip, None)):
+            return
+        if stand.opened_s is None:
+            self._messages.say("You have left without opening the doors")
+            self._run_through(trip, stand.visit, clock_s)
+            return
+        if stand.visit + 1 < self.network.first_visit[trip + 1]:
+            self.travellers.depart(stand.visit, clock_s)
+            self._weigh(trip)
+        if trip != self.driven:
+            train = self._traffic.trains[self.plan.diagrams[trip].working]
+            train.doors, train.horn_s = 0, self.clock_s + _HORN_S * (not self._is_past)
+            return
+        self.conductor.note_leaving(stand.visit, clock_s)
+        if stand.by_guard or self.player.autopilot:
+            doors.shut_doors(self.player.train)
+
+    def _run_through(self, trip: int, visit: int, clock_s: float) -> None:
+        let_down = self.travellers.skip(visit, clock_s)
+        if trip == self.driven:
+            self.conductor.ledger.let_down += let_down
+            self.conductor.look_ahead(trip)
+
+    def _attend(self, trip: int) -> None:
+        """To the player's train: its unbooked calls and its doors."""
+        train, clock_s = self.player.train, self.clock_s
+        if train.is_standing and trip not in self.stands and (call := self._unbooked_call(trip)) is not None:
+            self._arrive(trip, call, clock_s)
+        if not (stand := self.stands.get(trip)):
+            return
+        if abs(train.speed_mps) > _LEAVING_MPS:
+            if stand.by_guard:
+                doors.shut_doors(train)
+            if not self._is_calling(trip):
+                self._depart(trip, clock_s)
+        elif stand.opened_s is None and train.is_standing:
+            if not doors.are_open(train, stand) and (
+                self.player.autopilot or clock_s >= stand.since_s + doors.GUARD_AFTER_S
+            ):
+                doors.open_doors(train, stand)
+                stand.by_guard = True
+                self._messages.say("" if self.player.autopilot else "The guard has opened the doors for you")
+            if doors.are_open(train, stand):
+                self._exchange(trip, stand, clock_s)
+        elif stand.opened_s is not None and (stand.by_guard or self.player.autopilot):
+            leaves_s = self._traffic.running.runs[self._traffic.driven].calls.leave_s if self._is_calling(trip) else 0
+            if clock_s >= max(stand.ready_s, leaves_s) - doors.SHUT_BEFORE_S:
+                doors.shut_doors(train)
+                stand.by_guard = False
+
+    def _is_calling(self, trip: int) -> bool:
+        """Whether the dispatcher has the player's train at the stop where it stands, and so will say when it leaves."""
+        stop = self.plan.diagrams[trip].stops[self.stands[trip].visit - self.network.first_visit[trip]]
+        run = self.player.duty.run
+        return bool(run and run.calls.is_calling and run.calls.stop == stop)
+
+    def _unbooked_call(self, trip: int) -> int | None:
+        """The one that the player's train is beside, if no booked stop comes before it."""
+        first, stops = self.reached.get(trip, 0), self.plan.diagrams[trip].stops
+        if first == len(stops) or stops[first] != UNBOOKED:
+            return None
+        train, halts = self.player.train, self.network.trips[trip].stations
+        away_m = self.plan.gazetteer.away_m(train.stretch.points_at((train.rear_m + train.front_m) / 2)[0])
+        for call in range(first, min(first + _LOOKS_AHEAD, len(stops))):
+            if stops[call] != UNBOOKED:
+                return None
+            is_end = call + 1 == len(stops) and self.player.finished
+            if is_end or (away_m[halts[call]] < _NEAR_HALT_M + train.length_m / 2 and halts[call] != halts[first - 1]):
+                return call
+        return None
+
+    def _has_doors(self) -> bool:
+        return self.driven is not None and self.travellers.capacity_of(self.driven)[Cargo.PASSENGERS] > 0
+
+    def _pose(self, trip: int) -> tuple[F64, F64] | None:
+        """Of the middle of its train, if that is on the track."""
+        working = self.plan.diagrams[trip].working
+        if trip == self.driven:
+            train = self.player.train
+            return train.stretch.points_at((train.rear_m + train.front_m) / 2)
+        if working not in self._traffic.on_track():
+            return None
+        formation, stretch, front_m, _ = Lumps(self._traffic, self.player.railway.track.layout).placed(working)
+        point_m, tangent = stretch.points_at(front_m - formation.length_m / 2)
+        return point_m, tangent * self._traffic.trains[working].heading
+
+    def _refit(self) -> None:
+        """The player's train has other cars, or is another train."""
+        before = self._trips.get(self._weighed[0])
+        self._weighed = self._traffic.driven, list(self.player.train.car_ids)
+        if (trip := self.driven) is not None:
+            self.travellers.capacities[trip] = tuple(self.capacity().sum(axis=0).tolist())
+            self._weigh(trip)
+        if before is not None and before != trip:
+            self._weigh(before)
+            if (stand := self.stands.get(before)) and stand.opened_s is None:
+                self._exchange(before, stand, self.clock_s)
+        if before != trip:
+            self.conductor.look_ahead(trip)
+
+    def _weigh(self, trip: int) -> None:
+        load = self.travellers.load_of(trip)
+        if trip == self.driven:
+            self.player.dynamics.set_loads(loads_kg(self.capacity(), load))
+        elif self._traffic.workings:
+            self._traffic.trains[self.plan.diagrams[trip].working].load_kg = float(np.dot(load, UNIT_KG))

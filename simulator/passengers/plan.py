@@ -1,0 +1,30 @@
+"""What a living world starts from: the route's halts, and the trips that its workings make. None of it changes."""
+
+import msgspec
+
+from simulator.passengers.core.network import Network
+from simulator.passengers.gazetteer import Gazetteer
+
+UNBOOKED = -1
+
+
+class Diagram(msgspec.Struct, frozen=True):
+    """How one trip is worked. The last two have an entry for each of its calls."""
+
+    working: int
+    """0 also for a player who is exploring."""
+    is_optional: bool
+    """Nothing says where it is to call, so nobody is let down if it runs through."""
+    stops: tuple[int, ...]
+    """Indices into the working's stops, or `UNBOOKED`."""
+    platforms: tuple[int, ...]
+    """Of the gazetteer's, or -1."""
+
+
+class WorldPlan(msgspec.Struct, frozen=True):
+    gazetteer: Gazetteer
+    network: Network
+    """Its stations are the gazetteer's halts."""
+    diagrams: tuple[Diagram, ...]
+    """By trip."""
+    seed: int = 0
