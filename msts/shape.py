@@ -17,7 +17,7 @@ from common.arrays import F32, U32, Bools, frozen
 from common.errors import ContentError
 from common.warnings_log import warn
 from msts.binary_blocks import Grammar, Node
-from msts.material import Address, Lighting, Material, blend_and_lit
+from msts.material import Address, Lighting, Material, blend_and_lit, is_glossy
 from msts.shape_layouts import DRAWN
 from msts.shape_parts import LARGEST_M, read_animation, read_matrices, repaired_parents
 from msts.shape_records import Level, Primitive, Shape
@@ -73,7 +73,7 @@ class _Tables:
         self._points = self._bounded(root["points"].rows.reshape(-1, 3), "point")
         self._uvs = self._bounded(root["uv_points"].rows.reshape(-1, 2), "texture coordinate")
         self._normals = _unit(root["normals"].rows.reshape(-1, 3))
-        self._shaders = [blend_and_lit(shader.value(0, "")) for shader in root["shader_names"].all("named_shader")]
+        self._shaders = [shader.value(0, "") for shader in root["shader_names"].all("named_shader")]
         self._images = [image.value(0, "").strip() or None for image in root["images"].all("image")]
         self._textures = root["textures"].all("texture")
         self._addresses = [_address(config["uv_ops"]) for config in root["light_model_cfgs"].children]
@@ -131,7 +131,7 @@ class _Tables:
 
     def _state(self, state: Node) -> tuple[Material, int]:
         """The material and matrix of a `prim_state`."""
-        blend, lit = self._pick(self._shaders, state.value(1, 0), blend_and_lit(""), "shader")
+        shader = self._pick(self._shaders, state.value(1, 0), "", "shader")
         vertex_state = self._pick(self._vertex_states, state.value(3, 0), _NOTHING, "vtx_state")
         config = vertex_state.value(3, 0)
         image, mip_bias = None, 0.0
@@ -141,10 +141,9 @@ class _Tables:
             image, mip_bias = self._pick(self._images, texture.value(0, 0), None, "image"), texture.value(2, 0.0)
         material = Material(
             image,
-            blend,
-            lit,
+            *blend_and_lit(shader),
             state.value(4, 0) == 1,
-            _LIGHTINGS.get(vertex_state.value(2, 0), Lighting.NORMAL),
+            Lighting.GLOSSY if is_glossy(shader) else _LIGHTINGS.get(vertex_state.value(2, 0), Lighting.NORMAL),
             self._addresses[config] if 0 <= config < len(self._addresses) else Address.WRAP,
             mip_bias if math.isfinite(mip_bias) else 0.0,
         )

@@ -6,7 +6,7 @@ drawn some frames ago is still right.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -60,8 +60,8 @@ class Cascades:
     def forget(self) -> None:
         self.placed = []
 
-    def move(self, view: View, to_light: Vector, *, indoors: bool) -> Iterator[Cascade | None]:
-        """Yields each that is to be drawn now, and None for the others. Indoors, the finest goes with the eye."""
+    def move(self, view: View, to_light: Vector, *, indoors: bool) -> list[Cascade | None]:
+        """Returns each that is to be drawn now, and None for the others. Indoors, the finest goes with the eye."""
         axes, forward, before = _axes(to_light), np.array(view.axes()[2]), self.placed
         self._frame, self.placed = self._frame + 1, []
         for index, radius_m in enumerate(self._radii_m):
@@ -73,7 +73,7 @@ class Cascades:
                 is_due = radius_m <= _EVERY_FRAME_M or self._frame % _FRAMES_KEPT == 0
                 cascade = _snapped(cascade, old.centre_m) if is_due else old
             self.placed.append(cascade)
-            yield None if cascade is old else cascade
+        return [None if before and each is before[index] else each for index, each in enumerate(self.placed)]
 
 
 def _snapped(cascade: Cascade, last_m: F64) -> Cascade:

@@ -99,7 +99,7 @@ def indoors(block: Records, lamp: float, underground: float, *, has_shadows: boo
     light = light + _CAB_LAMP * (lamp * max(0.25, 1 - float(light[1])))
     inside["from_above"][0, :3], inside["from_below"][0, :3] = light, 0.5 * light
     inside["from_sunward"] *= outside
-    inside["key_light"] *= outside * (0.8 if has_shadows else 0.25)
+    inside["key_light"] *= outside * (0.8 if has_shadows else 0.25) * (1 - lamp * block["darkness"][0])
     for name in ("haze_pm", "wet", "lying_snow", "beam_count", "tunnels"):
         inside[name] = 0.0
     inside["indoors"] = 1.0

@@ -94,12 +94,12 @@ def test_with_one_cpu_there_is_no_updater_thread(cpus, on_render_thread):
 def test_a_render_frame_cannot_be_changed_and_later_frames_leave_it_alone():
     rig = Rig(role=2)
     frame = rig.frame
-    arrays = [field for field in frame.world if isinstance(field, np.ndarray)]
+    arrays = [field for part in (frame.world, *frame.world.passes) for field in part if isinstance(field, np.ndarray)]
     before = [array.tobytes() for array in arrays]
     rig.play(1, "Left")
     assert not any(array.flags.writeable for array in arrays)
     assert [array.tobytes() for array in arrays] == before
-    assert rig.frame.world.uniforms.tobytes() != frame.world.uniforms.tobytes()
+    assert rig.frame.world.scenery.uniforms.tobytes() != frame.world.scenery.uniforms.tobytes()
     with pytest.raises(AttributeError):
         frame.world = None
 

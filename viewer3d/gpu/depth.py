@@ -21,6 +21,7 @@ _TERRAIN_OFFSET = (1.5, 4.0)
 class Layer(Enum):
     """The nearest and furthest depth of each."""
 
+    COVER = (0.0, 0.0)
     INTERIOR = (0.0, 0.1)
     SCENERY = (0.1, 0.996)
     DISTANT = (0.996, 0.9999)

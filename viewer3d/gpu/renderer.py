@@ -3,6 +3,8 @@
 It is made early, so that its `store` can take uploads behind the loading screen.
 """
 
+from collections.abc import Callable
+
 import moderngl
 
 from viewer3d.gpu.backdrop import Backdrop
@@ -34,12 +36,16 @@ class Renderer:
         self.store = Store(ctx, solid, next(self._surfaces.buffers).instances)
         ctx.front_face = "cw"
 
-    def draw(self, world: World, target: moderngl.Framebuffer) -> None:
+    def draw(self, world: World, target: moderngl.Framebuffer, cover: Callable[[], None] | None = None) -> None:
+        """`cover` draws the outline of what will be put over the world, so that nothing is shaded behind it."""
         if self._shadow_map:
             self._shadow_map.draw(world.shadows)
         (self._multisampling.canvas(target.viewport[2:]) if self._multisampling else target).use()
         self._backdrop.use_tables(world)
         self._depth.begin()  # Colour needs no clearing: the sky covers whatever nothing else does.
+        if cover:
+            self._depth.use(Layer.COVER)
+            cover()
         self._draw_layers(world, target.viewport[3])
         self._depth.end()
         if self._multisampling:

@@ -34,7 +34,6 @@ def cut_out_levels(pixels: U8) -> tuple[U8, ...]:
 
 def _gain_table(counts: list[int], wanted: float) -> U8:
     """Alpha is never lowered, so what is solid stays so."""
-    passing = np.cumsum(counts[::-1])[::-1]
-    faintest = int(np.flatnonzero(passing >= wanted).max())
+    faintest = 255 - int(np.abs(np.cumsum(counts[::-1]) - wanted).argmin())
     gain = min(max((_CUT + 1) / max(faintest, 1), 1.0), _MOST_GAIN)
     return np.asarray(np.minimum(_VALUES * gain, 255), np.uint8)

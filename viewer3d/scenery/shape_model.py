@@ -29,7 +29,7 @@ from viewer3d.model import (
 )
 from viewer3d.scenery.poses import local_poses, shape_poses
 from viewer3d.scenery.simplify import clustered, without_slivers
-from viewer3d.scenery.wires import wire_triangles, wire_vertices
+from viewer3d.scenery.wires import WIRES_WITHIN_M, wire_triangles, wire_vertices
 from viewer3d.view import PIXEL_R
 
 _UNLIMITED_M = 2000.0
@@ -40,7 +40,6 @@ _FAR_PIXELS = 1.6
 """From that far off, detail of this size may go: most of a stage is seen from well beyond where it starts."""
 _WORTH_SIMPLIFYING = 200
 """Triangles."""
-_WIRES_WITHIN_M = 300.0
 _NIGHT_SUB_OBJECT = 1
 _UV_SLACK = 0.02
 
@@ -95,7 +94,7 @@ def shape_model(
             if (shown := [p for p in level.primitives if len(p.indices) and p.matrix not in hidden]) and far_m > near_m:
                 geometry, materials = _posed(level, shown, shape_poses(local, level.parents), node_of, hide_night_parts)
                 sphere = sphere or bounding_sphere(geometry.vertices["position"])  # Shared, so levels meet exactly.
-                if not node_of and not is_track and near_m < _WIRES_WITHIN_M:
+                if not node_of and not is_track and near_m < WIRES_WITHIN_M:
                     geometry = _without_wires(builder, geometry, materials, sphere, near_m, far_m)
                 stages = list(_stages(geometry, near_m, far_m, is_track, rigid_from_m))
                 for (start_m, stage), (end_m, _) in itertools.pairwise([*stages, (far_m, geometry)]):
@@ -165,7 +164,7 @@ def _without_wires(
     vertices, triangles = wire_vertices(geometry.vertices, geometry.triangles[is_wire])
     wires = _Geometry(vertices, np.zeros(len(vertices), np.int32), triangles, geometry.material[is_wire])
     as_wires = [msgspec.structs.replace(material, surface=Surface.WIRE) for material in materials]
-    _add_meshes(builder, wires, as_wires, sphere, near_m, min(far_m, _WIRES_WITHIN_M))
+    _add_meshes(builder, wires, as_wires, sphere, near_m, min(far_m, WIRES_WITHIN_M))
     return geometry._replace(triangles=geometry.triangles[~is_wire], material=geometry.material[~is_wire])
 
 

@@ -27,6 +27,7 @@ from viewer3d.model import (
 )
 from viewer3d.scenery.shape_model import lighting_of, material_of
 from viewer3d.scenery.simplify import THINNEST_PX, THINNEST_RAIL_HEAD_PX
+from viewer3d.scenery.wires import WIRES_WITHIN_M, wire_outline
 from viewer3d.view import PIXEL_R
 
 _CHUNK_M = 128.0
@@ -93,15 +94,22 @@ def _add_strips(
         for item, line in [(each, line) for each in level.items for line in each.polylines]:
             positions = centres_m[:, None] + line.positions @ axes[:, :2]
             uvs = line.uvs + along_m[:, None, None] * line.uv_per_m
-            normals = line.normals / (np.linalg.norm(line.normals, axis=1, keepdims=True) + 1e-12) @ axes
-            first = builder.add_vertices(pack_vertices(positions, uvs, normals, lighting_of(item.material)))
+            wire = wire_outline(line.positions)
+            normals, extra = wire or (line.normals, lighting_of(item.material))
+            normals = normals / (np.linalg.norm(normals, axis=1, keepdims=True) + 1e-12) @ axes
+            first = builder.add_vertices(pack_vertices(positions, uvs, normals, extra))
             across_m, rise_m = np.diff(line.positions, axis=0).T
             thinnest_px = np.interp(
                 np.arctan2(np.abs(rise_m), across_m), (0.05, 1.0), (THINNEST_RAIL_HEAD_PX, THINNEST_PX)
             )
             far_m = np.minimum(np.hypot(across_m, rise_m) / (thinnest_px * PIXEL_R), cutoff_m)
             material = material_of(item.material)
-            if material.surface == Surface.BLEND and np.ptp(line.positions[:, 1]) < 0.2 * np.ptp(line.positions[:, 0]):
+            if wire:
+                material = msgspec.structs.replace(material, surface=Surface.WIRE)
+                far_m = np.full_like(far_m, min(cutoff_m, WIRES_WITHIN_M))
+            elif material.surface == Surface.BLEND and np.ptp(line.positions[:, 1]) < 0.2 * np.ptp(
+                line.positions[:, 0]
+            ):
                 material = msgspec.structs.replace(material, surface=Surface.DECAL)
             elif material.surface == Surface.SOLID:
                 material = msgspec.structs.replace(material, surface=Surface.TRACK)

@@ -4,11 +4,12 @@ A wire is thinner than a pixel from a few metres off, and as plain triangles it 
 keeps it a pixel wide and makes it fainter instead, for which each vertex needs the way out from the wire's middle.
 """
 
-import msgspec
 import numpy as np
 
-from common.arrays import I64, Bools, Records
-from viewer3d.model import Model, Surface, pack_vertices
+from common.arrays import F32, I64, Bools, Records
+from viewer3d.model import pack_vertices
+
+WIRES_WITHIN_M = 300.0
 
 _THICKEST_M = 0.05
 _SLENDER = 35.0
@@ -47,11 +48,12 @@ def wire_vertices(vertices: Records, triangles: I64) -> tuple[Records, I64]:
     return pack_vertices(positions, vertices["uv"], outward[place], np.ceil(1000 * radii_m[place])), triangles
 
 
-def as_wires(model: Model) -> Model:
-    """For a model that is nothing but wires."""
-    vertices, triangles = wire_vertices(model.vertices, model.indices.astype(np.int64).reshape(-1, 3))
-    materials = tuple(msgspec.structs.replace(material, surface=Surface.WIRE) for material in model.materials)
-    return Model(vertices, triangles.astype(np.uint32).ravel(), model.meshes, model.parts, materials)
+def wire_outline(outline_m: F32) -> tuple[F32, int] | None:
+    """The normals and the `extra` of a cross-section, if it is a wire's: closed, and no thicker than one."""
+    if len(outline_m) < 3 or (outline_m[0] != outline_m[-1]).any() or np.ptp(outline_m, axis=0).max() > _THICKEST_M:
+        return None
+    outward_m = outline_m - outline_m[1:].mean(axis=0)
+    return np.pad(outward_m, ((0, 0), (0, 1))), int(np.ceil(1000 * np.abs(outward_m).max()))
 
 
 def _places(positions: Records) -> I64:

@@ -25,8 +25,8 @@ void main() {
 #else
     float cover = flat_cover(textureLod(noise, cloud_uv(on_layer(direction)), 0.0).r);
 #endif
-    // The sun burns through far clouds and haze that hide the others.
+    // The sun and moon burn through far clouds that hide the stars.
     float through = exp(-haze_pm * 250.0 / (max(direction.y, 0.0) + 0.03));
-    if (body == 0) cover *= 0.97 * smoothstep(0.0, 0.6, cloud_clearness(direction));
+    if (body < 2) cover *= 0.97 * smoothstep(0.0, 0.6, cloud_clearness(direction));
     colour = vec4(min(light * (1.0 - cover) * through * smoothstep(-0.004, 0.002, direction.y), 1.0), 1.0);
 }

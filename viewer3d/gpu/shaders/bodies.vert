@@ -8,7 +8,7 @@ flat out int body;
 flat out vec3 shine;  // For the moon, the way to the sun by its disc's axes.
 
 const float DISC_R = 0.0095;  // Twice the true size, which is how it is remembered.
-const float STAR = 2.4;       // Pixels across.
+const float STAR = 0.003;     // Of half the picture's height, or a pixel if that is more.
 
 void main() {
     body = min(gl_InstanceID, 2);
@@ -16,7 +16,7 @@ void main() {
     vec3 direction = body == 0 ? to_sun.xyz : body == 1 ? to_moon.xyz : star;
     vec3 right = normalize(cross(UP, direction) + 1e-6), up = cross(direction, right);
     corner = (vec2(gl_VertexID >> 1, gl_VertexID & 1) * 2.0 - 1.0) * (body == 0 ? 14.0 : body == 1 ? 9.0 : 1.0);
-    float radius = body < 2 ? DISC_R : STAR * eye_up.w / lines * (1.0 + 0.5 * in_star.w);
+    float radius = body < 2 ? DISC_R : max(STAR, 1.7 / lines) * eye_up.w * (1.0 + 0.5 * in_star.w);
     ray = direction + (right * corner.x + up * corner.y) * radius;
     vec3 hue = mix(vec3(1.0, 0.88, 0.75), vec3(0.75, 0.85, 1.0), fract(in_star.x * 97.0));
     shine = body == 1 ? to_sun.xyz * mat3(right, up, -direction) : hue * in_star.w * smoothstep(0.04, 0.2, -to_sun.y);

@@ -67,15 +67,20 @@ vec4 clouds(vec3 direction, float dither) {
     float step_m = (far_m - near_m) / float(CLOUD_SLICES), blur = max(log2(near_m / 7000.0), 0.0);
     float lining = silver_lining(direction);
     vec4 sum = vec4(0.0);
+    float before = -0.1;
     for (int slice = 0; slice < CLOUD_SLICES && sum.a < 0.98; slice++) {
-        float rise = (float(slice) + dither) / float(CLOUD_SLICES);
+        float rise = (float(slice) + 0.3 + 0.6 * dither) / float(CLOUD_SLICES);
         vec3 position = direction * mix(near_m, far_m, rise);
         float inside = heap(position, rise, blur);
-        if (inside > 0.0) {
+        // The mean of what is above 0, were it to run straight from the last slice to this.
+        float most = max(inside, before), least = min(inside, before);
+        float density = least > 0.0 ? 0.5 * (most + least) : 0.5 * most * max(most, 0.0) / (most - least + 1e-6);
+        before = inside;
+        if (density > 0.0) {
             float behind = heap(position + to_light.xyz * 220.0, rise + 0.3 * to_light.y, blur + 1.0);
             float lit = exp(-9.0 * max(behind + 0.05, 0.0) ) * (0.4 + 0.6 * min(3.0 * rise, 1.0));
             lit = mix(lit, clamp(1.25 - 1.25 * behind, 0.0, 1.0), smoothstep(0.6, 0.95, cloud));  // An overcast glows through.
-            float hides = (1.0 - exp(-inside * step_m * 0.08)) * (1.0 - sum.a);
+            float hides = (1.0 - exp(-density * step_m * 0.09)) * (1.0 - sum.a);
             sum += vec4(mix(cloud_shade.rgb, cloud_lit.rgb * lining, lit), 1.0) * hides;
         }
     }

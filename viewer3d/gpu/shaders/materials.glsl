@@ -23,7 +23,7 @@ vec3 light_on(int kind, vec3 normal, vec3 to_eye, float sunlit) {
     // A crown shows its lit side to an eye that has the sun behind it.
     float facing = kind == VEGETATION ? dot(to_eye, to_light.xyz) : 0.0;
     vec3 even = 0.9 * from_above.rgb + key_light.rgb * (sunlit * (0.33 + 0.25 * to_light.y + 0.2 * facing));
-    return kind == VEGETATION ? even : kind == DARK_SHADE ? 0.3 * even : max(0.6 * even, 0.3);
+    return kind == VEGETATION ? even : kind == DARK_SHADE ? 0.3 * even : max(0.6 * even, 0.4);
 }
 
 // The key light's highlight.
