@@ -58,8 +58,8 @@ def folder_page(desk: Desk, box: Box) -> None:
     words, zone = details.cut_top(details.height * 0.25)
     _prose(words, row, dotted(*routes), "")
     outline(zone, theme.HOVERED, 2)
-    sign, zone = zone.inset(16, max(zone.height / 2 - 80, 4)).cut_top(64, 4)
-    line(sign, icons.ICON_FA_FOLDER_PLUS, theme.ACCENT, 60, align=0.5)
+    sign, zone = zone.inset(16, max(zone.height / 2 - 80, 12)).cut_top(64 * desk.is_wide, 4)
+    line(sign, icons.ICON_FA_FOLDER_PLUS * desk.is_wide, theme.ACCENT, 60, align=0.5)
     for text in wrapped(_INVITATION, min(zone.width, 440), 18, 5):
         place, zone = zone.cut_top(22, 0)
         line(place, text, PALE, 18, align=0.5)
@@ -90,7 +90,7 @@ def start_page(desk: Desk, box: Box) -> None:
     choices, picker, (listed, details) = desk.choices, desk.choices.starts, halves(box)
     tabs, listed = listed.cut_top(BUTTON_PT - 4, 8)
     when_empty = next((kind.when_empty for kind in KINDS if kind.title == picker.group), choices.start.description)
-    _list(desk, Page.START, listed, picker, "Search activities, trains and places", when_empty)
+    _list(desk, Page.START, listed, picker, "Search all the starts", when_empty)
     titles = [kind.title for kind in KINDS]
     group = one_of("kinds", tabs, picker.group, dict(zip(titles, titles, strict=True)))
     if group in titles and not picker.query and imgui.get_io().want_text_input:

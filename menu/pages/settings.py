@@ -31,8 +31,8 @@ def settings_page(desk: Desk, box: Box, keys: KeysCard) -> None:
         _setting(choices, "preset", "Graphics", _PRESETS)
         _setting(choices, "fullscreen", "Screen", _SCREEN)
         if not choices.settings.fullscreen:
-            sizes = sorted({*_SIZES, choices.settings.window_size})
-            _setting(choices, "window_size", "Window size", {size: "{}x{}".format(*size) for size in sizes})
+            sizes, pattern = sorted({*_SIZES, choices.settings.window_size}), "{0}x{1}" if desk.is_wide else "{1}p"
+            _setting(choices, "window_size", "Window size", {size: pattern.format(*size) for size in sizes})
         volume = choices.settings.volume
         place = _captioned(f"Sound: {volume:.0%}" if volume else "Sound: off")
         if (step := slider("volume", place, round(volume * _VOLUME_STEPS), _VOLUME_STEPS)) is not None:

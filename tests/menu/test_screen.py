@@ -16,6 +16,7 @@ from menu.desk import Page
 from menu.lists import ROW_PT
 from tests.menu.installs import add_activity, add_consist
 from tests.menu.player import Player
+from viewer3d.roles.bindings import BINDINGS
 from viewer3d.ui import theme
 
 
@@ -143,7 +144,8 @@ def test_a_key_is_rebound_by_pressing_it_with_its_clash_named_and_is_reset(open_
         player.screen.hear(chord)
         player.press(key)
         assert load_settings().keys == bound
-    assert (keys.chosen.subtitle, keys.query, player.drives) == ("Clashes with Show hud", "horn", [])
+    clash = f"Clashes with {next(each.does for each in BINDINGS.values() if 'F5' in each.chords)}"
+    assert (keys.chosen.subtitle, keys.query, player.drives) == (clash, "horn", [])
     player.press("tab", "tab", "tab", "space")
     assert (load_settings().keys, keys.chosen.subtitle) == ({}, "Driving")
 
