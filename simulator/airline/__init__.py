@@ -1,0 +1,1 @@
+"""The rival airlines. `core` knows nothing of MSTS; the rest feeds it."""
