@@ -133,7 +133,9 @@ class Guise:
         self._has_power[self._train.engines["car"]] = self._train.engines["motive"] != Motive.NONE
         self._known: dict[tuple[int, ...], Records] = {}
 
-    def doings(self, heading: int, speed_mps: float, acceleration_mps2: float, doors: int = 0, horn: bool = False) -> Records:
+    def doings(
+        self, heading: int, speed_mps: float, acceleration_mps2: float, doors: int = 0, horn: bool = False
+    ) -> Records:
         """`doors` are open on the driver's right if it is 1, and on his left if it is -1."""
         moving = speed_mps > 0
         power = min(0.4 + acceleration_mps2 / _FULL_POWER_MPS2, 1.0) if moving and acceleration_mps2 > -0.05 else 0.0

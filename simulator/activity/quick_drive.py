@@ -37,7 +37,14 @@ _LOOP_SPARE_M = 30.0
 
 
 def assign_quick_drive(
-    supplies: Supplies, origin: str, destination: str, formation: Formation, clock_s: float, seed: int = 0, *, is_living: bool = False
+    supplies: Supplies,
+    origin: str,
+    destination: str,
+    formation: Formation,
+    clock_s: float,
+    seed: int = 0,
+    *,
+    is_living: bool = False,
 ) -> Assignment:
     """The places are names that `supplies` knows. Raises `UsageError` if no track joins them."""
     if plain(origin) == plain(destination):

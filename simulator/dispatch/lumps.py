@@ -68,7 +68,9 @@ class Lumps:
         train = self._traffic.trains[number]
         clock_s, calls = self._traffic.clock_s, self._traffic.running.runs[number].calls
         doors = train.doors * (not speed_mps and clock_s < calls.leave_s - _DOORS_SHUT_S)
-        doings = guise.doings(train.heading, abs(speed_mps), train.lump.acceleration_mps2, doors, clock_s < train.horn_s)
+        doings = guise.doings(
+            train.heading, abs(speed_mps), train.lump.acceleration_mps2, doors, clock_s < train.horn_s
+        )
         return TrainSnapshot(FIRST_ID + number, formation.looks, *poses, speed, rolled, roll, doings)
 
     def running(self, number: int) -> Running:

@@ -70,7 +70,9 @@ def _late_s(world: LivingWorld, trip: int, here: int, coming: int) -> float:
     """How late it left its last call or is leaving this one, or how overdue it is at the next if that is more."""
     network, stand = world.network, world.stands.get(trip)
     left_s = max(world.clock_s, stand.ready_s) if stand and coming > here else world.conductor.left_s
-    return float(max(left_s - network.departure_s[here - (coming == here)], world.clock_s - network.arrival_s[coming], 0))
+    return float(
+        max(left_s - network.departure_s[here - (coming == here)], world.clock_s - network.arrival_s[coming], 0)
+    )
 
 
 def _crowds(world: LivingWorld, asked: queries.ReadCrowds) -> tuple[Crowd, ...]:

@@ -127,7 +127,9 @@ class TripPlanner:
         if (legs, leg, at_m) not in self._calls:
             point_m = self._courses[legs].stretches[leg].points_at(at_m)[0]
             run_m = sum(each.end_m - each.start_m for each in legs[:leg]) + at_m - legs[leg].start_m
-            self._calls[legs, leg, at_m] = _Call(int(self._gazetteer.away_m(point_m).argmin()), UNBOOKED, run_m, point_m)
+            self._calls[legs, leg, at_m] = _Call(
+                int(self._gazetteer.away_m(point_m).argmin()), UNBOOKED, run_m, point_m
+            )
         return self._calls[legs, leg, at_m]
 
     def _platform(self, call: _Call) -> int:

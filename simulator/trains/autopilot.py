@@ -105,7 +105,6 @@ class Autopilot(msgspec.Struct):
         dynamics.connect_hoses(True)
         dynamics.set(Control.HANDBRAKES, 0)
         dynamics.set(Control.RETAINERS, 0)
-        dynamics.set(Control.MANUAL_FIRING, 0)
         pulling = dynamics.value(Control.REVERSER) * dynamics.facing * heading > 0
         power = dynamics.value(Control.THROTTLE) * pulling - dynamics.value(Control.DYNAMIC_BRAKE)
         return cls(power, driving.brake_level(dynamics))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from simulator.airline.core.catalogue import AIRCRAFT, DEPRECIATION, MONTH_DAYS
+from simulator.airline.core.catalogue import AIRCRAFT, DEPRECIATION, MONTH_DAYS, SIZES
 from simulator.airline.core.flying import average_day
 from simulator.airline.core.market import Market
 from simulator.airline.core.records import Company, Plane
@@ -20,6 +20,7 @@ ADDED = 0
 CROWD = 1.5
 LIGHT_TRIPS = 3
 _MOST_ORDERS = 5
+_FRESH_START = 2 * (SIZES[0].price + AIRCRAFT[0].price)
 
 Told = tuple[int, str]
 
@@ -82,7 +83,7 @@ class Fleet(NamedTuple):
                     return
 
     def retire(self) -> Iterator[Told]:
-        """Loss-makers go, and so do planes that must be sold to pay the bills. An airport closes with its last plane."""
+        """Loss-makers go, as do planes that must be sold to pay the bills. An airport closes with its last plane."""
         company, sold = self.company, False
         for plane in sorted(company.planes, key=lambda each: -each.losing_months):
             is_loser = plane.losing_months >= company.weights.losing_months
@@ -94,9 +95,9 @@ class Fleet(NamedTuple):
                 for town in (each for each in dict.fromkeys(plane.orders) if not company.planes_at(each)):
                     company.left[town] = self.month
                     yield ADDED, f"closes {company.airports.pop(town).name}, where no plane flies now"
-        if company.cash < 0:
+        if company.planes_bought and not company.planes and company.cash < _FRESH_START:
             company.has_failed, company.airports = True, {}
-            yield ADDED, "has run out of money, and is wound up"
+            yield ADDED, "has too little money to go on, and is wound up"
 
     def _add_stop(self, plane: Plane, town: int) -> str:
         orders, airports = plane.orders, self.company.airports

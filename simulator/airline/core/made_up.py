@@ -41,7 +41,8 @@ def region(seed: int, side: int = 400, towns: int = 16) -> tuple[Land, Network]:
         east_m, north_m = side * SQUARE_M / 2 + random.uniform(220e3, 480e3) * np.array(
             [np.sin(bearing_r), np.cos(bearing_r)]
         )
-        built.append(Town(f"City {number + 1}", random.uniform(3e5, 1.5e6), (east_m, north_m), None, len(built)))
+        at_m = float(east_m), float(north_m)
+        built.append(Town(f"City {number + 1}", random.uniform(3e5, 1.5e6), at_m, None, len(built)))
     land = Land(
         land.origin_m, height_m, water, land.buildings, track, road, land.accepts, tuple(built), tuple(stations)
     )

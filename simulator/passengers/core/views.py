@@ -134,5 +134,7 @@ def flows(travellers: Travellers) -> tuple[I64, I64]:
     leaving = np.concatenate([np.empty(0, np.int64), *network.visits_at])
     ends = np.sort([network.station[network.call[leaving]], network.station[network.call[leaving] + 1]], axis=0).T
     pairs, pair = np.unique(ends, axis=0, return_inverse=True)
-    carried = np.bincount(pair.ravel(), np.add(travellers.accounts.leaving, travellers.accounts.tonnes)[leaving], len(pairs))
+    carried = np.bincount(
+        pair.ravel(), np.add(travellers.accounts.leaving, travellers.accounts.tonnes)[leaving], len(pairs)
+    )
     return pairs.astype(np.int64), carried.astype(np.int64)
