@@ -302,3 +302,8 @@ def test_real_descriptors_read_without_warnings(real_content, log):
     descriptors = [read_shape_descriptor(file) for file in real_content.rglob("*.[sS][dD]")]
     assert len(descriptors) == 246 and {0, 1} <= {each.texture_variants for each in descriptors}
     assert not log.lines()
+
+
+def test_a_gloss_map_is_opaque_lit_and_glossy(tmp_path):
+    shape = read_wagon(tmp_path, "named_shader ( TexDiff )", "named_shader ( GlossMap )")
+    assert shape.lod_controls[0][0].primitives[0].material == Material("body.ace", lighting=Lighting.GLOSSY)

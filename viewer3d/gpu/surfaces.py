@@ -63,8 +63,8 @@ class Surfaces:
 
     def load(self, drawn: Pass) -> Loaded:
         loaded = next(self.buffers)
-        loaded.uniforms.write(drawn.uniforms.view(np.uint8))
-        fill(loaded.instances, drawn.instances.ctypes.data, drawn.instances.nbytes)
+        for buffer, data in zip(loaded, (drawn.uniforms, drawn.instances), strict=True):
+            fill(buffer, data.ctypes.data, data.nbytes)
         return loaded
 
     def draw(self, loaded: Loaded, draws: Records, shading: Shading) -> None:
