@@ -15,7 +15,20 @@ from rich.table import Table
 
 from benchmarks.unit import Result, measure_unit_s
 
-NAMES = ("reading", "simulation", "railway", "viewing", "sound", "menu", "passengers", "flying")
+NAMES = (
+    "reading",
+    "simulation",
+    "railway",
+    "viewing",
+    "cabs",
+    "sound",
+    "menu",
+    "passengers",
+    "planner",
+    "services",
+    "airline",
+    "flying",
+)
 
 
 def main() -> int:

@@ -222,7 +222,7 @@ def best_site(
 def _off_map_site(number: int, town: Town, weights: Weights) -> Site:
     """A far city has room for any airport, beside its station."""
     size, accepts = size_for(town, weights), np.array([_OFF_MAP_SHARE * town.population, *PLENTY[1:]])
-    weighting = float(_weighting(weights, accepts, 1.0 * (np.arange(len(Mode)) <= Mode.TRAIN)))
+    weighting = float(_weighting(weights, accepts, np.array([mode <= Mode.TRAIN for mode in Mode], np.float64)))
     loads = tuple(accepts.tolist())
     return Site(number, size, None, town.position_m, loads, weighting, SIZES[size].price, town.station, has_bus=True)
 

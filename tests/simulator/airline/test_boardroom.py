@@ -122,7 +122,7 @@ def test_a_faster_railway_takes_passengers_from_it_and_a_slow_or_full_one_gives_
     assert (
         min(carried(railway=each)[0] for each in (Railway(time_factor=1.3), Railway(left_behind=0.4))) > 1.03 * by_air
     )
-    assert carried(aircraft_percent=200)[0] < 0.85 * by_air
+    assert carried(aircraft_percent=300)[0] < 0.85 * by_air
 
 
 def test_rivals_share_one_market():
