@@ -51,7 +51,7 @@ def pressed(name: str, box: Box, rounding: float = ROUNDING_PT) -> bool:
     with colours(nav_cursor=theme.CLEAR):
         size = max(box.width, 1), max(box.height, 1)
         is_pressed = imgui.invisible_button(printable(name), size, imgui.ButtonFlags_.enable_nav)
-    if imgui.is_item_hovered():
+    if imgui.is_item_hovered(imgui.HoveredFlags_.no_nav_override):
         fill(box, _FROSTED, rounding)
     if imgui.is_item_focused() and imgui.get_io().nav_visible:
         outline(box.inset(-3), theme.TEXT, 2, rounding + 3)

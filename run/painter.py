@@ -1,6 +1,7 @@
 """Puts pictures on the screen, on the render thread: the loading screen, a RenderFrame with its panels, screenshots."""
 
 from collections.abc import Callable
+from functools import partial
 
 import moderngl
 from PIL import Image
@@ -37,7 +38,7 @@ class Painter:
     def frame(self, frame: RenderFrame, times: FrameTimes) -> None:
         target = self._screen.target()
         if frame.world:
-            self._renderer.draw(frame.world, target)
+            self._renderer.draw(frame.world, target, frame.cab and partial(self._cab.cover, frame.cab))
         if frame.cab is not None:
             self._cab.draw(frame.cab, target)
         self.thumbnails.serve(target)
