@@ -144,7 +144,7 @@ PLAN = Plan(
         Town(Spot(8.35, 105, 150)),
     ),
     roads=(
-        Road((Spot(1.75, -420), "Rigg Lane", Spot(2.7, 380)), cars_every_s=50),
+        Road((Spot(2.9, -170), Spot(2.55, -190), "Rigg Lane", Spot(2.7, 260)), cars_every_s=50),
         Road((Spot(5.2, 420), "Fell Road", Spot(6.4, -380)), cars_every_s=50),
     ),
     paths=(Path("outward", ("Aldermere 1", "Kirkfell 1")), Path("homeward", ("Kirkfell 1", "Aldermere 1"))),

@@ -59,5 +59,6 @@ def _route(plan: Plan, survey: Survey) -> msts.route.Route:
         electrified=True,
         wire_height_m=WIRE_HEIGHT_M,
         line_voltage_v=25_000,
+        clears_roads_of_trees=True,
         wire_modelled=True,
     )

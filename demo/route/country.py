@@ -174,7 +174,7 @@ def _lineside_trees(land: Land, line: Line) -> list[Planting]:
     along_m = along_m[random.random(len(along_m)) < 0.22 + 0.5 * np.sin(along_m / 95) * np.sin(along_m / 233)]
     right_m = random.choice((-1, 1), len(along_m)) * random.uniform(13, 36, len(along_m))
     points = land.on_ground(line.beside(along_m, right_m))
-    is_dry = land.at(land.from_shore_m, points) > 90  # To keep the water in view.
+    is_dry = land.at(land.from_shore_m, points) > 110  # To keep the water in view.
     kinds = (OAK, OAK, BIRCH, BIRCH, PINE, BUSH, BUSH)
     return single_trees("lineside species", points[land.is_open(points, 13, 12) & is_dry], kinds)
 

@@ -29,8 +29,10 @@ class Section(NamedTuple):
     reach_m: float
 
 
-RAILWAY = Section(0.12, 11.0, 8.5, 72.0)
+RAILWAY = Section(0.12, 11.0, 9.2, 72.0)
 ROAD = Section(0.16, 10.0, 9.0, 32.0)
+ROAD_BRIDGE = ROAD._replace(bank_top_m=-1000)
+"""It is never banked up, but its ends may need a cutting."""
 
 
 def level_off(grid: Grid, heights_m: F32, centre: Pose, level_m: float, radii_m: tuple[float, float]) -> None:
@@ -44,7 +46,7 @@ def carry(
 ) -> None:
     """Notes the distance to the points in `from_way_m`. Ground that is near by the map `spared` is left as it is."""
     samples, distances_m, which = grid.nearest(points, section.reach_m)
-    from_way_m.flat[samples] = distances_m
+    from_way_m.flat[samples] = np.minimum(from_way_m.flat[samples], distances_m)
     level_m, before_m = points[which, 1] - section.below_m, heights_m.flat[samples]
     lowest_m = level_m - _SLOPE * np.maximum(distances_m - section.bank_top_m, 0)
     highest_m = level_m + _SLOPE * np.maximum(distances_m - section.cutting_floor_m, 0)
@@ -90,7 +92,7 @@ def _formation(survey: Survey) -> F64:
     ]
     points = np.concatenate([*(run.points(run.every(5)) for run in survey.runs), platforms])
     arches = np.array([arch.pose.position for arch in survey.arches]).reshape(-1, 3)
-    return np.asarray(points[(clearances_m(points, arches, ARCH_M) > ARCH_M / 2 + 1) & ~is_in_tunnel(survey, points)])
+    return np.asarray(points[(clearances_m(points, arches, ARCH_M) > ARCH_M / 2 - 1) & ~is_in_tunnel(survey, points)])
 
 
 def _heap_over(grid: Grid, heights_m: F32, portal: Pose, length_m: float) -> None:

@@ -23,6 +23,7 @@ _SQUARE_TO_LINE_M = 110.0
 """How far a road heads straight away from the line where it crosses, before its corners are rounded."""
 _ABOVE_WATER_M = 8.5
 _END_M = 5.0
+_STEEPEST = 1 / 9
 
 
 @dataclass(frozen=True)
@@ -44,13 +45,14 @@ class Highway:
 def build_roads(plan: Plan, survey: Survey, land: Land) -> list[Highway]:
     laid = [_highway(road, survey, land) for road in plan.roads]
     if laid:
-        formation = np.concatenate([points for _, points in laid])
-        earthworks.carry(land.grid, land.heights_m, formation, earthworks.ROAD, land.from_road_m, land.from_track_m)
-    return [highway for highway, _ in laid]
+        points, is_borne = np.concatenate([each[1] for each in laid]), np.concatenate([each[2] for each in laid])
+        for chosen, section in ((~is_borne, earthworks.ROAD_BRIDGE), (is_borne, earthworks.ROAD)):
+            earthworks.carry(land.grid, land.heights_m, points[chosen], section, land.from_road_m, land.from_track_m)
+    return [highway for highway, _, _ in laid]
 
 
-def _highway(road: Road, survey: Survey, land: Land) -> tuple[Highway, F64]:
-    """With the points that the ground must carry."""
+def _highway(road: Road, survey: Survey, land: Land) -> tuple[Highway, F64, Bools]:
+    """With points close together along it, and which of them the ground must carry."""
     flat = _rounded(_corners(road, survey))
     run, sites = Run([flat]), survey.overbridges | survey.crossings
     joints_m = np.cumsum([0, *(piece.length_m for piece in flat.pieces)])
@@ -74,9 +76,9 @@ def _highway(road: Road, survey: Survey, land: Land) -> tuple[Highway, F64]:
     steps_m = np.arange(0, run.length_m, ARCH_M)
     spans_m += steps_m[_is_over_water(land, run.points(steps_m))].tolist()
     along_m = middle.every(3.0)
-    is_borne = np.abs(along_m[:, None] - spans_m).min(axis=1, initial=np.inf) > ARCH_M / 2 + 1
+    is_borne = np.abs(along_m[:, None] - spans_m).min(axis=1, initial=np.inf) > ARCH_M / 2 - 1
     spans = [Pose.between(*middle.points(at_m + np.array([-0.5, 0.5]) * ARCH_M)) for at_m in spans_m]
-    return Highway(road, middle, lanes, dict(sorted(crossings.items())), spans), middle.points(along_m[is_borne])
+    return Highway(road, middle, lanes, dict(sorted(crossings.items())), spans), middle.points(along_m), is_borne
 
 
 def _corners(road: Road, survey: Survey) -> list[complex]:
@@ -115,10 +117,13 @@ def _is_over_water(land: Land, points: F64) -> Bools:
 
 
 def _profile(land: Land, joints: F64) -> F64:
-    """The ground's heights, smoothed, and lifted over water."""
+    """The ground's heights, lifted over water, eased where they are steep, and smoothed."""
     least_m = land.water_level_m + np.interp(land.at(land.from_shore_m, joints), (30, 120), (_ABOVE_WATER_M, 2))
+    wanted_m = np.maximum(land.at(land.heights_m, joints), least_m)
+    climbs_m = _STEEPEST * np.linalg.norm(joints[:, None] - joints, axis=2)
+    eased_m = ((wanted_m + climbs_m).min(axis=1) + (wanted_m - climbs_m).max(axis=1)) / 2
     weights = np.hanning(9) / np.hanning(9).sum()
-    return np.convolve(np.pad(np.maximum(land.at(land.heights_m, joints), least_m), 4, "edge"), weights, "valid")
+    return np.convolve(np.pad(eased_m, 4, "edge"), weights, "valid")
 
 
 def _lane(flat: Edge, heights_m: F64, side: int) -> Edge:

@@ -126,9 +126,11 @@ def signal_box() -> Work:
     floor_m, eaves_m = 2.7, 5.4
     front = Walls((2, 4), 7.5, BRICK, SLATE)
     front.sheet.walls.band((floor_m, 8), PAINT)
+    front.sheet.walls.band((5.0, 5.2), RAILWAY_GREEN)
     front.sheet.walls.band(around(floor_m, 0.2), RAILWAY_GREEN)
-    front.sheet.sides.window((-3.7, 3.7), (3.5, 4.9), RAILWAY_GREEN, (8, 2), 0.02)
-    front.sheet.ends.window((-1.7, 1.7), (3.5, 4.9), RAILWAY_GREEN, (4, 2), 0.02)
+    for view, count in ((front.sheet.sides, 8), (front.sheet.ends, 4)):
+        for middle in 0.92 * (np.arange(count) - (count - 1) / 2):
+            view.window(around(middle, 0.66), (3.6, 4.8), RAILWAY_GREEN, (1, 2), 0.02)
     for z in (-2.75, -0.92, 0.92, 2.75):
         front.light((-2.02, 3.5, z), (1.8, 1.4), -90)
     for end in (-1, 1):

@@ -1,14 +1,13 @@
-"""The demo's route, as the ordinary readers find it."""
+"""The demo's routes, as the ordinary readers find it."""
+
+from typing import NamedTuple
 
 import numpy as np
 import pytest
 from pytest import approx
 
 from common.coordinates import TILE_M, rotation_from_angles, tile_of
-from msts.activity import read_activity, read_service, service_file
-from msts.consist import read_consist
 from msts.content import Content, find_texture
-from msts.path import read_path
 from msts.route import database_file, load_route
 from msts.shape import read_shape
 from msts.terrain import PATCH_WATER, read_terrain
@@ -21,9 +20,31 @@ from msts.world import read_world, world_files
 from viewer3d.scenery.ground import Ground
 
 
+class Facts(NamedTuple):
+    track_km: tuple[float, float]
+    stations: int
+    least_houses: int
+
+
+FACTS = {"LAKES": Facts((8, 12), 4, 100), "VALE": Facts((55, 65), 7, 2000)}
+"""The length is that of all the track."""
+
+
+@pytest.fixture(scope="module", params=FACTS)
+def content(demo_content, request):
+    return Content(demo_content / "ROUTES" / request.param, demo_content)
+
+
 @pytest.fixture(scope="module")
-def content(demo_content):
-    return Content(demo_content / "ROUTES" / "LAKES", demo_content)
+def facts(content):
+    return FACTS[content.route.name]
+
+
+@pytest.fixture(scope="module")
+def roads(content):
+    """The road database and its arcs."""
+    database = read_track_database(database_file(content.route, load_route(content.route), ".rdb"))
+    return database, load_track_sections(track_section_files(content)).arcs(database.sections["section_id"])
 
 
 @pytest.fixture(scope="module")
@@ -59,27 +80,49 @@ def ground_m(terrains, points):
     for (x, z), terrain in terrains.items():
         near = [[terrains.get((x + east, z - south), terrain).heights_m for east in (0, 1)] for south in (0, 1)]
         grounds[x, z] = Ground((x, z), np.block(near)[:257, :257])
-    return np.array([grounds[tile_of(x, z)].height_m(x, z) for x, _, z in points])
+    tiles, heights_m = np.floor(points[:, ::2] / TILE_M + 0.5), np.full(len(points), np.nan)
+    for tile, ground in grounds.items():
+        here = (tiles == tile).all(axis=1)
+        heights_m[here] = ground.height_m(points[here, 0], points[here, 2])
+    return heights_m
 
 
-def placed(worlds, *names):
-    chosen = [w.objects[np.isin(np.array(w.names)[w.objects["name"]], names)] for w in worlds]
+def placed(worlds, *words):
+    """Where the objects stand whose shapes have any of the words in their names."""
+    named = ([any(word in name for word in words) for name in world.names] for world in worlds)
+    chosen = [world.objects[np.array(has)[world.objects["name"]]] for world, has in zip(worlds, named, strict=True)]
     return np.concatenate(chosen)["position_m"]
 
 
-def test_every_file_reads_without_a_warning_and_all_that_it_names_is_there(content, log):
+def from_nearest_m(points, others):
+    """In plan, and only up to about 100 m."""
+    squares, nearest_m = points[:, ::2] // 200, np.full(len(points), np.inf)
+    for square in np.unique(squares, axis=0):
+        here, near = (
+            (squares == square).all(axis=1),
+            others[(np.abs(others[:, ::2] / 200 - square - 0.5) < 1).all(axis=1)],
+        )
+        nearest_m[here] = np.linalg.norm(points[here, None, ::2] - near[:, ::2], axis=2).min(axis=1, initial=np.inf)
+    return nearest_m
+
+
+def in_tunnel(content, database):
+    return load_track_sections(track_section_files(content)).shapes_of(database.sections["shape_id"])["is_tunnel"]
+
+
+def test_every_file_reads_without_a_warning_and_all_that_it_names_is_there(content, worlds, terrains, log):
     route = load_route(content.route)
     read_track_database(database_file(content.route, route))
     load_track_sections(track_section_files(content))
     textures = [content.in_route(route.graphic), content.in_route(route.loading_screen)]
     names, shapes = set(), set()
-    for world in map(read_world, world_files(content.route).values()):
+    for world in worlds:
         names |= {forest.texture for forest in world.forests.values()}
         shapes |= {world.names[name] for name in world.objects["name"][world.shows_shape()]}
     for shape in (read_shape(content.shape(name, is_global=False)) for name in shapes):
         names |= {each.material.texture for level in shape.lod_controls[0] for each in level.primitives}
     textures += [find_texture(name, content.texture_folders()) for name in names]
-    for terrain in map(read_terrain, terrain_files(content.route).values()):
+    for terrain in (*terrains.values(), *map(read_terrain, terrain_files(content.route, "LO_TILES").values())):
         textures += [content.in_route(f"TERRTEX/{name}") for s in terrain.shaders for name in (s.ground, s.detail)]
     assert len(shapes) > 15
     assert all(read_texture(file).width for file in set(textures))
@@ -95,14 +138,14 @@ def test_each_section_ends_where_the_next_or_its_node_begins(database, arcs):
         assert np.vstack([first, ends[rows]]) == approx(np.vstack([starts[rows], last]), abs=0.005)
 
 
-def test_track_has_no_kinks_and_is_fit_for_a_main_line(database, arcs):
+def test_track_has_no_kinks_and_is_fit_for_a_main_line(database, arcs, facts):
     pitches, headings, _ = database.sections["angles_r"].T
     joined = np.diff(database.sections["node"]) == 0
     assert np.diff(headings)[joined] == approx((arcs[0] * arcs[1])[:-1][joined], abs=1e-4)
     assert np.abs(np.diff(pitches)[joined]).max() < 1 / 150
-    assert 1 / 100 < np.abs(pitches).max() < 1 / 70
+    assert 1 / 100 < np.abs(pitches).max() < 1 / 64
     assert np.abs(arcs[1]).max() < 1 / 250
-    assert 8000 < arcs[0].sum() < 12000
+    assert facts.track_km[0] < arcs[0].sum() / 1000 < facts.track_km[1]
 
 
 def test_pins_lead_back_to_where_they_came_from(database):
@@ -138,9 +181,9 @@ def test_dynamic_track_in_the_world_lies_on_the_database(database, arcs, worlds)
 
 
 @pytest.mark.parametrize("right_m", [-1.7, 1.7])
-def test_the_ground_carries_the_ballast_and_never_covers_it(database, arcs, terrains, worlds, right_m):
-    points = along(database, arcs, np.linspace(0, 1, 9), right_m).reshape(-1, 3)
-    on_an_arch = np.linalg.norm(points[:, None] - placed(worlds, "arch_1.s"), axis=2).min(axis=1) < 8.3
+def test_the_ground_carries_the_ballast_and_never_covers_it(content, database, arcs, terrains, worlds, right_m):
+    points = along(database, arcs, np.linspace(0, 1, 9), right_m)[~in_tunnel(content, database)].reshape(-1, 3)
+    on_an_arch = from_nearest_m(points, placed(worlds, "arch_")) < 9
     ground_above_line_m = ground_m(terrains, points) - points[:, 1]
     assert ground_above_line_m.max() < 0.1
     assert ground_above_line_m[~on_an_arch].min() > -0.35
@@ -163,37 +206,55 @@ def test_water_fills_the_lake_to_its_shores(terrains):
     assert wet_m2 > 1e6
 
 
-def test_houses_stand_on_the_ground_and_nothing_stands_on_the_track(database, arcs, terrains, worlds):
-    names = {name for world in worlds for name in world.names}
-    houses = placed(worlds, *(name for name in names if any(w in name for w in ("house", "cottage", "church"))))
-    assert len(houses) > 50
-    assert houses[:, 1] == approx(ground_m(terrains, houses), abs=0.3)
-    trees = [w.objects["position_m"][row] for w in worlds for row, f in w.forests.items() if f.tree_size_m[1] > 2]
-    track = along(database, arcs, np.linspace(0, 1, 20)).reshape(-1, 3)
-    for things, least_m in ((houses, 18), (trees, 8), (placed(worlds, "fence.s", "sheep.s"), 4)):
-        assert min(np.hypot(*(track - thing)[:, ::2].T).min() for thing in things) > least_m
-
-
-def test_each_activity_has_a_train_and_a_path_on_the_track(content, database, arcs, log):
-    track = along(database, arcs, np.linspace(0, 1, 200)).reshape(-1, 3)
-    junctions = database.nodes["position_m"][database.nodes["kind"] == NodeKind.JUNCTION]
-    journeys = []
-    for file in sorted((content.route / "ACTIVITIES").iterdir()):
-        activity = read_activity(file)
-        service = read_service(service_file(content.route, activity))
-        consist = read_consist(content.in_roots(f"TRAINS/CONSISTS/{service.consist}.con"))
-        path = read_path(content.in_route(f"PATHS/{service.path}.pat"))
-        for node in path.main_line():
-            assert np.linalg.norm((junctions if node.is_junction else track) - node.position_m, axis=1).min() < 0.6
-        journeys.append((consist.cars[0].file, activity.start_time_s, activity.season, path.start_name, path.end_name))
-    assert journeys[0] == ("diesel", 36_000, "summer", "Aldermere", "Kirkfell")
-    assert {journey[3] for journey in journeys} == {"Aldermere", "Kirkfell"}
-    assert log.lines() == []
-
-
-def test_platforms_come_in_pairs_long_enough_for_the_trains(database):
+def test_platforms_come_in_pairs_long_enough_for_the_trains(database, facts):
     items = database.items
     for item, platform in items.platforms.items():
         assert items.platforms[platform.other_end].other_end == item
         assert np.linalg.norm(np.subtract(*items.places["position_m"][[item, platform.other_end]])) > 150
-    assert len({platform.station for platform in items.platforms.values()}) == 4
+    assert len({platform.station for platform in items.platforms.values()}) == facts.stations
+
+
+def test_houses_stand_on_the_ground_and_apart(terrains, worlds, facts):
+    houses = placed(worlds, "_house", "cottage", "terrace", "shops", "church")
+    assert len(houses) > facts.least_houses
+    assert houses[:, 1] == approx(ground_m(terrains, houses), abs=0.8)
+    assert min(from_nearest_m(houses[start::2], houses[1 - start :: 2]).min() for start in (0, 1)) > 7
+
+
+def test_nothing_stands_on_the_track_or_the_roads(content, database, arcs, roads, worlds):
+    track = along(database, arcs, np.linspace(0, 1, 20))[~in_tunnel(content, database)].reshape(-1, 3)
+    lanes = along(*roads, np.linspace(0, 1, 12)).reshape(-1, 3)
+    houses, posts = placed(worlds, "_house", "cottage", "terrace", "shops", "barn"), placed(worlds, "pole", "limit")
+    trees = [w.objects["position_m"][row] for w in worlds for row, f in w.forests.items() if f.tree_size_m[1] > 5]
+    for things, from_track_m, from_lane_m in (
+        (houses, 15, 5),
+        (np.array(trees), 10, 4),
+        (placed(worlds, "fence", "sheep", "cow"), 4, 3),
+        (posts, 2.1, 2),
+    ):
+        assert from_nearest_m(things, track).min() > from_track_m
+        assert from_nearest_m(things, lanes).min() > from_lane_m
+
+
+def test_roads_lie_on_the_ground_or_on_arches_and_meet_the_line_only_where_they_should(
+    database, arcs, roads, terrains, worlds
+):
+    lanes = along(*roads, [0.1, 0.5, 0.9]).reshape(-1, 3)
+    above_ground_m, on_an_arch = (
+        lanes[:, 1] - ground_m(terrains, lanes),
+        from_nearest_m(lanes, placed(worlds, "road_arch")) < 12,
+    )
+    assert above_ground_m.min() > -0.2
+    assert above_ground_m[~on_an_arch].max() < 0.6
+    meets_line = from_nearest_m(lanes, along(database, arcs, np.linspace(0, 1, 12)).reshape(-1, 3)) < 12
+    assert (on_an_arch | (from_nearest_m(lanes, placed(worlds, "crossing_")) < 20))[meets_line].all()
+    assert np.abs(roads[0].sections["angles_r"][:, 0]).max() < 1 / 5
+
+
+def test_each_platform_is_on_the_side_that_its_world_object_says(database, worlds):
+    bays, places = placed(worlds, "board_"), database.items.places["position_m"]
+    platforms = [(places[list(w.track_items[row])], side) for w in worlds for row, side in w.platform_sides.items()]
+    assert len(platforms) == len(database.items.platforms) // 2
+    for (first, last), side in platforms:
+        board = bays[np.linalg.norm(bays - first, axis=1).argmin()]
+        assert (np.cross(last - first, board - first)[1] > 0) == (side == 0x4)

@@ -8,7 +8,23 @@ from pytest import approx
 
 from demo.lakes import PLAN
 from demo.route.laying import lay_out
-from demo.route.plan import LEFT, RIGHT, Curve, Limit, Loop, Siding, Straight, Terminus
+from demo.route.paths import journey_of
+from demo.route.plan import (
+    LEFT,
+    RIGHT,
+    CityTerminus,
+    Crossover,
+    Curve,
+    Junction,
+    Limit,
+    Loop,
+    Path,
+    Siding,
+    Single,
+    Straight,
+    Terminus,
+    Yard,
+)
 
 
 def line(*stretches, side=LEFT):
@@ -44,3 +60,24 @@ def test_homeward_trains_get_the_earlier_limit_back():
         (220, False, 40),
         (220, True, 60),
     ]
+
+
+def test_double_track_keeps_its_spacing_and_every_edge_of_a_junction_and_a_yard_meets_its_points():
+    branch = (Curve(400, -40, 0.01), Terminus("D", LEFT))
+    stretches = (
+        Crossover(RIGHT),
+        Curve(500, 60, 0.01),
+        Yard("Y", 3),
+        Crossover(LEFT),
+        Junction("J", RIGHT, branch=branch),
+    )
+    laid = lay_out(
+        replace(PLAN, line=(CityTerminus("A", LEFT), *stretches, Straight(50), Single(), Terminus("B", LEFT)))
+    )
+    for edge in laid.edges:
+        assert edge.tip.position == approx(edge.pins[1][0].pose.position, abs=0.002)
+    first, second, bay = (laid.berth(f"J {number}").middle for number in (1, 2, 3))
+    assert first.offsets_of(second.x, second.z) == approx((4.47, 0), abs=0.01)
+    assert first.offsets_of(bay.x, bay.z) == approx((-8.94, 0), abs=0.01)
+    homeward = journey_of(laid, Path("", ("D 1", "A 2"))).legs[0]
+    assert homeward.edges[-2].favours == homeward.way == -1
