@@ -26,10 +26,10 @@ _MAP_PX, _MARGIN_PX, _LEGEND_PX, _LINE_PX = 1100, 70, 470, 24
 
 
 class Chart:
-    def __init__(self, title: str, points: F64) -> None:
+    def __init__(self, title: str, points: F64, map_px: int = _MAP_PX) -> None:
         """It takes in all the points."""
         self._low, extent = points.min(axis=0), np.ptp(points, axis=0)
-        self.scale = _MAP_PX / max(float(extent.max()), 1e-9)
+        self.scale = map_px / max(float(extent.max()), 1e-9)
         """Pixels to a unit."""
         width, height = (max(int(side * self.scale), _MAP_PX // 2) + 2 * _MARGIN_PX for side in extent)
         self._origin = np.array([width - extent[0] * self.scale, height + extent[1] * self.scale]) / 2
@@ -54,6 +54,15 @@ class Chart:
         self._draw.circle(at, radius_px * _FINE, colour, BACKGROUND, _FINE)
         if text:
             self._draw.text(at, text, BACKGROUND, font(max(round(radius_px * _FINE), 8), bold=True), "mm")
+
+    def disc(self, point: ArrayLike, colour: Colour, radius_px: float) -> None:
+        """A dot with no outline."""
+        self._draw.circle(self._pixels(point)[0], radius_px * _FINE, colour)
+
+    def text(self, point: ArrayLike, text: str, colour: Colour, size_px: float) -> None:
+        """Centred on the point, whatever else is there."""
+        face = font(max(round(size_px * _FINE), 4), bold=True)
+        self._draw.text(self._pixels(point)[0], " ".join(text.split()), colour, face, "mm")
 
     def label(self, point: ArrayLike, text: str, colour: Colour = TEXT, size_px: int = 14) -> None:
         """Left out if there is no room on either side, so give the most important first."""

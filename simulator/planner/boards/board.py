@@ -34,6 +34,7 @@ class Stop(msgspec.Struct, frozen=True):
     diesel_revenue: _Money | None = None
     groups: Annotated[tuple[_Name, ...], Meta(max_length=8)] = ()
     free: bool = False
+    name: Annotated[str, Meta(max_length=100)] = ""
 
 
 class Track(msgspec.Struct, frozen=True):

@@ -9,27 +9,28 @@ from typing import NamedTuple
 
 import numba
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from common.arrays import F64, I64
 from common.kernels import array_type, entry_kernel, kernel
 from simulator.planner.core.network import Bits
+from simulator.planner.core.prices import MOST_TRIPLES, Prices, triple_bits
 from simulator.planner.core.runs import Runs
-from simulator.planner.core.walk import HOPELESS, MARGIN, clash
+from simulator.planner.core.walk import HOPELESS, MARGIN, clash, price_of
 
 _CHOICE = np.dtype([("train", "i8"), ("next", "i8"), ("top", "i8"), ("revenue", "f8"), ("bound", "f8")])
 """The train served at a depth, its next run to try, and where free room starts in the stack of lists."""
 
 
 class Combined(NamedTuple):
-    track: Bits | None
-    """By train. None if no set of runs reaches the target."""
+    """By train, and empty if no set of runs reaches the target."""
+
+    track: Bits
     revenue: F64
     steps: int
-    complete: bool
+    """Fewer than were allowed, if it came to the end."""
 
 
-def combine(lists: Sequence[Runs], prices: F64, target: float, unit: float, steps: int) -> Combined:
+def combine(lists: Sequence[Runs], prices: Prices, target: float, unit: float, steps: int) -> Combined:
     """Like trains are given the very same list. Every list holds the empty run, unless that is worth too little."""
     distinct = list({id(runs): runs for runs in lists}.values())
     family = np.array([[runs is each for each in distinct].index(True) for runs in lists], np.int64)
@@ -43,16 +44,15 @@ def combine(lists: Sequence[Runs], prices: F64, target: float, unit: float, step
     spans[0, :, 0] = spans[0, :, 1] - sizes
     choices, picks = np.zeros(trains + 1, _CHOICE), np.full((2, trains), -1, np.int64)
     choices[0]["top"] = sizes.sum()
-    room = np.zeros(track.shape[1], np.uint64)
-    spent = _combine(track, revenue, worth, prices, family, stack, spans, choices, picks, room, target, unit, steps)
-    best = picks[1]
-    if best[0] < 0:
-        return Combined(None, np.zeros(0), spent, spent < steps)
-    return Combined(track[best], revenue[best], spent, spent < steps)
+    bits = np.hstack([triple_bits(track, prices.triples, 2), track])
+    by_bit = np.concatenate([prices.of_triples, np.zeros(MOST_TRIPLES - len(prices.triples)), prices.track])
+    spent = _combine(bits, revenue, worth, by_bit, family, stack, spans, choices, picks, target, unit, steps)
+    best = picks[1][picks[1] >= 0]
+    return Combined(track[best], revenue[best], spent)
 
 
 @kernel
-def _bound(track: Bits, worth: F64, prices: F64, stack: I64, spans: I64, picks: I64, union: Bits, need: float) -> float:
+def _bound(track: Bits, worth: F64, prices: F64, stack: I64, spans: I64, picks: I64, need: float) -> float:
     """The most that the unserved trains can earn. Cuts from their lists the runs that cannot help to meet the need."""
     best = 0.0
     for train in range(len(picks)):
@@ -62,15 +62,13 @@ def _bound(track: Bits, worth: F64, prices: F64, stack: I64, spans: I64, picks: 
             best += worth[stack[spans[train, 0]]]
     while True:
         bound = best
-        for word in range(len(union)):
+        for word in range(track.shape[1]):
             bits = np.uint64(0)
             for train in range(len(picks)):
                 if picks[train] < 0:
                     for place in range(spans[train, 0], spans[train, 1]):
                         bits |= track[stack[place], word]
-            while bits:
-                bound += prices[64 * word + np.int64(trailing_zeros(bits))]
-                bits &= bits - np.uint64(1)
+            bound += price_of(bits, prices, 64 * word)
         cut = False
         for train in range(len(picks)):
             if picks[train] < 0 and bound >= need:
@@ -84,7 +82,7 @@ def _bound(track: Bits, worth: F64, prices: F64, stack: I64, spans: I64, picks: 
 
 _I, _F = array_type(np.int64), array_type(np.float64)
 _LISTS = array_type(np.uint64, 2), _F, _F, _F, _I
-_ROOM = _I, array_type(np.int64, 3), array_type(_CHOICE), array_type(np.int64, 2), array_type(np.uint64)
+_ROOM = _I, array_type(np.int64, 3), array_type(_CHOICE), array_type(np.int64, 2)
 
 
 @entry_kernel((*_LISTS, *_ROOM, numba.float64, numba.float64, numba.int64))
@@ -98,7 +96,6 @@ def _combine(
     spans: I64,
     choices: np.ndarray,
     picks: I64,
-    union: Bits,
     target: float,
     unit: float,
     most_steps: int,
@@ -119,7 +116,7 @@ def _combine(
                 depth -= 1
                 continue
             choice["bound"] = choice["revenue"] + _bound(
-                track, worth, prices, stack, here, now, union, target - choice["revenue"]
+                track, worth, prices, stack, here, now, target - choice["revenue"]
             )
             fewest = len(stack) + 1
             for train in range(trains):

@@ -19,6 +19,14 @@ class Stop:
 
 
 @dataclass(frozen=True)
+class Bonus:
+    """Paid to each run that visits all these places. A place is a stop or, if none has its name, a group."""
+
+    value: int
+    places: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Train:
     stops: int | None = None
     """The most that it may count, or None for no limit."""
@@ -26,14 +34,10 @@ class Train:
     """What it earns at some stops, in place of their own value."""
     free: Collection[str] = ()
     """The stops that pay but do not count."""
-
-
-@dataclass(frozen=True)
-class Bonus:
-    """Paid to each run that visits all these places. A place is a stop or a group."""
-
-    value: int
-    places: tuple[str, ...]
+    counts: Mapping[str, int] = field(default_factory=dict)
+    """What some stops count as, in place of 1."""
+    bonuses: Sequence[Bonus] = ()
+    """Its own, on top of the company's."""
 
 
 @dataclass(frozen=True)

@@ -1,61 +1,74 @@
-"""The linear program that prices the track: each train takes fractions of runs, and no track is taken more than once.
+"""Prices on track, which turn the trains' rivalry for it into a bound that each train can work out alone.
 
-Runs are added as they are found. The prices are its dual values. The search never trusts them: any prices that are
-not negative give a true bound, and these give the lowest.
+No claim of track is made twice, so a plan earns at most the sum of all the prices and of each train's best worth,
+which is a run's revenue less the price of its track. That holds at any prices that are not negative.
+
+A triple is three claims. Only one run of a plan can make two or more of them, so a triple has a price too, which such
+runs pay. Triples close most of the gap that fractions of runs leave at three-way cities and junctions.
 """
 
 from typing import NamedTuple
 
-import highspy
 import numpy as np
 
-from common.arrays import F64, I64
+from common.arrays import F64, I64, U8
 from simulator.planner.core.network import Bits, unpacked
 
-
-class Relaxed(NamedTuple):
-    revenue: float
-    prices: F64
-    """By claim of track."""
-    train_prices: F64
-    """By train: the worth that a new run must beat."""
-    shares: F64
-    """By run."""
+MOST_TRIPLES = 64
+"""They are the bits of one word."""
+NO_TRIPLES: I64 = np.zeros((0, 3), np.int64)
+_MOST_CONTESTED = 100
 
 
-class Market:
-    def __init__(self, track_count: int, track_words: int, trains: int) -> None:
-        self._track_count, self._trains = track_count, trains
-        self.track: Bits = np.zeros((0, track_words), np.uint64)
-        self.revenue: F64 = np.zeros(0)
-        self.train: I64 = np.zeros(0, np.int64)
-        self._known: set[tuple[int, bytes, float]] = set()
-        self._highs = highspy.Highs()  # type: ignore[no-untyped-call]
-        for name, value in (("output_flag", False), ("presolve", "off"), ("simplex_strategy", 4), ("threads", 1)):
-            self._highs.setOptionValue(name, value)
-        rows, nothing = track_count + trains, np.zeros(0, np.int32)
-        self._highs.addRows(rows, np.full(rows, -np.inf), np.ones(rows), 0, nothing, nothing, np.zeros(0))
+class Prices(NamedTuple):
+    track: F64
+    triples: I64
+    of_triples: F64
 
-    def add(self, train: I64, track: Bits, revenue: F64) -> int:
-        """Returns how many of the runs are new."""
-        keys = {
-            key: row for row, key in enumerate(zip(train.tolist(), map(bytes, track), revenue.tolist(), strict=True))
-        }
-        new = [row for key, row in keys.items() if key not in self._known]
-        self._known.update(keys)
-        train, track, revenue, count = train[new], track[new], revenue[new], len(new)
-        columns, rows = np.nonzero(np.hstack([unpacked(track, self._track_count), np.eye(self._trains)[train]]))
-        starts = np.searchsorted(columns, np.arange(count)).astype(np.int32)
-        bounds = np.zeros(count), np.full(count, np.inf)
-        self._highs.addCols(count, -revenue, *bounds, len(rows), starts, rows.astype(np.int32), np.ones(len(rows)))
-        self.train, self.revenue = np.append(self.train, train), np.append(self.revenue, revenue)
-        self.track = np.vstack([self.track, track])
-        return count
+    @property
+    def total(self) -> float:
+        return float(self.track.sum() + self.of_triples.sum())
 
-    def solve(self) -> Relaxed:
-        self._highs.run()
-        solution = self._highs.getSolution()
-        duals, shares = np.zeros(self._track_count + self._trains), np.zeros(len(self.train))
-        if solution.dual_valid and solution.value_valid:
-            duals, shares = np.maximum(-np.array(solution.row_dual), 0), np.array(solution.col_value)
-        return Relaxed(float(duals.sum()), duals[: self._track_count], duals[self._track_count :], shares)
+    def charge(self, track: Bits) -> F64:
+        """What each run pays."""
+        rows, claims = np.nonzero(unpacked(track, len(self.track)))
+        for_triples: F64 = ((touches(track, self.triples) > 1) * self.of_triples).sum(axis=1)
+        return np.bincount(rows, self.track[claims], len(track)) + for_triples
+
+
+def free_track(count: int) -> Prices:
+    return Prices(np.zeros(count), NO_TRIPLES, np.zeros(0))
+
+
+def touches(track: Bits, triples: I64) -> U8:
+    """By row of track and by triple, how many of the three it claims."""
+    octets, shifts = np.ascontiguousarray(track, "<u8").view(np.uint8), (triples % 8).astype(np.uint8)
+    first, second, third = (octets[:, triples[:, index] // 8] >> shifts[:, index] & 1 for index in range(3))
+    counts: U8 = first + second + third
+    return counts
+
+
+def triple_bits(track: Bits, triples: I64, least: int) -> Bits:
+    """For each row, a word with a bit for each triple of which it claims so many."""
+    flags = np.zeros((len(track), MOST_TRIPLES), bool)
+    flags[:, : len(triples)] = touches(track, triples) >= least
+    return np.packbits(flags, axis=1, bitorder="little").view("<u8").astype(np.uint64)
+
+
+def overused_triples(claims: U8, shares: F64, most: int) -> I64:
+    """Those that fractions of runs use more than once, the worst first. `claims` has a row for each run."""
+    columns, names = np.unique(claims, axis=1, return_index=True)
+    use = np.einsum("r,rc->c", shares, columns) * (columns.sum(axis=0) > 1)
+    busiest = np.argsort(-use, kind="stable")[:_MOST_CONTESTED]
+    names, made = names[busiest], columns[:, busiest].astype(np.float64)
+    pairs = np.einsum("r,ri,rj->ij", shares, made, made)
+    found = []
+    for first in range(len(names) - 2):
+        both = np.flatnonzero(made[:, first])
+        later, rest = made[both, first + 1 :], slice(first + 1, None)
+        all_three = np.einsum("ri,rj->ij", later * shares[both, None], later)
+        used = np.triu(pairs[first, rest, None] + pairs[first, None, rest] + pairs[rest, rest] - 2 * all_three, 1)
+        second, third = divmod(int(used.argmax()), len(used))
+        if used[second, third] > 1.05:
+            found.append((-round(used[second, third], 6), first, first + 1 + second, first + 1 + third))
+    return names[np.array([each[1:] for each in sorted(found)[:most]], np.int64).reshape(-1, 3)].astype(np.int64)

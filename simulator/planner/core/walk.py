@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numba
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from common.arrays import F64, I64
 from common.kernels import array_type, entry_kernel, kernel
@@ -29,9 +30,14 @@ LEVEL = np.dtype(
         ("worth", "f8"),
         ("revenue", "f8"),
         ("loose", "f8"),
+        ("unearned", "f8"),
+        ("once", "u8"),
+        ("twice", "u8"),
     ]
 )
-"""Where an arm has got to and how, the counted stops left, the next dart to try, and the uncounted pay in reach."""
+"""Where an arm has got to and by which dart, the counted stops left, the next dart to try, the uncounted pay in reach,
+the shares of bonuses in `worth` and `revenue` that are still incomplete, and the triples of which the run has one
+claim and two."""
 PROGRESS = np.dtype([("depth", "i8"), ("found", "i8"), ("length", "i8"), ("steps", "i8"), ("least", "f8")])
 """`length` is that of the last run found, and `least` the worth that a run needs to be listed."""
 
@@ -47,6 +53,13 @@ class Outlook(NamedTuple):
     """Likewise: the darts of each stop, from the best score down."""
     finish: F64
     """By arm and counted stops left: what can be gained after the arm ends."""
+
+
+class Triples(NamedTuple):
+    once: Bits
+    """By dart, as bits: those of which it makes a claim."""
+    twice: Bits
+    prices: F64
 
 
 class Trail(NamedTuple):
@@ -68,10 +81,11 @@ class Found(NamedTuple):
 
 _I, _F, _BITS = array_type(np.int64), array_type(np.float64), array_type(np.uint64, 2)
 _DARTS = numba.types.NamedTuple((_I, _I, _BITS, _I, _I), Darts)
-_KIND = numba.types.NamedTuple((numba.int64, _I, _F, _F), Kind)
+_KIND = numba.types.NamedTuple((numba.int64, _I, _F, _F, _I, _BITS, _F), Kind)
 _OUTLOOK = numba.types.NamedTuple(
     (_F, _F, array_type(np.float64, 3), array_type(np.int64, 3), array_type(np.float64, 2)), Outlook
 )
+_TRIPLES = numba.types.NamedTuple((_BITS, _BITS, _F), Triples)
 _TRAIL = numba.types.NamedTuple((array_type(LEVEL), _BITS, array_type(PROGRESS), _I, _I), Trail)
 _FOUND = numba.types.NamedTuple((_BITS, _F, _F, _I), Found)
 
@@ -82,6 +96,16 @@ def clash(these: Bits, this: int, those: Bits, that: int) -> bool:
     for word in range(these.shape[1]):
         common |= these[this, word] & those[that, word]
     return bool(common != 0)
+
+
+@kernel
+def price_of(bits: np.uint64, prices: F64, first: int) -> float:
+    """The lowest bit has the price at `first`."""
+    total = 0.0
+    while bits:
+        total += prices[first + np.int64(trailing_zeros(bits))]
+        bits &= bits - np.uint64(1)
+    return total
 
 
 @kernel
@@ -177,9 +201,9 @@ def _loose_in_reach(darts: Darts, outlook: Outlook, trail: Trail, depth: int, ho
 
 
 @kernel
-def _bonuses(needs: Bits, values: F64, taken: Bits, depth: int) -> float:
+def _bonuses_completed(first: I64, needs: Bits, values: F64, stop: int, taken: Bits, depth: int) -> float:
     total = 0.0
-    for bonus in range(len(values)):
+    for bonus in range(first[stop], first[stop + 1]):
         missing = np.uint64(0)
         for word in range(needs.shape[1]):
             missing |= needs[bonus, word] & ~taken[depth, word]
@@ -189,33 +213,29 @@ def _bonuses(needs: Bits, values: F64, taken: Bits, depth: int) -> float:
 
 
 @kernel
-def _note_run(kind: Kind, needs: Bits, values: F64, trail: Trail, depth: int, found: Found, rising: bool) -> None:
-    levels, taken, progress = trail.levels, trail.claims, trail.progress[0]
-    correction = _bonuses(needs, values, taken, depth)
-    progress["steps"] += len(values) + depth
-    for index in range(depth + 1):
-        if index == 0 or levels[index]["dart"] >= 0:
-            correction -= kind.bonus_shares[levels[index]["stop"]]
-    worth = levels[depth]["worth"] + correction
-    if worth >= progress["least"]:
-        row = progress["found"] % len(found.worth)
-        found.worth[row], found.revenue[row] = worth, np.rint(levels[depth]["revenue"] + correction)
-        for word in range(found.track.shape[1]):
-            found.track[row, word] = taken[depth, word]
-        progress["found"] += 1
-        if rising:
-            progress["least"], progress["length"] = worth + MARGIN, depth
-            for index in range(depth):
-                found.last[index] = levels[index + 1]["dart"]
+def _note_run(trail: Trail, depth: int, found: Found, rising: bool) -> None:
+    levels, progress = trail.levels, trail.progress[0]
+    level, row = levels[depth], progress["found"] % len(found.worth)
+    found.worth[row], found.revenue[row] = (
+        level["worth"] - level["unearned"],
+        np.rint(level["revenue"] - level["unearned"]),
+    )
+    for word in range(found.track.shape[1]):
+        found.track[row, word] = trail.claims[depth, word]
+    progress["found"] += 1
+    progress["steps"] += 10
+    if rising:
+        progress["least"], progress["length"] = found.worth[row] + MARGIN, depth
+        for index in range(depth):
+            found.last[index] = levels[index + 1]["dart"]
 
 
-@entry_kernel((_DARTS, _KIND, _OUTLOOK, _BITS, _F, _TRAIL, _FOUND, numba.boolean, numba.int64))
+@entry_kernel((_DARTS, _KIND, _OUTLOOK, _TRIPLES, _TRAIL, _FOUND, numba.boolean, numba.int64))
 def walk(
     darts: Darts,
     kind: Kind,
     outlook: Outlook,
-    bonus_needs: Bits,
-    bonus_values: F64,
+    triples: Triples,
     trail: Trail,
     found: Found,
     rising: bool,
@@ -228,7 +248,8 @@ def walk(
     first, head, claims, goes_on, leads_back = darts
     gain, loose, score, order, finish = outlook
     levels, taken, progress = trail.levels, trail.claims, trail.progress[0]
-    counts, values = kind.counts, kind.values
+    _, counts, values, shares, first_bonus, bonus_needs, bonus_values = kind
+    once, twice, triple_prices = triples
     depth, home, room = progress["depth"], levels[0]["stop"], len(found.worth)
     while depth >= 0 and progress["steps"] < until_step and (rising or progress["found"] < room):
         level, new = levels[depth], levels[depth + 1]
@@ -250,12 +271,15 @@ def walk(
         if dart >= 0:
             stop = head[dart]
             new["stop"], new["dart"], new["arm"], new["left"] = stop, dart, arm, left - counts[stop]
-            new["worth"], new["revenue"] = level["worth"] + gain[dart], level["revenue"] + values[stop]
+            new["once"] = level["once"] | once[dart, 0]
+            new["twice"] = level["twice"] | twice[dart, 0] | (level["once"] & once[dart, 0])
+            new["worth"] = level["worth"] + gain[dart] - price_of(new["twice"] ^ level["twice"], triple_prices, 0)
+            new["revenue"] = level["revenue"] + values[stop]
             new["next"] = first[stop] if goes_on[dart] else first[stop + 1]
         elif arm == 0 and depth > 0 and place == end and leads_back[levels[1]["dart"]] and finish[0, left] >= needed:
             level["next"] += 1
-            new["stop"], new["dart"], new["arm"], new["left"], new["next"] = home, -1, 1, left, first[home]
-            new["worth"], new["revenue"] = level["worth"], level["revenue"]
+            levels[depth + 1] = level
+            new["stop"], new["dart"], new["arm"], new["next"] = home, -1, 1, first[home]
         else:
             depth -= 1
             continue
@@ -264,8 +288,13 @@ def walk(
         for word in range(taken.shape[1]):
             taken[depth, word] = taken[depth - 1, word] | (claims[dart, word] if dart >= 0 else np.uint64(0))
         if dart >= 0:
-            if new["worth"] >= progress["least"]:
-                _note_run(kind, bonus_needs, bonus_values, trail, depth, found, rising)
+            new["unearned"] = level["unearned"]
+            if shares[stop] > 0:
+                new["unearned"] += shares[stop]
+                new["unearned"] -= _bonuses_completed(first_bonus, bonus_needs, bonus_values, stop, taken, depth)
+                progress["steps"] += first_bonus[stop + 1] - first_bonus[stop]
+            if new["worth"] - new["unearned"] >= progress["least"]:
+                _note_run(trail, depth, found, rising)
             if new["loose"] > 0:
                 new["loose"] = _loose_in_reach(darts, outlook, trail, depth, home)
     progress["depth"] = depth

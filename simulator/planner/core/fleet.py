@@ -1,0 +1,80 @@
+"""A company's trains during a search: which are alike, and the best plan found for them so far."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from common.arrays import F64
+from simulator.planner.core.company import Train
+from simulator.planner.core.market import Offers
+from simulator.planner.core.network import Bits, Kind, Network
+from simulator.planner.core.runs import RunFinder, Runs
+from simulator.planner.core.walk import MARGIN
+
+ROUNDING = 1e-4
+"""Allowed for in every comparison of a bound with a revenue."""
+GLANCE_STEPS = 30_000
+"""Enough to find a good run, and most often the best."""
+
+
+class Fleet:
+    def __init__(self, network: Network, trains: Sequence[Train]) -> None:
+        alike: dict[object, Kind] = {}
+        kinds = map(network.kind, trains)
+        self.kinds = [alike.setdefault((kind.limit, *map(bytes, kind[1:])), kind) for kind in kinds]
+        earnings = [part for kind in self.kinds for part in (np.rint(kind.values - kind.shares), kind.bonus_values)]
+        self.unit = int(np.gcd.reduce(np.concatenate(earnings).astype(np.int64))) or 1
+        """Every revenue is a multiple of it."""
+        self.ceiling = self.floor(sum(map(_ceiling, self.kinds)))
+        """A bound that takes no notice of track."""
+        self.track: Bits = np.zeros((len(trains), network.track_words), np.uint64)
+        self.revenue: F64 = np.zeros(len(trains))
+
+    @property
+    def target(self) -> int:
+        """What a better plan must earn."""
+        return int(self.revenue.sum()) + self.unit
+
+    @property
+    def offers(self) -> Offers:
+        return Offers(np.arange(len(self.kinds)), self.track, self.revenue)
+
+    def floor(self, revenue: float) -> int:
+        return math.floor((revenue + ROUNDING) / self.unit) * self.unit
+
+    def propose(self, track: Bits, revenue: F64) -> None:
+        if revenue.sum() >= self.target:
+            self.track, self.revenue = track.copy(), revenue.copy()
+
+    def take_in_turn(self, offers: Offers, finder: RunFinder | None = None) -> None:
+        """Proposes each run that still fits. With a finder, each train then takes the best that the others leave."""
+        track, revenue = np.zeros_like(self.track), np.zeros_like(self.revenue)
+        while len(offers.train):
+            train = int(offers.train[0])
+            track[train], revenue[train] = offers.track[0], offers.revenue[0]
+            offers = offers.only((offers.train != train) & ~(offers.track & track[train]).any(axis=1))
+        self.propose(track, revenue)
+        for train in sorted(range(len(track)), key=lambda train: -_ceiling(self.kinds[train])) if finder else ():
+            others = np.bitwise_or.reduce(track) ^ track[train]
+            runs = finder.best(self.kinds[train], others, finder.free, revenue[train] + MARGIN, GLANCE_STEPS)
+            if len(runs.revenue):
+                track[train], revenue[train] = runs.track[0], runs.revenue[0]
+                self.propose(track, revenue)
+
+    def each(self, closed: Bits, find: Callable[[int], Runs]) -> list[Runs]:
+        """By train. Like trains with the same track closed share one list."""
+        found: dict[tuple[int, bytes], Runs] = {}
+        keys = [(id(kind), bytes(row)) for kind, row in zip(self.kinds, closed, strict=True)]
+        for train, key in enumerate(keys):
+            if key not in found:
+                found[key] = find(train)
+        return [found[key] for key in keys]
+
+
+def _ceiling(kind: Kind) -> float:
+    """The stops that pay most for what they count, the last of them in part."""
+    counts, values = kind.counts[kind.counts > 0], kind.values[kind.counts > 0]
+    order = np.argsort(-values / counts)
+    parts = np.clip((kind.limit - np.cumsum(counts[order])) / counts[order] + 1, 0, 1)
+    return float((parts * values[order]).sum() + kind.values[kind.counts == 0].sum())
