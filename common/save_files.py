@@ -17,7 +17,7 @@ from common.atomic import write_whole
 from common.errors import FatalError
 from common.folders import data_folder
 
-VERSION = 1
+VERSION = 2
 SUFFIX = ".fpsave"
 LARGEST_BYTES = 256 * 2**20
 

@@ -70,6 +70,7 @@ class Settings(msgspec.Struct, frozen=True):
     found_folders: tuple[str, ...] = ()
     """Those that the menu has found and added by itself, so that one that the player forgets stays forgotten."""
     shortcut_offered: bool = False
+    living_world: bool = True
 
     def is_metric(self, route_is_metric: bool) -> bool:
         return route_is_metric if self.units == Units.ROUTE else self.units == Units.METRIC

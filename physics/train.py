@@ -337,6 +337,13 @@ class TrainDynamics:
         self.rows[car]["front_cock" if front else "rear_cock"] = open
         self._trace_hoses()
 
+    def set_loads(self, load_kg: F64) -> None:
+        """What each car carries, beyond its own mass."""
+        gained_kg = load_kg + [car.mass_kg for car in self.cars] - self.rows["mass_kg"]
+        self.rows["mass_kg"] += gained_kg
+        self.rows["inertia_kg"] += gained_kg
+        self._weigh()
+
     def set_handbrake(self, car: int, on: bool) -> None:
         self.rows[car]["handbrake"] = on
 
@@ -353,10 +360,9 @@ class TrainDynamics:
 
     def _refit(self) -> None:
         """Works out again whatever follows from the make-up."""
-        self.mass_kg = float(self.rows["mass_kg"].sum())
+        self._weigh()
         self.max_speed_mps = min(car.max_speed_mps for car in self.cars)
         self.weakest_coupler_n = float(self.rows["break_n"][:-1].min(initial=math.inf))
-        self._shares = self.rows["inertia_kg"] / self.rows["inertia_kg"].sum()
         self._engine_at = {int(engine["car"]): engine for engine in self.engines}
         self._hooked = [place for place, car in enumerate(self.cars) if type(car).on_tick is not TrainCar.on_tick]
         mains_m3 = sum(car.engine.air.main_m3 for car in self.cars if isinstance(car, Locomotive))
@@ -364,6 +370,10 @@ class TrainDynamics:
         lead = self.cars[self.lead] if self.lead >= 0 else None
         self.desk = Desk(self.cab, self.rows, self.engines, lead) if isinstance(lead, Locomotive) else None
         self._trace_hoses()
+
+    def _weigh(self) -> None:
+        self.mass_kg = float(self.rows["mass_kg"].sum())
+        self._shares = self.rows["inertia_kg"] / self.rows["inertia_kg"].sum()
 
     def _trace_hoses(self) -> None:
         rows = self.rows

@@ -34,6 +34,9 @@ from run.start import StartOptions
 from run.startup import Ready, Startup
 from run.workers import Workers, usable_cpus
 from simulator.commands import SetAutopilot
+from simulator.passengers.commands import SetCustom
+from simulator.passengers.custom import read_custom, write_custom
+from simulator.passengers.queries import TakeCustom
 from viewer3d.gpu.renderer import Renderer
 from viewer3d.graphics import Graphics, choose_graphics
 from viewer3d.view import View
@@ -149,6 +152,8 @@ class _Drive:
         recorder = start_recording(start, simulator)
         if not recorder.is_replaying:
             recorder.let_go()
+            if options.is_attended and start.scenario.world and not start.save:
+                recorder.apply(SetCustom(read_custom(start.content.route)))
             if options.autopilot:
                 recorder.apply(SetAutopilot(True))
         viewer_options = ViewerOptions(
@@ -204,6 +209,9 @@ class _Drive:
                 saver.write(options.save)
             elif options.is_attended:
                 saver.save_on_quitting()
+        if options.is_attended and not start.options.replay:
+            custom = simulator.query(TakeCustom())
+            write_custom(start.content.route, custom or {})
         if options.screenshot:
             self._painter.frame(last, times)
             _save(self._painter.picture(), options.screenshot)

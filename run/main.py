@@ -71,6 +71,12 @@ class _Start:
     seed: Annotated[int | None, Option(metavar="N", callback=_savable, help="Varies the traffic of a quick drive.")] = (
         None
     )
+    living_world: Annotated[
+        bool | None,
+        Option(
+            "--living-world/--no-living-world", help="Passengers and goods travel. With neither, as in the settings."
+        ),
+    ] = None
     resume: Annotated[Path | None, Option(metavar="SAVE", help="Go on from a save.")] = None
     replay: Annotated[Path | None, Option(metavar="SAVE", help="Play a saved run again from its start.")] = None
 

@@ -21,6 +21,7 @@ from common.atomic import is_device, write_whole
 from common.errors import FatalError
 from common.warnings_log import current_log
 from simulator.activity.views import ReadSchedule, ScheduleRow, TakeResult, TakeTally
+from simulator.passengers.queries import TakeCensus
 from simulator.queries import Readings, TakeReadings, TakeStock
 
 if TYPE_CHECKING:  # Importing the simulator loads its kernels.
@@ -126,6 +127,7 @@ def write_report(
             "passed_at_danger": tally.passed_at_danger,
             "collisions": standing.collisions,
         },
+        "passengers": simulator.query(TakeCensus()) or dict.fromkeys(("born", "arrived", "travelling", "gave_up"), 0),
         "timing": {"load_s": load_s, "simulate_cpu_s": simulate_cpu_s},
         **more,
     }

@@ -35,6 +35,7 @@ AUTOSAVE_S = 180.0
 MOST_KEPT = {Kind.AUTOSAVE: 5, Kind.ON_QUITTING: 20}
 
 _FROM_A_SAVE = ("resume", "replay")
+_BEFORE_THEY_WERE_CHOICES = {"living_world": False}
 _Picture = Callable[[], bytes]
 """Gives a JPEG, or nothing. It may wait for a frame."""
 
@@ -48,7 +49,8 @@ def open_start(options: StartOptions, progress: Progress | None = None) -> Start
         raise UsageError("A save holds its own start, so --resume and --replay go with no other start option.")
     save = read_save(file)
     try:
-        saved = msgspec.convert(_recoded(save.choices, unquote) | dict.fromkeys(_FROM_A_SAVE), StartOptions)
+        choices = _BEFORE_THEY_WERE_CHOICES | _recoded(save.choices, unquote)
+        saved = msgspec.convert(choices | dict.fromkeys(_FROM_A_SAVE), StartOptions)
     except ValueError as error:
         raise damaged(file, str(error)) from error
     try:
@@ -139,6 +141,7 @@ def _choices(start: Start) -> dict[str, str | int | None]:
     return typed | {
         "route": route.name if route.is_relative_to(start.content.demo) else os.fsdecode(route),
         "train": start.train or None,
+        "living_world": start.living_world,
         **{name: file.name for name, file in files.items() if file},
     }
 

@@ -29,6 +29,7 @@ from simulator.activity.quick_drive import assign_quick_drive
 from simulator.activity.staging import staged
 from simulator.activity.supplies import Supplies
 from simulator.activity.task import Assignment
+from simulator.passengers.trips import enlivened
 from simulator.saves import Save
 from simulator.scenario import Scenario, load_scenario, scenario_of
 
@@ -52,6 +53,7 @@ class StartOptions:
     train: str | None = None
     origin: str | None = None
     destination: str | None = None
+    living_world: bool | None = None
     resume: Path | None = None
     replay: Path | None = None
     """`saving.open_start` sees to these two."""
@@ -76,6 +78,7 @@ class Start:
     """The player's, in the timetable."""
     places: tuple[str, str] | None = None
     """Between which a quick drive goes, as they were typed."""
+    living_world: bool = False
     options: StartOptions = field(default_factory=StartOptions)
     save: Save | None = None
     """To go on from, or to replay."""
@@ -88,7 +91,8 @@ class Start:
         else:
             scenario = load_scenario(self.content, self.route, self.path, self.consist, runs_on=not self.activity)
             scenario = self._with_activity(scenario, self.activity) if self.activity else scenario
-        return msgspec.structs.replace(scenario, clock_s=self.clock_s, weather=self.weather)
+        scenario = msgspec.structs.replace(scenario, clock_s=self.clock_s, weather=self.weather)
+        return enlivened(scenario, self.content, self.route, self.seed) if self.living_world else scenario
 
     def _with_activity(self, scenario: Scenario, file: Path) -> Scenario:
         with collecting():  # `resolve_start` has reported its faults.
@@ -114,7 +118,9 @@ class Start:
         names = [berths[0].name for berths in supplies.places.by_name().values()]
         origin, destination = (names[catalog.find_name(name, "station or siding", names)] for name in self.places or ())
         formation = supplies.depot.player_train(self.consist)
-        return assign_quick_drive(supplies, origin, destination, formation, self.clock_s, self.seed)
+        return assign_quick_drive(
+            supplies, origin, destination, formation, self.clock_s, self.seed, is_living=self.living_world
+        )
 
 
 def resolve_start(options: StartOptions, progress: Progress | None = None) -> Start:
@@ -128,12 +134,14 @@ def resolve_start(options: StartOptions, progress: Progress | None = None) -> St
     train = _train_named(options.train, read_timetable(timetable).drivable) if timetable else None
     places = None if options.origin is None or options.destination is None else (options.origin, options.destination)
     has_own_train = timetable and options.consist is None
+    is_living = load_settings().living_world if options.living_world is None else options.living_world
+    loaded = is_living and bool(places)
     return Start(
         content=content,
         route=load_route(content.route),
         activity=activity_file,
         path=None if timetable or places else _path_file(options.path, service, content.route, activity_file),
-        consist=None if has_own_train else _consist_file(options.consist, service, content, activity_file),
+        consist=None if has_own_train else _consist_file(options.consist, service, content, activity_file, loaded),
         clock_s=clock_s if clock_s is not None else opening_s(train) if train else activity.start_time_s,
         season=Season(options.season or activity.season),
         weather=Weather(options.weather or activity.weather),
@@ -142,6 +150,7 @@ def resolve_start(options: StartOptions, progress: Progress | None = None) -> St
         timetable=timetable,
         train=train.name if train else "",
         places=places,
+        living_world=is_living,
         options=options,
     )
 
@@ -242,14 +251,17 @@ def _path_file(name: str | None, service: Service, route: Path, activity: Path |
     return next((entry.file for entry in sorted(paths, key=lambda entry: not entry.record.for_player)), None)
 
 
-def _consist_file(name: str | None, service: Service, content: Content, activity: Path | None) -> Path | None:
+def _consist_file(
+    name: str | None, service: Service, content: Content, activity: Path | None, loaded: bool
+) -> Path | None:
+    """With `loaded`, a light engine is not chosen by default, as it could carry nothing."""
     if name is not None:
         return catalog.find_consist(content, name)
     if activity and service.consist:
         wanted = f"{service.consist}.con"
         return _named(wanted, lambda: catalog.find_consist(content, wanted), "using a train of the demo's", activity)
     with collecting():
-        consists = catalog.consists(content)
+        consists = [entry for entry in catalog.consists(content) if not loaded or len(entry.record.cars) > 1]
 
     def rank(file: Path) -> tuple[bool, bool]:
         return not file.is_relative_to(content.roots[0]), file.is_relative_to(

@@ -25,6 +25,9 @@ from simulator.dispatch.traffic import Traffic
 from simulator.keeping import Kept, pack_canonical
 from simulator.messages import Messages
 from simulator.monitor import list_trains, look_ahead
+from simulator.passengers.answers import answers_of
+from simulator.passengers.commands import SetCustom, SetRules
+from simulator.passengers.living import LivingWorld
 from simulator.player import DRIVE_TICKS, Player
 from simulator.queries import Answer, Query
 from simulator.railway import CHECK_TICKS, Railway
@@ -55,6 +58,7 @@ class Simulator:
     _duty: Kept[Duty]
     _player: Kept[Player]
     _activity: Kept[ActivityRun]
+    _world: Kept[LivingWorld | None]
 
     def __init__(self, scenario: Scenario) -> None:
         self.layout = scenario.layout
@@ -74,6 +78,10 @@ class Simulator:
         self._lumps = Lumps(self._traffic, scenario.layout)
         self._player = Player(scenario, self._railway, self._duty, self._messages)
         self._activity = ActivityRun(scenario.task, scenario.workings, scenario.clock_s)
+        plan = scenario.world
+        self._world = LivingWorld(plan, self._player, self._messages, scenario.clock_s) if plan else None
+        self._activity.more_marks = self._world.marks if self._world else None
+        self._world_answers = answers_of(self._world)
         self._player.drive()
         self._cab: Cab | None = None
         self._asleep: dict[int, TrainSnapshot] = {}
@@ -98,6 +106,9 @@ class Simulator:
             self._presence.update(self._railway.awake)
             self._next_check_tick = min(self._next_check_tick, self.tick + CHECK_TICKS - self.tick % CHECK_TICKS)
             self._checked_tick = max(self._checked_tick, self._next_check_tick - CHECK_TICKS)
+        elif isinstance(command, SetRules | SetCustom):
+            if self._world:
+                self._world.apply(command)
         else:
             for text in act(self._player, command):
                 self._messages.say(text)
@@ -159,6 +170,7 @@ class Simulator:
             shunting.LookRound: lambda asked: shunting.look_round(player, asked),
             shunting.FindRails: lambda asked: shunting.find_rails(player, asked),
             **self._activity.answers(),
+            **self._world_answers,
         }
         return cast(Answer, answers[type(request)](request))
 
@@ -184,6 +196,8 @@ class Simulator:
     def _follow_activity(self) -> None:
         traffic = self._traffic
         reports, driven = traffic.take_reports(), max(traffic.driven, 0)
+        if self._world:
+            reports = self._world.step(self.clock_s, reports)
         for order in self._activity.step(
             self.clock_s, reports, self._railway, driven, self._whereabouts, self._messages
         ):

@@ -1,4 +1,4 @@
-"""Answers the queries about the living world as a whole, and about the player's train. `boards` has those of stations."""
+"""Answers the queries about the whole living world, and about the player's train. `boards` has those of stations."""
 
 import itertools
 from collections.abc import Callable, Iterator

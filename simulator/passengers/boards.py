@@ -69,7 +69,7 @@ def explanation(world: LivingWorld, station: int, number: int) -> str:
     person = present.compress(present["number"] == number)
     plan, next_station = _plan_text(world, station, person)
     reason = _refusal_text(world, station, next_station) if group.why == Why.BETTER_DUE else ""
-    going = f"{amount_text(group.cargo, group.count)} for {names[group.destination]}."
+    going = f"{amount_text(group.cargo, group.size)} for {names[group.destination]}."
     return f"{going} {plan} {reason or _REASONS.get(Why(group.why), '')}"
 
 

@@ -142,7 +142,7 @@ def _line_m(layout: Layout, berth: Berth) -> F64:
     first, last = berth.ends
     ends_m = np.array([layout.pose_at(end)[0] for end in berth.ends])
     if first.way != last.way and math.dist(*ends_m) > _STEP_M:
-        return np.linspace(*ends_m, 2 + int(min(math.dist(*ends_m), _LONGEST_PLATFORM_M) / _STEP_M))
+        return np.linspace(ends_m[0], ends_m[1], 2 + int(min(math.dist(*ends_m), _LONGEST_PLATFORM_M) / _STEP_M))
     span_m = last.offset_m - first.offset_m if first.way == last.way else 0.0
     half_m = math.copysign(min(max(abs(span_m), _SHORTEST_PLATFORM_M), _LONGEST_PLATFORM_M) / 2, span_m)
     offsets_m = first.offset_m + span_m / 2 + np.linspace(-half_m, half_m, 2 + int(2 * abs(half_m) / _STEP_M))

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from common.arrays import F64, I64
+from common.results import Mark
 from simulator.dispatch.lumps import Lumps
 from simulator.dispatch.working import Happening, Report
 from simulator.keeping import Kept
@@ -17,8 +18,9 @@ from simulator.passengers import doors
 from simulator.passengers.capacity import UNIT_KG, capacities, loads_kg
 from simulator.passengers.commands import SetCustom, SetRules
 from simulator.passengers.conductor import Conductor
+from simulator.passengers.core.demand import EARLIEST_S
 from simulator.passengers.core.network import Cargo
-from simulator.passengers.core.people import CARGO_OF, EARLIEST_S, NOBODY
+from simulator.passengers.core.people import CARGO_OF, NOBODY
 from simulator.passengers.core.rules import Rules
 from simulator.passengers.core.travellers import Travellers
 from simulator.passengers.doors import Stand
@@ -54,6 +56,8 @@ class LivingWorld:
         self.travellers = Travellers(plan.network, Rules(), max(first_s - EARLIEST_S, 0.0), plan.seed)
         self.stands, self.reached, self._weighed = {}, {}, (-1, [])
         self.conductor = Conductor(self.travellers, messages)
+        self._loading: list[Report] = []
+        self._is_past = True
         player.door_advice = self.advice
         self._begin(clock_s)
 
@@ -81,7 +85,7 @@ class LivingWorld:
 
     def step(self, clock_s: float, reports: Sequence[Report]) -> list[Report]:
         """Returns the reports, and after them how long each train that has begun to load must stand."""
-        self.clock_s, self._loading = clock_s, list[Report]()
+        self.clock_s, self._loading = clock_s, []
         self.travellers.advance(clock_s)
         if self._weighed != (self._traffic.driven, self.player.train.car_ids):
             self._refit()
@@ -96,6 +100,9 @@ class LivingWorld:
         stand = self.stands.get(-1 if self.driven is None else self.driven)
         return doors.door_advice(self.player.train, stand, self.clock_s) if stand and self._has_doors() else ""
 
+    def marks(self) -> list[Mark]:
+        return self.conductor.ledger.marks()
+
     def capacity(self) -> I64:
         """Of the player's train as it is made up now, (cars, cargoes)."""
         cars, looks = self.player.dynamics.cars, self.player.railway.looks
@@ -103,8 +110,6 @@ class LivingWorld:
 
     def _begin(self, clock_s: float) -> None:
         """Lives through what the trains did before play starts. They report it again later, which changes nothing."""
-        self._loading: list[Report] = []
-        self._is_past = True
         for report in self._traffic.running.reports:
             if report.working != self._traffic.driven:
                 self.travellers.advance(report.clock_s)

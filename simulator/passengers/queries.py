@@ -96,7 +96,7 @@ class Group(NamedTuple):
     destination: int
     cargo: Cargo
     why: int
-    count: int
+    size: int
     waited_s: float
     """By the first of them."""
     numbers: frozenset[int]

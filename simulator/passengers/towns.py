@@ -1,6 +1,6 @@
 """Who lives by each halt and what it sends and takes, and how much of that the trains of one run are given.
 
-`stations_of` depends on the route alone, so it can value a station that no train serves. `fitted` then scales it to the
+`stations_of` depends on the route alone, so it can value a station that no train serves. `fitting_scales` fit it to the
 trains that run, since a route's author drew neither its towns nor its trains to any one scale.
 """
 
@@ -8,20 +8,18 @@ import re
 import zlib
 from collections.abc import Sequence
 
-import msgspec
 import numpy as np
 
 from common.arrays import F64
 from msts.catalog import plain
-from simulator.passengers.core.demand import destination_chances, share_of_day
+from simulator.passengers.core.demand import EARLIEST_S, destination_chances, share_of_day
 from simulator.passengers.core.network import Cargo, Stations, Trip
-from simulator.passengers.core.people import EARLIEST_S
 from simulator.passengers.gazetteer import Gazetteer, Halt
 from simulator.passengers.overrides import HaltOverride, Overrides
 
-_PER_BUILDING, _PER_WAITING, _LEAST_PEOPLE = 12.0, 40.0, 150.0
+_PER_BUILDING, _PER_WAITING, _LEAST_PEOPLE = 40.0, 200.0, 300.0
 _SAME_TOWN_M = 2500.0
-_JOURNEYS_PER_HEAD, _BAGS_PER_HEAD = 0.15, 0.01
+_JOURNEYS_PER_HEAD, _BAGS_PER_HEAD = 0.05, 0.003
 _TONNES_PER_ROOT_M, _STATION_SIDING_M = 10.0, 100.0
 _TRADES = {
     Cargo.BULK: re.compile(r"quarr|mine|coal|grain|granite|sand|gravel|cement|\bore\b|\bpit\b"),
@@ -29,8 +27,10 @@ _TRADES = {
     Cargo.LIQUID: re.compile(r"\boil|fuel|tank|refin|petrol|dairy|milk|chem"),
 }
 _TRADE_FACTOR = 3.0
-_LOAD_FACTORS = (0.5, 0.2, 0.7, 0.7, 0.7)
+LOAD_FACTORS = (0.45, 0.2, 0.7, 0.7, 0.7)
 """By cargo: how full the trains are, taken together, each where it is fullest, at midday."""
+_FULLEST_OF_MEAN = 1.7
+"""No one train is given more than this times that."""
 _MIDDAY_S = 12 * 3600.0
 
 
@@ -42,15 +42,13 @@ def stations_of(gazetteer: Gazetteer, overrides: Overrides) -> Stations:
     firsts, town = np.unique(_towns(gazetteer, own, people), return_inverse=True)
     supply = np.vstack([_JOURNEYS_PER_HEAD * people, _BAGS_PER_HEAD * people, tonnes])
     names = tuple(halt.name for halt in halts)
-    return Stations(
-        names, position_m, town.astype(np.int32), np.bincount(town, people), position_m[firsts], supply, supply.copy()
-    )
+    population = np.bincount(town, people).astype(np.float64)
+    return Stations(names, position_m, town.astype(np.int32), population, position_m[firsts], supply, supply.copy())
 
 
-def fitted(stations: Stations, trips: Sequence[Trip], busy_percent: float) -> Stations:
-    """A cargo that no train can take anywhere is not offered."""
-    scales = np.array([_scale(stations, trips, cargo) for cargo in Cargo]) * busy_percent / 100
-    return msgspec.structs.replace(stations, supply_per_day=stations.supply_per_day * scales[:, None])
+def fitting_scales(stations: Stations, trips: Sequence[Trip]) -> F64:
+    """For each cargo's supply. One that no train can take anywhere gets 0."""
+    return np.array([_scale(stations, trips, cargo) for cargo in Cargo])
 
 
 def _people(halt: Halt, override: HaltOverride, is_sparse: bool) -> float:
@@ -97,12 +95,14 @@ def _scale(stations: Stations, trips: Sequence[Trip], cargo: Cargo) -> float:
     is_served = np.isin(np.arange(count), [station for trip in trips for station in trip.stations])
     chances = destination_chances(stations, cargo, is_served[:, None] & is_served)
     per_s = stations.supply_per_day[cargo][:, None] * chances * share_of_day(cargo, _MIDDAY_S, 1.0)
-    left_s, fullest = np.full((count, count), -np.inf), 0.0
+    left_s, fullest = np.full((count, count), -np.inf), []
     for trip in trips:
         start, end = np.triu_indices(len(trip.stations), 1)
         calls, leaves_s = np.array(trip.stations), np.array(trip.departure_s)[start]
         pairs = calls[start], calls[end]
         riding = per_s[pairs] * np.clip(leaves_s - left_s[pairs], 0, EARLIEST_S)
         left_s[pairs] = np.maximum(left_s[pairs], leaves_s)
-        fullest += np.cumsum(np.bincount(start, riding, len(calls)) - np.bincount(end, riding)).max()
-    return _LOAD_FACTORS[cargo] * sum(trip.capacity[cargo] for trip in trips) / fullest if fullest > 1e-9 else 0.0
+        fullest.append(np.cumsum(np.bincount(start, riding, len(calls)) - np.bincount(end, riding)).max())
+    room = np.array([trip.capacity[cargo] for trip in trips])
+    factor = float(max(sum(fullest) / room.sum(), (fullest / room).max() / _FULLEST_OF_MEAN))
+    return LOAD_FACTORS[cargo] / factor if factor > 1e-12 else 0.0

@@ -17,11 +17,11 @@ from simulator.activity.course import Course
 from simulator.dispatch.calls import middle_m
 from simulator.dispatch.working import Stop, Working
 from simulator.passengers.capacity import capacities
-from simulator.passengers.core.network import Network, Trip
+from simulator.passengers.core.network import Cargo, Network, Trip
 from simulator.passengers.gazetteer import Gazetteer, load_gazetteer
 from simulator.passengers.overrides import read_overrides
 from simulator.passengers.plan import UNBOOKED, Diagram, WorldPlan
-from simulator.passengers.towns import fitted, stations_of
+from simulator.passengers.towns import fitting_scales, stations_of
 from simulator.passengers.wayside import passings
 from simulator.scenario import Scenario
 from simulator.track.itinerary import Leg
@@ -43,8 +43,10 @@ class _Call(NamedTuple):
     departure_s: float | None = None
 
 
-def enlivened(scenario: Scenario, content: Content, route: Route, seed: int) -> Scenario:
-    """It is left as it is if no train could carry anything anywhere."""
+def enlivened(
+    scenario: Scenario, content: Content, route: Route, seed: int, scales: Sequence[float] | None = None
+) -> Scenario:
+    """It is left as it is if no train could carry anything anywhere. `scales` are as for `network_of`."""
     gazetteer, player = load_gazetteer(content, route), scenario.trains[0].formation
     exploring = Working(name="Your train", formation=player, legs=scenario.legs, start_s=scenario.clock_s)
     planner, spare = TripPlanner(gazetteer, scenario.layout, route), [each.formation for each in scenario.trains[1:]]
@@ -59,13 +61,18 @@ def enlivened(scenario: Scenario, content: Content, route: Route, seed: int) -> 
     workings = list(scenario.workings)
     for diagram in diagrams if workings and not scenario.task.whole_day else ():
         workings[diagram.working] = _without_dwells(workings[diagram.working], diagram)
-    world = WorldPlan(gazetteer, network_of(gazetteer, content, trips), diagrams, seed)
+    world = WorldPlan(gazetteer, network_of(gazetteer, content, trips, scales), diagrams, seed)
     return msgspec.structs.replace(scenario, world=world, workings=tuple(workings))
 
 
-def network_of(gazetteer: Gazetteer, content: Content, trips: Sequence[Trip]) -> Network:
+def network_of(
+    gazetteer: Gazetteer, content: Content, trips: Sequence[Trip], scales: Sequence[float] | None = None
+) -> Network:
+    """`scales` multiply each cargo's supply. With none, it is fitted to the trips."""
     overrides = read_overrides(content.route, [halt.name for halt in gazetteer.halts])
-    return Network(fitted(stations_of(gazetteer, overrides), trips, overrides.busy_percent), trips)
+    stations = stations_of(gazetteer, overrides)
+    fitting = fitting_scales(stations, trips) * overrides.busy_percent / 100 if scales is None else np.array(scales)
+    return Network(msgspec.structs.replace(stations, supply_per_day=stations.supply_per_day * fitting[:, None]), trips)
 
 
 def _without_dwells(working: Working, diagram: Diagram) -> Working:
@@ -90,8 +97,9 @@ class TripPlanner:
     def trip(
         self, number: int, working: Working, spare: Sequence[Formation] = (), *, is_optional: bool = False
     ) -> tuple[Trip, Diagram] | None:
-        """`spare` is stock that it may pick up. With `is_optional`, it may call at any halt that it passes."""
-        capacity = sum(map(self._capacity, spare), self._capacity(working.formation))
+        """A train with no seats may pick up `spare` stock. With `is_optional`, it may call at any halt it passes."""
+        capacity = self._capacity(working.formation)
+        capacity = capacity if capacity[Cargo.PASSENGERS] else sum(map(self._capacity, spare), capacity)
         if len(self._gazetteer.halts) < 2 or working.start_s == np.inf or not capacity.any():
             return None
         if working.legs not in self._courses:

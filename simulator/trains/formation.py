@@ -186,6 +186,7 @@ def _kind_of(car: TrainCar) -> str:
     if car.kind == "engine":
         return car.car_class if car.car_class in VEHICLES else "diesel"
     if car.kind == "freight":
-        guess = _wagon_kind(car.name)
+        hints = car.name, *(each.supply for each in car.intakes), *(each.shape for each in car.wagon.freight_anims)
+        guess = _wagon_kind(" ".join(hints))
         return guess if guess in ("hopper", "tank") else "van"
     return "tender" if car.kind == "tender" else "coach"

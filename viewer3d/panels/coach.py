@@ -38,6 +38,8 @@ _STEPS = {
     "The brake pipe ": Step(Control.TRAIN_BRAKE, ("hoses.join",)),
     "The brakes are overcharged": Step(Control.TRAIN_BRAKE, ("recharge",)),
     "The retainers are holding": Step(Control.RETAINERS, ("retainers.less",)),
+    "Open the left doors": Step(Control.DOORS_LEFT, ("doors.left",)),
+    "Open the right doors": Step(Control.DOORS_RIGHT, ("doors.right",)),
     "The left doors are open": Step(Control.DOORS_LEFT, ("doors.left",)),
     "The right doors are open": Step(Control.DOORS_RIGHT, ("doors.right",)),
     "Alerter:": Step(Control.ALERTER, ("alerter.answer",)),

@@ -17,7 +17,7 @@ NEVER = 1 << 29
 """The cost of no route. Three of them still fit in 32 bits."""
 WALKING_MPS = 1.2
 
-_S_PER_COIN = 3.0
+S_PER_COIN = 3.0
 """The value of time: twelve whole units of money an hour."""
 
 
@@ -38,7 +38,7 @@ class Kind(IntEnum):
 
 
 _CARGOES = (Cargo.PASSENGERS, Cargo.PASSENGERS, *Cargo)
-_WEIGHTS = {Kind.FARE: (0.05, 1.0), Kind.BALANCE: (1.0, 1.0)}
+WEIGHTS = {Kind.FARE: (0.05, 1.0), Kind.BALANCE: (1.0, 1.0)}
 """Of time or stops, and of the fare. Those who want the cheapest way still take the quicker of two that are equal."""
 
 
@@ -58,7 +58,7 @@ class Costs(NamedTuple):
 
 def costs_of(network: Network, kind: Kind, rules: Rules, drive_s: F64, wait_s: F64) -> Costs:
     """A driving time that is not known yet is infinite."""
-    effort, money = _WEIGHTS.get(kind, (1.0, 0.0))
+    effort, money = WEIGHTS.get(kind, (1.0, 0.0))
     by_time = rules.measure == Measure.TIME
     ride = drive_s if by_time else np.where(np.isfinite(drive_s), rules.stops * POINT, np.inf)
     ride = ride * np.where(network.is_aircraft[network.line], rules.aircraft_percent / 100, 1.0)
@@ -67,7 +67,7 @@ def costs_of(network: Network, kind: Kind, rules: Rules, drive_s: F64, wait_s: F
     standing = np.where(network.carries[kind.cargo], effort * initial, np.inf)
     waiting = effort * wait_s * by_time
     return Costs(
-        _whole(np.maximum(effort * ride + money * _S_PER_COIN * network.fare, 1)),
+        _whole(np.maximum(effort * ride + money * S_PER_COIN * network.fare, 1)),
         _whole(standing),
         _whole(standing + waiting),
         _whole(standing + waiting * rules.transfer_percent / 100 + effort * rules.transfer * POINT),

@@ -9,6 +9,9 @@ from common.arrays import F64, Bools
 from simulator.passengers.core.network import Cargo, Stations
 from simulator.passengers.core.rules import Rules
 
+EARLIEST_S = 3600.0
+"""Nobody comes longer than this before a train."""
+
 _BY_POPULATION = 0.1
 _BY_DISTANCE = ((0.3, 64, 1), (0.4, 256, 4), (0.2, np.inf, 16))
 """Mixed, middle and short: each way's share, the people that add one to a town's 100, and how fast distance tells."""

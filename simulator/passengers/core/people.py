@@ -10,7 +10,7 @@ import numpy as np
 from common.arrays import F64, I64, Bools, Records
 from simulator.passengers.core.atlas import Atlas, Table
 from simulator.passengers.core.costs import NEVER, WALKING_MPS, Kind
-from simulator.passengers.core.demand import share_of_day
+from simulator.passengers.core.demand import EARLIEST_S, share_of_day
 from simulator.passengers.core.network import Cargo
 
 PERSON = np.dtype(
@@ -33,10 +33,7 @@ PERSON = np.dtype(
 NOBODY = np.empty(0, PERSON)
 CARGO_OF = np.array([kind.cargo for kind in Kind], np.uint8)
 
-EARLIEST_S = 3600.0
-"""Nobody comes longer than this before a train."""
-
-_TASTES = (0.5, 0.2, 0.3)
+TASTES = (0.5, 0.2, 0.3)
 """The shares that prefer time, fare and a balance."""
 _STAYS_S = (1800.0, 3 * 3600.0)
 
@@ -61,7 +58,7 @@ def drawn(atlas: Atlas, random: np.random.Generator, from_s: float, length_s: fl
         people["origin"] = people["home"] = np.repeat(np.arange(len(counts)), counts)
         people["destination"], people["kind"] = _destinations(added, people["origin"], random), kind
         if cargo == Cargo.PASSENGERS and atlas.rules.preferences:
-            people["kind"] = random.choice(len(_TASTES), len(people), p=_TASTES)
+            people["kind"] = random.choice(len(TASTES), len(people), p=TASTES)
         if cargo == Cargo.PASSENGERS and atlas.rules.round_trips:
             people["visits"] = 1 + random.binomial(3, 0.5, len(people))
         groups.append(people)
@@ -87,7 +84,7 @@ def has_train(atlas: Atlas, people: Records, stations: I64, to_come: Bools, cloc
         until_min[served] = np.maximum.reduceat(table.brings_nearer[due] * last_min[due, None], firsts)
         at = stations[rows], people["destination"][rows]
         is_in_time = people["since_s"][rows] < clock_s + 60.0 * until_min[at]
-        comes[rows] = is_in_time | np.isin(table.routes.boarding[at], (0, NEVER))
+        comes[rows] = is_in_time | (table.routes.boarding[at] == NEVER)
     return comes
 
 

@@ -51,7 +51,9 @@ def test_a_stale_stop_is_left_out_by_line_and_another_platform_of_the_station_wi
 
 def test_boarding_takes_ten_seconds_a_passenger_shared_among_the_coaches(line):
     more = f"PlatformNumPassengersWaiting ( PlatformData ( {HIGH_RIGG} 40 ) )"
-    working = line.activity(stop(HIGH_RIGG, TEN), more=more, train="footplate_passenger").scenario.workings[0]
+    working = line.activity(
+        stop(HIGH_RIGG, TEN), more=more, train="footplate_passenger", living_world=False
+    ).scenario.workings[0]
     assert working.stops[0].dwell_s == 10 * 40 / 5
 
 

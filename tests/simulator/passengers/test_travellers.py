@@ -105,7 +105,7 @@ def test_loading_takes_whole_steps_unless_it_is_faster():
 def test_a_connection_is_foreseen_and_made():
     travellers = begun(network(trip("AB"), trip("BC", 615)))
     changing = call(travellers, 0)[C]
-    assert list(connections(travellers, 0)) == [(1, 2, changing)] and changing
+    assert list(connections(travellers, 0)) == [(1, 2, changing, (C,))] and changing
     call(travellers, 0, 1)
     call(travellers, 1)
     assert (travellers.aboard[1]["rides"] == 2).sum() == changing
