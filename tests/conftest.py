@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -12,10 +14,21 @@ PROJECT = Path(__file__).parent.parent
 
 # Set before anything is imported, since kernels find their cache at import. Child processes inherit both.
 os.environ["FOOTPLATE_HOME"] = tempfile.mkdtemp(prefix="footplate-tests-")
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads spin, and the tests have a use for every core.
 os.environ.setdefault("NUMBA_CACHE_DIR", str(PROJECT / ".pytest_cache" / "kernels"))
 
 settings.register_profile("quick", derandomize=True, max_examples=30, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+def pytest_sessionstart(session):
+    """Before the tests are shared out among the cores, builds and compiles what each would otherwise do for itself."""
+    if session.config.pluginmanager.has_plugin("dsession"):
+        from demo.install import demo_folder
+
+        code = "from run.kernels import load_kernels; load_kernels(lambda _: None)"
+        with subprocess.Popen([sys.executable, "-c", code], cwd=PROJECT):
+            os.environ["FOOTPLATE_DEMO"] = str(demo_folder())
 
 
 def pytest_sessionfinish():
