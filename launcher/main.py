@@ -18,6 +18,7 @@ from launcher.errors import SetupError
 
 _DEMO_CLOCK_S = 180
 _IMPORT_LINTER = "from importlinter.cli import lint_imports_command; lint_imports_command()"
+_ON_EVERY_CORE = ("--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile")
 _LINTERS = {
     "ruff check": ["-m", "ruff", "check"],
     "ruff format": ["-m", "ruff", "format", "--check"],
@@ -96,7 +97,7 @@ def _test(arguments: Sequence[str]) -> int:
     system_packages.install(system_packages.FOR_TESTS)
     if missing := system_packages.unmet(system_packages.FOR_TESTS):
         print(f"Some tests cannot run. {system_packages.advice(missing)}")
-    return _hand_over([python, "-m", "pytest", *arguments])
+    return _hand_over([python, "-m", "pytest", *_ON_EVERY_CORE, *arguments])
 
 
 def _lint() -> int:

@@ -15,8 +15,10 @@ from typer import Argument, Option
 
 from common.conditions import Season, Weather
 from common.settings import LARGEST_WINDOW, SMALLEST_WINDOW, Preset
+from run.airline_command import airline
 from run.ending import reporting
 from run.journeys_command import journeys
+from run.plan_command import plan
 
 if TYPE_CHECKING:
     from run.workers import Workers
@@ -196,6 +198,8 @@ def inspect_content(
 
 
 app.command()(journeys)
+app.command()(plan)
+app.command()(airline)
 
 
 @app.command()

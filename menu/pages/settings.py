@@ -19,6 +19,7 @@ from viewer3d.ui.theme import icons
 _PRESETS = {Preset.AUTO: "Automatic", Preset.LOW: "Low", Preset.MEDIUM: "Medium", Preset.HIGH: "High"}
 _UNITS = {Units.ROUTE: "As the route", Units.METRIC: "Metric", Units.IMPERIAL: "Imperial"}
 _SCREEN = {False: "In a window", True: "Full screen"}
+_WORLDS = {True: "A living world", False: "Off"}
 _SIZES = ((1280, 720), (1600, 900), (1920, 1080), (2560, 1440))
 _VOLUME_STEPS = 20
 
@@ -38,6 +39,8 @@ def settings_page(desk: Desk, box: Box, keys: KeysCard) -> None:
         if (step := slider("volume", place, round(volume * _VOLUME_STEPS), _VOLUME_STEPS)) is not None:
             choices.change(volume=step / _VOLUME_STEPS)
         _setting(choices, "units", "Units", _UNITS)
+        _setting(choices, "living_world", "Passengers and goods", _WORLDS)
+        imgui.set_item_tooltip("With Off, an activity runs exactly as its author wrote it")
         if buttons(_captioned("Shortcut"), f"{icons.ICON_FA_DESKTOP}  Add to the desktop"):
             make_shortcut(choices)
         imgui.spacing()

@@ -128,10 +128,25 @@ def test_a_folder_is_browsed_to_after_a_refusal(open_menu, install):
 def test_settings_are_changed_by_keyboard_and_saved_at_once(open_menu):
     player = open_menu()
     back = "mod_shift+tab"
-    player.press("mod_ctrl+comma", back, back, "space", back, back, back, "left_arrow", *[back] * 9, "space", "f5")
+    player.press(
+        "mod_ctrl+comma",
+        back,
+        back,
+        "space",
+        back,
+        back,
+        "space",
+        back,
+        back,
+        back,
+        "left_arrow",
+        *[back] * 9,
+        "space",
+        "f5",
+    )
     settings = load_settings()
     assert (settings.units, settings.volume, settings.preset) == (Units.IMPERIAL, 0.75, Preset.LOW)
-    assert len(player.drives) == 1
+    assert (settings.living_world, len(player.drives)) == (False, 1)
 
 
 def test_a_key_is_rebound_by_pressing_it_with_its_clash_named_and_is_reset(open_menu):

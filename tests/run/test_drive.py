@@ -48,9 +48,9 @@ def assert_daylight_scene(picture):
 
 def test_the_demo_drives_with_no_warnings_and_leaves_a_report_a_picture_a_log_and_a_trace(tmp_path, demo_content):
     files = f"--trace={tmp_path / 't.json'}", f"--log={tmp_path / 'l.csv'}"
-    report, picture = driven(tmp_path, "--autopilot", "--seconds=60", "--time-speed=40", "--no-hud", *files)
+    report, picture = driven(tmp_path, "--autopilot", "--seconds=60", "--time-speed=40", "--no-hud", "--role=2", *files)
     assert report["warnings"] == []
-    assert report["clock_s"] == approx(10 * 3600 + 60, abs=0.03)
+    assert report["clock_s"] == approx(8 * 3600 + 45 * 60 + 60, abs=0.03)
     assert report["player"]["distance_m"] > 100
     assert report["frames"]["triangles"] > 5000
     assert report["peak_memory_mb"] > 100
@@ -80,7 +80,7 @@ def test_on_one_cpu_the_game_runs_without_an_updater_thread(tmp_path, demo_conte
     ],
 )
 def test_each_real_route_drives_and_is_drawn(tmp_path, real_content, route, start):
-    running = "--autopilot", "--seconds=100", "--time-speed=100", "--no-hud"
+    running = "--autopilot", "--seconds=100", "--time-speed=100", "--no-hud", "--role=2"
     report, picture = driven(tmp_path, real_content / "ROUTES" / route, *start, *running)
     assert report["player"]["distance_m"] > 100
     assert not [line for line in report["warnings"] if "could not be loaded" in line]
@@ -125,7 +125,7 @@ def test_a_minimised_window_draws_nothing_while_the_train_runs_on_and_the_overla
     trace, log = tmp_path / "t.json", tmp_path / "l.csv"
     with private_display() as display:
         options = "--size=640x360", "--no-hud", f"--trace={trace}", f"--log={log}", "--time-speed=30", "--autopilot"
-        game = display.start([sys.executable, "-m", "run", "drive", "--preset=medium", *options])
+        game = display.start([sys.executable, "-m", "run", "drive", "--preset=low", "--activity=1_morning", *options])
         window = display.find_window("^Footplate", game)
 
         def corner():

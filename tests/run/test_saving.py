@@ -229,4 +229,4 @@ def test_the_list_of_saves_leaves_out_what_is_not_one(saver):
     (saves_folder() / "empty.fpsave").touch()
     (saves_folder() / "folder.fpsave").mkdir()
     write_save_file(saves_folder() / "odd.fpsave", {"route": 1}, b"")
-    assert [(file.stem, header.route) for file, header in list_saves()] == [("good", "Lakes Line")]
+    assert [(file.stem, header.route) for file, header in list_saves()] == [("good", "Vale of Wendle")]

@@ -24,7 +24,7 @@ from tests.simulator.tracks import Plan, forward
 
 @pytest.fixture
 def start(demo_content):
-    return resolve_start(StartOptions(time="23:59"))
+    return resolve_start(StartOptions(activity="1_morning", time="23:59"))
 
 
 def report_of(start, tmp_path, seconds=None):

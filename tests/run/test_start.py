@@ -38,6 +38,22 @@ def test_with_no_options_it_is_the_demos_first_activity(demo_content, log):
     assert not log.lines()
 
 
+@pytest.mark.parametrize(
+    ("options", "folder"),
+    [
+        ({"consist": "footplate_steam"}, "VALE"),
+        ({"activity": "4_goods"}, "LAKES"),
+        ({"activity": "4_shunting"}, "VALE"),
+        ({"path": "homeward"}, "LAKES"),
+        ({"timetable": "all_day"}, "VALE"),
+        ({"origin": "aldermere", "destination": "Kirkfell"}, "LAKES"),
+        ({"origin": "Highmoor", "destination": "Kingsminster"}, "VALE"),
+    ],
+)
+def test_with_no_route_it_is_the_one_of_the_demo_that_has_the_start(demo_content, options, folder):
+    assert resolve_start(StartOptions(**options)).content.route.name == folder
+
+
 def test_an_activity_supplies_path_train_and_conditions(route):
     start = resolve_start(StartOptions(str(route), activity="LATE RUN"))
     assert (start.path.stem, start.consist.stem) == ("homeward", "footplate_goods")
