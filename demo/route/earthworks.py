@@ -92,7 +92,7 @@ def _formation(survey: Survey) -> F64:
     ]
     points = np.concatenate([*(run.points(run.every(5)) for run in survey.runs), platforms])
     arches = np.array([arch.pose.position for arch in survey.arches]).reshape(-1, 3)
-    return np.asarray(points[(clearances_m(points, arches, ARCH_M) > ARCH_M / 2 - 1) & ~is_in_tunnel(survey, points)])
+    return np.asarray(points[(clearances_m(points, arches, ARCH_M) > ARCH_M / 2 + 1) & ~is_in_tunnel(survey, points)])
 
 
 def _heap_over(grid: Grid, heights_m: F32, portal: Pose, length_m: float) -> None:

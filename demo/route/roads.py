@@ -76,7 +76,7 @@ def _highway(road: Road, survey: Survey, land: Land) -> tuple[Highway, F64, Bool
     steps_m = np.arange(0, run.length_m, ARCH_M)
     spans_m += steps_m[_is_over_water(land, run.points(steps_m))].tolist()
     along_m = middle.every(3.0)
-    is_borne = np.abs(along_m[:, None] - spans_m).min(axis=1, initial=np.inf) > ARCH_M / 2 - 1
+    is_borne = np.abs(along_m[:, None] - spans_m).min(axis=1, initial=np.inf) > ARCH_M / 2 + 1
     spans = [Pose.between(*middle.points(at_m + np.array([-0.5, 0.5]) * ARCH_M)) for at_m in spans_m]
     return Highway(road, middle, lanes, dict(sorted(crossings.items())), spans), middle.points(along_m), is_borne
 

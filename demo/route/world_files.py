@@ -20,7 +20,7 @@ from msts.world import world_name, write_world
 from msts.world_records import OBJECT, CarSpawner, DynamicTrack, Forest, Kind, LevelCrossing, Signal, World
 
 _FIRST_SCENERY_UID = 100_000
-_PLATFORM_SIDES = {LEFT: 0x2, RIGHT: 0x4}
+_PLATFORM_SIDES = {LEFT: 0x4, RIGHT: 0x2}
 
 _Details = TypeVar("_Details")
 

@@ -183,11 +183,11 @@ def test_dynamic_track_in_the_world_lies_on_the_database(database, arcs, worlds)
 @pytest.mark.parametrize("right_m", [-1.7, 1.7])
 def test_the_ground_carries_the_ballast_and_never_covers_it(content, database, arcs, terrains, worlds, right_m):
     points = along(database, arcs, np.linspace(0, 1, 9), right_m)[~in_tunnel(content, database)].reshape(-1, 3)
-    on_an_arch = from_nearest_m(points, placed(worlds, "arch_")) < 9
+    on_an_arch = from_nearest_m(points, placed(worlds, "arch_1", "arch_2")) < 9
     ground_above_line_m = ground_m(terrains, points) - points[:, 1]
     assert ground_above_line_m.max() < 0.1
     assert ground_above_line_m[~on_an_arch].min() > -0.35
-    assert ground_above_line_m[on_an_arch].min() < -10
+    assert np.median(ground_above_line_m[on_an_arch]) < -10
 
 
 def test_terrain_reaches_far_on_all_sides(database, terrains):
@@ -257,4 +257,4 @@ def test_each_platform_is_on_the_side_that_its_world_object_says(database, world
     assert len(platforms) == len(database.items.platforms) // 2
     for (first, last), side in platforms:
         board = bays[np.linalg.norm(bays - first, axis=1).argmin()]
-        assert (np.cross(last - first, board - first)[1] > 0) == (side == 0x4)
+        assert (np.cross(last - first, board - first)[1] > 0) == (side == 0x2)
