@@ -73,6 +73,7 @@ def test_a_waiting_game_that_has_died_is_replaced_at_drive():
 def test_the_waiting_game_sees_later_settings_and_another_takes_its_place(tmp_path, demo_content, monkeypatch):
     monkeypatch.setenv("FOOTPLATE_HOME", str(tmp_path))
     monkeypatch.setenv("FOOTPLATE_DEMO", str(demo_content))
+    monkeypatch.setenv("DISPLAY", "")  # So a window opened early would end it.
     children = Children()
     try:
         waiting = children.stand_by()

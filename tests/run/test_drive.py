@@ -48,9 +48,11 @@ def assert_daylight_scene(picture):
 
 def test_the_demo_drives_with_no_warnings_and_leaves_a_report_a_picture_a_log_and_a_trace(tmp_path, demo_content):
     files = f"--trace={tmp_path / 't.json'}", f"--log={tmp_path / 'l.csv'}"
-    report, picture = driven(tmp_path, "--autopilot", "--seconds=60", "--time-speed=40", "--no-hud", "--role=2", *files)
+    report, picture = driven(
+        tmp_path, "--autopilot", "--time=10:00", "--seconds=60", "--time-speed=40", "--no-hud", "--role=2", *files
+    )
     assert report["warnings"] == []
-    assert report["clock_s"] == approx(8 * 3600 + 45 * 60 + 60, abs=0.03)
+    assert report["clock_s"] == approx(10 * 3600 + 60, abs=0.03)
     assert report["player"]["distance_m"] > 100
     assert report["frames"]["triangles"] > 5000
     assert report["peak_memory_mb"] > 100
