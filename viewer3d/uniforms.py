@@ -85,7 +85,7 @@ def set_beams(block: Records, beams: Records, eye: F64) -> None:
     offsets_m = beams["position"] - eye
     chosen = np.argsort(np.einsum("ij,ij->i", offsets_m, offsets_m))[:MOST_BEAMS]
     rows = [
-        ((*offset_m, beam[4]), (*beam[1], math.tan(min(max(beam[3], 0.02), 1.2))), (*beam[2], 0.0))
+        ((*offset_m, 1 / max(beam[4], 1.0)), (*beam[1], math.tan(min(max(beam[3], 0.02), 1.2))), (*beam[2], 0.0))
         for offset_m, beam in zip(offsets_m[chosen].tolist(), beams[chosen].tolist(), strict=True)
     ]
     block["beams"][0, : 3 * len(rows)] = np.reshape(rows, (-1, 4))

@@ -21,7 +21,7 @@ from viewer3d.things import BEAM, Things
 from viewer3d.tunnels import GroundMap
 from viewer3d.world import Pass, Shading, World
 
-_NEAR_M, _INTERIOR_NEAR_M = 0.4, 0.03
+_NEAR_M, _INTERIOR_NEAR_M = 0.5, 0.03
 _DISTANT_NEAR = 0.3
 """Of the view distance. Mountains sink away before they come as near: see `object.vert`."""
 _DRY_WITHIN_M = {Where.CAB: 3.0, Where.COACH: 3.0}

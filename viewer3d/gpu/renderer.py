@@ -51,16 +51,16 @@ class Renderer:
         if self._multisampling:
             self._multisampling.resolve_into(target)
 
-    def _load(self, drawn: Pass, lines: int) -> Loaded:
+    def _load(self, drawn: Pass, height_px: int) -> Loaded:
         uniforms = copied(drawn.uniforms)
-        uniforms["lines"] = lines
+        uniforms["height_px"] = height_px
         self._depth.fit(uniforms)
         return self._surfaces.load(drawn._replace(uniforms=uniforms))
 
-    def _draw_layers(self, world: World, lines: int) -> None:
+    def _draw_layers(self, world: World, height_px: int) -> None:
         surfaces, depth = self._surfaces, self._depth
         passes = {Layer.INTERIOR: world.interior, Layer.SCENERY: world.scenery, Layer.DISTANT: world.distant}
-        loaded = {layer: self._load(each, lines) for layer, each in passes.items() if each}
+        loaded = {layer: self._load(each, height_px) for layer, each in passes.items() if each}
         shadings = dict.fromkeys(loaded, max(self._shading, world.least_shading)) | {Layer.INTERIOR: self._shading}
 
         def draw(layer: Layer, *, blended: bool = False) -> None:

@@ -34,7 +34,7 @@ from viewer3d.view import PIXEL_R
 
 _UNLIMITED_M = 2000.0
 """The furthest that MSTS could draw, so an author who wrote it meant "always"."""
-_COARSER_FROM_M = (30.0, 70.0, 150.0, 350.0, 800.0)
+_COARSER_FROM_M = (30.0, 70.0, 150.0, 290.0, 550.0, 1100.0)
 _RIGID_FROM_M = 150.0
 _FAR_PIXELS = 1.6
 """From that far off, detail of this size may go: most of a stage is seen from well beyond where it starts."""

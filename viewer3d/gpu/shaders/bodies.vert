@@ -16,7 +16,7 @@ void main() {
     vec3 direction = body == 0 ? to_sun.xyz : body == 1 ? to_moon.xyz : star;
     vec3 right = normalize(cross(UP, direction) + 1e-6), up = cross(direction, right);
     corner = (vec2(gl_VertexID >> 1, gl_VertexID & 1) * 2.0 - 1.0) * (body == 0 ? 14.0 : body == 1 ? 9.0 : 1.0);
-    float radius = body < 2 ? DISC_R : max(STAR, 1.7 / lines) * eye_up.w * (1.0 + 0.5 * in_star.w);
+    float radius = body < 2 ? DISC_R : max(STAR, 1.7 / height_px) * eye_up.w * (1.0 + 0.5 * in_star.w);
     ray = direction + (right * corner.x + up * corner.y) * radius;
     vec3 hue = mix(vec3(1.0, 0.88, 0.75), vec3(0.75, 0.85, 1.0), fract(in_star.x * 97.0));
     shine = body == 1 ? to_sun.xyz * mat3(right, up, -direction) : hue * in_star.w * smoothstep(0.04, 0.2, -to_sun.y);

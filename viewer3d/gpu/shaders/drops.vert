@@ -27,7 +27,7 @@ void main() {
     trail -= centre * dot(trail, centre) / (distance_m * distance_m);
     vec3 along = normalize(trail + 1e-5), across = cross(along, centre) / distance_m;
     float true_m = is_snow == 1 ? 0.008 + 0.012 * fract(random.w * 37.0) : 0.004;
-    float radius_m = max(true_m, 1.7 * distance_m * eye_up.w / lines);
+    float radius_m = max(true_m, 1.7 * distance_m * eye_up.w / height_px);
     corner = CORNERS[gl_VertexID % 6];
 
     float strength = (is_snow == 1 ? 1.0 : 0.33) * true_m / radius_m;

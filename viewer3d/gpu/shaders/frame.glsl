@@ -21,7 +21,7 @@ layout(std140) uniform Frame {
     vec4 haze_tint;
     vec4 star_axes[3];
     vec4 sun_bearing;        // Level, and of unit length.
-    vec4 beams[12];          // For each: position and reach, direction and the tangent of its spread, colour.
+    vec4 beams[12];          // For each: position and 1 / reach, direction and the tangent of its spread, colour.
     vec4 cascades[12];       // For each: three rows that take a position into it.
     vec4 drops_moved[2];     // Rain, then snow.
     vec4 drops_velocity[2];
@@ -42,7 +42,7 @@ layout(std140) uniform Frame {
     float indoors;           // This pass is of a cab or a coach.
     float is_distant;        // This pass is of distant mountains.
     float dry_m;             // No drop is nearer.
-    float lines;             // The picture's height in pixels, which the renderer fills in.
+    float height_px;         // Of the picture, which the renderer fills in.
     float unused_1;
     float unused_2;
 };

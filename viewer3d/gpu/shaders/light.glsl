@@ -11,7 +11,7 @@ vec3 linear(vec3 colour) {
 
 // To a screen colour: rolling off towards white, with a little of a photograph's contrast.
 vec3 tone(vec3 light) {
-    vec3 colour = sqrt(light * inversesqrt(1.0 + light * light));
+    vec3 colour = sqrt(max(light, 0.0) * inversesqrt(1.0 + light * light));
     return colour * (0.8 + colour * (0.6 - 0.4 * colour));
 }
 
@@ -19,7 +19,12 @@ vec3 tone(vec3 light) {
 vec3 sky_colour(vec3 direction) {
     float sunward = dot(direction, sun_bearing.xyz) * inversesqrt(dot(direction.xz, direction.xz) + 1e-8);
     vec2 place = sqrt(clamp(vec2(0.5 - 0.5 * sunward, direction.y), 0.0, 1.0));
-    return textureLod(sky_table, (place * (SKY_TABLE - 1.0) + 0.5) / SKY_TABLE, 0.0).rgb;
+    place = place * (SKY_TABLE - 1.0) + 0.5;
+#if defined(PER_VERTEX) && !defined(TERRAIN)
+    return texelFetch(sky_table, ivec2(place), 0).rgb;  // Quicker, and only land is seen in deep haze against the sky.
+#else
+    return textureLod(sky_table, place / SKY_TABLE, 0.0).rgb;
+#endif
 }
 
 // rgb: the light that haze adds. a: how much of the surface shows through, which is none where the world ends.
@@ -47,15 +52,20 @@ vec3 even_light() {
 // From headlights. They throw a long pool, as if their brightest part were aimed far ahead, and show only in the dark.
 vec3 beam_light(vec3 position) {
     vec3 light = vec3(0.0);
-    for (int index = 0; index < 3 * int(beam_count); index += 3) {
+#ifdef PER_VERTEX
+    const int count = 2;  // In software a loop of fixed length is far quicker.
+#else
+    int count = int(beam_count);
+#endif
+    for (int index = 0; index < 3 * count; index += 3) {
         vec4 source = beams[index], aim = beams[index + 1];
         vec3 offset = position - source.xyz;
         float along_m = dot(offset, aim.xyz);
-        float width_m = 1.3 + max(along_m, 0.0) * aim.w;
-        float aside = (dot(offset, offset) - along_m * along_m) / (width_m * width_m);
-        float left = clamp(1.0 - along_m / source.w, 0.0, 1.0);
+        float narrow = 1.0 / (1.3 + max(along_m, 0.0) * aim.w);
+        float aside = (dot(offset, offset) - along_m * along_m) * narrow * narrow;
+        float left = clamp(1.0 - along_m * source.w, 0.0, 1.0);
         float cone = max(1.0 - 0.4 * aside, 0.0);
-        light += beams[index + 2].rgb * (cone * cone * cone * left * clamp(along_m * 0.4, 0.0, 1.0) / (1.0 + 0.42 * width_m));
+        light += beams[index + 2].rgb * (cone * cone * cone * left * clamp(along_m * 0.4, 0.0, 1.0) * min(1.9 * narrow, 0.45));
     }
     return light * 4.6;
 }

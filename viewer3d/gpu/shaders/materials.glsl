@@ -35,16 +35,16 @@ vec3 highlight(int kind, vec3 normal, vec3 to_eye) {
 
 // The share of a surface that snow covers. Rails and paintwork shed it.
 float snow_on(int kind, vec3 normal) {
-#if defined(TREES)
+#if defined(ADD) || (defined(PER_VERTEX) && !defined(SPOTLIT))
+    float most = 0.0;
+#elif defined(TREES)
     float most = 0.1;
 #elif defined(TERRAIN) || defined(DECAL)
     float most = 0.93;
-#elif defined(ADD)
-    float most = 0.0;
 #else
     float most = kind == NORMAL ? 0.6 : kind == VEGETATION ? 0.1 : 0.0;
 #endif
-    return variant == SNOW_TEXTURE ? 0.0 : lying_snow * most * smoothstep(0.55, 0.85, normal.y);
+    return most == 0.0 || variant == SNOW_TEXTURE ? 0.0 : lying_snow * most * smoothstep(0.55, 0.85, normal.y);
 }
 
 // What rain leaves of a surface's brightness.
