@@ -14,7 +14,11 @@ from run.report import check_writable
 from run.tables import print_table
 from simulator.airline.core.boardroom import Boardroom, found, rivals
 from simulator.airline.core.catalogue import AIRCRAFT, SIZES
-from simulator.airline.core.market import Market
+from simulator.airline.core.market import Market, Railway
+from simulator.airline.region import region_of
+from simulator.airline.route_land import land_of, market_of
+from simulator.airline.squares import load_squares
+from run.start import named_route
 from simulator.airline.core.survey import Survey
 from simulator.airline.core.trials import made_up_market
 from simulator.airline.core.weights import read_weights
@@ -46,9 +50,14 @@ def run_airline(request: Request, picture: Path | None, as_json: bool) -> None:
 
 
 def _place(request: Request) -> tuple[str, Survey, Market]:
-    if request.region is None or request.route is not None:
-        raise UsageError("Give --region, and no route.")
-    return f"Region {request.region}", *made_up_market(request.region)
+    if request.region is not None:
+        if request.route is not None:
+            raise UsageError("Give either a route or --region, not both.")
+        return f"Region {request.region}", *made_up_market(request.region)
+    content, route = named_route(request.route)
+    region = region_of(content, route)
+    land = land_of(region, load_squares(content, route, region))
+    return route.name, Survey(land), market_of(region, land, Railway())
 
 
 def _fields(room: Boardroom) -> dict[str, object]:

@@ -1,10 +1,11 @@
-"""The options of `footplate-run airline`. What it does is in `run.airline` and `run.breeding`, which import slowly."""
+"""The options of `footplate-run airline` and `career`. The modules that do their work import slowly."""
 
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from common.careers import MOST_AIRLINES, USUAL_AIRLINES
 from run.ending import reporting
 
 
@@ -15,7 +16,7 @@ def airline(
     region: Annotated[int | None, Option(metavar="N", min=0, help="Use that made-up region instead.")] = None,
     years: Annotated[int, Option(metavar="N", min=1, max=200, help="How long to run.")] = 20,
     seed: Annotated[int, Option(metavar="N", min=0, max=2**31, help="Varies the airlines' choices.")] = 0,
-    airlines: Annotated[int, Option(metavar="N", min=1, max=6, help="How many compete.")] = 1,
+    airlines: Annotated[int, Option(metavar="N", min=1, max=MOST_AIRLINES, help="How many compete.")] = 1,
     weights: Annotated[Path | None, Option(metavar="F.json", help="Use these weights, or write the bred ones.")] = None,
     evolve: Annotated[
         bool, Option("--evolve", help="Breed weights on made-up regions. It resumes if stopped.")
@@ -37,3 +38,18 @@ def airline(
             from run.airline import Request, run_airline
 
             run_airline(Request(route, region, years, seed, airlines, weights), picture, as_json)
+
+
+def career(
+    name: Annotated[str | None, Argument(help="A career. With none, they are listed.", show_default=False)] = None,
+    route: Annotated[str | None, Argument(help="For a new one. With none, the demo.", show_default=False)] = None,
+    new: Annotated[bool, Option("--new", help="Begin it.")] = False,
+    airlines: Annotated[int, Option(metavar="N", min=1, max=MOST_AIRLINES, help="For a new one.")] = USUAL_AIRLINES,
+    seed: Annotated[int, Option(metavar="N", min=0, max=2**31, help="Varies a new one's airlines.")] = 0,
+    as_json: Annotated[bool, Option("--json", help="Write JSON for scripts.")] = False,
+) -> None:
+    """Begin a career against rival airlines, or see how one stands."""
+    with reporting(message_box=False):
+        from run.career import run_career
+
+        run_career(name, route, new, airlines, seed, as_json)

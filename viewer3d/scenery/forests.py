@@ -25,7 +25,7 @@ from viewer3d.model import (
     squares_of,
 )
 from viewer3d.scenery.land import Land
-from viewer3d.scenery.made_up_land import wave
+from simulator.track.country import wave
 
 MOST_TREES_ON_A_TILE = 500_000
 _WIDEST_FOREST_M = 3 * TILE_M

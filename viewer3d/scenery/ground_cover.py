@@ -11,7 +11,8 @@ from msts.texture_variants import SNOW
 from viewer3d.model import Material, Model, ModelBuilder, Surface, bounding_sphere, pack_vertices
 from viewer3d.scenery.ground import grid_m
 from viewer3d.scenery.land import Land, cropped
-from viewer3d.scenery.made_up_land import CELLS, wave
+from viewer3d.scenery.made_up_land import CELLS
+from simulator.track.country import wave
 from viewer3d.scenery.terrain import Patches, terrain_model
 from viewer3d.scenery.textures import located
 

@@ -22,6 +22,7 @@ from msts.terrain import Terrain, read_terrain
 from msts.texture_variants import variant_folders
 from msts.tile_names import square_covering, terrain_files
 from msts.world import world_files
+from simulator.track.country import sparse_line
 from simulator.track.layout import load_layout
 from simulator.track.sections import Sections, points_along
 from viewer3d.model import counted_out, grouped
@@ -29,8 +30,6 @@ from viewer3d.scenery.ground import Ground
 from viewer3d.scenery.made_up_land import EARTHWORK_M, Lines, made_up_ground
 
 _CLOSE_STEP_M = 5.0
-_SPARSE_STEP_M = 150.0
-_MOST_SPARSE_POINTS = 6000
 
 
 class Dress(NamedTuple):
@@ -132,11 +131,7 @@ class Land:
 
     @functools.cached_property
     def _sparse_line(self) -> F64:
-        sections = self.rails.sections
-        ends_m = np.cumsum(sections.length_m)
-        at_m = np.arange(0, ends_m[-1], max(_SPARSE_STEP_M, ends_m[-1] / _MOST_SPARSE_POINTS))
-        index = np.searchsorted(ends_m, at_m)
-        return points_along(sections, index, at_m - ends_m[index] + sections.length_m[index])[0]
+        return sparse_line(self.rails.sections)
 
 
 @functools.lru_cache(1)

@@ -12,6 +12,7 @@ from PIL import Image
 
 from common.arrays import F64
 from common.coordinates import TILE_M, Tile
+from simulator.track.country import country_m, district, ease
 from viewer3d.scenery.ground import Ground, grid_m
 
 CELLS = 256
@@ -20,8 +21,6 @@ EARTHWORK_M = 48.0
 
 _DISTRICT_CELLS = 32
 _MEETS_REAL_WITHIN_M = 900.0
-_HILLS = ((2900.0, 0.4, 11.0), (1730.0, 1.9, 8.0), (1110.0, 2.9, 5.0), (610.0, 0.9, 2.2), (370.0, 2.3, 1.0))
-"""Wavelength in metres, bearing in radians and height in metres."""
 
 
 class Lines(NamedTuple):
@@ -35,8 +34,7 @@ class Lines(NamedTuple):
 
 def made_up_ground(tile: Tile, lines: Lines, real: Sequence[Ground]) -> Ground:
     """`real` holds those of the eight neighbours that have terrain."""
-    district = _district_m(*grid_m(tile, _DISTRICT_CELLS), lines.sparse)
-    heights_m = _enlarged(district)
+    heights_m = _enlarged(_district_m(*grid_m(tile, _DISTRICT_CELLS), lines.sparse))
     x_m, z_m = grid_m(tile, CELLS)
     from_real_m = np.full_like(heights_m, np.inf)
     if real:
@@ -46,30 +44,19 @@ def made_up_ground(tile: Tile, lines: Lines, real: Sequence[Ground]) -> Ground:
                 np.maximum(np.abs(m - c * TILE_M) - TILE_M / 2, 0) for m, c in zip((x_m, z_m), ground.tile, strict=True)
             )
             gap_m = np.hypot(*outside)
-            nearness = _ease(1 - gap_m / _MEETS_REAL_WITHIN_M)
+            nearness = ease(1 - gap_m / _MEETS_REAL_WITHIN_M)
             pull = nearness / (1 + 1e-7 - nearness)
             total, weight = total + pull * ground.height_m(x_m, z_m), weight + pull
             from_real_m = np.minimum(from_real_m, gap_m)
         heights_m = (heights_m + total) / (1 + weight)
     fitted_m = _fitted(tile, heights_m, lines.close)
-    return Ground(tile, (heights_m + (fitted_m - heights_m) * _ease(from_real_m / 16)).astype(np.float32))
-
-
-def wave(x_m: F64, z_m: F64, wavelength_m: float, bearing_r: float) -> F64:
-    """-1 to 1, with crests that wander."""
-    along = (x_m * np.sin(bearing_r) + z_m * np.cos(bearing_r)) * (2 * np.pi / wavelength_m)
-    across = (x_m * np.cos(bearing_r) - z_m * np.sin(bearing_r)) * (2 * np.pi / wavelength_m)
-    return np.asarray(np.sin(along + 1.3 * np.sin(0.61 * across)))
+    return Ground(tile, (heights_m + (fitted_m - heights_m) * ease(from_real_m / 16)).astype(np.float32))
 
 
 def _district_m(x_m: F64, z_m: F64, line: F64) -> F64:
     if not len(line):
         return np.zeros(np.broadcast_shapes(x_m.shape, z_m.shape))
-    squared_m2 = np.square(x_m[..., None] - line[:, 0]) + np.square(z_m[..., None] - line[:, 2])
-    weight = np.square(1 / (squared_m2 + 150.0**2))
-    level_m = weight @ line[:, 1] / weight.sum(axis=-1)
-    hills_m = sum(height_m * wave(x_m, z_m, length_m, bearing_r) for length_m, bearing_r, height_m in _HILLS)
-    return np.asarray(level_m - 0.8 + (hills_m + 9) * (0.06 + _ease(np.sqrt(squared_m2.min(axis=-1)) / 1300)))
+    return country_m(x_m, z_m, *district(x_m, z_m, line))
 
 
 def _enlarged(coarse: F64) -> F64:
@@ -98,11 +85,6 @@ def _fitted(tile: Tile, heights_m: F64, line: F64) -> F64:
     nearest_m, ceiling_m = np.full(heights_m.size, EARTHWORK_M), np.full(heights_m.size, np.inf)
     np.minimum.at(nearest_m, sample, gap_m)
     np.minimum.at(ceiling_m, sample, level_m + 0.02 * gap_m + np.maximum(gap_m - 13, 0))
-    free = _ease((nearest_m - 10) / (EARTHWORK_M - 10))
+    free = ease((nearest_m - 10) / (EARTHWORK_M - 10))
     formation_m = np.minimum(mean_m, ceiling_m) - 0.08
     return np.asarray(formation_m * (1 - free) + heights_m.ravel() * free).reshape(heights_m.shape)
-
-
-def _ease(fraction: F64) -> F64:
-    t = np.clip(fraction, 0, 1)
-    return t * t * (3 - 2 * t)
