@@ -45,6 +45,9 @@ TRACK_PROFILE = "GLOBAL/TrackProfiles/TrProfile.stf"
 BUFFER_STOP_SHAPE = "GLOBAL/SHAPES/footplate_buffer_stop.s"
 """The origin is on the track's line at its end, and +Z points off the end."""
 
+POINTS_LEVER_SHAPE = "GLOBAL/SHAPES/footplate_points_lever.s"
+"""The origin is at the toe, and +Z is towards the exits. Its second part leans left at frame 0 and right at frame 1."""
+
 ROAD_CARS = tuple(f"GLOBAL/SHAPES/footplate_car_{number}.s" for number in range(1, 7))
 
 VEHICLES: Mapping[str, str] = {

@@ -8,14 +8,14 @@ from simulator.player import Player
 
 
 def cab_readings(player: Player, car: int, clock_s: float) -> dict[str, float]:
-    """With no signal in sight, the cab signal shows clear."""
+    """Nothing for a car that is no engine. With no signal in sight, the cab signal shows clear."""
     train = player.train
-    if not 0 <= car < len(train.dynamics.cars):
+    if not (0 <= car < len(train.dynamics.cars) and (own := readings(train.dynamics, car))):
         return {}
     heading = heading_of(train, by_reverser=True)
     limit_mps, front_m = train.limit_mps(heading), train.span(heading)[1]
     signal = next((mark for mark in signals_ahead(train, heading, player.duty) if mark.distance_m >= front_m), None)
-    return readings(train.dynamics, car) | {
+    return own | {
         "clock_s": clock_s,
         "distance_m": player.distance_m,
         "limit_mps": limit_mps,

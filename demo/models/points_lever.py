@@ -1,7 +1,4 @@
-"""The lever that stands beside points that have no blades of their own to show how they lie.
-
-The origin is at the toe, and +Z is towards the exits. It leans left at frame 0, and right at frame 1.
-"""
+"""The lever that stands beside points that have no blades of their own to show how they lie."""
 
 import numpy as np
 

@@ -40,7 +40,9 @@ class CabViewer:
         """The player's own keys, for labels."""
         self._library, self._ask = library, ask
         self._mouse, self._lighting = Mouse(), CabLighting()
-        self._prefers_solid = self._is_solid = self._is_hidden = self._is_in_view = False
+        self._is_fireman = self._is_solid = self._is_hidden = self._is_in_view = False
+        self._prefers_solid = [False, True]
+        """The engineer's choice, and the fireman's: a flat cab is painted from the driver's seat only."""
         self._wanted: tuple[Wanted, ...] = ()
         self._cab: FlatCab | SolidCab | None = None
         self._sources: Sources | None = None
@@ -66,8 +68,9 @@ class CabViewer:
         sources = self._sources
         if not (sources and sources.flat and sources.solid):
             return f"This engine has no {'2D' if sources and sources.solid else '3D'} cab"
-        self._prefers_solid, self._is_hidden = not self._prefers_solid, False
-        return "Cab: 3D" if self._prefers_solid else "Cab: 2D"
+        self._prefers_solid[self._is_fireman] ^= True
+        self._is_hidden = False
+        return "Cab: 3D" if self._prefers_solid[self._is_fireman] else "Cab: 2D"
 
     def toggle_panel(self) -> str:
         self._is_hidden = not self._is_hidden
@@ -99,7 +102,7 @@ class CabViewer:
     def _follow_solid(self, moment: Moment) -> bool:
         """The flat cab stays until the solid one has loaded. Returns whether the one that is wanted is in use."""
         sources, was_solid = self._sources, self._is_solid
-        if not (sources and sources.solid and (self._prefers_solid or not sources.flat)):
+        if not (sources and sources.solid and (self._prefers_solid[self._is_fireman] or not sources.flat)):
             self._is_solid, self._wanted = False, ()
             return not was_solid
         wanted = wanted_solid(sources.solid.shape, self._lighting.best_of(sources.solid.lights))
@@ -112,6 +115,7 @@ class CabViewer:
 
     def _enter(self, look: CarLook, stance: Stance) -> FlatCab | SolidCab | None:
         """None while it loads, or if there is none."""
+        self._is_fireman = stance.fireman
         key = look.file, stance.car, stance.turned, self._is_solid
         if key != self._made_for and self._library:
             self._cab = self._made_for = None

@@ -53,7 +53,6 @@ class SolidCab:
         self._now_s = 0.0
 
     def aim(self, turn_r: tuple[float, float], zoom: float, aspect: float, fireman: bool) -> Aim:
-
         self._field_of_view_r = min(max(self._field_of_view_r * _ZOOM_PER_CLICK**zoom, _NARROWEST_R), _WIDEST_R)
         gain = self._field_of_view_r / _FIELD_OF_VIEW_R
         limits_r = [math.radians(each) if each > 0 else math.inf for each in (*self._source.limit_deg, 0.0, 0.0)[1::-1]]

@@ -42,20 +42,20 @@ class Glide:
     def towards(self, view: View, real_s: float) -> View:
         if was := self._from:
             turn_r = math.remainder(was.heading_r - view.heading_r, math.tau)
-            zoom_r = was.field_of_view_r - view.field_of_view_r
-            self._from, self._offset = None, View(was.eye - view.eye, turn_r, was.pitch_r - view.pitch_r, zoom_r)
+            self._from = None
+            self._offset = View(was.eye - view.eye, turn_r, was.pitch_r - view.pitch_r, was.field_of_view_r)
             whole_s = _SHORTEST_GLIDE_S + math.dist(was.eye, view.eye) / _GLIDE_MPS + abs(turn_r) / 8
             self._left_s = self._whole_s = min(whole_s, _LONGEST_GLIDE_S)
         self._left_s = max(self._left_s - real_s, 0.0)
         if not self._left_s:
             return view
         left = self._left_s / self._whole_s
-        share, (eye, turn_r, pitch_r, zoom_r) = left * left * (3 - 2 * left), self._offset
+        share, (eye, turn_r, pitch_r, first_field_r) = left * left * (3 - 2 * left), self._offset
         return View(
             view.eye + share * eye,
             view.heading_r + share * turn_r,
             view.pitch_r + share * pitch_r,
-            view.field_of_view_r + share * zoom_r,
+            view.field_of_view_r + share * (first_field_r - view.field_of_view_r),  # He may zoom on the way.
         )
 
 

@@ -17,6 +17,7 @@ from common.arrays import F32, F64, Records
 from common.coordinates import rotation_from_angles, tile_of
 from common.errors import ContentError
 from common.warnings_log import collecting, warn_missing, warn_unusable
+from demo import standins
 from msts.content import find_texture
 from msts.lookup import bare_name
 from msts.signal_config import Lamp, Lens, SignalType, shape_key
@@ -25,6 +26,7 @@ from simulator.signals.loading import load_plan
 from simulator.signals.plan import Plan
 from simulator.signals.standard import TYPES
 from simulator.track.graph import Place
+from simulator.track.hands import right_exit
 from viewer3d.lineside.lanes import tile_lanes
 from viewer3d.model import PART_POSE, PLACEMENT, Model
 from viewer3d.scenery.land import Land
@@ -39,6 +41,8 @@ _TOGETHER_M = 3.0
 _PLAIN_LAMP_M = 0.13
 _LEAST_TIME_S = 1e-3
 _THROW_S = 0.8
+_LEVER = (1,)
+"""The part of the demo's lever that moves."""
 
 
 class Fitted(NamedTuple):
@@ -197,6 +201,16 @@ class _Fitter:
                 pose = objects.placements[index]
                 self._stand(int(objects.rows[index]), use, [drive], pose["position"])
 
+    def add_levers(self) -> None:
+        """Beside the points that are drawn from the track database, and so have no blades."""
+        junctions, file = self._land.rails.junctions, self._land.setting.content.demo / standins.POINTS_LEVER_SHAPE
+        is_here = (junctions.world_object[:, :2] == self._world.tile).all(axis=1)
+        is_bare = ~np.isin(junctions.world_object[:, 2], self._objects.drawn_uids)
+        for junction in np.flatnonzero(is_here & is_bare).tolist():
+            drive = _thrown(_LEVER, junction, 1 - right_exit(self._land.rails, junction))
+            pose = junctions.position_m[junction], rotation_from_angles((0.0, junctions.heading_r[junction], 0.0))
+            self._place(junction, ShapeUse(str(file)), [drive], *pose)
+
     def _drive_of(self, skeleton: Skeleton, junction: int) -> _Drive | None:
         animation, parts = skeleton.shape.animation, tuple(skeleton.keyed(range(len(skeleton.parents))))
         if not (animation and parts and animation.frames > 0):
@@ -204,8 +218,7 @@ class _Fitter:
         if junction == NOBODY:
             per_s = PHASES * animation.frames_per_s / animation.frames
             return _Drive(parts, animation.frames, {"loops": True, "phases_per_s": per_s})
-        thrown = np.arange(SHOWINGS + 1) != self._land.rails.junctions.default_exit[junction]
-        return _Drive(parts, 1.0, {"junction": junction, "phases": PHASES * thrown, "phases_per_s": PHASES / _THROW_S})
+        return _thrown(parts, junction, self._land.rails.junctions.default_exit[junction])
 
     def fitted(self) -> Fitted:
         lanes = tuple(tile_lanes(self._land, self._world, self._shapes))
@@ -257,17 +270,18 @@ class _Fitter:
         return file
 
     def _stand(self, row: int, use: ShapeUse, drives: Sequence[_Drive], at_m: F64 | None = None) -> None:
-        placed, file, hidden = self._world.objects[row], Path(use.file), use.hidden
+        placed = self._world.objects[row]
+        at_m = placed["position_m"] if at_m is None else at_m
+        self._place((self._world.tile, row), use, drives, at_m, placed["rotation"])
+
+    def _place(self, key: object, use: ShapeUse, drives: Sequence[_Drive], at_m: F64, rotation: F64) -> None:
+        file, hidden = Path(use.file), use.hidden
         drive_of = {part: drive for drive in drives for part in drive.parts if part not in hidden}
         carriers = self._lineside.skeleton(file).carriers(drive_of) if drive_of else []
         moving = sorted(set(carriers) - {-1})
         node_of = tuple(moving.index(part) + 1 if part >= 0 else 0 for part in carriers) if moving else ()
         use = use._replace(node_of=node_of)
-        placement = (
-            placed["position_m"] if at_m is None else at_m,
-            placed["rotation"],
-            self._shapes.setdefault(use, len(self._shapes)),
-        )
+        placement = at_m, rotation, self._shapes.setdefault(use, len(self._shapes))
         if not moving:
             self._standing.append(placement)
             return
@@ -275,7 +289,7 @@ class _Fitter:
         movers["placement"] = placement
         movers["head"] = movers["items"] = movers["junction"] = movers["cycle"] = NOBODY
         movers["placement"]["model"][1:] = PART_POSE
-        movers["key"] = (hash((self._world.tile, row)) >> 16 << 15) + np.arange(len(movers))
+        movers["key"] = (hash((key,)) >> 16 << 15) + np.arange(len(movers))
         for mover, part in zip(movers[1:], moving, strict=True):
             drive = drive_of[part]
             cycle = len(self._cycles), self._lineside.cycles(file, drive.parts, drive.last_frame)[part]
@@ -318,6 +332,11 @@ class _Fitter:
                     timing_s = (on_s, on_s + off_s) if index in shown.flashing and on_s * off_s else (1.0, 1.0)
                     darkness = lamp.dark_while_moving, not head.type.lit_by_day
                     self._lamps.append((placement, head.number, number, *timing_s, *darkness))
+
+
+def _thrown(parts: tuple[int, ...], junction: int, exit_at_rest: int) -> _Drive:
+    phases = PHASES * (np.arange(SHOWINGS + 1) != exit_at_rest)
+    return _Drive(parts, 1.0, {"junction": junction, "phases": phases, "phases_per_s": PHASES / _THROW_S})
 
 
 def _stacked(lamps: dict[int, Lamp], below: int) -> dict[int, Lamp]:
