@@ -14,9 +14,9 @@ from simulator.planner.boards.board import NEUTRAL, Board, Hex, Stop, Track
 from simulator.planner.boards.wording import stop_names, summary, train_name
 from simulator.planner.core.company import Plan
 
-_PLAIN, _SETTLED, _OFFBOARD = (29, 38, 46), (38, 52, 58), (66, 38, 44)
-_TRACK, _RIVAL, _LABEL, _OWN = (104, 116, 132), (98, 108, 126), (84, 98, 114), (255, 236, 160)
-_CITY_RADIUS, _VALUE_RADIUS = 0.235, 0.19
+_EMPTY, _PLAIN, _SETTLED, _OFFBOARD = (20, 25, 33), (31, 41, 50), (38, 56, 60), (70, 39, 46)
+_TRACK, _RIVAL, _OWN = (112, 124, 140), (98, 108, 126), (255, 236, 160)
+_CITY_RADIUS = 0.235
 _ALONG = np.linspace(0, 1, 17)[:, None]
 
 
@@ -24,18 +24,30 @@ def _towards(angle_deg: float) -> F64:
     return np.array([math.cos(math.radians(angle_deg)), math.sin(math.radians(angle_deg))])
 
 
+def _centre(at: tuple[int, int]) -> F64:
+    return np.array([1.5 * at[0], -math.sqrt(3) * (at[1] + at[0] / 2)])
+
+
+_STEPS = (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1), (1, 0)
 _SIDES = np.array([_towards(-90 - 60 * side) for side in range(6)]) * math.sqrt(3) / 2
 _CORNERS = np.array([_towards(60 * corner) for corner in range(6)])
+_STOP_PLACES = np.array([0.48 * _towards(angle) for angle in range(0, 360, 30)])
+_LABEL_PLACES = np.array(
+    [radius * _towards(angle) for radius in (0.45, 0.58, 0.7, 0.85, 1.05) for angle in range(0, 360, 15)]
+)
 
 
 def draw_board(title: str, board: Board, plan: Plan, paths: Sequence[Sequence[tuple[str, int]]]) -> Chart:
     """`paths` are those of each of the plan's runs."""
     tiles = {tile.id: _Tile(tile) for tile in board.hexes}
-    corners = [tile.centre + _CORNERS for tile in tiles.values()] or [_CORNERS]
-    chart = Chart(
-        title, np.vstack(corners), map_px=int(np.clip(np.ptp(np.vstack(corners), axis=0).max() * 64, 900, 2400))
-    )
+    points = np.vstack([tile.centre + _CORNERS for tile in tiles.values()] or [_CORNERS])
+    extent = np.ptp(points, axis=0)
+    chart = Chart(title, points, map_px=int(np.clip(64 * extent.max(), 900, 2400)))
     colours = {run.train: COLOURS[index % len(COLOURS)] for index, run in enumerate(plan.runs)}
+    empty = {(x + dx, y + dy) for x, y in (tile.at for tile in board.hexes) for dx, dy in _STEPS}
+    for at in sorted(empty):
+        if (np.abs(_centre(at) - points.min(axis=0) - extent / 2) < extent / 2 - 0.5).all():
+            chart.area(_centre(at) + 0.98 * _CORNERS, _EMPTY)
     for tile in tiles.values():
         tile.draw_ground(chart)
     for tile in tiles.values():
@@ -51,6 +63,7 @@ def draw_board(title: str, board: Board, plan: Plan, paths: Sequence[Sequence[tu
         for stop in tile.hex.stops:
             visitors = [colours[run.train] for run in plan.runs if stop.id in run.stops]
             tile.draw_stop(chart, stop, board.company, visitors)
+    for tile in tiles.values():
         tile.draw_labels(chart)
     _write_legend(chart, board, plan, colours)
     return chart
@@ -61,20 +74,24 @@ def _write_legend(chart: Chart, board: Board, plan: Plan, colours: dict[int, Col
     for run in plan.runs:
         chart.legend("", size_px=8)
         chart.legend(f"Train {train_name(board.trains[run.train])} earns {run.revenue:,}", colours[run.train], 18)
-        chart.legend(" - ".join(stop_names(board, run)), DIM)
+        chart.legend(" - ".join(stop_names(board, run.stops)), DIM)
     chart.legend("")
+    for bonus in board.bonuses[:6]:
+        chart.legend(
+            f"A run earns {bonus.revenue:,} more with {' and '.join(stop_names(board, bonus.stops))}.", _TRACK, 13
+        )
     chart.legend(f"Yellow tokens are {board.company}'s, grey ones are rivals', and white places are free.", _TRACK, 13)
-    chart.legend("Red hexes are off the board. Small dots are towns.", _TRACK, 13)
+    chart.legend("Red hexes are off the board. Small dots are towns. A second value is for diesels.", _TRACK, 13)
 
 
 class _Tile:
     def __init__(self, tile: Hex) -> None:
         self.hex = tile
-        self.centre = np.array([1.5 * tile.at[0], -math.sqrt(3) * (tile.at[1] + tile.at[0] / 2)])
+        self.centre = _centre(tile.at)
         self._places = self._place_stops()
-        self._taken = [point for path in tile.paths for point in self.curve(path) - self.centre]
+        self._taken = [point for path in tile.paths for point in self._points_along(path)]
         for stop in tile.stops:
-            self._taken += [slot + 0.2 * corner for slot in self._slots(stop) for corner in _CORNERS]
+            self._taken += [slot + 0.27 * corner for slot in self._slots(stop) for corner in (*_CORNERS, *_SIDES, 0)]
 
     def curve(self, path: Track) -> F64:
         """It meets each side square on."""
@@ -83,8 +100,14 @@ class _Tile:
         near_start, near_end = (
             point * (1 - reach * isinstance(each, int)) for point, each in ((start, path.a), (end, path.b))
         )
-        t, u = _ALONG, 1 - _ALONG
+        (x, y), (end_x, end_y) = start, end
+        t = _ALONG if abs(x * end_y - y * end_x) > 1e-9 else _ALONG[[0, 2, -3, -1]]  # Straight lines come out cleaner.
+        u = 1 - t
         return self.centre + u**3 * start + 3 * u * u * t * near_start + 3 * u * t * t * near_end + t**3 * end
+
+    def _points_along(self, path: Track) -> F64:
+        curve: F64 = self.curve(path) - self.centre
+        return curve if len(curve) == len(_ALONG) else curve[0] + _ALONG * (curve[-1] - curve[0])
 
     def draw_ground(self, chart: Chart) -> None:
         kinds = {stop.kind for stop in self.hex.stops}
@@ -109,28 +132,40 @@ class _Tile:
             chart.text(slot, letters, TEXT if colour == _RIVAL else BACKGROUND, size_px)
 
     def draw_labels(self, chart: Chart) -> None:
-        for stop in self.hex.stops:
-            if stop.revenue and stop.kind != "junction":
-                value = f"{stop.revenue}/{stop.diesel_revenue}" if stop.diesel_revenue else str(stop.revenue)
-                chart.text(self._clear_place(self._places[stop.id]), value, TEXT, 0.25 * chart.scale)
-        names = [stop.name for stop in self.hex.stops if stop.name]
-        if self.hex.stops and any(stop.kind != "junction" for stop in self.hex.stops):
-            label = names[0] if len(names) == 1 else self.hex.id
-            chart.text(self._clear_place(np.array([0, 0.7])), label[:14], DIM, 0.17 * chart.scale)
+        paying = [stop for stop in self.hex.stops if stop.kind != "junction"]
+        for stop in paying:
+            value = f"{stop.revenue}/{stop.diesel_revenue}" if stop.diesel_revenue else str(stop.revenue)
+            self._label(chart, self._places[stop.id], value, TEXT, 0.25)
+        if paying:
+            name = paying[0].name if len(paying) == 1 else ""
+            self._label(chart, np.array([0, 0.7]), (name or self.hex.id)[:14], DIM, 0.18)
+
+    def _label(self, chart: Chart, near: F64, text: str, colour: Colour, size: float) -> None:
+        """Away from track, stops and other labels."""
+        span = np.linspace(-1, 1, 5)[:, None] * (0.27 * size * max(len(text) - 1, 0), 0)
+        room = np.linalg.norm((_LABEL_PLACES[:, None] + span)[:, :, None] - np.array(self._taken), axis=3).min(
+            axis=(1, 2)
+        )
+        best = _LABEL_PLACES[
+            np.argmax(np.minimum(room, size + 0.03) - 0.12 * np.linalg.norm(_LABEL_PLACES - near, axis=1))
+        ]
+        self._taken += [best + along + (0, 0.3 * size * up) for along in span for up in (-1, 1)]
+        chart.text(self.centre + best, text, colour, size * chart.scale)
 
     def _place_stops(self) -> dict[str, F64]:
-        """A lone stop is central, unless plain track is in its way. Others lean towards their own track."""
+        """A lone stop is central. Others lean towards their own track, and keep clear of the rest."""
         places: dict[str, F64] = {}
-        plain = any(isinstance(path.a, int) and isinstance(path.b, int) for path in self.hex.paths)
+        plain = [path for path in self.hex.paths if isinstance(path.a, int) and isinstance(path.b, int)]
+        others = [point for path in plain for point in self._points_along(path)]
+        if len(self.hex.stops) == 1 and not plain:
+            return {self.hex.stops[0].id: np.zeros(2)}
         for stop in self.hex.stops:
             ends = [end for path in self.hex.paths if stop.id in (path.a, path.b) for end in (path.a, path.b)]
             sides = _SIDES[[end for end in ends if isinstance(end, int)]]
-            if len(self.hex.stops) == 1 and not plain:
-                places[stop.id] = np.zeros(2)
-                continue
-            options = [0.48 * _towards(angle) for angle in range(0, 360, 30)]
-            clear = [at for at in options if all(math.dist(at, other) > 0.65 for other in places.values())] or options
-            places[stop.id] = min(clear, key=lambda at: round(float(np.linalg.norm(sides - at, axis=1).sum()), 6))
+            room = np.linalg.norm(_STOP_PLACES[:, None] - np.reshape(others, (-1, 2)), axis=2).min(axis=1, initial=0.4)
+            way = np.linalg.norm(_STOP_PLACES[:, None] - sides, axis=2).sum(axis=1)
+            places[stop.id] = _STOP_PLACES[np.argmax(np.round(10 * room - way, 6))]
+            others += list(places[stop.id] + 0.25 * _CORNERS)
         return places
 
     def _slots(self, stop: Stop) -> list[F64]:
@@ -138,16 +173,3 @@ class _Tile:
         spread = min(_CITY_RADIUS / math.sin(math.pi / count), 0.5) if count > 1 else 0
         first_deg = 90 + 180 / count * (count % 2 == 0)
         return [self._places[stop.id] + spread * _towards(first_deg + 360 * index / count) for index in range(count)]
-
-    def _clear_place(self, near: F64) -> F64:
-        """For a label, away from track, stops and other labels."""
-        options = [0.69 * _towards(angle) for angle in range(0, 360, 60)]
-        options += [radius * _towards(angle) for radius in (0.64, 0.45) for angle in range(30, 360, 60)]
-        taken = np.array(self._taken)
-
-        def merit(at: F64) -> float:
-            return min(float(np.linalg.norm(taken - at, axis=1).min()), 0.32) - 0.1 * math.dist(at, near)
-
-        best = max(options, key=merit)
-        self._taken += [best + np.array([across, 0]) for across in (-_VALUE_RADIUS, 0, _VALUE_RADIUS)]
-        return self.centre + best

@@ -57,7 +57,7 @@ def _rows(board: Board, plan: Plan) -> list[Row]:
         {
             "train": train_name(train),
             "revenue": runs[index].revenue if index in runs else 0,
-            "run": " - ".join(stop_names(board, runs[index])) if index in runs else "none",
+            "run": " - ".join(stop_names(board, runs[index].stops)) if index in runs else "none",
         }
         for index, train in enumerate(board.trains)
     ] or [{"train": "none", "revenue": 0, "run": "none"}]

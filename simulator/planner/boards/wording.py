@@ -1,7 +1,9 @@
 """How a plan on a board is put into words, in a table and in a picture alike."""
 
+from collections.abc import Iterable
+
 from simulator.planner.boards.board import Board, Train
-from simulator.planner.core.company import Plan, Run
+from simulator.planner.core.company import Plan
 
 
 def summary(board: Board, plan: Plan) -> str:
@@ -13,11 +15,11 @@ def train_name(train: Train) -> str:
     return train.name or ("D" if train.stops is None else str(train.stops))
 
 
-def stop_names(board: Board, run: Run) -> list[str]:
+def stop_names(board: Board, stops: Iterable[str]) -> list[str]:
     """A stop with no name goes by its hex, if it is alone there."""
     names = {
         stop.id: stop.name or (tile.id if len(tile.stops) == 1 else stop.id)
         for tile in board.hexes
         for stop in tile.stops
     }
-    return [names[stop] for stop in run.stops]
+    return [names.get(stop, stop) for stop in stops]

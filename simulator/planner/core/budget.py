@@ -1,11 +1,11 @@
-"""How long a search may go on: by the clock, or by a count of steps, which gives the same plan on any computer."""
+"""How long some work may go on: by the clock, or by a count of steps, which gives the same plan on any computer."""
 
 import math
 import time
 
 
 class SpentError(Exception):
-    """The search must end now."""
+    """The work must end now."""
 
 
 class Budget:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from common.arrays import I64
+from common.arrays import Bools
 from simulator.planner.core.combine import combine
 from simulator.planner.core.fleet import GLANCE_STEPS, ROUNDING, Fleet
 from simulator.planner.core.market import Market, Offers, joined
@@ -18,17 +18,12 @@ from simulator.planner.core.prices import NO_TRIPLES, Prices
 from simulator.planner.core.runs import RunFinder, Runs
 from simulator.planner.core.walk import MARGIN
 
-import os, time
-
-_V = os.environ.get("V")
-_P = lambda k, d: type(d)(os.environ.get(k, d))
-
-_QUICK_STEPS, _THOROUGH_STEPS = _P("QS", 1_000_000), _P("TS", 30_000_000)
-_STEPS_PER_RUN, _MOST_LISTED_WORDS = 200, 4_000_000
-_MOST_ROUNDS = _P("MR", 12)
-_SMOOTHING = _P("SM", 0.6)
+_QUICK_STEPS, _THOROUGH_STEPS = 1_000_000, 50_000_000
+_STEPS_PER_SOLVE, _STEPS_PER_RUN = 200_000, 200
+_MOST_LISTED_WORDS = 4_000_000
+_MOST_ROUNDS = 12
+_SMOOTHING = 0.6
 """Runs are sought at prices this much of the way back to the best so far, which stops the prices from swinging."""
-_STEPS_PER_SOLVE = _P("SS", 200_000)
 
 
 class _Priced(NamedTuple):
@@ -56,6 +51,7 @@ class Case:
 
     def try_without_prices(self) -> None:
         priced, offers = self._best_runs(self._finder.free, _QUICK_STEPS)
+        self._fleet.take_in_turn(offers)
         self._offers = joined([self._offers, offers])
         if priced.exact and self.open:
             self._settle(priced, self._fleet.target, _QUICK_STEPS)
@@ -64,43 +60,32 @@ class Case:
         """Returns its two halves if it is still open and can be split."""
         offers = self._offers.only(~(self._offers.track & self._closed[self._offers.train]).any(axis=1))
         market = Market(self._finder.network.track_count, len(self._closed), self._triples, offers)
-        for round_ in range(_MOST_ROUNDS):
+        for rounds_left in reversed(range(_MOST_ROUNDS)):
             before = self._finder.budget.steps
             priced = self._price(market)
-            spent = self._finder.budget.steps - before
-            if _V:
-                print(
-                    "priced",
-                    round_,
-                    round(priced.bound, 1),
-                    self.bound,
-                    "best",
-                    self._fleet.revenue.sum(),
-                    len(market.offers.train),
-                    spent,
-                    round(time.process_time(), 3),
-                )
+            pricing_steps = self._finder.budget.steps - before
             self._improve_plan(market, priced.prices)
-            self._descend(priced, max(int(spent * _P("RA", 0.5)), _QUICK_STEPS))
-            if not self.open:
-                return []
-            tighter = market.tightened() if round_ < _MOST_ROUNDS - 1 else None
-            if tighter is None:
+            self._descend(priced, max(pricing_steps // 2, _QUICK_STEPS))
+            if not (self.open and rounds_left and (tighter := market.tightened())):
                 break
             market = tighter
         self._descend(priced, _THOROUGH_STEPS)
-        contested = market.most_contested()
-        return self._halves(*contested, market.promising(), market.priced_triples()) if self.open and contested else []
+        return self._halves(market) if self.open else []
 
-    def _halves(self, train: int, claim: int, offers: Offers, triples: I64) -> list["Case"]:
-        """Either the train goes without the track, or all the others do."""
-        halves = []
-        for trains in (np.arange(len(self._closed)) == train, np.arange(len(self._closed)) != train):
-            closed = self._closed.copy()
-            closed[trains, claim // 64] |= np.uint64(1 << claim % 64)
-            halves.append(Case(self._fleet, self._finder, closed, self.bound))
-            halves[-1]._offers, halves[-1]._triples = offers, triples
-        return halves
+    def _halves(self, market: Market) -> list["Case"]:
+        """Either some trains go without a contested piece of track, or the others do. A whole family, if possible."""
+        for sides in (self._fleet.families(self._closed), np.arange(len(self._closed))):
+            if contested := market.most_contested(sides):
+                side, claim = contested
+                return [self._without(claim, trains, market) for trains in (sides == side, sides != side)]
+        return []
+
+    def _without(self, claim: int, trains: Bools, market: Market) -> "Case":
+        closed = self._closed.copy()
+        closed[trains, claim // 64] |= np.uint64(1 << claim % 64)
+        half = Case(self._fleet, self._finder, closed, self.bound)
+        half._offers, half._triples = market.promising(), market.priced_triples()
+        return half
 
     def _best_runs(self, prices: Prices, steps: int) -> tuple[_Priced, Offers]:
         fleet, closed = self._fleet, self._closed
@@ -121,16 +106,6 @@ class Case:
             priced, offers = self._best_runs(prices, steps)
             centre = priced if centre is None or priced.bound < centre.bound else centre
             exact = priced if priced.exact and (exact is None or priced.bound < exact.bound) else exact
-            if _V == "2":
-                print(
-                    "   ",
-                    priced.exact,
-                    smoothing,
-                    steps,
-                    round(priced.bound, 1),
-                    round(market.revenue, 1),
-                    self._finder.budget.steps,
-                )
             if exact and (not self.open or exact.bound < market.revenue + self._fleet.unit / 100):
                 return exact
             if market.add(offers.only(market.gain(offers) > ROUNDING)):
@@ -175,10 +150,6 @@ class Case:
 
         lists = self._fleet.each(self._closed, worthy)
         done = complete and self._combine(lists, priced.prices, target, steps)
-        if _V:
-            print(
-                "  settle", target, [len(r.worth) for r in lists], complete, done, steps, round(time.process_time(), 3)
-            )
         if done:
             self.bound = target - self._fleet.unit
         return done

@@ -14,10 +14,12 @@ import msgspec
 
 from common.atomic import write_whole
 from common.errors import ContentError, FatalError
+from simulator.planner.core.budget import Budget, SpentError
 from simulator.planner.core.primary import Edge
 from simulator.planner.core.segments import Region, Segment, trace_region
 
-MOST_SEGMENTS = 60_000
+_MOST_TRACING = 12_000_000
+"""Steps in one update: a few seconds, and 200 times what the densest real board takes."""
 _FORMAT = 1
 
 
@@ -37,7 +39,6 @@ class CoarseGraph:
         self._regions: dict[str, Region] = {}
         """By their first edge."""
         self._region_of: dict[str, Region] = {}
-        self._segment_count = 0
         self.update(add=edges, add_stops=stops)
 
     def update(
@@ -48,7 +49,10 @@ class CoarseGraph:
         remove_stops: Iterable[str] = (),
         add_stops: Iterable[str] = (),
     ) -> None:
-        """Removes, then adds. An edge replaces any of its name. Raises `FatalError` past `MOST_SEGMENTS`."""
+        """Removes, then adds. An edge replaces any of its name.
+
+        Raises `FatalError` if there are too many ways to trace, after which the graph is of no use.
+        """
         add, add_stops = add or {}, set(add_stops)
         turned = (self.stops & set(remove_stops) - add_stops) | (add_stops - self.stops)
         self.stops ^= turned
@@ -62,12 +66,10 @@ class CoarseGraph:
                 self._add_edge(name, edge)
                 loose.add(name)
         loose &= self.edges.keys()
-        while loose:
-            names = self._joined_to(loose.pop())
-            for name in names:
-                loose.update(self._forget_region(name))
-            loose -= names
-            self._keep_region(trace_region(names, self.edges, self.stops))
+        try:
+            self._trace(loose)
+        except SpentError:
+            raise FatalError("The track has too many ways from stop to stop to plan on.") from None
 
     @property
     def segments(self) -> list[Segment]:
@@ -113,6 +115,15 @@ class CoarseGraph:
             return NotImplemented
         return (self.stops, self.edges, self._regions) == (other.stops, other.edges, other._regions)
 
+    def _trace(self, loose: set[str]) -> None:
+        budget = Budget(None, _MOST_TRACING)
+        while loose:
+            names = self._joined_to(loose.pop())
+            for name in names:
+                loose.update(self._forget_region(name))
+            loose -= names
+            self._keep_region(trace_region(names, self.edges, self.stops, budget))
+
     def _add_edge(self, name: str, edge: Edge) -> None:
         self.edges[name] = edge
         self._edges_at[edge.a].add(name)
@@ -136,9 +147,6 @@ class CoarseGraph:
     def _keep_region(self, region: Region) -> None:
         self._regions[region.edges[0]] = region
         self._region_of.update(dict.fromkeys(region.edges, region))
-        self._segment_count += len(region.segments)
-        if self._segment_count > MOST_SEGMENTS:
-            raise FatalError(f"There are more than {MOST_SEGMENTS:,} ways from stop to stop, too many to plan on.")
 
     def _forget_region(self, name: str) -> list[str]:
         """That of an edge, if it has one. Returns the region's edges that are still in the graph."""
@@ -146,7 +154,6 @@ class CoarseGraph:
         if region is None:
             return []
         del self._regions[region.edges[0]]
-        self._segment_count -= len(region.segments)
         for each in region.edges:
             del self._region_of[each]
         return [each for each in region.edges if each in self.edges]

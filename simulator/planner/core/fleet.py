@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from common.arrays import F64
+from common.arrays import F64, I64
 from simulator.planner.core.company import Train
 from simulator.planner.core.market import Offers
 from simulator.planner.core.network import Bits, Kind, Network
@@ -62,14 +62,16 @@ class Fleet:
                 track[train], revenue[train] = runs.track[0], runs.revenue[0]
                 self.propose(track, revenue)
 
-    def each(self, closed: Bits, find: Callable[[int], Runs]) -> list[Runs]:
-        """By train. Like trains with the same track closed share one list."""
-        found: dict[tuple[int, bytes], Runs] = {}
+    def families(self, closed: Bits) -> I64:
+        """By train, the first that is like it and has the same track closed."""
         keys = [(id(kind), bytes(row)) for kind, row in zip(self.kinds, closed, strict=True)]
-        for train, key in enumerate(keys):
-            if key not in found:
-                found[key] = find(train)
-        return [found[key] for key in keys]
+        return np.array([keys.index(key) for key in keys], np.int64)
+
+    def each(self, closed: Bits, find: Callable[[int], Runs]) -> list[Runs]:
+        """By train. A family shares one list."""
+        families = self.families(closed).tolist()
+        found = {train: find(train) for train in dict.fromkeys(families)}
+        return [found[train] for train in families]
 
 
 def _ceiling(kind: Kind) -> float:

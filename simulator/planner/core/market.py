@@ -93,11 +93,11 @@ class Market:
         triples = np.vstack([new, self._triples[dearest]])[:MOST_TRIPLES]
         return Market(self._track_count, self._trains, triples, self.promising())
 
-    def most_contested(self) -> tuple[int, int] | None:
-        """A train, and a claim of track of which it and other trains each have a fraction."""
+    def most_contested(self, sides: I64) -> tuple[int, int] | None:
+        """A side, and a claim of track of which its trains and others each have a fraction. `sides` is by train."""
         offers, shares = self.taken()
         used = np.zeros((self._trains, self._track_count))
-        np.add.at(used, offers.train, unpacked(offers.track, self._track_count) * shares[:, None])
+        np.add.at(used, sides[offers.train], unpacked(offers.track, self._track_count) * shares[:, None])
         contest = np.minimum(used, used.sum(axis=0) - used)
         contest = (contest > _SOME / 2) * contest * (self.prices.track + self.revenue / 1000)
         return divmod(int(contest.argmax()), self._track_count) if contest.any() else None

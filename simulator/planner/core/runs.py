@@ -102,7 +102,7 @@ class RunFinder:
         loose, shape = np.zeros(len(kind.counts)), (2, left + 1, len(gain))
         np.maximum.at(loose, darts.head, gain)
         tables = np.empty(shape), np.empty(shape, np.int64), np.empty(shape[:2])
-        outlook = Outlook(gain, loose * (1 - kind.counts), *tables)
+        outlook = Outlook(gain, loose * (kind.counts == 0), *tables)
         fill_outlook(darts, kind, outlook, home)
         self.budget.spend(4 * outlook.score.size + _STEPS_PER_CALL)
         return outlook

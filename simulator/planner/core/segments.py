@@ -12,11 +12,13 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 import msgspec
 
+from simulator.planner.core.budget import Budget
 from simulator.planner.core.primary import Edge, Link, links
 
-_MOST_STEPS = 60_000
+_MOST_STEPS = 40_000
 """To trace a region in full. The densest real board takes 1,200."""
 _SHORTEST_FEW = 4
+_STEP_COST = 20
 
 _Way = tuple[Link, ...]
 
@@ -43,7 +45,7 @@ class Region(msgspec.Struct, frozen=True):
     """False in a maze with too many ways to list, of which only the shortest few between any two places are kept."""
 
 
-def trace_region(names: Iterable[str], edges: Mapping[str, Edge], stops: Container[str]) -> Region:
+def trace_region(names: Iterable[str], edges: Mapping[str, Edge], stops: Container[str], budget: Budget) -> Region:
     ordered = tuple(sorted(names))
     leaving: defaultdict[str, list[Link]] = defaultdict(list)
     for link in links(ordered, edges, stops):
@@ -51,17 +53,20 @@ def trace_region(names: Iterable[str], edges: Mapping[str, Edge], stops: Contain
         leaving[link.end.vertex].append(link.reversed())
     starts = [link for vertex in leaving if vertex in stops for link in leaving[vertex]]
     most_steps = _MOST_STEPS + len(starts)
-    steps = list(itertools.islice(_ways(starts, leaving, stops, most_steps), most_steps))
+    steps = list(itertools.islice(_ways(starts, leaving, stops, most_steps, budget), most_steps))
     complete = len(steps) < most_steps
-    ways = steps if complete else _ways(starts, leaving, stops, _SHORTEST_FEW)
+    ways = steps if complete else _ways(starts, leaving, stops, _SHORTEST_FEW, budget)
     whole = (way for way in ways if way[-1].end.vertex in stops and way[0].start.vertex < way[-1].end.vertex)
     claims = _Claims(leaving, edges)
-    segments = [segment for way in itertools.islice(whole, most_steps) for segment in claims.segments(way)]
+    segments: list[Segment] = []
+    for way in whole:
+        segments += claims.segments(way)
+        budget.spend(_STEP_COST * len(way) + len(segments[-1].edges))
     return Region(ordered, tuple(sorted(_undominated(segments))), complete)
 
 
 def _ways(
-    starts: Sequence[Link], leaving: Mapping[str, Sequence[Link]], stops: Container[str], most_each: int
+    starts: Sequence[Link], leaving: Mapping[str, Sequence[Link]], stops: Container[str], most_each: int, budget: Budget
 ) -> Iterator[_Way]:
     """Every step on from each start, shortest first, and at most `most_each` of them that end with the same link."""
     for start in starts:
@@ -74,6 +79,7 @@ def _ways(
             taken[key] += 1
             if taken[key] > most_each:
                 continue
+            budget.spend(_STEP_COST + len(way))
             yield way
             if here.vertex not in stops:
                 passed = {link.start.vertex for link in way}
