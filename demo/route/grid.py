@@ -135,7 +135,7 @@ class Grid:
 
 def clearances_m(points: F64, obstacles: F64, most_m: float) -> F64:
     """In plan, from each point to the nearest obstacle, up to `most_m`. It is quick if the points come in a row."""
-    found_m, (x, _, z) = np.full(len(points), most_m), np.ascontiguousarray(obstacles.T)
+    found_m, (x, _, z) = np.empty(len(points)), np.ascontiguousarray(obstacles.T)
     for first in range(0, len(points), 32):
         some = points[first : first + 32]
         (west, _, south), (east, _, north) = some.min(axis=0) - most_m, some.max(axis=0) + most_m

@@ -176,7 +176,9 @@ def _canopy(back_m: float) -> tuple[Mesh, list[Light]]:
     column = upright([(_TOP_M, 0.15), (2.3, 0.11), (2.4, 0.075), (_CANOPY_M, 0.075)], RAILWAY_GREEN, 6)
     column += bar((0, _CANOPY_M - 1, 0), (1.4, _CANOPY_M, 0), 0.045, RAILWAY_GREEN, 3).both_sides()
     columns = column.moved(x=x + 0.5).along((-BAY_M / 4, BAY_M / 4))
-    canopy = joined([roof, ceiling, board.moved(x=near_m), board.moved(x=far_m), columns])
+    rafters = box((near_m, far_m), (_CANOPY_M - 0.16, _CANOPY_M), (-0.05, 0.05), RAILWAY_GREEN)
+    rafters = rafters.along(np.linspace(*z, 8, endpoint=False))
+    canopy = joined([roof, ceiling, rafters, board.moved(x=near_m), board.moved(x=far_m), columns])
     return canopy, lantern((x, _CANOPY_M - 0.25, 0), (0.3, 0.3))
 
 

@@ -251,6 +251,12 @@ def test_roads_lie_on_the_ground_or_on_arches_and_meet_the_line_only_where_they_
     assert np.abs(roads[0].sections["angles_r"][:, 0]).max() < 1 / 5
 
 
+def test_masts_on_viaducts_stand_within_the_parapets(worlds):
+    arches = placed(worlds, "arch_1", "arch_2")
+    assert from_nearest_m(placed(worlds, "mast"), arches).min() < 9
+    assert from_nearest_m(placed(worlds, "platform_mast", "long_mast"), arches).min() > 9
+
+
 def test_each_platform_is_on_the_side_that_its_world_object_says(database, worlds):
     bays, places = placed(worlds, "board_"), database.items.places["position_m"]
     platforms = [(places[list(w.track_items[row])], side) for w in worlds for row, side in w.platform_sides.items()]
