@@ -27,6 +27,11 @@ def data_folder() -> Path:
     return _home() or _DIRS.user_data_path
 
 
+def plans_folder(route: Path) -> Path:
+    """For the timetables that the menu plans on a route."""
+    return data_folder() / "Plans" / route.name
+
+
 def screenshots_folder() -> Path:
     home = _home()
     return home / "Screenshots" if home else _DIRS.user_pictures_path / "Footplate"

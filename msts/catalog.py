@@ -16,6 +16,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from common.cache import cached
 from common.errors import ContentError, UsageError
+from common.folders import plans_folder
 from common.warnings_log import collecting, warn_unusable
 from msts.activity import Activity, read_activity
 from msts.consist import MAX_CARS, Consist, read_consist
@@ -160,7 +161,13 @@ def find_activity(route: Path, name: str) -> Path:
 
 
 def find_timetable(route: Path, name: str) -> Path:
-    return _find(name, "timetable", _timetable_files(route), read_timetable)
+    """`name` may also be the path of a file anywhere, or the name of one that was planned for the route."""
+    given = Path(os.path.abspath(os.path.expanduser(name)))  # noqa: PTH100, PTH111 (links stay as the player made them)
+    files = [*_timetable_files(route), *_timetable_files(plans_folder(route))]
+    is_timetable = given.suffix.lower() in (*SUFFIXES, *LIST_SUFFIXES) and name not in (file.name for file in files)
+    if is_timetable and os.path.isfile(given):  # noqa: PTH113 (never raises)
+        return given
+    return _find(name, "timetable", files, read_timetable)
 
 
 def find_name(name: str, kind: str, names: Sequence[str]) -> int:

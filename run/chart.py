@@ -86,12 +86,19 @@ class Chart:
             self._draw.text((self._legend_at[0] * _FINE, self._legend_at[1] * _FINE), line, colour, face)
             self._legend_at[1] += _LINE_PX * size_px // 15
 
+    def picture(self) -> Image.Image:
+        return self._image.reduce(_FINE)
+
     def save(self, file: Path) -> None:
-        data = io.BytesIO()
-        self._image.reduce(_FINE).save(data, "JPEG" if file.suffix.lower() in (".jpg", ".jpeg") else "PNG")
-        with explaining(file):
-            write_whole(file, data.getvalue())
+        save_picture(self.picture(), file)
 
     def _pixels(self, points: ArrayLike) -> Sequence[tuple[float, float]]:
         pixels = ((np.reshape(points, (-1, 2)) - self._low) * (self.scale, -self.scale) + self._origin) * _FINE
         return [(x, y) for x, y in pixels.tolist()]
+
+
+def save_picture(picture: Image.Image, file: Path) -> None:
+    data = io.BytesIO()
+    picture.save(data, "JPEG" if file.suffix.lower() in (".jpg", ".jpeg") else "PNG")
+    with explaining(file):
+        write_whole(file, data.getvalue())

@@ -18,7 +18,7 @@ from common.settings import LARGEST_WINDOW, SMALLEST_WINDOW, Preset
 from run.airline_command import airline
 from run.ending import reporting
 from run.journeys_command import journeys
-from run.plan_command import plan
+from run.plan_command import PlanCommand, plan
 
 if TYPE_CHECKING:
     from run.workers import Workers
@@ -61,7 +61,7 @@ class _Start:
         str | None, Argument(help="A route's folder, or its name. With none, the demo.", show_default=False)
     ] = None
     activity: Annotated[str | None, _name("Play this activity.")] = None
-    timetable: Annotated[str | None, _name("Run this Open Rails timetable.")] = None
+    timetable: Annotated[str | None, _name("Run this Open Rails timetable: the route's, or a file.")] = None
     train: Annotated[str | None, _name("The timetable's train to drive.")] = None
     path: Annotated[str | None, _name("Start at the beginning of this path.", "--path")] = None
     origin: Annotated[str | None, _name("Start a quick drive at this station or siding.", "--from")] = None
@@ -198,7 +198,7 @@ def inspect_content(
 
 
 app.command()(journeys)
-app.command()(plan)
+app.command(cls=PlanCommand)(plan)
 app.command()(airline)
 
 

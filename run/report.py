@@ -22,6 +22,7 @@ from common.errors import FatalError
 from common.warnings_log import current_log
 from simulator.activity.views import ReadSchedule, ScheduleRow, TakeResult, TakeTally
 from simulator.passengers.queries import TakeCensus
+from simulator.passengers.takings import TakeTakings
 from simulator.queries import Readings, TakeReadings, TakeStock
 
 if TYPE_CHECKING:  # Importing the simulator loads its kernels.
@@ -128,6 +129,7 @@ def write_report(
             "collisions": standing.collisions,
         },
         "passengers": simulator.query(TakeCensus()) or dict.fromkeys(("born", "arrived", "travelling", "gave_up"), 0),
+        "plan": msgspec.to_builtins(simulator.query(TakeTakings())),
         "timing": {"load_s": load_s, "simulate_cpu_s": simulate_cpu_s},
         **more,
     }

@@ -54,7 +54,9 @@ def open_start(options: StartOptions, progress: Progress | None = None) -> Start
     except ValueError as error:
         raise damaged(file, str(error)) from error
     try:
-        start = resolve_start(dataclasses.replace(saved, route=options.route or _where_now(saved.route)), progress)
+        route = options.route or _where_now(saved.route, os.path.isdir)
+        saved = dataclasses.replace(saved, route=route, timetable=_where_now(saved.timetable, os.path.isfile))
+        start = resolve_start(saved, progress)
         saved = dataclasses.replace(start.options, resume=options.resume, replay=options.replay)
         start = dataclasses.replace(start, options=saved, save=save)
         save.fingerprint.check(_fingerprint(start), file)
@@ -137,12 +139,14 @@ def _choices(start: Start) -> dict[str, str | int | None]:
     route = start.content.route
     files = {"activity": start.activity, "timetable": start.timetable, "consist": start.consist}
     files["path"] = None if start.activity else start.path
+    is_outside = start.timetable and not start.timetable.is_relative_to(route)
     typed = {name: value for name, value in vars(start.options).items() if name not in _FROM_A_SAVE}
     return typed | {
         "route": route.name if route.is_relative_to(start.content.demo) else os.fsdecode(route),
         "train": start.train or None,
         "living_world": start.living_world,
         **{name: file.name for name, file in files.items() if file},
+        **({"timetable": os.fsdecode(start.timetable)} if start.timetable and is_outside else {}),
     }
 
 
@@ -153,11 +157,11 @@ def _recoded(choices: dict[str, str | int | None], code: Callable[..., str]) -> 
     }
 
 
-def _where_now(route: str | None) -> str | None:
-    """A route that has moved is looked for by name. So is one on a network, which a stranger's save must not call."""
-    if route is None or (not route.replace("\\", "/").startswith("//") and os.path.isdir(route)):  # noqa: PTH112 (never raises)
-        return route
-    return route.replace("\\", "/").rpartition("/")[2]
+def _where_now(path: str | None, is_there: Callable[[str], bool]) -> str | None:
+    """What has moved is looked for by name. So is anything on a network, which a stranger's save must not call."""
+    if path is None or (not path.replace("\\", "/").startswith("//") and is_there(path)):
+        return path
+    return path.replace("\\", "/").rpartition("/")[2]
 
 
 def _fingerprint(start: Start) -> Fingerprint:

@@ -30,6 +30,7 @@ from simulator.activity.staging import staged
 from simulator.activity.supplies import Supplies
 from simulator.activity.task import Assignment
 from simulator.passengers.trips import enlivened
+from simulator.planner.route.terms import read_terms, terms_file
 from simulator.saves import Save
 from simulator.scenario import Scenario, load_scenario, scenario_of
 
@@ -86,13 +87,18 @@ class Start:
     @cached_property
     def scenario(self) -> Scenario:
         """A run on a path alone goes on to the end of the line. Any other ends where its working does."""
+        terms = read_terms(self.timetable) if self.timetable else None
         if self.timetable or self.places:
-            scenario = self._planned(Supplies(self.content, self.route))
+            supplies = Supplies(self.content, self.route, self.timetable)
+            supplies.add_berths(terms.berths_on(supplies.layout) if terms else ())
+            scenario = self._planned(supplies)
         else:
             scenario = load_scenario(self.content, self.route, self.path, self.consist, runs_on=not self.activity)
             scenario = self._with_activity(scenario, self.activity) if self.activity else scenario
         scenario = msgspec.structs.replace(scenario, clock_s=self.clock_s, weather=self.weather)
-        return enlivened(scenario, self.content, self.route, self.seed) if self.living_world else scenario
+        if self.living_world:
+            scenario = enlivened(scenario, self.content, self.route, self.seed, terms.demand if terms else None)
+        return terms.laid_on(scenario) if terms else scenario
 
     def _with_activity(self, scenario: Scenario, file: Path) -> Scenario:
         with collecting():  # `resolve_start` has reported its faults.
@@ -134,7 +140,8 @@ def resolve_start(options: StartOptions, progress: Progress | None = None) -> St
     train = _train_named(options.train, read_timetable(timetable).drivable) if timetable else None
     places = None if options.origin is None or options.destination is None else (options.origin, options.destination)
     has_own_train = timetable and options.consist is None
-    is_living = load_settings().living_world if options.living_world is None else options.living_world
+    is_planned = bool(timetable and terms_file(timetable).is_file())
+    is_living = (is_planned or load_settings().living_world) if options.living_world is None else options.living_world
     loaded = is_living and bool(places)
     return Start(
         content=content,

@@ -1,7 +1,8 @@
 """Supplies the paths and the trains that services and timetables name, reading each once however often it runs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from common.warnings_log import warn_missing, warn_unusable
 from msts.catalog import consist_files, plain
 from msts.consist import Consist, read_consist
 from msts.content import Content
-from msts.lookup import with_override
+from msts.lookup import bare_name, find_file, with_override
 from msts.path import TrainPath, read_path
 from msts.route import Route
 from simulator.activity.course import Course
@@ -31,8 +32,13 @@ class Road(NamedTuple):
 
 
 class Supplies:
-    def __init__(self, content: Content, route: Route) -> None:
+    def __init__(self, content: Content, route: Route, timetable: Path | None = None) -> None:
+        """A timetable that is kept outside the route may have its paths with it."""
         self.content, self.route = content, route
+        self._path_folders: list[Path] = []
+        if timetable and not timetable.is_relative_to(content.route):
+            tops = (folder.parent for folder in timetable.parents[:2] if folder.name.casefold() == "activities")
+            self._path_folders = [timetable.parent, *tops]
         self.layout = load_layout(content, route)
         self.places = load_places(content, route)
         self.depot = Depot(content, electrified=route.electrified)
@@ -50,9 +56,16 @@ class Supplies:
     def berths(self, name: str) -> list[Berth]:
         return self._by_name.get(plain(name), [])
 
+    def add_berths(self, berths: Iterable[Berth]) -> None:
+        for berth in berths:
+            self._by_name.setdefault(plain(berth.name), []).append(berth)
+
     def road(self, name: str, used_by: Path | str, line: int = 0) -> Road:
         """Raises `ContentError` if the path is missing or unusable."""
-        file = self.content.in_route(f"PATHS/{name}.pat") or self.content.in_route(f"PATHS/{name}")
+        bare = f"{bare_name(name)}.pat"
+        own = (find_file(folder, each) for folder in self._path_folders for each in (bare, f"PATHS/{bare}"))
+        in_route = (self.content.in_route(f"PATHS/{name}{suffix}") for suffix in (".pat", ""))
+        file = next(filter(None, chain(own, in_route)), None)
         if not file:
             raise ContentError(used_by, f"the path {name}.pat is missing", line)
         if file not in self._roads:

@@ -17,6 +17,7 @@ from simulator.passengers.core.network import Cargo
 from simulator.passengers.core.people import CARGO_OF, NOBODY, load_in
 from simulator.passengers.living import MOST_FIGURES, LivingWorld
 from simulator.passengers.queries import Aboard, Calling, Change, Crowd, LetGo, Survey
+from simulator.passengers.takings import TakeTakings, takings
 from simulator.track.sections import points_along
 
 _LOOKS_AHEAD = 6
@@ -33,6 +34,7 @@ def answers_of(world: LivingWorld | None) -> dict[type, Callable[[Any], object]]
         queries.TraceTrack: lambda world, _: _track(world),
         queries.TakeCensus: lambda world, _: views.census(world.travellers, world.clock_s)._asdict(),
         queries.TakeCustom: lambda world, _: _custom(world),
+        TakeTakings: lambda world, _: takings(world),
     }
     return dict.fromkeys(table, lambda asked: world and table[type(asked)](world, asked))
 

@@ -25,6 +25,7 @@ from simulator.passengers.core.rules import Rules
 from simulator.passengers.core.travellers import Travellers
 from simulator.passengers.doors import Stand
 from simulator.passengers.plan import UNBOOKED, WorldPlan
+from simulator.passengers.takings import plan_marks
 from simulator.player import Player
 
 MOST_FIGURES = 240
@@ -101,7 +102,7 @@ class LivingWorld:
         return doors.door_advice(self.player.train, stand, self.clock_s) if stand and self._has_doors() else ""
 
     def marks(self) -> list[Mark]:
-        return self.conductor.ledger.marks()
+        return self.conductor.ledger.marks() + plan_marks(self)
 
     def capacity(self) -> I64:
         """Of the player's train as it is made up now, (cars, cargoes)."""

@@ -28,3 +28,5 @@ class WorldPlan(msgspec.Struct, frozen=True):
     diagrams: tuple[Diagram, ...]
     """By trip."""
     seed: int = 0
+    planned_fares: tuple[int, ...] = ()
+    """By trip, if the timetable is the planner's."""

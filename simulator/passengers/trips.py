@@ -17,7 +17,7 @@ from simulator.activity.course import Course
 from simulator.dispatch.calls import middle_m
 from simulator.dispatch.working import Stop, Working
 from simulator.passengers.capacity import capacities
-from simulator.passengers.core.network import Cargo, Network, Trip
+from simulator.passengers.core.network import Cargo, Network, Stations, Trip
 from simulator.passengers.gazetteer import Gazetteer, load_gazetteer
 from simulator.passengers.overrides import read_overrides
 from simulator.passengers.plan import UNBOOKED, Diagram, WorldPlan
@@ -44,9 +44,9 @@ class _Call(NamedTuple):
 
 
 def enlivened(
-    scenario: Scenario, content: Content, route: Route, seed: int, scales: Sequence[float] | None = None
+    scenario: Scenario, content: Content, route: Route, seed: int, demand: Sequence[float] | None = None
 ) -> Scenario:
-    """It is left as it is if no train could carry anything anywhere. `scales` are as for `network_of`."""
+    """It is left as it is if no train could carry anything anywhere. `demand` is as for `network_of`."""
     gazetteer, player = load_gazetteer(content, route), scenario.trains[0].formation
     exploring = Working(name="Your train", formation=player, legs=scenario.legs, start_s=scenario.clock_s)
     planner, spare = TripPlanner(gazetteer, scenario.layout, route), [each.formation for each in scenario.trains[1:]]
@@ -61,18 +61,25 @@ def enlivened(
     workings = list(scenario.workings)
     for diagram in diagrams if workings and not scenario.task.whole_day else ():
         workings[diagram.working] = _without_dwells(workings[diagram.working], diagram)
-    world = WorldPlan(gazetteer, network_of(gazetteer, content, trips, scales), diagrams, seed)
+    world = WorldPlan(gazetteer, network_of(gazetteer, content, trips, demand), diagrams, seed)
     return msgspec.structs.replace(scenario, world=world, workings=tuple(workings))
 
 
 def network_of(
-    gazetteer: Gazetteer, content: Content, trips: Sequence[Trip], scales: Sequence[float] | None = None
+    gazetteer: Gazetteer, content: Content, trips: Sequence[Trip], demand: Sequence[float] | None = None
 ) -> Network:
-    """`scales` multiply each cargo's supply. With none, it is fitted to the trips."""
+    """`demand` is each cargo's supply a day, over the whole route. With none, it is fitted to the trips."""
     overrides = read_overrides(content.route, [halt.name for halt in gazetteer.halts])
     stations = stations_of(gazetteer, overrides)
-    fitting = fitting_scales(stations, trips) * overrides.busy_percent / 100 if scales is None else np.array(scales)
+    if demand is not None:
+        return Network(with_demand(stations, demand), trips)
+    fitting = fitting_scales(stations, trips) * overrides.busy_percent / 100
     return Network(msgspec.structs.replace(stations, supply_per_day=stations.supply_per_day * fitting[:, None]), trips)
+
+
+def with_demand(stations: Stations, demand: Sequence[float]) -> Stations:
+    scales = np.array(demand) / np.maximum(stations.supply_per_day.sum(axis=1), 1e-9)
+    return msgspec.structs.replace(stations, supply_per_day=stations.supply_per_day * scales[:, None])
 
 
 def _without_dwells(working: Working, diagram: Diagram) -> Working:

@@ -1,0 +1,103 @@
+"""`footplate-run plan ROUTE`: plans a day of services, and prints, draws and exports it.
+
+With `follow`, it stays for the menu, and answers each line of JSON on its input, an `Order`, with a line of its own.
+"""
+
+import functools
+import json
+import sys
+import time
+from pathlib import Path
+
+import msgspec
+
+from common.clock import clock_text
+from common.errors import FatalError, UsageError
+from common.service_plans import DayPlan, Order, Refusal, money_text, span_of, verdict_of
+from common.settings import load_settings
+from common.wording import counted, journey_text
+from demo.install import demo_folder
+from msts import catalog
+from msts.content import Content
+from msts.route import load_route
+from run.plan_route_picture import draw_plan
+from run.report import check_writable, explaining
+from simulator.planner.core.search import best_runs
+from simulator.planner.route.export import check_folder, export
+from simulator.planner.route.planner import RoutePlanner, Search, usual_search
+from simulator.planner.route.showing import day_plan
+
+
+def plan_route(
+    route: str, order: Order, *, seconds: float | None, picture: Path | None, as_json: bool, follow: bool
+) -> None:
+    others, demo = load_settings().content_roots, demo_folder()
+    content = Content(catalog.find_route(route, (*others, demo)), demo, others)
+    if order.export:
+        check_folder(Path(order.export), content)
+    check_writable(picture)
+    started_s = time.process_time()
+    planner = RoutePlanner(content, load_route(content.route))
+    if follow:
+        return _follow(planner)
+    search = usual_search if seconds is None else functools.partial(best_runs, seconds=seconds)
+    plan = _planned(planner, order, started_s, search)
+    if picture:
+        draw_plan(plan, picture)
+    return _print_json(plan) if as_json else _print(plan, content, metric=planner.supplies.route.metric)
+
+
+def _planned(planner: RoutePlanner, order: Order, started_s: float, search: Search = usual_search) -> DayPlan:
+    day = planner.plan(order, search)
+    plan = msgspec.structs.replace(day_plan(planner, day), planning_cpu_s=time.process_time() - started_s)
+    if order.export:
+        with explaining(Path(order.export)):
+            plan = msgspec.structs.replace(plan, timetable=str(export(planner, day, plan, Path(order.export))))
+    return plan
+
+
+def _follow(planner: RoutePlanner) -> None:
+    for line in sys.stdin.buffer:
+        try:
+            _print_json(_planned(planner, msgspec.json.decode(line, type=Order), time.process_time()))
+        except (UsageError, FatalError, msgspec.DecodeError) as error:
+            _print_json(Refusal(str(error)))
+
+
+def _print_json(record: DayPlan | Refusal) -> None:
+    print(json.dumps(msgspec.to_builtins(record), separators=(",", ":")), flush=True)
+
+
+def _print(plan: DayPlan, content: Content, *, metric: bool) -> None:
+    order = plan.order
+    _say(f"{plan.route}: {counted(len(plan.services), 'service')}")
+    for service in plan.services:
+        first, *between, last = service.stops
+        _say()
+        _say(f"{service.number:<3}{first} - {last}: {money_text(service.earnings)}")
+        _say(
+            f"   {service.consist}, {journey_text(service.length_m, metric)}"
+            + f", by {', '.join(between)}" * bool(between)
+        )
+    trains = [train for service in plan.services for train in service.trains]
+    span = ", " + " to ".join(clock_text(time_s)[:5] for time_s in span_of(plan)) if trains else ""
+    idle = len(order.trains) - len(plan.services)
+    lines = {
+        "Homes": ", ".join(order.homes),
+        "Closed": ", ".join(order.closed),
+        "Day": f"{counted(len(trains), 'working')} in slots of {order.slot_min} minutes{span}",
+        "Idle": f"{counted(idle, 'train')} with no free track from a home, or nothing to carry" * bool(idle),
+        "Earnings": money_text(plan.earnings),
+        "Search": verdict_of(plan),
+        "Timetable": plan.timetable,
+        "To drive it": plan.timetable and f'footplate-run drive "{content.route}" --timetable "{plan.timetable}"',
+    }
+    _say()
+    for label, text in lines.items():
+        if text:
+            _say(f"{label:<13}{text}")
+
+
+def _say(text: str = "") -> None:
+    """With no control codes from content."""
+    print("".join(filter(str.isprintable, text)))

@@ -1,0 +1,114 @@
+"""The ways from each halt to the next, in each direction, and which of them are running lines.
+
+A *mark* is a spot and a direction: twice the spot's number, and one more for backward. A *hop* is the best way from one
+mark to another that passes no spot. Costs are in metres, and favour platforms, straight roads and the signalled side.
+"""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from simulator.planner.route.spots import Spot
+from simulator.track.graph import NONE, Place
+from simulator.track.layout import Layout
+
+_DIVERGING_M = 60.0
+_WRONG_WAY_FACTOR = 1.5
+_NO_PLATFORM_M = 1500.0
+_CALL_M = 500.0
+"""A train goes this far out of its way to call somewhere."""
+_AVOIDED_M = 1000.0
+_FURTHEST_M = 150_000.0
+
+
+class Hop(NamedTuple):
+    cost_m: float
+    start: int
+    end: int
+    ways: tuple[int, ...]
+    length_m: float
+
+
+class Hops:
+    def __init__(self, layout: Layout, wrong_ways: Collection[int], spots: Sequence[Spot]) -> None:
+        self.spots, self._layout, self._wrong_ways = spots, layout, wrong_ways
+        self._length_m: list[float] = layout.graph.length_m.tolist()
+        self.places: list[Place] = [spot.place(layout.graph, backward) for spot in spots for backward in (0, 1)]
+        """By mark."""
+        self._on_way: defaultdict[int, list[tuple[float, int]]] = defaultdict(list)
+        for mark, place in enumerate(self.places):
+            self._on_way[place.way].append((place.offset_m, -mark if mark & 1 else mark))
+        stations = {spot.halt for spot in spots if spot.is_platform}
+        self._calling_m = [_NO_PLATFORM_M * (spot.halt in stations and not spot.is_platform) for spot in spots]
+        self._leaving = [list(self._hops_from(mark)) for mark in range(len(self.places))]
+
+    def halt(self, mark: int) -> int:
+        return self.spots[mark >> 1].halt
+
+    def marks_on(self, way: int) -> list[int]:
+        """In order along it."""
+        return [abs(mark) for _, mark in sorted(self._on_way.get(way, ()))]
+
+    def running(self) -> list[Hop]:
+        """Those on the best way from some halt to another. Yards, and loops that no train needs, are left out."""
+        used: set[Hop] = set()
+        for halt in dict.fromkeys(spot.halt for spot in self.spots):
+            came, arrivals = self._tree(halt)
+            for mark in arrivals:
+                while hop := came.pop(mark, None):
+                    used.add(hop)
+                    mark = hop.start
+        return sorted(used, key=lambda hop: hop[1:])
+
+    def through(self, spots: Sequence[int], avoided: Collection[int]) -> list[Hop]:
+        """From the first spot to the last, by any spots of the halts between, but by `avoided` ones only if it must."""
+        best: dict[int, tuple[float, list[Hop]]] = {2 * spots[0] + backward: (0.0, []) for backward in (0, 1)}
+        for spot in spots[1:]:
+            onward = [
+                (hop.end, (cost_m + hop.cost_m + _AVOIDED_M * (hop.end >> 1 in avoided), [*hops, hop]))
+                for mark, (cost_m, hops) in best.items()
+                for hop in self._leaving[mark]
+                if self.halt(hop.end) == self.spots[spot].halt
+            ]
+            best = dict(sorted(onward, key=lambda pair: -pair[1][0]))
+        return min(way for mark, way in best.items() if mark >> 1 == spots[-1])[1]
+
+    def _tree(self, halt: int) -> tuple[dict[int, Hop], list[int]]:
+        """The last hop to each mark, and the mark at which each other halt is first reached."""
+        own = [mark for mark in range(len(self.places)) if self.halt(mark) == halt]
+        queue = sorted((self._calling_m[mark >> 1] + hop.cost_m, hop) for mark in own for hop in self._leaving[mark])
+        came: dict[int, Hop] = {}
+        arrivals: dict[int, int] = {}
+        while queue:
+            cost_m, hop = heapq.heappop(queue)
+            if hop.end not in came and self.halt(hop.end) != halt:
+                came[hop.end] = hop
+                arrivals.setdefault(self.halt(hop.end), hop.end)
+                for following in self._leaving[hop.end] if cost_m < _FURTHEST_M else ():
+                    heapq.heappush(queue, (cost_m + following.cost_m, following))
+        return came, list(arrivals.values())
+
+    def _hops_from(self, mark: int) -> Iterator[Hop]:
+        graph, points, (first, from_m) = self._layout.graph, self._layout.junctions.default_exit, self.places[mark]
+        queue, seen = [(-from_m * self._factor(first), -from_m, (first,))], set[int]()
+        while queue:
+            cost_m, length_m, ways = heapq.heappop(queue)
+            way, marks = ways[-1], self.marks_on(ways[-1])
+            if way in seen:
+                continue
+            seen.add(way)
+            if ahead := marks[marks.index(mark) + 1 :] if way == first else marks:
+                at_m = self.places[ahead[0]].offset_m
+                cost_m, length_m = cost_m + at_m * self._factor(way), length_m + at_m
+                cost_m += self._calling_m[ahead[0] >> 1] - min(_CALL_M, length_m / 2)
+                if self.halt(ahead[0]) != self.halt(mark):
+                    yield Hop(cost_m, mark, ahead[0], ways, length_m)
+                continue
+            cost_m, length_m = cost_m + self._length_m[way] * self._factor(way), length_m + self._length_m[way]
+            for following in set(graph.onward[way].tolist()) - {NONE}:
+                diverges = following != graph.next_way(way, points)
+                heapq.heappush(queue, (cost_m + _DIVERGING_M * diverges, length_m, (*ways, following)))
+
+    def _factor(self, way: int) -> float:
+        return _WRONG_WAY_FACTOR if way in self._wrong_ways else 1.0

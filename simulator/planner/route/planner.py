@@ -1,0 +1,178 @@
+"""`RoutePlanner`: plans days on one route, keeping all that does not change from one plan to the next.
+
+    planner = RoutePlanner(content, route)
+    day = planner.plan(Order(trains=("footplate_unit",) * 2, homes=("Kingsminster",)))
+
+Whatever the order leaves out is chosen to suit the route. A wrong name raises `UsageError`.
+"""
+
+import copy
+import dataclasses
+import math
+import re
+from collections.abc import Callable, Sequence
+
+import msgspec
+import numpy as np
+
+from common.errors import FatalError, UsageError
+from common.service_plans import LONGEST_SLOT_MIN, MOST_TRAINS, SHORTEST_SLOT_MIN, Order
+from msts import catalog
+from msts.content import Content
+from msts.route import Route
+from simulator.activity.supplies import Supplies
+from simulator.passengers.core.day import FIRST_COMERS_S, run_as_booked
+from simulator.passengers.core.network import Network, Trip
+from simulator.passengers.core.rules import Rules
+from simulator.passengers.core.travellers import Travellers
+from simulator.passengers.gazetteer import load_gazetteer
+from simulator.passengers.overrides import read_overrides
+from simulator.passengers.towns import stations_of
+from simulator.passengers.trips import with_demand
+from simulator.planner.core.coarse import CoarseGraph
+from simulator.planner.core.company import Company, Plan
+from simulator.planner.core.search import best_runs
+from simulator.planner.route.fleet import Stock
+from simulator.planner.route.hops import Hops
+from simulator.planner.route.lines import Line, Lines
+from simulator.planner.route.market import FARE_PER_KM, Market
+from simulator.planner.route.rota import Service, services_of
+from simulator.planner.route.slots import Slots
+from simulator.planner.route.spots import find_spots
+
+Search = Callable[[CoarseGraph, Company], Plan]
+
+_USUAL_STEPS = 300_000_000
+_USUAL_STOCK = {False: "footplate_passenger", True: "footplate_mixed"}
+"""By whether stations are few. Both are diesels, which need no wire."""
+_USUAL_TRAINS, _MINUTES_A_TRAIN = (2, 6), 20
+_HOMES_A_TRAIN = 0.8
+
+
+@dataclasses.dataclass(frozen=True)
+class Day:
+    order: Order
+    """With every name as the route spells it, and nothing left out."""
+    plan: Plan
+    services: list[Service]
+    slots: Slots
+    demand: list[float]
+    """By cargo, a day, over the whole route."""
+    fares: list[list[int]]
+    """By service and slot: the coins that it takes if every train runs to time."""
+
+
+def usual_search(graph: CoarseGraph, company: Company) -> Plan:
+    return best_runs(graph, company, steps=_USUAL_STEPS)
+
+
+def greedy_search(graph: CoarseGraph, company: Company) -> Plan:
+    """For comparison: each train in turn takes the best run that the others have left it."""
+    graph, runs = copy.deepcopy(graph), []
+    for number, train in enumerate(company.trains):
+        for run in usual_search(graph, Company(company.stops, [train], company.bonuses)).runs:
+            runs.append(dataclasses.replace(run, train=number))
+            taken = {resource for name in run.edges for resource in graph.edges[name].resources}
+            alike = [name for name, edge in graph.edges.items() if taken.intersection(edge.resources)]
+            graph.update(remove=[*run.edges, *alike])
+    return Plan(tuple(runs), sum(run.revenue for run in runs))
+
+
+class RoutePlanner:
+    def __init__(self, content: Content, route: Route) -> None:
+        """Raises `FatalError` if no track joins two halts."""
+        self.supplies, gazetteer = Supplies(content, route), load_gazetteer(content, route)
+        layout, spots = self.supplies.layout, find_spots(self.supplies, gazetteer)
+        self.lines = Lines(layout.graph, Hops(layout, self.supplies.places.wrong_ways, spots))
+        if not self.lines.by_line:
+            raise FatalError(f"{route.name} has no two stations, sidings or line ends that a train could run between.")
+        overrides = read_overrides(content.route, [halt.name for halt in gazetteer.halts])
+        self.stations, self._busy_percent = stations_of(gazetteer, overrides), overrides.busy_percent
+        self.halts = sorted({halt for line in self.lines.by_line for halt in line})
+        self._whole, self._usual_stock = Market(self.stations, self.lines), _USUAL_STOCK[gazetteer.has_few_stations]
+        self._stock: dict[str, Stock] = {}
+
+    def plan(self, order: Order, search: Search = usual_search) -> Day:
+        if len(order.trains) > MOST_TRAINS:
+            raise UsageError(f"A plan has at most {MOST_TRAINS} trains, and {len(order.trains):,} were named.")
+        if order.slot_min is not None and not SHORTEST_SLOT_MIN <= order.slot_min <= LONGEST_SLOT_MIN:
+            raise UsageError(f"A slot lasts from {SHORTEST_SLOT_MIN} to {LONGEST_SLOT_MIN} minutes.")
+        fleet = [self._stock_named(name) for name in order.trains] or self._usual_fleet()
+        demand = self._whole.demand(fleet, self._busy_percent)
+        homes = list(dict.fromkeys(map(self._halt_named, order.homes))) or self._usual_homes(len(fleet), demand)
+        closed = list(dict.fromkeys(map(self._line_named, order.closed)))
+        lines_min = np.mean([self._lines_min(stock) for stock in fleet], axis=0).tolist()
+        slots = Slots(order.slot_min) if order.slot_min else Slots.to_cover(lines_min, len(fleet))
+        self.lines.set_up(closed, shares_double_track=slots.has_room_for_two)
+        plan = search(self.lines.coarse, Market(self.stations, self.lines, closed).company(fleet, homes, slots, demand))
+        services = services_of(plan.runs, fleet, self.lines)
+        # The search counts time by the running lines, and a way that keeps clear of another train may be slower.
+        longest_min = max((way.leaves_min[-1] for service in services for way in service.ways), default=0)
+        slots = slots if longest_min < slots.minutes else Slots(longest_min // 5 * 5 + 5)
+        order = msgspec.structs.replace(
+            order,
+            trains=tuple(stock.consist for stock in fleet),
+            homes=tuple(self.stations.names[halt] for halt in homes),
+            closed=tuple(map(self.line_name, closed)),
+            slot_min=slots.minutes,
+        )
+        return Day(order, plan, services, slots, demand, self._forecast(services, slots, demand))
+
+    def line_name(self, line: Line) -> str:
+        return " - ".join(self.stations.names[halt] for halt in line)
+
+    def _stock_named(self, name: str) -> Stock:
+        consist = catalog.find_consist(self.supplies.content, name).stem
+        if consist not in self._stock:
+            self._stock[consist] = Stock(self.supplies, self.lines.hops, consist)
+        return self._stock[consist]
+
+    def _halt_named(self, name: str) -> int:
+        return self.halts[catalog.find_name(name, "station", [self.stations.names[halt] for halt in self.halts])]
+
+    def _line_named(self, name: str) -> Line:
+        """With its ends in either order, and any dash between them."""
+        lines = [(line, self.line_name(ends)) for line in self.lines.by_line for ends in (line, line[::-1])]
+        for line, spelling in lines:
+            if spelling == name or _undashed(spelling) == _undashed(name):
+                return line
+        return lines[catalog.find_name(name, "line", [spelling for _, spelling in lines])][0]
+
+    def _lines_min(self, stock: Stock) -> list[float]:
+        """Of the largest part of the route that hangs together."""
+        is_joined = np.isfinite(self._whole.way_m)
+        largest = is_joined[is_joined.sum(axis=1).argmax()]
+        return [minutes for line, minutes in self._whole.minutes(stock).items() if largest[line[0]]]
+
+    def _usual_fleet(self) -> list[Stock]:
+        stock, (fewest, most) = self._stock_named(self._usual_stock), _USUAL_TRAINS
+        count = min(max(round(sum(self._lines_min(stock)) / _MINUTES_A_TRAIN), fewest), most, len(self.lines.by_line))
+        return [stock] * count
+
+    def _usual_homes(self, trains: int, demand: list[float]) -> list[int]:
+        """The busiest halt, then each time the one that is busiest for its distance from those chosen."""
+        sizes = with_demand(self.stations, demand).supply_per_day.sum(axis=0)[self.halts]
+        way_m = self._whole.way_m[np.ix_(self.halts, self.halts)]
+        way_m = np.where(np.isfinite(way_m), way_m, np.mean(way_m[np.isfinite(way_m)]) / trains)
+        homes = [int(sizes.argmax())]
+        while len(homes) < min(math.ceil(_HOMES_A_TRAIN * trains), len(self.halts)):
+            homes.append(int(((sizes + 1e-9) * way_m[homes].min(axis=0)).argmax()))
+        return [self.halts[home] for home in homes]
+
+    def _forecast(self, services: Sequence[Service], slots: Slots, demand: list[float]) -> list[list[int]]:
+        trips = []
+        for service in services:
+            for slot, start_s in enumerate(slots.starts_s):
+                way, capacity = service.ways[slot % 2], tuple(service.stock.capacity.tolist())
+                arrival_s, departure_s = zip(*way.times_s(start_s), strict=True)
+                trips.append(Trip("", way.halts, arrival_s, departure_s, capacity, fare_per_km=FARE_PER_KM))
+        if not trips:
+            return []
+        network = Network(with_demand(self.stations, demand), trips)
+        run_as_booked(travellers := Travellers(network, Rules(), slots.starts_s[0] - FIRST_COMERS_S))
+        fares: list[list[int]] = np.reshape(travellers.accounts.fares, (len(services), -1)).tolist()
+        return fares
+
+
+def _undashed(name: str) -> str:
+    return re.sub(r"\s*[-\u2010-\u2015]\s*", "-", catalog.plain(name))
