@@ -62,6 +62,7 @@ class Screen:
         self._ui, self._choices, self._folders = ui, choices, folders_dialog.FoldersDialog(choices)
         self._heard = ""
         self._readiness, self._preparing_s = 1.0, 0.0
+        self._has_been_ready = False
         self._pages: dict[Page, tuple[Callable[[Desk, Box], None], Picker[Any] | None]] = {
             Page.HOME: (home_page, None),
             Page.FOLDER: (choosing.folder_page, choices.folders),
@@ -103,7 +104,8 @@ class Screen:
         desk.previews.update()
         desk.gallery.tidy()
         self._readiness = readiness
-        self._preparing_s = 0.0 if choices.demo and readiness == 1 else self._preparing_s + min(elapsed_s, 1.0)
+        self._preparing_s += min(elapsed_s, 1.0)
+        self._has_been_ready |= bool(choices.demo) and readiness == 1
         self._rebind()
         is_moving = desk.frames_to_wait > 0 or (desk.wants_focus and not any(self._ui.io.mouse_down))
         desk.frames_to_wait = max(desk.frames_to_wait - 1, 0)
@@ -180,11 +182,11 @@ class Screen:
     def _progress(self) -> tuple[float, str] | None:
         """Of a first run. The kernels report seldom, so the usual time fills the gaps."""
         built, step = (1.0, "") if self._choices.demo else self._choices.demo_progress
-        if not step and self._preparing_s < _SLOW_S:
+        if self._has_been_ready or (not step and self._preparing_s < _SLOW_S):
             return None
         compiled = max(self._readiness, 0.95 * (1 - 0.1 ** (self._preparing_s / _USUAL_FIRST_RUN_S)))
-        lead = "Getting ready, once only" if self.desk.wanted is None else "Your drive starts when this is done"
-        return (built + compiled) / 2, f"{lead}: {step or 'Tuning the physics to this computer'}…"
+        lead = "Getting ready" if self.desk.wanted is None else "Your drive starts when this is done"
+        return min(built, compiled), f"{lead}: {step or 'Tuning the physics to this computer'}…"
 
     def _shortcuts(self) -> None:
         def is_pressed(key: imgui.Key, modifier: int = imgui.Key.mod_ctrl) -> bool:

@@ -12,9 +12,9 @@ from viewer3d.ui.backend import Ui
 
 
 class Player:
-    def __init__(self, ctx, size):
+    def __init__(self, ctx, size, readiness=1.0):
         self.size, self.scale, self.drives = size, screen_scale(size, 1.0), []
-        self.readiness = 1.0
+        self.readiness = readiness
         self.ui, self.target = Ui(ctx), ctx.simple_framebuffer(size)
         self.choices = Choices()
         self.screen = Screen(self.ui, self.choices)

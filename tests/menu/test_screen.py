@@ -27,7 +27,7 @@ def open_menu(desktop):
     except Exception as error:
         pytest.skip(f"no EGL: {error}")
     players = []
-    yield lambda size=(1000, 640): players.append(Player(ctx, size)) or players[-1]
+    yield lambda size=(1000, 640), **more: players.append(Player(ctx, size, **more)) or players[-1]
     for player in players:
         player.ui.release()
     ctx.release()
@@ -94,6 +94,16 @@ def test_drive_pressed_early_starts_when_the_game_is_ready_unless_it_is_called_o
         player.readiness = 1.0
         player.settle()
         assert len(player.drives) == drives
+
+
+def test_a_slow_first_start_has_a_progress_bar_and_the_game_that_stands_by_later_has_none(open_menu):
+    player, lengths_px = open_menu(readiness=0.5), []
+    for readiness in (0.5, 1.0, 0.0):
+        player.readiness = readiness
+        for _ in range(6):
+            player.screen.build(player.target, system_scale=1.0, elapsed_s=1.0, readiness=readiness)
+        lengths_px.append((player.places_coloured(theme.ACCENT)[:, 1] == 118).sum())
+    assert lengths_px == [pytest.approx(888 / 2, abs=10), 0, 0]
 
 
 def test_a_card_and_a_row_are_chosen_by_clicks_and_the_arrows_go_on_from_there(open_menu, install):
