@@ -49,7 +49,7 @@ def _road(scenery: Scenery, road: Highway, survey: Survey) -> None:
     for name, (maker, length_m) in small_things.ROAD_VEHICLES.items():
         scenery.makers[name], scenery.cars[name] = maker, length_m
     scenery.pave_way(road.middle.points(road.middle.every(16)), 2 * LANE_M, surfaces.ASPHALT)
-    scenery.add("road_arch", partial(structures.arch, LANE_M + 1.0), *road.spans)
+    scenery.add("road_arch", partial(structures.arch, LANE_M + 1.0, 512), *road.spans)
     spawner = CarSpawner(road.described.cars_every_s, _ROAD_SPEED_MPS)
     scenery.objects += [Placed(Kind.CAR_SPAWNER, ends[0].pose, "", spawner, on_road=ends) for ends in road.lane_ends]
     for name, lanes in road.crossings.items():

@@ -35,13 +35,13 @@ _RUST: Colour = (92, 66, 52)
 _WEATHERED_WOOD: Colour = (128, 114, 94)
 
 
-def arch(half_width_m: float = 3.25) -> Work:
+def arch(half_width_m: float = 3.25, size_px: int = 1024) -> Work:
     """One span of a viaduct, from the middle of one pier to the middle of the next, under what it carries.
 
     It is a little long, to close the gaps on a curve.
     """
     half_m, radius_m, springing_m, foot_m, x = ARCH_M / 2 + 0.07, 6.8, -8.0, -30.0, half_width_m
-    sheet = Sheet(1024, (-x - 0.8, x + 0.8), (-24, 1.2), (-half_m, half_m), SANDSTONE)
+    sheet = Sheet(size_px, (-x - 0.8, x + 0.8), (-24, 1.2), (-half_m, half_m), SANDSTONE)
     sheet.walls.cover(masonry(SANDSTONE), 7.0)
     sheet.top.cover(masonry(darker(SANDSTONE, 0.9), 0.8), 9.0)
     _voussoirs(sheet.sides, springing_m, radius_m)

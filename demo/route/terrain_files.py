@@ -19,7 +19,7 @@ from msts.tile_names import tile_name
 _PATCHES = 16
 _PATCH_M = TILE_M / _PATCHES
 _DETAIL_M, _MOST_DETAIL_REPEATS = 4.2, 250
-_SQUARES = {TILE_M: (380.0, 700.0), TILE_M / 2: (40.0, 200.0), TILE_M / 4: (-np.inf, 40.0)}
+_SQUARES = {TILE_M: (260.0, 600.0), TILE_M / 2: (24.0, 130.0), TILE_M / 4: (-np.inf, 24.0)}
 """By a square's side: how near the line it is divided in four, and how near it is painted finely."""
 _FINE_PX, _COARSE_PX = 512, 256
 
