@@ -138,7 +138,7 @@ class World(msgspec.Struct, frozen=True):
     pickups: dict[int, Pickup] = {}
     car_spawners: dict[int, CarSpawner] = {}
     platform_sides: dict[int, int] = {}
-    """0x2 for a platform on the left and 0x4 on the right."""
+    """0x2 for a platform on the right and 0x4 on the left, going from its first item to its second."""
     track_items: dict[int, tuple[int, ...]] = {}
     road_items: dict[int, tuple[int, ...]] = {}
 
