@@ -54,7 +54,7 @@ PRESETS = {
         blend_mipmaps=True,
         samples=4,
         shadow_radii_m=(28.0, 120.0, 520.0),
-        cloud_slices=10,
+        cloud_slices=18,
         drops=12_000,
     ),
     Preset.HIGH: Graphics(
@@ -65,7 +65,7 @@ PRESETS = {
         blend_mipmaps=True,
         samples=4,
         shadow_radii_m=(20.0, 70.0, 260.0, 1100.0),
-        cloud_slices=24,
+        cloud_slices=32,
         drops=20_000,
     ),
 }

@@ -32,6 +32,8 @@ _DEEPEST_TWILIGHT_DEG = -8.0
 """Below this the sky keeps its hues and only fades, as light that is scattered once or twice is all but gone."""
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)
 _NIGHT_SKY = np.float32([0.0030, 0.0058, 0.0150]) + np.float32([0.010, 0.014, 0.022]) * (1 - RISE[..., None]) ** 5
+_PALE_HORIZON = np.float32([0.0, 0.04, 0.3]) * (1 - RISE[..., None]) ** 12
+"""The blue of light scattered many times, without which the horizon is greenish by day."""
 _NIGHT_LIGHT = np.array([0.055, 0.080, 0.145], np.float32)
 _MOONLIGHT = np.array([0.125, 0.175, 0.280], np.float32)
 _OVERCAST_HUE = np.array([0.92, 1.01, 1.11], np.float32)
@@ -63,8 +65,6 @@ class Sky(NamedTuple):
     haze_pm: float
     darkness: float
     """0 by day and 1 at night."""
-    shade: Vector
-    """What to multiply a picture's screen colours by, if it was painted for daylight."""
 
     @property
     def to_sun(self) -> Vector:
@@ -94,7 +94,7 @@ def sky_at(heavens: Heavens, air: Air) -> Sky:
     sun_hue = _paler(sun_colour(max(altitude_deg, 1.0)), 0.12)
     above += sun_hue * (0.05 * sun_level * ramp(altitude_deg, 20, 4))  # The golden air round a low sun.
     key, to_light = (sun_hue * sun_level, heavens.to_sun) if sun_level else (_MOONLIGHT * moon, heavens.to_moon)
-    table = table * sky_level + _NIGHT_SKY * night
+    table = table * (sky_level * (1 + _PALE_HORIZON * ramp(altitude_deg, 3, 20))) + _NIGHT_SKY * night
 
     # Cloud turns the sun's light into light from all round.
     gloom = (above + 0.42 * key * max(to_light[1], 0)) * (1 - 0.15 * air.rain + 0.3 * air.lying)
@@ -123,7 +123,6 @@ def sky_at(heavens: Heavens, air: Air) -> Sky:
         1 + (_FAR_BLUE - 1) * (1 - max(grey, ramp(air.visibility_m, 20_000, 3000))),
         haze_pm,
         darkness,
-        tuple(np.sqrt(np.minimum((above + 0.35 * key) * (1.25 - 0.85 * darkness), 1)).tolist()),
     )
 
 

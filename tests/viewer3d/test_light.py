@@ -148,6 +148,18 @@ def test_rain_darkens_the_ground_and_snow_whitens_it_but_not_a_wall(ground):
     assert white[1] == approx(dry[1], abs=15)
 
 
+def test_snow_takes_the_green_from_leaves_but_leaves_a_snow_texture_as_it_is(studio):
+    for name in ("leaves.ace", "Snow/leaves.ace"):
+        studio.texture(name, [[CLEAR, *[(60, 110, 40, 255)] * 7]])
+    tree = shape_model(
+        shape_of(square_level(material=Material("leaves.ace", alpha_test=True, lighting=Lighting.VEGETATION)))
+    )
+    studio.put_model(tree, (-1.2, 0, 5))
+    studio.put_model(tree, (1.2, 0, 5), variants=["Snow"])
+    plain, painted = np.ptp(studio.picture(lying=1.0)[32, [16, 48]], axis=1)
+    assert plain < 25 < 50 < painted
+
+
 @pytest.mark.parametrize("falling", ["rain", "snow"])
 def test_rain_and_snow_are_seen_through_a_cab_s_window_and_never_against_its_wall(studio, falling):
     studio.texture("black.ace", [[(0, 0, 0, 255)]])

@@ -81,7 +81,7 @@ def test_night_is_lit_by_the_moon_and_is_dark_but_not_black():
     night, noon = sky(23.5), sky(12)
     assert night.to_light == night.heavens.to_moon
     assert (night.darkness, noon.darkness) == (1, 0)
-    assert 0.1 < min(night.shade) < max(night.shade) < 0.5 < min(noon.shade)
+    assert (night.from_above / noon.from_above).tolist() == approx([0.15] * 3, abs=0.12)
 
 
 @pytest.mark.parametrize("weather", [Weather.CLEAR, Weather.RAIN])

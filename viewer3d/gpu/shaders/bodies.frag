@@ -19,7 +19,8 @@ void main() {
     vec3 direction = normalize(ray);
     float out_by = length(corner), disc = 1.0 - smoothstep(0.88, 1.06, out_by);
     float glare = pow(max(1.0 - out_by / 14.0, 0.0), 2.0) * 1.5 / (1.0 + 0.45 * out_by);
-    vec3 light = body == 0 ? sun_disc.rgb * (4.0 * disc + 0.8 * glare) : body == 1 ? moon(out_by, disc) : shine * max(1.0 - out_by, 0.0);
+    vec3 light = body == 0 ? sun_disc.rgb * (4.0 * disc + 0.8 * glare) : body == 1 ? moon(out_by, disc) : shine
+        * max(1.0 - out_by, 0.0);
 #if CLOUD_SLICES > 1
     float cover = clouds(direction, 0.5).a;
 #else

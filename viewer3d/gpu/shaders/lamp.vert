@@ -36,7 +36,8 @@ void main() {
         float glow_m = max(radius_m * mix(1.9, 3.5, night), pixels_m * mix(1.0, 1.7, night));
         offset = (eye_right.xyz * corner.x + eye_up.xyz * corner.y) * glow_m;
         // Near to, the lens carries the light and the glow is a faint halo.
-        strength = smoothstep(0.2, 0.85, ahead) * mix(mix(0.3, 0.6, night), 1.0, smoothstep(0.5, 3.0, pixels_m / radius_m));
+        strength = smoothstep(0.2, 0.85, ahead)
+            * mix(mix(0.3, 0.6, night), 1.0, smoothstep(0.5, 3.0, pixels_m / radius_m));
     }
     // A lamp is seen through haze that hides the mast.
     tint = vec4(hue / max(max(hue.r, hue.g), max(hue.b, 0.5)), strength * pow(haze_at(centre).a, 0.4));

@@ -37,7 +37,8 @@ vec4 haze_at(vec3 position) {
 
 // From the sky and the ground.
 vec3 ambient(vec3 normal) {
-    return mix(from_below.rgb, from_above.rgb, 0.62 + 0.38 * normal.y) + from_sunward.rgb * dot(normal, sun_bearing.xyz);
+    return mix(from_below.rgb, from_above.rgb, 0.62 + 0.38 * normal.y) + from_sunward.rgb
+        * dot(normal, sun_bearing.xyz);
 }
 
 vec3 daylight(vec3 normal) {
@@ -65,7 +66,8 @@ vec3 beam_light(vec3 position) {
         float aside = (dot(offset, offset) - along_m * along_m) * narrow * narrow;
         float left = clamp(1.0 - along_m * source.w, 0.0, 1.0);
         float cone = max(1.0 - 0.4 * aside, 0.0);
-        light += beams[index + 2].rgb * (cone * cone * cone * left * clamp(along_m * 0.4, 0.0, 1.0) * min(1.9 * narrow, 0.45));
+        light += beams[index + 2].rgb * (cone * cone * cone * left * clamp(along_m * 0.4, 0.0, 1.0)
+            * min(1.9 * narrow, 0.45));
     }
     return light * 4.6;
 }

@@ -37,14 +37,22 @@ vec3 highlight(int kind, vec3 normal, vec3 to_eye) {
 float snow_on(int kind, vec3 normal) {
 #if defined(ADD) || (defined(PER_VERTEX) && !defined(SPOTLIT))
     float most = 0.0;
-#elif defined(TREES)
-    float most = 0.1;
 #elif defined(TERRAIN) || defined(DECAL)
     float most = 0.93;
 #else
-    float most = kind == NORMAL ? 0.6 : kind == VEGETATION ? 0.1 : 0.0;
+    float most = kind == NORMAL ? 0.6 : 0.0;
 #endif
     return most == 0.0 || variant == SNOW_TEXTURE ? 0.0 : lying_snow * most * smoothstep(0.55, 0.85, normal.y);
+}
+
+// How far leaves that have no winter texture are greyed and dusted with white.
+float frost_on(int kind) {
+    return kind == VEGETATION && variant != SNOW_TEXTURE ? 0.85 * lying_snow : 0.0;
+}
+
+// Of a screen colour. Its brighter texels are the sprays that face the sky.
+vec3 frosted(vec3 texel) {
+    return vec3(0.95, 1.0, 1.0) * min(texel.g * (0.25 + 2.4 * texel.g), 0.8);
 }
 
 // What rain leaves of a surface's brightness.

@@ -39,18 +39,18 @@ Vertex placed() {
 #else
     vec2 away = position.xz;  // It faces the eye, not the screen, so that it holds still as the eye turns.
 #endif
-    position.xz += normalize(vec2(away.y, -away.x) + 1e-4) * (in_uv.x - 0.5) * width_m;
+    vec2 aside = normalize(vec2(away.y, -away.x) + 1e-4) * (in_uv.x - 0.5);
+    position.xz += aside * width_m;
     vertex.tint = linear(1.0 + vertex.normal.x + vertex.normal.y * vec3(1.0, 0.2, -1.0));
     // The side of the crown that is towards the light is brighter.
-    vertex.tint *= 1.0 + (in_uv.x - 0.5) * min(key_light.g, 0.8) * dot(normalize(vec2(away.y, -away.x) + 1e-4), to_light.xz);
+    vertex.tint *= 1.0 + min(key_light.g, 0.8) * dot(aside, to_light.xz);
     vertex = Vertex(position, UP, vertex.tint, VEGETATION, 1.0);
 #elif defined(TERRAIN) || defined(WATER)
     // Distant mountains sink where the true terrain takes over.
     position.y -= is_distant * 900.0 * (1.0 - smoothstep(0.45, 0.95, length(position.xz) / scenery_m));
     vertex.presence = 1.0;
 #else
-    vec3 normal = vertex.normal;
-    vertex.normal = normalize(vec3(dot(in_row_x.xyz, normal), dot(in_row_y.xyz, normal), dot(in_row_z.xyz, normal)) + 1e-6);
+    vertex.normal = normalize(vertex.normal * mat3(in_row_x.xyz, in_row_y.xyz, in_row_z.xyz) + 1e-6);
     vertex.kind = int(in_normal.w) & (NIGHT_ONLY - 1);
     // A part for the night only is drawn a little nearer, clear of the wall behind it, or by day at no size at all.
     if (int(in_normal.w) >= NIGHT_ONLY) position *= max(darkness, underground) > 0.25 ? 0.9993 : 0.0;

@@ -7,7 +7,7 @@ in vec3 gain;
 in vec3 lift;
 #ifdef SPOTLIT
 in vec4 place;
-in float snowy;
+in vec2 snowy;
 #endif
 out vec4 colour;
 
@@ -19,8 +19,12 @@ void main() {
 #if defined(TUNNELS) && !defined(TERRAIN) && !defined(TREES)
     open = place.w < 0.0 ? 1.0 : open_air(place.xyz);
 #endif
-    seen = (place.w < 0.0 ? texel.rgb : mix(moonlit(texel.rgb), vec3(0.05 + texel.g), snowy)) * gain;
-    seen = sqrt(linear(seen) * max(open, TUNNEL_GLIMMER) + linear(texel.rgb) * spotlight(place.xyz, open) * max(place.w, 0.0));
+#if defined(TREES) || defined(CUTOUT) || defined(BLEND_CORE) || defined(BLEND)
+    texel.rgb = mix(texel.rgb, frosted(texel.rgb), snowy.y);
+#endif
+    seen = (place.w < 0.0 ? texel.rgb : mix(moonlit(texel.rgb), vec3(0.05 + texel.g), snowy.x)) * gain;
+    seen = sqrt(linear(seen) * max(open, TUNNEL_GLIMMER) + linear(texel.rgb) * spotlight(place.xyz, open)
+        * max(place.w, 0.0));
     added *= open;
 #endif
 #ifdef ADD

@@ -10,7 +10,7 @@ out vec2 detail_uv;
 #endif
 #ifdef SPOTLIT
 out vec4 place;  // w: how strongly headlights show on it, or -1 if it glows.
-out float snowy;
+out vec2 snowy;  // By snow, and by frost.
 #endif
 
 void main() {
@@ -19,7 +19,8 @@ void main() {
     vec3 light = light_on(vertex.kind, vertex.normal, -vertex.position / max(length(vertex.position), 0.01), 1.0);
     float snow = snow_on(vertex.kind, vertex.normal), usual = variant == SNOW_TEXTURE ? 0.9 : 0.55;
     bool glowing = glows(vertex.kind);
-    vec3 scale = (glowing ? vec3(1.05) : light * vertex.tint * (dryness(vertex.normal) + 1.5 * snow)) * (air.a * usual * usual);
+    vec3 scale = (glowing ? vec3(1.05) : light * vertex.tint * (dryness(vertex.normal) + 1.5 * snow))
+        * (air.a * usual * usual);
     vec3 added = air.rgb + SNOW * light * (glowing ? 0.0 : 0.8 * air.a * snow * snow * snow);
     // The straight line through the true colours of a black texel and of a usual one.
     lift = tone(added);
@@ -30,7 +31,7 @@ void main() {
 #endif
 #ifdef SPOTLIT
     place = vec4(vertex.position, glowing ? -1.0 : air.a * (0.8 + 2.0 * snow));
-    snowy = min(1.3 * snow, 1.0);
+    snowy = vec2(min(1.3 * snow, 1.0), frost_on(vertex.kind));
 #endif
     gl_Position = view_projection * vec4(vertex.position, 1.0);
 }

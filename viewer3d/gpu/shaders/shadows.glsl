@@ -3,8 +3,7 @@
 uniform sampler2DShadow shadow_map;
 
 vec3 in_cascade(int index, vec3 position) {
-    vec4 place = vec4(position, 1.0);
-    return vec3(dot(cascades[3 * index], place), dot(cascades[3 * index + 1], place), dot(cascades[3 * index + 2], place));
+    return vec4(position, 1.0) * mat3x4(cascades[3 * index], cascades[3 * index + 1], cascades[3 * index + 2]);
 }
 
 float cascade_light(int index, vec3 position, vec3 normal) {

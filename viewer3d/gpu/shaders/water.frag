@@ -32,5 +32,6 @@ void main() {
     float aligned = max(dot(mirrored, to_light.xyz), 1e-4);
     vec3 glint = key_light.rgb * sunlit * (6.0 * pow(aligned, 500.0) + 0.25 * pow(aligned, 40.0)) * (0.15 + fresnel);
     vec4 air = haze_at(position);
-    colour = vec4(tone((mix(body * light_on(NORMAL, UP, to_eye, sunlit), sky, fresnel) + glint) * air.a + air.rgb), 1.0);
+    colour = vec4(tone((mix(body * light_on(NORMAL, UP, to_eye, sunlit), sky, fresnel) + glint) * air.a + air.rgb),
+        1.0);
 }

@@ -14,6 +14,7 @@ void main() {
     vec3 position = vertex.position + vertex.normal * (drawn_m - radius_m);
     float open = open_air(position);
     vec3 light = 0.6 * even_light() * open + 0.5 * spotlight(position, open);
-    tint = vec4(shown(textureLod(image, in_uv, 0.0).rgb, light, position), vertex.presence * pow(radius_m / drawn_m, 0.7));
+    tint = vec4(shown(textureLod(image, in_uv, 0.0).rgb, light, position), vertex.presence
+        * pow(radius_m / drawn_m, 0.7));
     gl_Position = view_projection * vec4(position, 1.0);
 }
