@@ -32,7 +32,7 @@ def plan_boards(files: Sequence[Path], seconds: float | None, picture: Path | No
             limit_s = _USUAL_SECONDS if seconds is None else seconds
             plan = HexMap(board.hexes).best_runs(board.company, board.trains, board.bonuses, seconds=limit_s)
         except FatalError as error:
-            raise ContentError(file, f"{error} Lay fewer `paths`.") from None
+            raise ContentError(file, f"{str(error).rstrip('.')}, at `hexes`") from None
         search_cpu_s = round(time.process_time() - started_s, 5)
         runs = [{"train": r.train, "revenue": r.revenue, "stops": r.stops, "paths": paths_of(r)} for r in plan.runs]
         totals = {"revenue": plan.revenue, "bound": plan.bound, "proven": plan.proven}

@@ -7,7 +7,6 @@ starred at the sides and the edges across borders are not, so a train that reach
 """
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from simulator.planner.boards.board import NEUTRAL, Bonus, Hex, Stop, Train
 from simulator.planner.core import company as core

@@ -58,7 +58,8 @@ class Case:
 
     def solve(self) -> list["Case"]:
         """Returns its two halves if it is still open and can be split."""
-        offers = self._offers.only(~(self._offers.track & self._closed[self._offers.train]).any(axis=1))
+        barred = np.bitwise_or.reduce(self._offers.track & self._closed[self._offers.train], axis=1)
+        offers = self._offers.only(barred == 0)
         market = Market(self._finder.network.track_count, len(self._closed), self._triples, offers)
         for rounds_left in reversed(range(_MOST_ROUNDS)):
             before = self._finder.budget.steps

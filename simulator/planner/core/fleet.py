@@ -55,7 +55,9 @@ class Fleet:
             track[train], revenue[train] = offers.track[0], offers.revenue[0]
             offers = offers.only((offers.train != train) & ~(offers.track & track[train]).any(axis=1))
         self.propose(track, revenue)
-        for train in sorted(range(len(track)), key=lambda train: -_ceiling(self.kinds[train])) if finder else ():
+        if finder is None:
+            return
+        for train in sorted(range(len(track)), key=lambda train: -_ceiling(self.kinds[train])):
             others = np.bitwise_or.reduce(track) ^ track[train]
             runs = finder.best(self.kinds[train], others, finder.free, revenue[train] + MARGIN, GLANCE_STEPS)
             if len(runs.revenue):

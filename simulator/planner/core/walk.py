@@ -246,7 +246,7 @@ def walk(
     With `rising`, each run must beat the last, and the list keeps the newest.
     """
     first, head, claims, goes_on, leads_back = darts
-    gain, loose, score, order, finish = outlook
+    gain, _, score, order, finish = outlook
     levels, taken, progress = trail.levels, trail.claims, trail.progress[0]
     _, counts, values, shares, first_bonus, bonus_needs, bonus_values = kind
     once, twice, triple_prices = triples

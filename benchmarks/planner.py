@@ -1,0 +1,60 @@
+"""How fast the revenue planner proves the boards that `FOOTPLATE_TEST_BOARDS` holds, and how fast a tile is laid."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from benchmarks.unit import Result
+from simulator.planner.boards.board import read_board
+from simulator.planner.boards.hex_map import HexMap
+
+_HARDEST, _LARGEST = "whatif-1817-1", "made-huge-2"
+_PEER_UNIT_S = 0.115
+
+
+def measure(content: Path, unit_s: float) -> list[Result]:
+    files = sorted(Path(os.environ["FOOTPLATE_TEST_BOARDS"]).glob("*.json"))
+    command = [sys.executable, "-m", "run", "plan", *map(str, files), "--json"]
+    entries = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    units = {}
+    for file, entry in zip(files, entries, strict=True):
+        if (entry["revenue"], entry["proven"]) != (json.loads(file.read_bytes())["best"]["revenue"], True):
+            raise RuntimeError(f"{file.name} is not solved")
+        units[file.stem] = entry["search_cpu_s"] / unit_s
+    hardest = units.pop(_HARDEST)
+    hard = [units.pop(name) for name in list(units) if name.startswith(("whatif", "made"))]
+    shares = _update_shares(files[0].with_stem(_LARGEST))
+    return [
+        Result("Real positions, median", statistics.median(units.values()), "U", peer=0.004 / _PEER_UNIT_S),
+        Result("Real positions, worst", max(units.values()), "U", 0.45, 0.105 / _PEER_UNIT_S),
+        Result(f"{len(hard)} hard boards together", sum(hard), "U", 18, 4.3 / _PEER_UNIT_S),
+        Result(_HARDEST, hardest, "U", 175, 44.7 / _PEER_UNIT_S),
+        Result(f"Laying a tile on {_LARGEST}, mean", 100 * statistics.mean(shares), "% of a rebuild", target=10),
+        Result("The same, worst", 100 * max(shares), "% of a rebuild"),
+    ]
+
+
+def _update_shares(file: Path) -> list[float]:
+    """Each tile in turn is taken up, and laid again."""
+    hexes, rebuilds_s, updates_s = read_board(file).hexes, [], []
+    for _ in range(5):
+        started_s = time.process_time()
+        laid = HexMap(hexes)
+        rebuilds_s.append(time.process_time() - started_s)
+    for tile in hexes:
+        times_s = []
+        for _ in range(3):
+            laid.lay(replace(tile, paths=(), stops=()))
+            started_s = time.process_time()
+            laid.lay(tile)
+            times_s.append(time.process_time() - started_s)
+        updates_s.append(statistics.median(times_s))
+    if laid.graph != HexMap(hexes).graph:
+        raise RuntimeError("the updated graph differs from a rebuilt one")
+    return [update_s / statistics.median(rebuilds_s) for update_s in updates_s]
