@@ -10,6 +10,7 @@ from common.conditions import Season
 from demo import standins
 from demo.art import lights, signs, surfaces, trees
 from demo.folder import prepared, save_model, save_texture
+from demo.models.points_lever import points_lever
 from demo.route.buildings import masonry
 from demo.route.country import BIRCH, BUSH, OAK, PARSLEY, PINE, SPRUCE, WILLOWHERB, Species
 from demo.route.structures import buffer_stop
@@ -48,6 +49,7 @@ def write_shared_files(root: Path) -> None:
     for name, painted in _PAINTERS.items():
         save_texture(root / name, painted())
     save_model(root / standins.BUFFER_STOP_SHAPE, root / _TEXTURES, buffer_stop().model)
+    save_model(root / standins.POINTS_LEVER_SHAPE, root / _TEXTURES, points_lever())
     write_track_profile(prepared(root / standins.TRACK_PROFILE), track_profile())
     write_global_track(root)
     write_track_shapes(root / "GLOBAL" / "SHAPES")

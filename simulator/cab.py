@@ -10,11 +10,11 @@ from physics.controls import Control
 from physics.driving import forces
 from simulator.queries import LineAhead, Readings, TrainForces
 from simulator.snapshot import Cab, PointsAhead
-from simulator.track.stretch import SIGHT_M, Stretch
+from simulator.track.hands import right_exit
+from simulator.track.stretch import SIGHT_M
 from simulator.track.track import Track
 from simulator.trains.train import Train
 
-_ROADS_APART_M = 25.0
 """How far past the toe the two roads of a junction are compared, to tell left from right."""
 _LONGEST_LINE_M = 2_000_000.0
 _MOST_LINE_POINTS = 1_000_000
@@ -120,10 +120,5 @@ class CabView:
 def right_hand_exit(track: Track, junction: int) -> int:
     """As seen from the toe."""
     if junction not in track.right_hand_exits:
-        layout, graph = track.layout, track.layout.graph
-        trunk = int(np.flatnonzero((graph.junction == junction) & (graph.trailing_exit < 0))[0])
-        roads = [Stretch(layout, (trunk, way), -float(graph.length_m[trunk])) for way in graph.onward[trunk].tolist()]
-        (first_m, ahead), (second_m, _) = (road.points_at(_ROADS_APART_M) for road in roads)
-        east_m, _, north_m = second_m - first_m
-        track.right_hand_exits[junction] = int(east_m * ahead[2] - north_m * ahead[0] > 0)
+        track.right_hand_exits[junction] = right_exit(track.layout, junction)
     return track.right_hand_exits[junction]

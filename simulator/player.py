@@ -33,6 +33,7 @@ class Player:
 
     def __init__(self, scenario: Scenario, railway: Railway, duty: Duty, messages: Messages) -> None:
         self.railway, self.duty, self.fuel_points = railway, duty, scenario.fuel_points
+        self.platforms = scenario.world.gazetteer.platforms if scenario.world else ()
         self.pilot = Shift(railway, duty, messages) if duty.run else Exploration(scenario, railway, duty, messages)
         self.autopilot = None
         self.refuelling = False

@@ -14,6 +14,7 @@ import numpy as np
 from common.arrays import F64
 from simulator import commands
 from simulator.cab import right_hand_exit
+from simulator.passengers.gazetteer import Platform, beside
 from simulator.player import Player
 from simulator.queries import Query
 from simulator.trains.train import Train
@@ -21,6 +22,8 @@ from simulator.trains.train import Train
 POINTS_REACH_M = 10.0
 _COUPLING_REACH_M = 5.0
 _BESIDE_TRACK_M = 4.5
+_PLATFORM_EDGE_M, _PLATFORM_BACK_M, _PLATFORM_RISE_M = 1.5, 6.0, 0.8
+"""Routes give only a platform's track and side, so every one is taken to be of the usual width and height."""
 _OTHER_LEVEL_M = 6.0
 """Further above or below than this, a track is on a bridge or in a tunnel."""
 _NO_SUCH_CAR = "There is no such car"
@@ -68,7 +71,7 @@ class LookRound(Query[AtHand], frozen=True):
 
 
 class FindRails(Query[float | None], frozen=True):
-    """The height of the track that a place is beside, if any."""
+    """The height of the track that a place is beside, if any, or of the platform that it is on."""
 
     point_m: tuple[float, float, float]
 
@@ -85,9 +88,19 @@ def look_round(player: Player, request: LookRound) -> AtHand:
 
 
 def find_rails(player: Player, request: FindRails) -> float | None:
-    layout = player.railway.track.layout
-    place = layout.locate(np.array(request.point_m), _BESIDE_TRACK_M)
-    return float(layout.pose_at(place)[0][1]) if place else None
+    layout, point_m = player.railway.track.layout, np.array(request.point_m)
+    is_raised = any(_is_on(each, point_m) for each in player.platforms) and not layout.locate(point_m, _PLATFORM_EDGE_M)
+    place = layout.locate(point_m, _PLATFORM_BACK_M if is_raised else _BESIDE_TRACK_M)
+    return float(layout.pose_at(place)[0][1]) + _PLATFORM_RISE_M * is_raised if place else None
+
+
+def _is_on(platform: Platform, point_m: F64) -> bool:
+    line_m = platform.line_m
+    if math.dist(line_m[0], point_m) > len(line_m) * math.dist(line_m[0], line_m[1]) + _PLATFORM_BACK_M:
+        return False
+    away_m, (east, north) = beside(line_m, point_m)
+    off_east_m, _, off_north_m = point_m - line_m[np.linalg.norm(line_m - point_m, axis=1).argmin()]
+    return away_m < _PLATFORM_BACK_M and bool(platform.side * (off_east_m * north - off_north_m * east) >= 0)
 
 
 def _beside(train: Train, point_m: F64) -> tuple[float, NearCar] | None:

@@ -9,9 +9,11 @@ _ROADS_APART_M = 25.0
 
 
 def right_exit(layout: Layout, junction: int) -> int:
-    """As seen from the toe."""
+    """As seen from the toe. A junction that a damaged database joins to no track is given exit 1."""
     graph = layout.graph
-    trunk = int(np.flatnonzero((graph.junction == junction) & (graph.trailing_exit < 0))[0])
+    if not len(trunks := np.flatnonzero((graph.junction == junction) & (graph.trailing_exit < 0))):
+        return 1
+    trunk = int(trunks[0])
     roads = [Stretch(layout, (trunk, way), -float(graph.length_m[trunk])) for way in graph.onward[trunk].tolist()]
     (first_m, ahead), (second_m, _) = (road.points_at(_ROADS_APART_M) for road in roads)
     east_m, _, north_m = second_m - first_m

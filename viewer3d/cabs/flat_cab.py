@@ -21,8 +21,8 @@ from viewer3d.cabs.spots import Spot, halos, is_hinted
 from viewer3d.moment import Moment
 from viewer3d.things import Things
 
-_SWING_R = 0.15
-"""Looking aside by this much brings the next view."""
+_SWING_R = 0.05
+"""Looking aside by this much, which a tap of a key does, brings the next view."""
 _REST_S = 0.2
 _BACKLIGHT_GLOW = 0.75
 _SMALLEST_HALO, _SHORTEST_TRAVEL, _SHORTEST_FADE = 20.0, 50.0, 160.0

@@ -28,6 +28,8 @@ class Keyboard:
         self._meanings = functools.cache(functools.partial(meanings, overrides))
         self._held: dict[str, str] = {}
         """By key, the id that it stood for when it went down, whatever Shift has done since. A modifier is its own."""
+        self._tapped: set[str] = set()
+        """Ids pressed since the last frame. They steer for one, even if they were let go within it."""
 
     def hear(self, event: KeyEvent, situation: Situation) -> Command | Action | Elsewhere | str | None:
         if not event.pressed:
@@ -36,6 +38,7 @@ class Keyboard:
         id_ = self._id_of(event.chord, situation)
         self._held[event.key] = id_ or event.key
         if id_:
+            self._tapped.add(id_)
             return EFFECTS[id_].down if id_ in EFFECTS else id_
         others = (self._id_of(event.chord, situation._replace(engine=engine)) for engine in ENGINES)
         return next((Elsewhere(BINDINGS[other].does) for other in others if other), None)
@@ -45,7 +48,8 @@ class Keyboard:
         drag = inputs.drag if in_cab or any(inputs.drag) else inputs.left_drag
         pace = next((pace for key, pace in _PACES.items() if key in self._held), 1.0)
         sticks = inputs.sticks or Sticks()
-        return Steering(real_s, frozenset(self._held.values()), pace, drag, inputs.scroll, sticks)
+        held, self._tapped = self._tapped.union(self._held.values()), set()
+        return Steering(real_s, held, pace, drag, inputs.scroll, sticks)
 
     def _id_of(self, chord: str, situation: Situation) -> str:
         known = self._meanings(situation)

@@ -10,7 +10,7 @@ from viewer3d.roles.steering import Steering
 from viewer3d.roles.subject import Subject
 
 _EYE_HEIGHT_M = 2.2
-"""Above the ground or the foot of the ballast. He is tall, so as to see over the edge of a platform."""
+"""Above the ground or the foot of the ballast. He is tall, so as to see over a platform that nothing marks."""
 _WALK_MPS = 3.0
 _HIGHEST_STEP_M = 2.5
 _STRIDE_M = 0.7

@@ -105,6 +105,7 @@ def fit_out(land: Land, world: World, objects: Objects) -> Fitted:
             fitter.add_crossing(row)
     fitter.add_plain_signals()
     fitter.animate()
+    fitter.add_levers()
     return fitter.fitted()
 
 

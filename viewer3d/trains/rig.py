@@ -78,6 +78,8 @@ class Rig(msgspec.Struct, frozen=True):
     landmarks: Landmarks
     pantograph_tops_m: tuple[float, ...] = ()
     """At each phase of rising."""
+    lights_up: bool = False
+    """It has windows that are lit at night."""
 
     def under_wire(self, height_m: float) -> "Rig":
         """With its pantograph stopping at a wire so far above the shape's origin."""

@@ -1,7 +1,7 @@
 """Turns a train's snapshot into placements, lamps and smoke, from tables that change only with its make-up."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -11,11 +11,12 @@ from viewer3d.scene import Scene, joined
 from viewer3d.trains.car_viewers import CarShape, shapes_of
 from viewer3d.trains.lamp_tables import lamp_tables
 from viewer3d.trains.lamps import shine
-from viewer3d.trains.loading import wanted_for
+from viewer3d.trains.loading import unlit, wanted_for
 from viewer3d.trains.posing import FITTING, place_shapes, stand_cars
 from viewer3d.trains.rig import NODE
 from viewer3d.trains.smoke import Smoke, emit
 from viewer3d.trains.vents import vents_of
+from viewer3d.wanted import Wanted
 
 _SMALLEST_WHEEL_M = 0.05
 
@@ -36,9 +37,10 @@ class Fittings:
         self.shares = np.full(len(rows) + self.rows["nodes"].sum(), np.nan)
         self._files = [shape.file for _, shape in shapes if shape.file in loaded]
 
-    def renumber(self, scene: Scene) -> None:
-        """Loading another train's shape may have moved these among the scene's models."""
-        self.rows["model"] = [scene.rigged[file][0] for file in self._files]
+    def renumber(self, scene: Scene, instead: Mapping[str, Wanted]) -> None:
+        """Loading any shape may move these among the scene's models. `instead` are drawn once they are loaded."""
+        swaps = {file: other.file for file, other in instead.items() if other.file in scene.rigged}
+        self.rows["model"] = [scene.rigged[swaps.get(file, file)][0] for file in self._files]
 
 
 class TrainViewer:
@@ -46,10 +48,10 @@ class TrainViewer:
 
     def __init__(self, cars: tuple[CarLook, ...], smoked_until_s: float = -math.inf) -> None:
         self.cars, self.smoked_until_s = cars, smoked_until_s
-        self.wanted = wanted_for(cars)
+        self.wanted = self._own = wanted_for(cars)
         self._shapes = [(car, shape) for car, look in enumerate(cars) for shape in shapes_of(look)]
         self._length_m = sum(car.size_m[2] for car in cars)
-        self._rigged, self._loaded = -1, -1
+        self._fitted_for, self._loaded = (-1, False), -1
         self._fitted_at_s = -math.inf
         self._fittings = Fittings(cars, (), Scene())
         self._poses: Records | None = None
@@ -74,14 +76,17 @@ class TrainViewer:
     def fit(self, scene: Scene, clock_s: float) -> None:
         self._elapsed_s, self._fitted_at_s = min(abs(clock_s - self._fitted_at_s), 1e3), clock_s
         self._rolled_m = self._train.rolled_m + self._train.speed_mps * self._pending_s
-        if self._rigged == len(scene.rigged):
+        is_parked = not self._train.doings["manned"][0]
+        if self._fitted_for == (len(scene.rigged), is_parked):
             return
-        self._rigged, self._interior = len(scene.rigged), None
-        if self._loaded == (loaded := sum(each.file in scene.rigged for each in self.wanted)):
-            self._fittings.renumber(scene)
-        else:
+        self._fitted_for, self._interior = (len(scene.rigged), is_parked), None
+        if self._loaded != (loaded := sum(each.file in scene.rigged for each in self._own)):
             self._loaded = loaded
             self._build_tables(scene)
+        parked = (shape for _, shape in self._shapes if is_parked and shape.file in scene.rigged)
+        dark = {shape.file: unlit(shape) for shape in parked if scene.rigged[shape.file][1].lights_up}
+        self.wanted = self._own.union(dark.values())
+        self._fittings.renumber(scene, dark)
 
     def _build_tables(self, scene: Scene) -> None:
         self._fittings = Fittings(self.cars, self._shapes, scene)

@@ -129,3 +129,14 @@ def test_the_demos_3d_wipers_swing_and_the_cab_can_be_hidden(demo_content):
     assert np.abs(bench.wait(0.7).things.interior[0]["rotation"] - at_rest).max() > 0.5
     bench.cab.toggle_panel()
     assert (bench.frame().shown, bench.things.interior) == (None, ())
+
+
+def test_the_fireman_has_the_other_seat_of_the_3d_cab_and_the_engineer_keeps_his_choice(tmp_path, demo_content):
+    bench = Bench(solid_engine(tmp_path), demo_content)
+    bench.stance = bench.stance._replace(fireman=True)
+    assert bench.wait(0.2).things.interior
+    fireman_m = bench.aim.eye_m[0]
+    bench.stance = bench.stance._replace(fireman=False)
+    assert not bench.wait(0.2).things.interior
+    bench.cab.switch_kind()
+    assert bench.wait(0.2).aim.eye_m[0] == -fireman_m

@@ -21,7 +21,7 @@ from msts.terrain import Terrain, TerrainShader, upright_uvs
 from msts.terrain_writer import write_terrain
 from msts.texture_variants import NIGHT
 from msts.tile_names import tile_name
-from msts.track_database import write_track_database
+from msts.track_database import NodeKind, write_track_database
 from msts.track_items import ITEM, ItemKind, TrackItems
 from msts.track_sections import Arc, write_route_sections
 from msts.world import world_name, write_world
@@ -105,7 +105,7 @@ def test_blades_move_over_when_the_points_are_thrown_and_are_not_drawn_twice(mak
 def test_flagged_scenery_loops_at_its_own_rate_and_other_scenery_stands_still(make):
     tile, viewer = scenery(make([Kind.STATIC, Kind.STATIC], flags=[ANIMATED, 0])), SignalViewer()
     assert [slid_m(viewer, tile.workings, clock_s) for clock_s in (0, 0.25, 1.5)] == approx([0, 0.25, 0.5], abs=1e-4)
-    assert len(tile.workings.movers) == 2
+    assert tile.workings.movers["loops"].sum() == 1
 
 
 @pytest.mark.parametrize(
@@ -202,3 +202,34 @@ def test_distant_hills_stand_where_their_file_says_and_are_loaded_only_within_th
     assert model.radius_m > 8192 * math.sqrt(2)
     streaming.follow(Focus((-20_000, 0), (-20_000, 0)))
     assert not len(streaming.scene.distant)
+
+
+@pytest.mark.parametrize("right_exit", [0, 1])
+def test_points_with_no_shape_get_a_lever_that_leans_to_the_side_that_is_set(make, right_exit):
+    setting, rails = make(), Plan()
+    trunk = rails.track(300)
+    straight, curve = rails.track(300, after=trunk), rails.track((40, 0.005), after=trunk)
+    rails.junction(backward(trunk), *(forward(straight), forward(curve))[:: 1 if right_exit else -1])
+    database = rails.database()
+    database.nodes["angles_r"][:, 1] = math.pi
+    write_track_database(setting.content.route / "r.tdb", database)
+    arcs = {0: Arc(300.0, 0.0), 1: Arc(300.0, 0.0), 2: Arc(40.0, 0.005)}
+    write_route_sections(setting.content.route / "tsection.dat", arcs, {})
+    tile, viewer = scenery(setting), SignalViewer()
+    workings, shapes = tile.workings, tile.objects.shapes
+    (lever,) = jobs.load_shapes(setting, [shapes[workings.movers["placement"]["model"][0]]])
+    weight_m = max(lever.vertices["position"], key=lambda point_m: point_m[1])
+    for exit_ in (0, 1):
+        points = np.array([exit_], np.uint8)
+        stand, arm = viewer.placements(workings, np.empty(0, np.int32), {}, 9 * exit_, is_day=True, points=points)[0]
+        assert stand["position"] == approx([0, 0, 300], abs=0.01)
+        east_m = (arm["position"] + arm["rotation"] @ weight_m)[0]
+        assert (east_m - 2.3) * (1 if exit_ == right_exit else -1) > 0.15  # Its pivot is 2.3 m from the line.
+
+
+def test_a_junction_that_is_joined_to_no_track_costs_nothing_else(make):
+    setting, rails = make(), Plan()
+    rails.track(300)
+    rails._node(NodeKind.JUNCTION)
+    write_track_database(setting.content.route / "r.tdb", rails.database())
+    assert any(len(model.vertices) for model in scenery(setting).models)

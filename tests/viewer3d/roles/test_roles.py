@@ -11,7 +11,7 @@ from run.saving import Saver, start_recording
 from run.simulation import build_simulator
 from run.start import StartOptions, resolve_start
 from simulator.commands import ChangeCab, TakeOver, Uncouple
-from simulator.queries import ListTrains
+from simulator.queries import ListTrains, ReadInstruments
 from tests.simulator.runs import WAGON, set_controls, set_off
 from tests.viewer3d.roles.stage import COACH, ENGINE, FRAME_S, Stage
 from viewer3d.inputs import Sticks
@@ -236,3 +236,31 @@ def test_whatever_is_pressed_no_camera_goes_under_the_ground_or_gets_lost(seed, 
         stage.frame(0.3, drag=(chance.uniform(-0.3, 0.3), chance.uniform(-0.3, 0.3)), scroll=chance.randint(-1, 1))
     assert np.isfinite(stage.trail).all()
     assert all(y > hills(x, z) + 0.5 for x, y, z in stage.trail)
+
+
+def test_zooming_in_on_the_way_somewhere_never_turns_the_view_inside_out():
+    stage = Stage(role=6).press("Page Down").frame(scroll=30).tap("End")
+    fields_r = [stage.frame(scroll=30).viewer.view.field_of_view_r for _ in range(20)]
+    assert min(fields_r) >= 0.1
+
+
+def test_a_tap_that_falls_between_two_frames_still_steers_for_one():
+    stage = Stage(role=6).press("Page Down")
+    heading_r = stage.viewer.view.heading_r
+    turned_r = stage.tap("Alt+Right").viewer.view.heading_r
+    assert turned_r > heading_r + 0.03
+    assert stage.frame().viewer.view.heading_r == turned_r
+
+
+def test_a_car_that_is_no_engine_has_no_instruments():
+    simulator = Stage().simulator
+    assert [bool(simulator.query(ReadInstruments(car))) for car in (0, 1, 9)] == [True, False, False]
+
+
+def test_he_stands_on_a_platform_and_on_the_ballast_across_the_train_from_it(demo_content):
+    """The demo's platforms are 1.24 m above the foot of the ballast, and the tutorial's is on the driver's side."""
+    options = StartOptions(str(demo_content / "ROUTES" / "VALE"), activity="1_tutorial", living_world=True)
+    stage = Stage(simulator=build_simulator(resolve_start(options)), ground=lambda x, z: -math.inf, hud=False)
+    line_m = stage.snapshot.trains[0].bogie_position_m[0, 0, 1]
+    assert stage.press("1", "Page Down").eye[1] - line_m - 1.24 == approx(1.7, abs=0.15)
+    assert stage.press("9", "Page Down").eye[1] - line_m == ON_FOOT_M

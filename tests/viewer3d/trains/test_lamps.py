@@ -14,6 +14,7 @@ from msts.stock_looks import Conditions, steady_light
 from simulator.snapshot import CarLook
 from tests.msts.stock_records import wagons
 from tests.viewer3d.trains.siding import EYE, Siding, write_car
+from viewer3d.model import NIGHT_ONLY
 from viewer3d.moment import Stance, Where
 from viewer3d.scene import joined
 from viewer3d.things import BEAM
@@ -158,3 +159,15 @@ def test_the_velaro_has_its_three_headlights_where_its_file_puts_them(demo_conte
     assert all(place in places for place in ([0, 2, 11.5], [-0.42, 1.47, 12.23], [0.42, 1.47, 12.23]))
     assert (beams(siding)["position"][0] - EYE) == approx((0, 3.75, 7.61))
     assert "red" in colours(siding.glows(eye=SOUTH))
+
+
+def test_a_coach_s_windows_are_lit_only_while_somebody_drives_its_train(demo_content):
+    siding = Siding(demo_content, "coach")
+
+    def lit_windows_m(manned):
+        siding.set(manned=manned).things()
+        siding.things()
+        model = list(siding.loaded.values())[siding.things().placements[0]["model"][0]].model
+        return np.ptp(model.vertices["position"][model.vertices["extra"] >= NIGHT_ONLY, 2])
+
+    assert [lit_windows_m(manned) > 10 for manned in (1, 0, 1)] == [True, False, True]
