@@ -52,6 +52,7 @@ class Keyboard:
         return Steering(real_s, held, pace, drag, inputs.scroll, sticks)
 
     def _id_of(self, chord: str, situation: Situation) -> str:
-        known = self._meanings(situation)
-        plain = known.get("+".join(part for part in chord.split("+") if part not in _PACES), "")
-        return known.get(chord) or (plain if plain.startswith(_PACED) else "")
+        """A modifier alone has an empty chord, and so has a key that was left blank in the settings."""
+        known, unpaced = self._meanings(situation), "+".join(part for part in chord.split("+") if part not in _PACES)
+        plain = unpaced and known.get(unpaced, "")
+        return (chord and known.get(chord)) or (plain if plain.startswith(_PACED) else "")

@@ -264,3 +264,13 @@ def test_he_stands_on_a_platform_and_on_the_ballast_across_the_train_from_it(dem
     line_m = stage.snapshot.trains[0].bogie_position_m[0, 0, 1]
     assert stage.press("1", "Page Down").eye[1] - line_m - 1.24 == approx(1.7, abs=0.15)
     assert stage.press("9", "Page Down").eye[1] - line_m == ON_FOOT_M
+
+
+def test_keys_that_make_no_sense_in_the_settings_cost_only_themselves():
+    keys = {"horn": ("", "+", "Ctrl++", "ü" * 999), "help": (), "no.such.thing": ("W",), "role.front": ("shift + f1",)}
+    stage = Stage(keys=keys | {"role.rear": ("F1",), "throttle.up": ("Ctrl",)})
+    assert [stage.tap(key).said for key in ("W", "Shift+F1", "F1")] == [
+        "Reverser: Forward",
+        "Front railfan",
+        "Rear railfan",
+    ]
