@@ -90,6 +90,8 @@ class _Tile:
         self.centre = _centre(tile.at)
         self._places = self._place_stops()
         self._taken = [point for path in tile.paths for point in self._points_along(path)]
+        sides = {end for path in tile.paths for end in (path.a, path.b) if isinstance(end, int)}
+        self._taken += [_SIDES[side] * beyond for side in sides for beyond in (1.15, 1.3, 1.45, 1.6)]
         for stop in tile.stops:
             self._taken += [slot + 0.27 * corner for slot in self._slots(stop) for corner in (*_CORNERS, *_SIDES, 0)]
 

@@ -64,8 +64,8 @@ def test_a_company_that_cannot_run_earns_nothing(tmp_path, field, value):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_board_saved_by_notepad_reads_the_same(tmp_path, encoding):
-    (tmp_path / "board.json").write_text(EXAMPLE.read_text(), encoding, newline="\r\n")
+def test_a_board_saved_by_other_programs_reads_the_same(tmp_path, encoding):
+    (tmp_path / "board.json").write_text(EXAMPLE.read_text().replace("60", "60.0"), encoding, newline="\r\n")
     assert "earns 600" in plan(tmp_path / "board.json").stdout
 
 

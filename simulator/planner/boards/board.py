@@ -82,7 +82,7 @@ def read_board(file: Path | str) -> Board:
             data = stream.read(_MOST_BYTES + 1)
         if len(data) > _MOST_BYTES:
             raise ContentError(file, f"a board may have at most {_MOST_BYTES // 10**6} MB")
-        return board_from(json.loads(data), file)
+        return board_from(json.loads(data, parse_float=_number), file)
     except OSError as error:
         raise ContentError(file, f"cannot be read: {error.strerror or error}") from None
     except json.JSONDecodeError as error:
@@ -102,6 +102,11 @@ def board_from(fields: Any, source: Path | str = "board") -> Board:
     for field, fault in _faults(board):
         raise ContentError(source, f"{fault}, at `{field}`")
     return board
+
+
+def _number(text: str) -> float:
+    """JSON does not tell 30.0 from 30."""
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _faults(board: Board) -> Iterator[tuple[str, str]]:

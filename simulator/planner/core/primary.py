@@ -6,7 +6,7 @@ trunk. `links` shrinks a part of the graph before its segments are traced.
 """
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import msgspec
@@ -45,15 +45,38 @@ class Link(NamedTuple):
 def links(names: Iterable[str], edges: Mapping[str, Edge], stops: Container[str]) -> list[Link]:
     """The named edges without dead ends, transient vertices, and loops that could never pass a second train."""
     graph = _Shrinking(edges)
-    for name in names:
-        edge = edges[name]
-        if not edge.terminal or edge.a in stops or edge.b in stops:
-            graph.add(Link(End(edge.a, edge.starred[0]), End(edge.b, edge.starred[1]), (name,), edge.length))
+    usable = {name: edge for name in names if not (edge := edges[name]).terminal or edge.a in stops or edge.b in stops}
+    for link in _plain_lines(usable, stops):
+        graph.add(link)
     while graph.changed:
         vertex, _ = graph.changed.popitem()
         if vertex not in stops:
             graph.shrink(vertex)
     return [link for vertex, leaving in graph.leaving.items() for link in leaving.values() if vertex < link.end.vertex]
+
+
+def _plain_lines(edges: Mapping[str, Edge], stops: Container[str]) -> Iterator[Link]:
+    """Most transient vertices go in this one pass, which is much quicker than joining their edges two at a time."""
+    leaving: defaultdict[str, list[tuple[str, bool, str, bool]]] = defaultdict(list)
+    for name, edge in edges.items():
+        leaving[edge.a].append((name, edge.starred[0], edge.b, edge.starred[1]))
+        leaving[edge.b].append((name, edge.starred[1], edge.a, edge.starred[0]))
+    transient = {
+        vertex: ways
+        for vertex, ways in leaving.items()
+        if len(ways) == 2 and not (ways[0][1] and ways[1][1]) and vertex not in stops
+    }
+    walked = set()
+    for start, ways in leaving.items():
+        for name, start_starred, end, end_starred in () if start in transient else ways:
+            if name not in walked:
+                names = [name]
+                while onward := transient.get(end):
+                    name, _, end, end_starred = onward[onward[0][0] == name]
+                    names.append(name)
+                walked.add(name)
+                length = sum([edges[each].length for each in names])
+                yield Link(End(start, start_starred), End(end, end_starred), tuple(names), length)
 
 
 class _Shrinking:

@@ -15,7 +15,7 @@ from simulator.planner.core.network import Bits, Kind, Network, unpacked
 from simulator.planner.core.prices import Prices, free_track, triple_bits
 from simulator.planner.core.walk import HOPELESS, LEVEL, PROGRESS, Found, Outlook, Trail, Triples, fill_outlook, walk
 
-_STEPS_AT_ONCE = 1_000_000
+_STEPS_AT_ONCE, _STEPS_FOR_OUTLOOKS = 1_000_000, 3_000_000
 _STEPS_PER_CALL = 5_000
 """What the work in Python costs."""
 _RUNNERS_UP = 8
@@ -57,7 +57,9 @@ class RunFinder:
 
     def trace(self, train: int, kind: Kind, track: Bits, revenue: float) -> Run:
         """A run on this track that earns at least so much."""
-        earned = int(self.best(kind, ~track, self.free, revenue - 0.5).revenue[0])
+        steps = _STEPS_AT_ONCE
+        while not (runs := self.best(kind, ~track, self.free, revenue - 0.5, steps)).complete and not runs.revenue.size:
+            steps *= 8
         darts = self._last[: self._trail.progress["length"][0]].tolist()
         turn = darts.index(-1) if -1 in darts else len(darts)
         ways = self.network.ways
@@ -65,7 +67,7 @@ class RunFinder:
         legs += [ways[dart] for dart in darts[turn + 1 :]]
         ends = [(segment.b, segment.a) if back else (segment.a, segment.b) for segment, back in legs]
         edges = (edge for segment, back in legs for edge in segment.edges[:: -1 if back else 1])
-        return Run(train, earned, (ends[0][0], *(end for _, end in ends)), tuple(edges))
+        return Run(train, int(runs.revenue[0]), (ends[0][0], *(end for _, end in ends)), tuple(edges))
 
     def _set_prices(self, prices: Prices) -> None:
         self._prices = prices
@@ -84,14 +86,15 @@ class RunFinder:
         network, darts, progress = self.network, self.network.darts, self._trail.progress[0]
         found = Found(np.empty((most, network.track_words), np.uint64), np.empty(most), np.empty(most), self._last)
         progress["found"], progress["least"] = 0, least
-        complete = True
+        complete, until = True, self.budget.steps + steps + _STEPS_FOR_OUTLOOKS
+        steps_each = max(steps / len(network.homes), 10 * len(gain)) if rising else steps
         for home in network.homes:
             left = kind.limit - int(kind.counts[home])
-            if left >= 0 and (complete or rising) and gain[darts.first[home] : darts.first[home + 1]].max() > HOPELESS:
-                outlook = self._outlook(kind, gain, home, left)
-                complete &= self._walk(
-                    kind, outlook, home, found, steps / len(network.homes) if rising else steps, rising
-                )
+            if left >= 0 and gain[darts.first[home] : darts.first[home + 1]].max() > HOPELESS:
+                if self.budget.steps > until or not (complete or rising):
+                    complete = False
+                    break
+                complete &= self._walk(kind, self._outlook(kind, gain, home, left), home, found, steps_each, rising)
                 gain[darts.head == home] = HOPELESS  # Every run through it has been seen.
         order = np.argsort(-found.worth[: progress["found"]], kind="stable")
         return Runs(found.track[order], found.revenue[order], found.worth[order], complete)

@@ -47,6 +47,8 @@ class Region(msgspec.Struct, frozen=True):
 
 def trace_region(names: Iterable[str], edges: Mapping[str, Edge], stops: Container[str], budget: Budget) -> Region:
     ordered = tuple(sorted(names))
+    if len({vertex for name in ordered for vertex in (edges[name].a, edges[name].b) if vertex in stops}) < 2:
+        return Region(ordered, (), True)
     leaving: defaultdict[str, list[Link]] = defaultdict(list)
     for link in links(ordered, edges, stops):
         leaving[link.start.vertex].append(link)

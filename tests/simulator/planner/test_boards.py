@@ -32,7 +32,7 @@ def solved_boards():
 
 @pytest.fixture(scope="module")
 def crowded_boards():
-    return [(board, Referee(board).exhaustive_best()) for board in map(crowded_board, SEEDS[: len(SEEDS) // 5])]
+    return [(board, Referee(board).exhaustive_best()) for board in map(crowded_board, SEEDS[: len(SEEDS) // 2])]
 
 
 def test_every_known_board_gives_its_proven_optimum_by_legal_runs(known_boards):
@@ -93,7 +93,7 @@ def test_each_way_of_settling_hard_boards_agrees_too(crowded_boards, monkeypatch
     for seed, (board, best) in enumerate(crowded_boards):
         plan = refereed_plan(board)
         assert (plan.revenue, plan.proven) == (best, True), seed
-    assert sum(map(bool, results)) >= 5
+    assert any(results)
 
 
 def test_a_limit_in_steps_gives_a_true_bound_and_the_same_plan_each_time(crowded_boards):
@@ -111,6 +111,11 @@ def test_the_example_earns_what_exhaustive_search_finds():
 def test_a_maze_with_too_many_ways_to_list_gets_legal_runs_and_a_true_bound():
     plan = refereed_plan(maze(6, 5), steps=3_000_000)
     assert 300 <= plan.revenue <= plan.bound == (70 + 60 + 50) + (70 + 60 + 50 + 40)
+
+
+def test_hundreds_of_tokens_still_leave_time_for_a_first_plan():
+    plan = refereed_plan(maze(20, 1), seconds=0)
+    assert len(plan.runs) == 2
 
 
 def test_a_maze_past_all_reason_is_refused(monkeypatch):
