@@ -1,13 +1,14 @@
 """Writes the whole demo into a folder, its parts side by side on all cores. The same sources give the same bytes."""
 
-import multiprocessing
 import os
 import pkgutil
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor, wait
+from concurrent.futures import wait
 from pathlib import Path
 from typing import NamedTuple
+
+from common.pools import process_pool
 
 
 class _Part(NamedTuple):
@@ -34,7 +35,7 @@ def build(root: Path, progress: Callable[[float, str], None], names: Sequence[st
     cores = min(len(parts), os.cpu_count() or 1)
     total_s, begun_s = sum(part.usual_s for part in parts.values()), time.monotonic()
     progress(0.0, "Starting")
-    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _keep_to_one_core) as pool:
+    with process_pool(cores) as pool:
         left = {pool.submit(_write, name, root): part for name, part in parts.items()}
         while left:
             for future in wait(left, _REPORT_S).done:
@@ -49,11 +50,6 @@ def build(root: Path, progress: Callable[[float, str], None], names: Sequence[st
 
 def _longest_s(parts: dict[str, _Part]) -> float:
     return max(part.usual_s for part in parts.values())
-
-
-def _keep_to_one_core() -> None:
-    """Before numpy is imported. Its idle threads would spin, and double the work."""
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 def _write(name: str, root: Path) -> None:

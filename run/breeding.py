@@ -5,10 +5,8 @@ disk: a run that is started again feeds them to the same seeded search, and so g
 """
 
 import json
-import multiprocessing
-import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor
 from itertools import repeat
 from pathlib import Path
 
@@ -21,6 +19,7 @@ from rich.progress import track
 from common.arrays import F64
 from common.atomic import write_whole
 from common.folders import data_folder
+from common.pools import process_pool
 from common.warnings_log import warn
 from run.report import check_writable, explaining
 from run.tables import Row, print_table
@@ -35,9 +34,8 @@ _PROGRESS = Console(stderr=True)
 
 
 def run_breeding(generations: int, regions: int, years: int, seed: int, file: Path | None, as_json: bool) -> None:
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # For the workers, each of which has one core.
     fields: dict[str, object] = {}
-    with ProcessPoolExecutor(usable_cpus(), multiprocessing.get_context("spawn")) as pool:
+    with process_pool(usable_cpus()) as pool:
         if generations:
             check_writable(file)
             weights, file = breed(pool, generations, years, seed), file or data_folder() / "Airline" / "weights.json"

@@ -47,7 +47,9 @@ def start_in_career(options: StartOptions, resolve: Callable[[StartOptions], Sta
     start = resolve(dataclasses.replace(options, route=options.route or own, living_world=True))
     career = career or _begin(name, start.content, start.route, USUAL_AIRLINES, start.seed)
     if own and Path(own.replace("\\", "/")).name.lower() != start.content.route.name.lower():
-        raise UsageError(f'The career "{career.name}" is on {career.route_name}. Name no route, or begin another career.')
+        raise UsageError(
+            f'The career "{career.name}" is on {career.route_name}. Name no route, or begin another career.'
+        )
     return dataclasses.replace(start, career=career)
 
 
@@ -85,7 +87,9 @@ def run_career(name: str | None, route: str | None, is_new: bool, airlines: int,
         rows = list(map(_row, careers.list_careers()))
         return print(json.dumps(rows, indent=2)) if as_json else print_table(counted(len(rows), "career"), rows)
     if is_new == os.path.lexists(file := career_file(name)):
-        raise UsageError(f'There is {"already a" if is_new else "no"} career "{name}".' + " --new begins it." * (not is_new))
+        raise UsageError(
+            f'There is {"already a" if is_new else "no"} career "{name}".' + " --new begins it." * (not is_new)
+        )
     if route is not None and not is_new:
         raise UsageError("A career keeps to its route, so a route goes only with --new.")
     career = _begin(name, *named_route(route), airlines, seed) if is_new else read_career(file, Career)

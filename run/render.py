@@ -12,7 +12,7 @@ from common.tracing import span
 from run.loader import Loader
 from run.measures import FrameTimes
 from run.painter import Painter
-from run.screens import Screen
+from run.screens import Offscreen, Screen
 from run.updater import InStep
 from viewer3d.frame import RenderFrame
 from viewer3d.gpu.store import Store
@@ -52,7 +52,8 @@ class RenderLoop:
             with span("render") as timed:
                 with span("upload"):
                     self.store.serve(max(_UPLOAD_BUDGET_S, _UPLOAD_SHARE * took_s), frame.scene_version)
-                if shown := frame.world and not inputs.minimised:
+                is_wanted = loaded or frame.settled or not isinstance(self.screen, Offscreen)
+                if shown := frame.world and is_wanted and not inputs.minimised:
                     self._show(frame)
             step = coming.result()
 

@@ -101,6 +101,8 @@ def _is_possible(company: Company, region: Region) -> bool:
 
 
 def _is_in(site: Site, region: Region) -> bool:
-    is_on_grid = not site.squares or (min(site.squares[2:]) > 0 and Box(*site.squares).gap(Box(0, 0, *region.shape)) < 1)
+    is_on_grid = not site.squares or (
+        min(site.squares[2:]) > 0 and Box(*site.squares).gap(Box(0, 0, *region.shape)) < 1
+    )
     counts = (site.town, len(region.places)), (site.station + 1, len(region.places) + 1), (site.size, len(SIZES))
     return bool(is_on_grid) and len(site.accepts) == len(Load) and all(0 <= each < most for each, most in counts)

@@ -54,14 +54,18 @@ def with_flights(world: WorldPlan, region: Region, airways: Airways, clock_s: fl
     of_city = {place: first + number for number, place in enumerate(cities)}
     of_field = {field: first + len(cities) + number for number, field in enumerate(fields)}
     span_s = max(clock_s - _BEFORE_S, 0.0), min(max(railway.arrival_s.max(), clock_s) + _AFTER_S, clock_s + _LONGEST_S)
-    added = list(_flights(airways, [of_field.get(f, of_city.get(f.place, 0)) for f in airways.fields], stations, span_s))
+    added = list(
+        _flights(airways, [of_field.get(f, of_city.get(f.place, 0)) for f in airways.fields], stations, span_s)
+    )
     for place, station in of_city.items():
         ends = _halt_for(railway, region.places[region.places[place].towards].position_m), station
         run_s = math.dist(*stations.position_m[list(ends)]) / region.train_mps
         added += _shuttle("Main line", ends, run_s, _TRAINS_EVERY_S, SEATS, (max(span_s[0] - run_s, 0.0), span_s[1]))
     for halt, station in zip(halts, of_field.values(), strict=True):
         if (apart_m := math.dist(*stations.position_m[[halt, station]])) > Rules().walking_m:
-            added += _shuttle("Bus", (halt, station), _BUS_START_S + apart_m / _BUS_MPS, _BUSES_EVERY_S, _BUS_SEATS, span_s)
+            added += _shuttle(
+                "Bus", (halt, station), _BUS_START_S + apart_m / _BUS_MPS, _BUSES_EVERY_S, _BUS_SEATS, span_s
+            )
     diagrams = (*world.diagrams, *[Diagram(NO_WORKING, False, (UNBOOKED, UNBOOKED), (-1, -1))] * len(added))
     return msgspec.structs.replace(world, network=_JoinedNetwork(railway, stations, added), diagrams=diagrams)
 
@@ -80,14 +84,17 @@ def _stations(
     own, places = railway.stations, [region.places[place] for place in cities]
     city_m, people = np.reshape([place.position_m for place in places], (-1, 2)), [place.modelled for place in places]
     gates_m = [
-        np.clip(own.position_m[halt], np.subtract(field.position_m, field.half_m), np.add(field.position_m, field.half_m))
+        np.clip(
+            own.position_m[halt], np.subtract(field.position_m, field.half_m), np.add(field.position_m, field.half_m)
+        )
         for field, halt in halts.items()
     ]
     shares = np.zeros((len(Cargo), len(places) + len(halts)))
     shares[Cargo.PASSENGERS, : len(places)] = np.divide(people, sum(people))
     served = own.supply_per_day[Cargo.PASSENGERS, np.unique(railway.station)].sum()
     names = [
-        f"{field.name} Airport" + f" ({airways.airlines[field.owner]})" * (sum(f.place == field.place for f in halts) > 1)
+        f"{field.name} Airport"
+        + f" ({airways.airlines[field.owner]})" * (sum(f.place == field.place for f in halts) > 1)
         for field in halts
     ]
     towns = [*own.town, *range(len(own.population), len(own.population) + len(places)), *own.town[list(halts.values())]]
@@ -102,7 +109,9 @@ def _stations(
     )
 
 
-def _flights(airways: Airways, station_of: list[int], stations: Stations, span_s: tuple[float, float]) -> Iterator[_Added]:
+def _flights(
+    airways: Airways, station_of: list[int], stations: Stations, span_s: tuple[float, float]
+) -> Iterator[_Added]:
     hops = [(rota, hop) for rota in airways.rotas for hop in rota.hops]
     daily = np.zeros((len(airways.fields),) * 2)
     for _, hop in hops:
@@ -119,7 +128,12 @@ def _flights(airways: Airways, station_of: list[int], stations: Stations, span_s
 
 
 def _shuttle(
-    service: str, ends: tuple[int, int], run_s: float, every_s: float, seats: tuple[int, ...], span_s: tuple[float, float]
+    service: str,
+    ends: tuple[int, int],
+    run_s: float,
+    every_s: float,
+    seats: tuple[int, ...],
+    span_s: tuple[float, float],
 ) -> Iterator[_Added]:
     for turn in range(math.ceil(span_s[0] / every_s), int(span_s[1] / every_s) + 1):
         times_s = turn * every_s, turn * every_s + round(run_s)

@@ -58,7 +58,9 @@ def outlook_of(room: Boardroom, airways: Airways) -> Outlook:
 
 
 def _said(airline: str, verdict: Verdict) -> str:
-    return f"For {airline}: {WORDS[verdict.reason]}" + (f", rated {verdict.site.weighting:,.0f}" if verdict.site else "")
+    return f"For {airline}: {WORDS[verdict.reason]}" + (
+        f", rated {verdict.site.weighting:,.0f}" if verdict.site else ""
+    )
 
 
 def _airports(room: Boardroom) -> Iterator[Spot]:

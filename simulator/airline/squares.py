@@ -121,7 +121,9 @@ def _add_terrain(grid: _Grid, squares: Squares, square: Square, terrain: Terrain
     is_own = counts >= (SQUARE_M * count / side_m) ** 2 / 5
     squares.height_m.flat[found[is_own]] = (sums_m / counts)[is_own]
     if terrain.water_m:
-        is_wet = (terrain.patch_flags[patches[:, None], patches] & PATCH_WATER != 0) & (heights_m < max(terrain.water_m))
+        is_wet = (terrain.patch_flags[patches[:, None], patches] & PATCH_WATER != 0) & (
+            heights_m < max(terrain.water_m)
+        )
         squares.water.flat[found[grid.total(x_m, z_m, is_wet * 1.0)[1] > 0]] = True
 
 
