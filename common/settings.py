@@ -52,6 +52,7 @@ class Choice(msgspec.Struct, frozen=True):
     weather: Weather = Weather.CLEAR
     origin: str = ""
     destination: str = ""
+    career: str = ""
 
 
 class Settings(msgspec.Struct, frozen=True):

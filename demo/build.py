@@ -24,6 +24,7 @@ PARTS = {
     "lakes": _Part("demo.route.build:write_route", "Laying the Lakes Line", 2.0),
     "sounds": _Part("demo.sounds.build:write_sounds", "Making the sounds", 2.0),
     "shared": _Part("demo.shared_files:write_shared_files", "Painting trees and track", 1.0),
+    "airline": _Part("demo.airline.build:write_airline", "Building the aircraft", 0.7),
 }
 """The longest first. None reads what another writes."""
 _REPORT_S = 0.2

@@ -17,6 +17,7 @@ _BUTTONS = (  # From the right.
     (icons.ICON_FA_COG, "Settings", Page.SETTINGS, "Graphics, sound, units and keys (Ctrl+,)"),
     (icons.ICON_FA_FOLDER_PLUS, "Add content", None, "Your Train Simulator and Open Rails folders (Ctrl+O)"),
     (icons.ICON_FA_HISTORY, "Saves", Page.SAVES, "Your saved games (Ctrl+R)"),
+    (icons.ICON_FA_PLANE, "Career", Page.CAREER, "Take on rival airlines, month by month (Ctrl+K)"),
     (icons.ICON_FA_SEARCH, "Search", Page.ROUTE, "Or just start typing"),
 )
 

@@ -88,7 +88,7 @@ class Children:
         with contextlib.suppress(OSError):
             said = self._errors.read_text(encoding="utf-8", errors="replace")
         print(said, end="", file=sys.stderr)
-        ending = _report_in(self._report) if game.returncode == 0 else _failure(game.returncode, said)
+        ending = _report_in(self._report) if game.returncode == 0 else failure(game.returncode, said)
         self.stand_by()
         return ending
 
@@ -115,8 +115,8 @@ def _report_in(file: Path) -> Report | Notice:
         return Notice("The game was closed before the run began.")
 
 
-def _failure(status: int, said: str) -> Notice:
+def failure(status: int, said: str, lead: str = "The game stopped.") -> Notice:
     last_words = "\n".join([line for line in said.splitlines() if line.strip()][-2:])[-_LAST_WORDS:]
     if status in (1, 2) and last_words:
-        return Notice(f"The game stopped. {last_words}", True, warnings_file() if warnings_file().exists() else None)
+        return Notice(f"{lead} {last_words}", True, warnings_file() if warnings_file().exists() else None)
     return Notice(f"The game ended unexpectedly, with status {status}. {last_words}".strip(), True)

@@ -18,6 +18,7 @@ from common.settings import Choice, change_settings, load_settings, root_named, 
 from common.warnings_log import collecting
 from common.wording import journey_text
 from demo.install import demo_folder
+from menu.careers import Careers
 from menu.children import Notice, Report
 from menu.installs import recorded_folders
 from menu.kinds.kind import Start
@@ -56,7 +57,7 @@ class Choices:
         self.starts: Picker[Start] = Picker(last.activity or last.path, is_in_groups=True)
         self.trains: Picker[Path] = Picker(last.consist or f"{EASIEST_TRAIN}.con")
         self.saves: Picker[Header] = Picker("")
-        self.verdicts = Verdicts()
+        self.verdicts, self.careers = Verdicts(), Careers(last.career)
         self.start_minute, self.season, self.weather = last.start_minute, last.season, last.weather
         self.origin, self.destination = last.origin, last.destination
         self.demo: Path | None = None
@@ -79,7 +80,8 @@ class Choices:
     @property
     def is_reading(self) -> bool:
         lists = self.demo, self.routes.listing, self.folders.listing, self.saves.listing
-        return not all(lists) or bool(self._found) or (self.routes.chosen is not None and not self.is_ready)
+        is_busy = bool(self._found) or self.careers.is_reading
+        return not all(lists) or is_busy or (self.routes.chosen is not None and not self.is_ready)
 
     @property
     def start(self) -> Start:
@@ -121,6 +123,7 @@ class Choices:
 
     def update(self) -> None:
         self.verdicts.update()
+        self.notice = self.careers.update() or self.notice
         self.saves.fill(self._saves.get())
         if self._found and (found := self._found.get()) is not None:
             self._found = None
@@ -144,6 +147,7 @@ class Choices:
             "time": clock_text(self.start_minute * 60)[:5],
             "season": self.season.value,
             "weather": self.weather.value,
+            "career": self.careers.played if self.careers.playing(self.routes.chosen) else "",
         }
         if start.time_s is not None and self.start_minute == start.time_s % DAY_S // 60:
             options["time"] = ""  # Its own has seconds too.
@@ -153,6 +157,7 @@ class Choices:
         """From a drive. After the chosen job has been done, the next is chosen."""
         self.report, self.notice = (ending, None) if isinstance(ending, Report) else (None, ending)
         self._saves.forget()
+        self.careers.read_again()
         self.saves.begin_afresh("")
         result, done = self.report.activity if self.report else None, self.starts.chosen
         self._offered = None
@@ -169,7 +174,16 @@ class Choices:
             return
         activity, path = ("", self.starts.key) if "path" in self.start.options else (self.starts.key, "")
         conditions = self.start_minute, self.season, self.weather
-        last = Choice(self.routes.key, activity, path, self.trains.key, *conditions, self.origin, self.destination)
+        last = Choice(
+            self.routes.key,
+            activity,
+            path,
+            self.trains.key,
+            *conditions,
+            self.origin,
+            self.destination,
+            self.careers.played,
+        )
         if last != self.settings.last:
             self.change(last=last)
 

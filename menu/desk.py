@@ -21,6 +21,7 @@ class Page(IntEnum):
     CONDITIONS = 5
     SAVES = 6
     SETTINGS = 7
+    CAREER = 8
 
 
 class Desk:

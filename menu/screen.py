@@ -16,6 +16,7 @@ from menu.choices import Choices
 from menu.desk import Desk, Page
 from menu.drawing import Box, shade
 from menu.pages import choosing
+from menu.pages.career import CareerPage
 from menu.pages.conditions import conditions_page
 from menu.pages.home import drive_button, home_page
 from menu.pages.keys import KeysCard
@@ -38,6 +39,7 @@ _PAGE_KEYS = {
     imgui.Key._2: Page.START,
     imgui.Key._3: Page.TRAIN,
     imgui.Key._4: Page.CONDITIONS,
+    imgui.Key.k: Page.CAREER,
     imgui.Key.r: Page.SAVES,
     imgui.Key.comma: Page.SETTINGS,
 }
@@ -70,6 +72,7 @@ class Screen:
             Page.START: (choosing.start_page, choices.starts),
             Page.TRAIN: (choosing.train_page, choices.trains),
             Page.CONDITIONS: (conditions_page, None),
+            Page.CAREER: (CareerPage(), choices.careers.picker),
             Page.SAVES: (saves_page, choices.saves),
             Page.SETTINGS: (lambda desk, box: settings_page(desk, box, self.keys), self.keys.picker),
         }
@@ -160,7 +163,7 @@ class Screen:
         progress = self._progress()
         has_room = desk.is_wide and box.height > 440
         gauge, box = box.cut_top(50, 12) if progress else (box, box)
-        if page in (Page.SAVES, Page.SETTINGS):
+        if page in (Page.SAVES, Page.SETTINGS, Page.CAREER):
             self._pages[page][0](desk, box)
         elif page == Page.HOME:
             steps, box = box.cut_bottom(146 if has_room else WORDS_PT, 28)

@@ -11,17 +11,17 @@ from common.errors import UsageError
 from run import chart
 from run.chart import Chart
 from run.report import check_writable
+from run.start import named_route
 from run.tables import print_table
 from simulator.airline.core.boardroom import Boardroom, found, rivals
 from simulator.airline.core.catalogue import AIRCRAFT, SIZES
 from simulator.airline.core.market import Market, Railway
-from simulator.airline.region import region_of
-from simulator.airline.route_land import land_of, market_of
-from simulator.airline.squares import load_squares
-from run.start import named_route
 from simulator.airline.core.survey import Survey
 from simulator.airline.core.trials import made_up_market
 from simulator.airline.core.weights import read_weights
+from simulator.airline.region import region_of
+from simulator.airline.route_land import land_of, market_of
+from simulator.airline.squares import load_squares
 
 _MOST_NEWS = 25
 

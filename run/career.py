@@ -6,7 +6,6 @@ A drive moves its career on only from the state in which it found it. So finishi
 import dataclasses
 import json
 import os
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote
@@ -19,10 +18,12 @@ from common.careers import USUAL_AIRLINES, Standing, career_file, date_text, dec
 from common.errors import FatalError, UsageError
 from common.warnings_log import warn
 from common.wording import counted
+from demo.install import Progress
 from msts.content import Content
 from msts.route import Route
 from run.report import explaining
-from run.start import Start, StartOptions, named_route, route_name, where_now
+from run.saving import route_name, where_now
+from run.start import Start, StartOptions, named_route, resolve_start
 from run.tables import print_table
 from simulator.activity.views import TakeTally
 from simulator.airline.career import Career, after_drive, begin_career
@@ -37,14 +38,14 @@ SHORTEST_DRIVE_S = 300.0
 _MOST_NEWS = 12
 
 
-def start_in_career(options: StartOptions, resolve: Callable[[StartOptions], Start]) -> Start:
+def start_in_career(options: StartOptions, progress: Progress | None) -> Start:
     """A career that does not exist yet begins on the route that is named."""
     if options.living_world is False:
         raise UsageError("A career needs the living world, so it does not go with --no-living-world.")
     file = career_file(name := options.career or "")
     career = read_career(file, Career) if os.path.lexists(file) else None
-    own = where_now(unquote(career.route, errors="surrogatepass")) if career else None
-    start = resolve(dataclasses.replace(options, route=options.route or own, living_world=True))
+    own = where_now(unquote(career.route, errors="surrogatepass"), os.path.isdir) if career else None
+    start = resolve_start(dataclasses.replace(options, route=options.route or own, living_world=True), progress)
     career = career or _begin(name, start.content, start.route, USUAL_AIRLINES, start.seed)
     if own and Path(own.replace("\\", "/")).name.lower() != start.content.route.name.lower():
         raise UsageError(
@@ -57,10 +58,8 @@ def with_saved_career(start: Start, data: bytes, file: Path) -> Start:
     return dataclasses.replace(start, career=decode_career(data, Career, file))
 
 
-def finish_drive(start: Start, simulator: "Simulator") -> str:
+def finish_drive(start: Start, career: Career, simulator: "Simulator") -> str:
     """Returns what to tell the player."""
-    if not (career := start.career) or start.options.replay:
-        return ""
     if simulator.clock_s - start.clock_s < SHORTEST_DRIVE_S and not (
         start.scenario.workings and simulator.query(TakeTally()).is_over
     ):

@@ -27,7 +27,7 @@ from run.loader import Loader
 from run.measures import FrameTimes, MemoryWatch
 from run.painter import Painter
 from run.report import check_writable, explaining, process_age_s, run_log, write_report
-from run.saving import Saver, start_recording
+from run.saving import Saver, end_career_drive, start_recording
 from run.screens import Offscreen, Screen, Window
 from run.simulation import summary
 from run.start import StartOptions
@@ -152,7 +152,7 @@ class _Drive:
         recorder = start_recording(start, simulator)
         if not recorder.is_replaying:
             recorder.let_go()
-            if options.is_attended and start.scenario.world and not start.save:
+            if options.is_attended and start.scenario.world and not (start.save or start.career):
                 recorder.apply(SetCustom(read_custom(start.content.route)))
             if options.autopilot:
                 recorder.apply(SetAutopilot(True))
@@ -209,7 +209,7 @@ class _Drive:
                 saver.write(options.save)
             elif options.is_attended:
                 saver.save_on_quitting()
-        if options.is_attended and not start.options.replay:
+        if options.is_attended and not (start.options.replay or start.career):
             custom = simulator.query(TakeCustom())
             write_custom(start.content.route, custom or {})
         if options.screenshot:
@@ -222,6 +222,7 @@ class _Drive:
                 options.report, simulator, load_s=self._load_s, simulate_cpu_s=updater.simulate_cpu_s, more=more
             )
         print(summary(start, simulator))
+        end_career_drive(start, simulator)
 
     def _loaded(self) -> None:
         self._load_s = process_age_s()

@@ -15,7 +15,7 @@ from typer import Argument, Option
 
 from common.conditions import Season, Weather
 from common.settings import LARGEST_WINDOW, SMALLEST_WINDOW, Preset
-from run.airline_command import airline
+from run.airline_command import airline, career
 from run.ending import reporting
 from run.journeys_command import journeys
 from run.plan_command import PlanCommand, plan
@@ -79,6 +79,7 @@ class _Start:
             "--living-world/--no-living-world", help="Passengers and goods travel. With neither, as in the settings."
         ),
     ] = None
+    career: Annotated[str | None, _name("Drive in this career, against its airlines. A new name begins one.")] = None
     resume: Annotated[Path | None, Option(metavar="SAVE", help="Go on from a save.")] = None
     replay: Annotated[Path | None, Option(metavar="SAVE", help="Play a saved run again from its start.")] = None
 
@@ -200,6 +201,7 @@ def inspect_content(
 app.command()(journeys)
 app.command(cls=PlanCommand)(plan)
 app.command()(airline)
+app.command()(career)
 
 
 @app.command()

@@ -22,8 +22,10 @@ from common.errors import FatalError, UsageError
 from common.save_files import SUFFIX, Header, Kind, damaged, legible, saves_folder
 from common.warnings_log import warn
 from demo.install import Progress
+from msts.content import Content
 from run.report import explaining
 from run.start import Start, StartOptions, resolve_start
+from simulator.passengers.commands import SetCustom
 from simulator.recorder import KEYFRAME_S, Recorder
 from simulator.saves import Fingerprint, Save, fingerprint_of, read_save, write_save
 
@@ -43,6 +45,10 @@ _Picture = Callable[[], bytes]
 def open_start(options: StartOptions, progress: Progress | None = None) -> Start:
     """As `resolve_start`, but a save supplies the choices. A route beside it says where the route is now."""
     file = options.resume or options.replay
+    if not file and options.career is not None:
+        from run.career import start_in_career  # No other run loads the airline.
+
+        return start_in_career(options, progress)
     if not file:
         return resolve_start(options, progress)
     if sum(value is not None for name, value in vars(options).items() if name != "route") > 1:
@@ -54,11 +60,15 @@ def open_start(options: StartOptions, progress: Progress | None = None) -> Start
     except ValueError as error:
         raise damaged(file, str(error)) from error
     try:
-        route = options.route or _where_now(saved.route, os.path.isdir)
-        saved = dataclasses.replace(saved, route=route, timetable=_where_now(saved.timetable, os.path.isfile))
+        route = options.route or where_now(saved.route, os.path.isdir)
+        saved = dataclasses.replace(saved, route=route, timetable=where_now(saved.timetable, os.path.isfile))
         start = resolve_start(saved, progress)
         saved = dataclasses.replace(start.options, resume=options.resume, replay=options.replay)
         start = dataclasses.replace(start, options=saved, save=save)
+        if save.career:
+            from run.career import with_saved_career
+
+            start = with_saved_career(start, save.career, file)
         save.fingerprint.check(_fingerprint(start), file)
     except UsageError as error:
         raise FatalError(f"The save {file} needs content that is no longer there. {error}") from error
@@ -70,7 +80,17 @@ def start_recording(start: Start, simulator: "Simulator", keyframe_s: float = KE
     recorder = Recorder(simulator, keyframe_s)
     if start.save and (file := start.options.resume or start.options.replay):
         recorder.open(start.save.history, file, replay=bool(start.options.replay))
+    elif start.career:
+        recorder.apply(SetCustom(start.career.custom))
     return recorder
+
+
+def end_career_drive(start: Start, simulator: "Simulator") -> None:
+    """Months pass, and the news is printed."""
+    if start.career and not start.options.replay:
+        from run.career import finish_drive
+
+        print(finish_drive(start, start.career, simulator))
 
 
 class Saver:
@@ -79,6 +99,7 @@ class Saver:
     ) -> None:
         self.recorder, self._start, self._ask_for_picture = recorder, start, ask_for_picture
         self._fingerprint = _fingerprint(start)
+        self._career = msgspec.json.encode(start.career) if start.career else b""
         self._writer = ThreadPoolExecutor(1, "saver")
         self._writing: list[Future[str]] = []
         self._played_s = 0.0
@@ -129,25 +150,28 @@ class Saver:
         snapshot = self.recorder.simulator.snapshot()
         east_m, _, north_m = snapshot.trains[snapshot.cab.train].bogie_position_m[snapshot.cab.car, 0].tolist()
         header = Header(legible(start.route.name[:200]), legible(title[:200]), snapshot.clock_s, time.time(), kind)
-        return header, Save(
-            _recoded(_choices(start), quote), self._fingerprint, self.recorder.history(), (east_m, north_m)
-        )
+        choices, history = _recoded(_choices(start), quote), self.recorder.history()
+        return header, Save(choices, self._fingerprint, history, (east_m, north_m), self._career)
 
 
 def _choices(start: Start) -> dict[str, str | int | None]:
     """With what was left to a default now named, since the first path or train of a folder may not stay the first."""
-    route = start.content.route
     files = {"activity": start.activity, "timetable": start.timetable, "consist": start.consist}
     files["path"] = None if start.activity else start.path
-    is_outside = start.timetable and not start.timetable.is_relative_to(route)
+    is_outside = start.timetable and not start.timetable.is_relative_to(start.content.route)
     typed = {name: value for name, value in vars(start.options).items() if name not in _FROM_A_SAVE}
     return typed | {
-        "route": route.name if route.is_relative_to(start.content.demo) else os.fsdecode(route),
+        "route": route_name(start.content),
         "train": start.train or None,
         "living_world": start.living_world,
         **{name: file.name for name, file in files.items() if file},
         **({"timetable": os.fsdecode(start.timetable)} if start.timetable and is_outside else {}),
     }
+
+
+def route_name(content: Content) -> str:
+    """The demo's folder changes with each version."""
+    return content.route.name if content.route.is_relative_to(content.demo) else os.fsdecode(content.route)
 
 
 def _recoded(choices: dict[str, str | int | None], code: Callable[..., str]) -> dict[str, str | int | None]:
@@ -157,7 +181,7 @@ def _recoded(choices: dict[str, str | int | None], code: Callable[..., str]) -> 
     }
 
 
-def _where_now(path: str | None, is_there: Callable[[str], bool]) -> str | None:
+def where_now(path: str | None, is_there: Callable[[str], bool]) -> str | None:
     """What has moved is looked for by name. So is anything on a network, which a stranger's save must not call."""
     if path is None or (not path.replace("\\", "/").startswith("//") and is_there(path)):
         return path

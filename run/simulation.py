@@ -13,7 +13,7 @@ from common.results import Outcome
 from common.units import TONNE
 from common.wording import counted, journey_text, speed_with_unit
 from run.report import RunLog, check_writable, process_age_s, run_log, write_report
-from run.saving import Saver, start_recording
+from run.saving import Saver, end_career_drive, start_recording
 from run.start import Start
 from simulator.activity.views import TakeResult, TakeTally
 from simulator.commands import SetAutopilot
@@ -75,6 +75,7 @@ def simulate(
         "Computed": f"{simulator.clock_s - from_s:,.0f} s of clock time in {cpu_s:.1f} s",
     }
     print(summary(start, simulator, more))
+    end_career_drive(start, simulator)
 
 
 def _run(simulator: "Simulator", readings: RunLog, start: Start, seconds: float | None) -> _Outcome:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -34,6 +35,9 @@ from simulator.planner.route.terms import read_terms, terms_file
 from simulator.saves import Save
 from simulator.scenario import Scenario, load_scenario, scenario_of
 
+if TYPE_CHECKING:
+    from simulator.airline.career import Career
+
 _NO_ACTIVITY = Activity(name="", service="")
 """Its conditions are the defaults: ten o'clock on a clear summer morning."""
 _NO_SERVICE = Service(name="", consist="", path="")
@@ -55,9 +59,10 @@ class StartOptions:
     origin: str | None = None
     destination: str | None = None
     living_world: bool | None = None
+    career: str | None = None
     resume: Path | None = None
     replay: Path | None = None
-    """`saving.open_start` sees to these two."""
+    """`saving.open_start` sees to these three."""
 
 
 @dataclass(frozen=True)
@@ -83,9 +88,15 @@ class Start:
     options: StartOptions = field(default_factory=StartOptions)
     save: Save | None = None
     """To go on from, or to replay."""
+    career: "Career | None" = None
+    """As it stood when the run began."""
 
     @cached_property
     def scenario(self) -> Scenario:
+        scenario = self._on_the_railway()
+        return self.career.laid_on(scenario) if self.career else scenario
+
+    def _on_the_railway(self) -> Scenario:
         """A run on a path alone goes on to the end of the line. Any other ends where its working does."""
         terms = read_terms(self.timetable) if self.timetable else None
         if self.timetable or self.places:
@@ -160,6 +171,12 @@ def resolve_start(options: StartOptions, progress: Progress | None = None) -> St
         living_world=is_living,
         options=options,
     )
+
+
+def named_route(name: str | None) -> tuple[Content, Route]:
+    """With no name, the tutorial's."""
+    content = _content(StartOptions(route=name), demo_folder())
+    return content, load_route(content.route)
 
 
 def _starts_given(options: StartOptions) -> list[str]:

@@ -74,7 +74,8 @@ class Startup:
             start = open_start(options, self._building_demo)
             self._shown = Progress(0.1, "Reading the track", start.route.name, _first_line(start.route.description))
             scenario = start.scenario
-        setting = Setting(start.content, start.route, start.season, start.weather)
+        airways = start.career.airways if start.career else None
+        setting = Setting(start.content, start.route, start.season, start.weather, airways=airways)
         cabs = CabLibrary(setting, submit)
         for look in [look for look in scenario.trains[0].formation.looks if look.eye_m][:1]:
             cabs.want(look)

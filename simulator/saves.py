@@ -93,6 +93,8 @@ class Save(msgspec.Struct, frozen=True):
     history: History
     place_m: tuple[_Coordinate, _Coordinate] = (0.0, 0.0)
     """East and north of the player's cab, so that the scenery can load while the simulator does."""
+    career: bytes = b""
+    """As it stood at the start, if the run is in one."""
 
 
 def write_save(file: Path, header: Header, save: Save) -> None:

@@ -6,7 +6,7 @@ updater culls it without a lock.
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,6 +16,9 @@ from viewer3d.model import MESH, PART_POSE, PLACEMENT
 from viewer3d.scenery.ground import Ground
 from viewer3d.scenery.land import Dress
 from viewer3d.signals.workings import LAMP, MOVER, Workings
+
+if TYPE_CHECKING:
+    from simulator.airline.airways import Airways
 
 MODEL = np.dtype([("radius_m", "f4"), ("first_mesh", "i4"), ("meshes", "i4"), ("first_part", "i4")])
 DRAW = np.dtype(
@@ -62,6 +65,7 @@ class Scene:
     """The mountains beyond the tiles."""
     dress: Dress | None = None
     """None while it is being changed."""
+    airways: "Airways | None" = None
 
     def ground_height_m(self, x_m: float, z_m: float) -> float:
         """Minus infinity where nothing is loaded."""
@@ -77,6 +81,7 @@ def build_scene(
     working: Iterable[tuple[Sequence[Drawable], Sequence[Drawable], Workings]] = (),
     distant: tuple[Sequence[Drawable], Records] = ((), np.empty(0, PLACEMENT)),
     dress: Dress | None = None,
+    airways: "Airways | None" = None,
 ) -> Scene:
     """Each of `stands` is some models, and placements that index them.
 
@@ -109,6 +114,7 @@ def build_scene(
         frozenset(rigged),
         frozen(placed[-1]),
         dress,
+        airways,
     )
 
 

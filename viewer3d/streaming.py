@@ -107,6 +107,11 @@ class Streaming:
         self._distant: dict[Square, Resident] = {}
         self._stale: set[Tile] = set()
         """Loaded in another season."""
+        self._always: frozenset[Wanted] = frozenset()
+        if setting.airways:
+            from viewer3d.airline.shapes import shapes_for
+
+            self._always = shapes_for(setting.airways)
 
     def fill(self, focus: Focus) -> None:
         """Loads all that is in view as one batch, for the start."""
@@ -127,7 +132,7 @@ class Streaming:
         self._load(missing[:_TILES_AT_ONCE], self._tiles.keys() - near(_BEHIND_M), focus)
 
     def _load(self, tiles: list[Tile], unwanted: set[Tile], focus: Focus) -> None:
-        wanted = {each.file: each for each in focus.wanted if each.file not in self._wanted}
+        wanted = {each.file: each for each in focus.wanted | self._always if each.file not in self._wanted}
         squares = self._squares_near(focus.camera)
         is_dressed = self.scene.dress == self._setting.dress
         if is_dressed and not (tiles or unwanted or wanted or squares - self._distant.keys()):
@@ -258,4 +263,5 @@ class Streaming:
             working,
             ([each.drawable for each in self._distant.values()], _upright([*map(centre_m, self._distant)])),
             None if self._stale else self._setting.dress,
+            self._setting.airways,
         )

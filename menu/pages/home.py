@@ -1,5 +1,6 @@
 """The first page: the chosen drive in large type over its route's picture, and the Drive button."""
 
+from common.careers import date_text
 from menu import lists
 from menu.desk import Desk, Page
 from menu.drawing import PALE, Box, glass, line, pill, wrapped
@@ -58,7 +59,15 @@ def _words(desk: Desk, box: Box) -> None:
     kind = "Tutorial" if choices.is_tutorial or not route else row.group if row else ""
     tag, colour = lists.verdict(desk, row) if row else ("", theme.DIM)
     tag_pt = pill(place.x, place.y + 4, tag, colour) + 10 if tag else 0
-    eyebrow = dotted("Next job" if choices.is_next_job else kind, route.title if route else "")
+    career = choices.careers.playing(route)
+    where = (
+        f"{icons.ICON_FA_PLANE}  {career.name}: {date_text(career.outlook.month)}"
+        if career
+        else route.title
+        if route
+        else ""
+    )
+    eyebrow = dotted("Next job" if choices.is_next_job else kind, where)
     line(place.cut_left(tag_pt, 0)[1], eyebrow.upper(), theme.ACCENT_BRIGHT, bold=True)
 
 

@@ -21,8 +21,6 @@ from simulator.airline.core.records import Airport, Company, Industry, Plane
 
 _FIRST_S, _SLOT_S, _MOST_ROUNDS = 6 * 3600.0, 300.0, 12
 _GOLDEN = 0.618034
-_ON_THE_RUNWAY_S = 240.0
-"""After leaving its stand, and before reaching it."""
 
 _Index = Annotated[int, Meta(ge=0)]
 _Time = Annotated[float, Meta(ge=0, le=3 * DAY_S)]
@@ -110,13 +108,13 @@ def _field(land: Land, owner: int, airport: Airport) -> Field:
 
 
 def _hops(company: Company, plane: Plane, numbers: dict[int, int], taken: dict[int, set[int]]) -> Iterator[Hop]:
-    """Its rounds are spread over the flying day. Each flight waits until both runways are free for it."""
+    """Its rounds are spread over the day. A flight waits until it can have a slot on both runways."""
     rounds, clock_s = min(max(round(plane.rounds_per_day), 1), _MOST_ROUNDS), 0.0
     for turn in range(rounds):
         clock_s = max(clock_s, _FIRST_S + (turn + plane.number * _GOLDEN % 1) * FLYING_DAY_S / rounds)
         for leg in legs_of(company, plane):
             start, end, flight_s = numbers[leg.start.town], numbers[leg.end.town], _SLOT_S * round(leg.time_s / _SLOT_S)
-            slot, slots = math.ceil(clock_s / _SLOT_S), round((flight_s - 2 * _ON_THE_RUNWAY_S) / _SLOT_S)
+            slot, slots = math.ceil(clock_s / _SLOT_S), round(flight_s / _SLOT_S) - 1
             while slot in taken[start] or slot + slots in taken[end]:
                 slot += 1
             taken[start].add(slot)

@@ -1,7 +1,7 @@
 """A career: the airlines of one route and the stations' custom, kept from drive to drive while months pass between.
 
-A `Career` is never changed: `after_drive` makes the next. It holds all that a drive needs of it, so starting one surveys
-nothing, and a save that holds it does not depend on what the career has done since.
+A `Career` is never changed: `after_drive` makes the next. It holds all that a drive needs of it, so starting one
+surveys nothing, and a save that holds it does not depend on what the career has done since.
 """
 
 import copy
@@ -22,11 +22,13 @@ from simulator.airline.core.market import Railway
 from simulator.airline.core.records import Company, Industry, Site
 from simulator.airline.core.survey import Survey
 from simulator.airline.core.weights import read_weights
+from simulator.airline.in_play import with_flights
 from simulator.airline.outlook import outlook_of
 from simulator.airline.region import Region, region_of
 from simulator.airline.route_land import land_of, market_of
 from simulator.airline.squares import load_squares
 from simulator.passengers.commands import Shares
+from simulator.scenario import Scenario
 
 OPENING_MONTHS, MONTHS_A_DRIVE = 24, 3
 
@@ -37,7 +39,7 @@ class Career(Standing, frozen=True, kw_only=True):
     region: Region
     industry: Industry
     airways: Airways = Airways()
-    custom: Shares = {}
+    custom: Shares = msgspec.field(default_factory=dict)
     time_factor: Annotated[float, Meta(ge=0.1, le=10)] = 1.0
     left_behind: Annotated[float, Meta(ge=0, le=1)] = 0.0
     """These two are how the railway last performed."""
@@ -55,6 +57,10 @@ class Career(Standing, frozen=True, kw_only=True):
         )
         if not is_whole:
             raise ValueError("its airlines are impossible")
+
+    def laid_on(self, scenario: Scenario) -> Scenario:
+        world = scenario.world and with_flights(scenario.world, self.region, self.airways, scenario.clock_s)
+        return msgspec.structs.replace(scenario, world=world)
 
 
 def begin_career(name: str, mark: str, where: str, content: Content, route: Route, airlines: int, seed: int) -> Career:

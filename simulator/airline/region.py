@@ -88,7 +88,7 @@ def region_of(content: Content, route: Route) -> Region:
     places: list[Place] = []
     for rank, towards in _joined(town_m[ranked]):
         own = np.flatnonzero(stations.town == ranked[rank]).tolist()
-        own.sort(key=lambda halt: math.dist(stations.position_m[halt], town_m[ranked[rank]]))  # noqa: B023 (used at once)
+        own.sort(key=lambda halt: math.dist(stations.position_m[halt], town_m[ranked[rank]]))
         halts = tuple(
             Halt(stations.names[halt], _point(stations.position_m[halt]), max(platforms[halt], 1))
             for halt in own

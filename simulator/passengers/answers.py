@@ -33,6 +33,7 @@ def answers_of(world: LivingWorld | None) -> dict[type, Callable[[Any], object]]
         queries.TakeSurvey: lambda world, _: _survey(world),
         queries.TraceTrack: lambda world, _: _track(world),
         queries.TakeCensus: lambda world, _: views.census(world.travellers, world.clock_s)._asdict(),
+        queries.TakePerformance: lambda world, _: _performance(world),
         queries.TakeCustom: lambda world, _: _custom(world),
         TakeTakings: lambda world, _: takings(world),
     }
@@ -145,6 +146,17 @@ def _track(world: LivingWorld) -> list[F64]:
         for first, end in itertools.pairwise(layout.first_section.tolist())
         if end > first
     ]
+
+
+def _performance(world: LivingWorld) -> tuple[float, float] | None:
+    network, ledger, accounts = world.network, world.conductor.ledger, world.travellers.accounts
+    carried, left = ledger.delivered[Cargo.PASSENGERS], ledger.no_room + ledger.let_down
+    if not carried + left:
+        return None
+    visits = np.flatnonzero(network.trip[:-1] == (world.driven or 0))
+    booked_s = np.take(accounts.leaving, visits) @ (network.arrival_s[visits + 1] - network.departure_s[visits])
+    aboard = int(world.travellers.load_of(world.driven or 0)[Cargo.PASSENGERS])
+    return 1 + min(ledger.late_s / max(float(booked_s), 1.0), 1.0), left / (carried + aboard + left)
 
 
 def _custom(world: LivingWorld) -> Shares:

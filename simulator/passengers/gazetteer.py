@@ -40,7 +40,7 @@ _NEXT_TRACK_M = 4.6
 _SIDES = {2: 1, 4: -1}
 """By `PlatformData`, going from the object's first item to its second."""
 _COMPASS = ("North", "North-east", "East", "South-east", "South", "South-west", "West", "North-west")
-_NOT_A_BUILDING = re.compile(
+NOT_A_BUILDING = re.compile(
     r"tree|bush|shrub|grass|weed|birch|oak|pine|spruce|poplar|willow|hedge|fence|wall|pole|mast|lamp|wire|sign|road|"
     r"platform|baum|busch|zaun|drzew|krzak|slup|plot",
     re.IGNORECASE,
@@ -228,7 +228,7 @@ def _buildings(worlds: Mapping[Tile, World], point_m: F64) -> float:
         standing = np.bincount(objects["name"][is_near & (objects["kind"] <= Kind.COLLIDE)]).tolist()
         for name, count in zip(world.names, standing, strict=False):
             counts[name] = counts.get(name, 0) + count
-    return float(sum(count**_REPEATS for name, count in counts.items() if count and not _NOT_A_BUILDING.search(name)))
+    return float(sum(count**_REPEATS for name, count in counts.items() if count and not NOT_A_BUILDING.search(name)))
 
 
 def _sides(worlds: Iterable[World], berths: Mapping[int, Berth]) -> Iterator[tuple[Berth, int]]:

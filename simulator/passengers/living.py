@@ -18,13 +18,14 @@ from simulator.passengers import doors
 from simulator.passengers.capacity import UNIT_KG, capacities, loads_kg
 from simulator.passengers.commands import SetCustom, SetRules
 from simulator.passengers.conductor import Conductor
+from simulator.passengers.core.day import AsBooked
 from simulator.passengers.core.demand import EARLIEST_S
 from simulator.passengers.core.network import Cargo
 from simulator.passengers.core.people import CARGO_OF, NOBODY
 from simulator.passengers.core.rules import Rules
 from simulator.passengers.core.travellers import Travellers
 from simulator.passengers.doors import Stand
-from simulator.passengers.plan import UNBOOKED, WorldPlan
+from simulator.passengers.plan import NO_WORKING, UNBOOKED, WorldPlan
 from simulator.passengers.takings import plan_marks
 from simulator.player import Player
 
@@ -53,6 +54,7 @@ class LivingWorld:
         self.plan, self.network, self.player, self.clock_s = plan, plan.network, player, clock_s
         self._traffic, self._messages = player.duty.traffic, messages
         self._trips = {diagram.working: trip for trip, diagram in enumerate(plan.diagrams)}
+        self._booked = AsBooked(plan.network, sum(diagram.working != NO_WORKING for diagram in plan.diagrams))
         first_s = min(max(float(plan.network.departure_s.min()), clock_s - _LONGEST_PAST_S), clock_s)
         self.travellers = Travellers(plan.network, Rules(), max(first_s - EARLIEST_S, 0.0), plan.seed)
         self.stands, self.reached, self._weighed = {}, {}, (-1, [])
@@ -86,6 +88,7 @@ class LivingWorld:
 
     def step(self, clock_s: float, reports: Sequence[Report]) -> list[Report]:
         """Returns the reports, and after them how long each train that has begun to load must stand."""
+        self._booked.run(self.travellers, self.clock_s, clock_s)
         self.clock_s, self._loading = clock_s, []
         self.travellers.advance(clock_s)
         if self._weighed != (self._traffic.driven, self.player.train.car_ids):
@@ -111,10 +114,13 @@ class LivingWorld:
 
     def _begin(self, clock_s: float) -> None:
         """Lives through what the trains did before play starts. They report it again later, which changes nothing."""
+        run_s = -np.inf
         for report in self._traffic.running.reports:
             if report.working != self._traffic.driven:
+                self._booked.run(self.travellers, run_s, run_s := max(run_s, min(report.clock_s, clock_s)))
                 self.travellers.advance(report.clock_s)
                 self._hear(report)
+        self._booked.run(self.travellers, run_s, clock_s)
         self.travellers.advance(clock_s)
         self._refit()
         if (trip := self.driven) is not None:
@@ -289,5 +295,5 @@ class LivingWorld:
         load = self.travellers.load_of(trip)
         if trip == self.driven:
             self.player.dynamics.set_loads(loads_kg(self.capacity(), load))
-        elif self._traffic.workings:
+        elif self._traffic.workings and self.plan.diagrams[trip].working != NO_WORKING:
             self._traffic.trains[self.plan.diagrams[trip].working].load_kg = float(np.dot(load, UNIT_KG))

@@ -6,6 +6,8 @@ from simulator.passengers.core.network import Network
 from simulator.passengers.gazetteer import Gazetteer
 
 UNBOOKED = -1
+NO_WORKING = -2
+"""Of a trip that runs exactly as booked, such as a flight. Those come after all the others."""
 
 
 class Diagram(msgspec.Struct, frozen=True):
@@ -24,7 +26,7 @@ class Diagram(msgspec.Struct, frozen=True):
 class WorldPlan(msgspec.Struct, frozen=True):
     gazetteer: Gazetteer
     network: Network
-    """Its stations are the gazetteer's halts."""
+    """Its stations are the gazetteer's halts, and in a career its airports and far cities after them."""
     diagrams: tuple[Diagram, ...]
     """By trip."""
     seed: int = 0

@@ -172,5 +172,9 @@ class TakeCensus(Query[dict[str, int] | None], frozen=True):
     """Of the passengers: born, arrived, travelling and gave_up."""
 
 
+class TakePerformance(Query[tuple[float, float] | None], frozen=True):
+    """Of the player's passengers: their time on the way over the booked time, and the share that were left behind."""
+
+
 class TakeCustom(Query[Shares | None], frozen=True):
     """As it would be tomorrow, of the stations that have lost any."""

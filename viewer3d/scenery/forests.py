@@ -13,6 +13,7 @@ from common.coordinates import TILE_M, Tile, tile_centre
 from common.warnings_log import warn
 from demo import standins
 from msts.world_records import World
+from simulator.track.country import wave
 from viewer3d.model import (
     Material,
     Model,
@@ -25,7 +26,6 @@ from viewer3d.model import (
     squares_of,
 )
 from viewer3d.scenery.land import Land
-from simulator.track.country import wave
 
 MOST_TREES_ON_A_TILE = 500_000
 _WIDEST_FOREST_M = 3 * TILE_M
@@ -96,7 +96,8 @@ def forest_model(land: Land, tile: Tile, stands: list[Stand]) -> Model:
     kind = np.repeat([materials.index(stand.material) for stand in stands], [len(stand.spots_m) for stand in stands])
     x_m, z_m = np.concatenate([stand.spots_m for stand in stands]).T
     clearance_m = max(route.forest_clearance_m, _OFF_THE_TRACK_M)
-    kept = np.flatnonzero(~land.near_line(x_m, z_m, clearance_m, roads=route.clears_roads_of_trees))
+    is_felled = land.near_line(x_m, z_m, clearance_m, roads=route.clears_roads_of_trees)
+    kept = np.flatnonzero(~(is_felled | land.is_airport(tile, x_m, z_m)))
     kind, x_m, z_m, sizes_m = kind[kept], x_m[kept], z_m[kept], np.concatenate([s.sizes_m for s in stands])[kept]
 
     feet = np.stack([x_m, land.height_m(x_m, z_m) - 0.02 * sizes_m[:, 1], z_m], axis=1) - tile_centre(tile)

@@ -8,27 +8,35 @@ from demo import standins
 from msts.lookup import find
 from msts.terrain import PATCH_HIDDEN, PATCH_WATER, Terrain, upright_uvs
 from msts.texture_variants import SNOW
+from simulator.track.country import wave
 from viewer3d.model import Material, Model, ModelBuilder, Surface, bounding_sphere, pack_vertices
-from viewer3d.scenery.ground import grid_m
+from viewer3d.scenery.ground import Ground, grid_m
 from viewer3d.scenery.land import Land, cropped
 from viewer3d.scenery.made_up_land import CELLS
-from simulator.track.country import wave
 from viewer3d.scenery.terrain import Patches, terrain_model
 from viewer3d.scenery.textures import located
 
 _FIELDS = 16
 _WATER_REPEAT_M = 32.0
+_SOWN_WITHIN_M = 20.0
 
 
 def ground_models(land: Land, tile: Tile) -> list[Model]:
     content, ground, found = land.setting.content, land.ground(tile), land.terrain(tile)
     if not found:
         return [
-            located(terrain_model(ground, _made_up_fields(tile)), content.demo, [], (), "", standins.DETAIL_TEXTURE)
+            located(
+                terrain_model(ground, _sown(land, ground, _made_up_fields(tile))),
+                content.demo,
+                [],
+                (),
+                "",
+                standins.DETAIL_TEXTURE,
+            )
         ]
     terrain, file, fractions = found
     folders = list(filter(None, [find(content.route, "TERRTEX")]))
-    models = terrain_model(ground, own_patches(terrain, fractions)), _water(terrain, fractions)
+    models = terrain_model(ground, _sown(land, ground, own_patches(terrain, fractions))), _water(terrain, fractions)
     variants = land.setting.variants(SNOW)
     return [located(model, content.demo, folders, variants, file, standins.DETAIL_TEXTURE) for model in models]
 
@@ -62,6 +70,21 @@ def _made_up_fields(tile: Tile) -> Patches:
         np.broadcast_to(uv, (_FIELDS, _FIELDS, 2, 3)),
         np.full((_FIELDS, _FIELDS), 32, np.float32),
         np.ones((_FIELDS, _FIELDS), bool),
+    )
+
+
+def _sown(land: Land, ground: Ground, patches: Patches) -> Patches:
+    """An airport is all grass."""
+    side = len(patches.drawn)
+    x_m, z_m = grid_m(ground.tile, 2 * side)
+    if not (is_sown := land.is_airport(ground.tile, x_m[:, 1::2], z_m[1::2], _SOWN_WITHIN_M)).any():
+        return patches
+    uv = upright_uvs(ground.cells // side)[[[0, 2, 3], [1, 4, 5]]]
+    return patches._replace(
+        materials=(*patches.materials, Material(Surface.TERRAIN, "", standins.GROUND_TEXTURE)),
+        material=np.where(is_sown, np.int32(len(patches.materials)), patches.material),
+        uv=np.where(is_sown[..., None, None], uv, patches.uv),
+        detail_repeats=np.where(is_sown, np.float32(32), patches.detail_repeats),
     )
 
 

@@ -7,7 +7,7 @@ import functools
 import itertools
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -28,6 +28,9 @@ from simulator.track.sections import Sections, points_along
 from viewer3d.model import counted_out, grouped
 from viewer3d.scenery.ground import Ground
 from viewer3d.scenery.made_up_land import EARTHWORK_M, Lines, made_up_ground
+
+if TYPE_CHECKING:
+    from simulator.airline.airways import Airways
 
 _CLOSE_STEP_M = 5.0
 
@@ -50,6 +53,7 @@ class Setting:
     weather: Weather
     night: bool = field(default=False, compare=False)
     """Only shapes heed it, so that the land need not be read again at dusk."""
+    airways: "Airways | None" = None
 
     @property
     def dress(self) -> Dress:
@@ -73,6 +77,11 @@ class Land:
         self._files = terrain_files(setting.content.route)
         self.ground = functools.lru_cache(25)(self._ground)
         self._read = functools.lru_cache(36)(usable_terrain)
+        self._earthworks = None
+        if setting.airways:
+            from viewer3d.airline.earthworks import Earthworks
+
+            self._earthworks = Earthworks(setting.airways.fields)
 
     def terrain(self, tile: Tile) -> tuple[Terrain, Path, tuple[F64, F64]] | None:
         """The file that covers a tile, and the tile's extent in it, as fractions southward and eastward."""
@@ -112,7 +121,17 @@ class Land:
         disc = [(a << 24) + b for a, b in itertools.product(range(-2, 3), repeat=2) if a * a + b * b <= 5]
         return np.isin(cell(x_m, z_m), np.unique(cell(line[:, 0], line[:, 2]))[:, None] + disc)
 
+    def is_airport(self, tile: Tile, x_m: F64, z_m: F64, within_m: float = 0.0) -> Bools:
+        """Which points in or near a tile are at least that far inside one."""
+        if not self._earthworks:
+            return np.zeros(np.broadcast_shapes(x_m.shape, z_m.shape), bool)
+        return self._earthworks.covers(tile, x_m, z_m, within_m)
+
     def _ground(self, tile: Tile) -> Ground:
+        ground = self._natural_ground(tile)
+        return self._earthworks.levelled(ground) if self._earthworks else ground
+
+    def _natural_ground(self, tile: Tile) -> Ground:
         if real := self._real_ground(tile):
             return real
         around = (self._real_ground((tile[0] + x, tile[1] + z)) for x, z in itertools.product((-1, 0, 1), repeat=2))

@@ -57,7 +57,7 @@ def tile_objects(land: Land, world: World, broken: frozenset[str]) -> Objects:
         elif str(file) not in broken:
             model[rows] = shapes.setdefault(ShapeUse(str(file), bool(is_track[first])), len(shapes))
 
-    drawn = model >= 0
+    drawn = (model >= 0) & ~land.is_airport(world.tile, objects["position_m"][:, 0], objects["position_m"][:, 2])
     positions_m = objects["position_m"][drawn]
     if not land.terrain(world.tile):
         x_m, z_m = positions_m[:, 0], positions_m[:, 2]

@@ -22,7 +22,11 @@ class Soundscape:
         self._scores = Scores(setting.content)
         self._route = RouteSounds(setting.content, self._scores)
         self._crossing_sound = setting.route.crossing_sound
-        self._clock_s = 0.0
+        self._clock_s, self._engines = 0.0, None
+        if setting.airways:
+            from viewer3d.airline.engine_sounds import EngineSounds
+
+            self._engines = EngineSounds(setting.airways, self._scores, self._stand)
         self._start_afresh()
 
     def tick(self, moment: Moment, elapsed_s: float, age_s: float = 0.0) -> None:
@@ -36,6 +40,8 @@ class Soundscape:
             self._route.centre_on((x_m, y_m, z_m))
             self.trains.sound(moment, age_s, self._ears)
             self._surroundings.sound(moment, self._ears)
+            if self._engines:
+                self._engines.sound(moment, self._ears)
         self.voices.sound(self._stand.plays)
 
     def _start_afresh(self) -> None:

@@ -1,0 +1,1 @@
+"""The aircraft and airports of the rival airlines, and their sounds."""
