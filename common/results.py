@@ -11,6 +11,10 @@ class Outcome(StrEnum):
     FAILURE = "failure"
 
 
+PLAN_SUBJECTS = ("Plan", "The day")
+"""Of the marks that set a planned day's fares beside its plan."""
+
+
 class Mark(msgspec.Struct, frozen=True):
     subject: str
     """Punctuality, Stopping, Speeding, Comfort, Safety, Work, Fuel, Passengers, Delivered or Fares."""

@@ -7,6 +7,9 @@ import msgspec
 
 MOST_TRAINS = 24
 SHORTEST_SLOT_MIN, LONGEST_SLOT_MIN = 10, 240
+USUAL_SLOTS_MIN = (15, 20, 30, 45, 60, 90, 120)
+READY_S = 60
+"""Before its first departure, for a train to draw up to its place."""
 
 Point = tuple[float, float]
 
@@ -15,10 +18,10 @@ _COLOURS = (
     (76, 190, 255),
     (104, 220, 130),
     (200, 140, 255),
-    (255, 130, 90),
-    (255, 150, 215),
     (90, 225, 215),
+    (255, 170, 225),
     (215, 225, 100),
+    (140, 150, 255),
 )
 """None is red, which shows a closed line."""
 
@@ -110,6 +113,11 @@ def verdict_of(plan: DayPlan) -> str:
 
 def colour_of(service: Service) -> tuple[int, int, int]:
     return _COLOURS[(service.number - 1) % len(_COLOURS)]
+
+
+def is_overlaid(plan: DayPlan, service: Service) -> bool:
+    """Whether a later service shares a line with it, so that it must be drawn wider to show."""
+    return any(other.number > service.number and len({*service.stops} & {*other.stops}) > 1 for other in plan.services)
 
 
 def span_of(plan: DayPlan) -> tuple[int, int]:

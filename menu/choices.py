@@ -33,6 +33,7 @@ from menu.listings import (
     list_trains,
 )
 from menu.picker import Picker
+from menu.planning import Planning, title_of
 from menu.readiness import Verdicts
 from menu.rows import Row
 from msts import catalog
@@ -63,6 +64,8 @@ class Choices:
         self.demo: Path | None = None
         self.demo_progress = (0.0, "")
         self.content: Content | None = None
+        self._planning: Planning | None = None
+        self._planned_train: object = None
         self._roots = self.settings.content_roots
         self._followed = (last.route, self.starts.key)
         self._own: tuple[str, int, Season, Weather] | None = None
@@ -84,11 +87,19 @@ class Choices:
         return not all(lists) or is_busy or (self.routes.chosen is not None and not self.is_ready)
 
     @property
+    def planning(self) -> Planning | None:
+        """While the planner is the chosen start."""
+        return self._planning if self.starts.chosen and self.starts.chosen.item.is_planned else None
+
+    @property
     def start(self) -> Start:
-        return self.starts.chosen.item if self.starts.chosen else _NO_START
+        listed = self.starts.chosen.item if self.starts.chosen else _NO_START
+        return (self.planning and self.planning.start) or listed
 
     @property
     def start_title(self) -> str:
+        if self.planning and self.planning.chosen:
+            return title_of(self.planning.chosen[1])
         if self.start.places:
             return f"{self.origin} \N{EN DASH} {self.destination}"
         return self.starts.chosen.title if self.starts.chosen else "Anywhere"
@@ -136,6 +147,20 @@ class Choices:
         self.folders.fill(self._folders.get(self._roots, self.routes.listing) if self.routes.listing else None)
         self.routes.show_group(self.folders.key)
         self._update_route()
+        self._update_planning()
+
+    def close(self) -> None:
+        if self._planning:
+            self._planning.close()
+        self._planning = None
+
+    def is_written(self) -> bool:
+        """Whether the start's files are there. A planned day's are written when this is first asked."""
+        if not self.planning:
+            return True
+        if self.planning.get_ready() and not self.planning.timetable:
+            self.notice = Notice(self.planning.error, is_trouble=True)
+        return bool(self.planning.timetable)
 
     def drive_arguments(self) -> list[str]:
         """Values are joined to their options, so that none is taken for an option itself."""
@@ -252,6 +277,18 @@ class Choices:
             self.origin = self.origin if self.origin in places else places[0]
             if self.destination not in places or self.destination == self.origin:
                 self.destination = next(place for place in reversed(places) if place != self.origin)
+
+    def _update_planning(self) -> None:
+        if self._planning and self._planning.content != self.content:
+            self.close()
+        if self.content and self.start.is_planned:
+            self._planning = self._planning or Planning(self.content)
+            self._planning.update()
+        start = self.planning.start if self.planning else None
+        if (train := start and start.path) != self._planned_train:
+            self._planned_train = train
+            if start:
+                self._follow(start)
 
     def _follow(self, start: Start) -> None:
         """The player's own train and conditions come back when an activity is left for a free drive."""

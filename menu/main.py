@@ -81,6 +81,7 @@ class Menu:
                 self._frame()
             time.sleep(max(began_s + _POLL_S - time.monotonic(), 0))
         self._choices.remember()
+        self._choices.close()
         self._window.close()
 
     def _frame_s(self) -> float:

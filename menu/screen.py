@@ -4,6 +4,7 @@ A very small or very large window scales everything. `Screen.build` gives the ar
 which the game should start, which is the first after Drive is pressed in which all is ready.
 """
 
+import functools
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -20,6 +21,7 @@ from menu.pages.career import CareerPage
 from menu.pages.conditions import conditions_page
 from menu.pages.home import drive_button, home_page
 from menu.pages.keys import KeysCard
+from menu.pages.planner import PlannerPage
 from menu.pages.saves import saves_page
 from menu.pages.settings import settings_page
 from menu.pages.steps import WORDS_PT, draw_steps
@@ -60,7 +62,7 @@ class Screen:
         ui.io.config_flags |= imgui.ConfigFlags_.nav_enable_keyboard
         ui.io.config_nav_escape_clear_focus_item = False
         self.desk, self.keys = Desk(ui, choices), KeysCard(choices, caps)
-        self.wants_to_quit = False
+        self.planner, self.wants_to_quit = PlannerPage(), False
         self._ui, self._choices, self._folders = ui, choices, folders_dialog.FoldersDialog(choices)
         self._heard = ""
         self._readiness, self._preparing_s = 1.0, 0.0
@@ -69,7 +71,7 @@ class Screen:
             Page.HOME: (home_page, None),
             Page.FOLDER: (choosing.folder_page, choices.folders),
             Page.ROUTE: (choosing.route_page, choices.routes),
-            Page.START: (choosing.start_page, choices.starts),
+            Page.START: (functools.partial(choosing.start_page, planner=self.planner), choices.starts),
             Page.TRAIN: (choosing.train_page, choices.trains),
             Page.CONDITIONS: (conditions_page, None),
             Page.CAREER: (CareerPage(), choices.careers.picker),
@@ -85,7 +87,8 @@ class Screen:
     @property
     def is_reading(self) -> bool:
         """Whether something that is to be shown is on its way."""
-        return self._choices.is_reading or self._choices.verdicts.is_busy or self.desk.previews.is_reading
+        choices, is_planning = self._choices, bool(self._choices.planning and self._choices.planning.is_busy)
+        return choices.is_reading or choices.verdicts.is_busy or self.desk.previews.is_reading or is_planning
 
     def drop(self, paths: list[str]) -> None:
         """Of folders or files that are dropped on the window."""
@@ -116,6 +119,9 @@ class Screen:
         with self._ui.frame(target, scale=scale, elapsed_s=elapsed_s, takes_input=not is_moving, paints=False):
             self._window(takes_input=not is_moving)
         if desk.wanted is None or readiness < 1 or choices.is_reading:
+            return []
+        if not desk.wanted and not choices.is_written():
+            desk.wanted = [] if choices.planning and choices.planning.is_busy else None
             return []
         wanted, desk.wanted = desk.wanted, None
         return wanted or (choices.drive_arguments() if choices.is_ready else [])

@@ -59,8 +59,8 @@ def _planned(planner: RoutePlanner, order: Order, started_s: float, search: Sear
 def _follow(planner: RoutePlanner) -> None:
     for line in sys.stdin.buffer:
         try:
-            _print_json(_planned(planner, msgspec.json.decode(line, type=Order), time.process_time()))
-        except (UsageError, FatalError, msgspec.DecodeError) as error:
+            _print_json(_planned(planner, msgspec.convert(json.loads(line), Order), time.process_time()))
+        except (UsageError, FatalError, ValueError) as error:
             _print_json(Refusal(str(error)))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from common.fonts import font
-from common.service_plans import DayPlan, colour_of, money_text, span_of, verdict_of
+from common.service_plans import DayPlan, colour_of, is_overlaid, money_text, span_of, verdict_of
 from run.chart import BACKGROUND, DIM, FAINT, TEXT, Chart, save_picture
 
 _CLOSED = (225, 70, 70)
@@ -29,9 +29,8 @@ def _map(plan: DayPlan) -> Chart:
     order, chart = plan.order, Chart(plan.route, np.concatenate([line.points_m for line in plan.lines]))
     for line in plan.lines:
         chart.line(line.points_m, _CLOSED if line.name in order.closed else FAINT, 2.5)
-    for depth, service in enumerate(plan.services):
-        is_under = any(len({*service.stops} & {*other.stops}) > 1 for other in plan.services[depth + 1 :])
-        chart.line(service.points_m, colour_of(service), 11 if is_under else 5)
+    for service in plan.services:
+        chart.line(service.points_m, colour_of(service), 11 if is_overlaid(plan, service) else 5)
     stations = sorted(plan.stations, key=lambda station: (station.name not in order.homes, -station.demand))
     busiest = max(station.demand for station in stations) or 1
     for station in reversed(stations):

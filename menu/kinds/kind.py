@@ -30,6 +30,8 @@ class Start:
     own_train: str = ""
     places: tuple[str, ...] = ()
     """If there are any, the player chooses two of them, for `--from` and `--to`."""
+    is_planned: bool = False
+    """The planner's page chooses the train, from a timetable that is yet to be written."""
 
 
 @dataclass(frozen=True)

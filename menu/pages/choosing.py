@@ -12,9 +12,10 @@ from menu.desk import Desk, Page
 from menu.drawing import PALE, Box, fill, glass, line, outline, wrapped
 from menu.kinds import KINDS
 from menu.make_up import draw_train
+from menu.pages.planner import PlannerPage
 from menu.picker import Picker
 from menu.rows import Row, dotted
-from menu.widgets import BUTTON_PT, buttons, drop_down, one_of, paragraph, scrolling
+from menu.widgets import BUTTON_PT, buttons, colours, drop_down, one_of, paragraph, scrolling
 from viewer3d.ui import theme
 from viewer3d.ui.theme import icons
 
@@ -86,18 +87,27 @@ def route_page(desk: Desk, box: Box) -> None:
     _prose(words, row, row.item.description, "" if row.tag == row.group else row.key)
 
 
-def start_page(desk: Desk, box: Box) -> None:
+def start_page(desk: Desk, box: Box, planner: PlannerPage) -> None:
     choices, picker, (listed, details) = desk.choices, desk.choices.starts, halves(box)
     tabs, listed = listed.cut_top(BUTTON_PT - 4, 8)
     when_empty = next((kind.when_empty for kind in KINDS if kind.title == picker.group), choices.start.description)
-    _list(desk, Page.START, listed, picker, "Search all the starts", when_empty)
+    planning = None if picker.query else choices.planning
+    if planning:
+        takes_arrows = _holds_arrows(desk, tabs)
+        planner.draw(desk, planning, listed, details)
+    else:
+        _list(desk, Page.START, listed, picker, "Search all the starts", when_empty)
+        takes_arrows = imgui.get_io().want_text_input
     titles = [kind.title for kind in KINDS]
     group = one_of("kinds", tabs, picker.group, dict(zip(titles, titles, strict=True)))
-    if group in titles and not picker.query and imgui.get_io().want_text_input:
+    if group in titles and not picker.query and takes_arrows:
         way = imgui.is_key_pressed(imgui.Key.right_arrow) - imgui.is_key_pressed(imgui.Key.left_arrow)
         group = titles[(titles.index(group) + way) % len(titles)]
+    before = picker.group
     picker.show_group(group)
-    if picker.chosen:
+    if group != before and (planning or choices.start.is_planned):
+        desk.go(Page.START)
+    if picker.chosen and not planning:
         _start(desk, details, picker.chosen)
 
 
@@ -125,6 +135,17 @@ def _list(desk: Desk, page: Page, box: Box, picker: Picker[Any], hint: str, when
     top, rest = box.cut_top(lists.SEARCH_PT, 8)
     if lists.search_box(desk, page, top, picker, hint) | lists.rows(desk, rest, picker, when_empty):
         desk.go(Page.HOME if page == Page.TRAIN else Page(page + 1))
+
+
+def _holds_arrows(desk: Desk, tabs: Box) -> bool:
+    """On a page with no search box the keyboard starts at the tabs, so that Left and Right still go through them."""
+    imgui.set_cursor_screen_pos(tabs[:2])
+    desk.take_focus(Page.START, shows_ring=True)
+    with colours(nav_cursor=theme.CLEAR):
+        imgui.invisible_button("tabs", (1, 1), imgui.ButtonFlags_.enable_nav)
+    for key in (imgui.Key.left_arrow, imgui.Key.right_arrow) if imgui.is_item_focused() else ():
+        imgui.internal.set_key_owner(key, imgui.get_item_id())
+    return imgui.is_item_focused()
 
 
 def _start(desk: Desk, box: Box, row: Row[Any]) -> None:

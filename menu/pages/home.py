@@ -44,7 +44,7 @@ def _words(desk: Desk, box: Box) -> None:
     """From the bottom up."""
     choices, route, row = desk.choices, desk.choices.routes.chosen, desk.choices.starts.chosen
     title, description = (
-        (choices.start_title, row.item.description) if row else (route.title, "") if route else _WELCOME
+        (choices.start_title, choices.start.description) if row else (route.title, "") if route else _WELCOME
     )
     for text in reversed(wrapped(description, min(box.width, _PROSE_PT), 21, 3 if box.height > 260 else 2)):
         place, box = box.cut_bottom(28, 0)

@@ -3,7 +3,7 @@
 import webbrowser
 
 from common.folders import warnings_file
-from common.results import Mark, Outcome
+from common.results import PLAN_SUBJECTS, Mark, Outcome
 from common.wording import counted
 from menu.children import Report
 from menu.desk import Desk, Page
@@ -38,7 +38,7 @@ def draw_result(desk: Desk, box: Box, report: Report) -> None:
         if result.tip:
             paragraph(f"{icons.ICON_FA_LIGHTBULB}  {result.tip}", theme.ACCENT_BRIGHT)
         next_box(0)
-        for mark in result.marks:
+        for mark in sorted(result.marks, key=lambda mark: mark.subject not in PLAN_SUBJECTS):
             _mark(next_box(44), mark)
     _actions(desk, actions, report)
     if button(icons.ICON_FA_TIMES, close.inset(0, 2), theme.CLEAR):

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from common.results import Mark
+from common.results import PLAN_SUBJECTS, Mark
 from common.wording import counted
 from simulator.passengers.ledger import money_text
 from simulator.queries import Query
@@ -40,7 +40,7 @@ def takings(world: "LivingWorld") -> Takings | None:
         return None
     trains = [
         TrainTakings(trip.name, earned[number], planned[number], world.reached.get(number) == len(trip.stations))
-        for number, trip in enumerate(trips)
+        for number, trip in enumerate(trips[: len(planned)])
         if trip.departure_s[0] >= trips[0].departure_s[0]
     ]
     done = [train for train in trains if train.finished]
@@ -51,8 +51,10 @@ def plan_marks(world: "LivingWorld") -> list[Mark]:
     if not (taken := takings(world)):
         return []
     own, done = taken.trains[0], sum(train.finished for train in taken.trains)
-    marks = [Mark("Plan", None, f"Your train: {_beside(own.earned, own.planned)}")]
-    all_trains = Mark("The day", None, f"{counted(done, 'train')} finished: {_beside(taken.earned, taken.planned)}")
+    marks = [Mark(PLAN_SUBJECTS[0], None, f"Your train: {_beside(own.earned, own.planned)}")]
+    all_trains = Mark(
+        PLAN_SUBJECTS[1], None, f"{counted(done, 'train')} finished: {_beside(taken.earned, taken.planned)}"
+    )
     return marks + [all_trains] * bool(done)
 
 

@@ -40,7 +40,7 @@ def test_a_drive_is_chosen_by_keyboard_alone(open_menu, install, size):
     player.type(str(install))
     player.press("enter")
     player.type("zamosc")
-    player.press("enter", "left_arrow", "down_arrow", "enter")
+    player.press("enter", *["right_arrow"] * 3, "down_arrow", "enter")
     player.type("mail")
     player.press("mod_ctrl+_4", "right_arrow", "right_arrow", *["tab"] * 12, "space", "escape")
     assert player.drives == []
@@ -227,7 +227,7 @@ def test_a_quick_drives_ends_are_searched_for_and_clicked_on_the_map(open_menu, 
     shutil.copy(demo_content / "ROUTES/LAKES/LAKES.tdb", install / "ROUTES/vale/r.tdb")
     player = open_menu()
     player.screen.drop([str(install)])
-    player.press("mod_ctrl+_2", "right_arrow", "right_arrow", *["tab"] * 5, "space")
+    player.press("mod_ctrl+_2", "right_arrow", "right_arrow", *["tab"] * 6, "space")
     player.type("birch")
     player.press("enter")
     assert (player.choices.origin, player.choices.destination) == ("Birchgarth", "Kirkfell")

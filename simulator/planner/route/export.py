@@ -16,7 +16,7 @@ from common.atomic import write_whole
 from common.clock import clock_text
 from common.errors import UsageError
 from common.folders import data_folder
-from common.service_plans import Call, DayPlan, Service, Train
+from common.service_plans import READY_S, Call, DayPlan, Service, Train, money_text
 from msts.content import Content
 from msts.lookup import find, forget_listings
 from msts.path import TrainPath, write_path
@@ -28,8 +28,6 @@ from simulator.planner.route.terms import Terms, terms_file
 from simulator.track.graph import Place
 
 _TIMETABLES, _PATHS = "ACTIVITIES/OpenRails", "PATHS"
-_READY_S = 60
-"""Before its first departure, for a train to draw up to its place."""
 _INSIDE_M = 0.5
 
 
@@ -58,7 +56,7 @@ def export(planner: RoutePlanner, day: Day, shown: DayPlan, folder: Path) -> Pat
     facts = msgspec.json.encode([paths, [(each.consist, each.trains) for each in shown.services]])
     name = f"Plan {hashlib.sha256(terms + facts).hexdigest()[:8]}"
     columns = [column for service in shown.services for column in _columns(service, name)]
-    table = timetable_bytes(f"Planned services {name[5:]}", columns)
+    table = timetable_bytes(f"Planned day for {money_text(shown.earnings)}", columns)
     with tempfile.TemporaryDirectory() as drafts:
         for key, path in paths.items():
             write_path(draft := Path(drafts, f"{name} {key}.pat"), path)
@@ -91,7 +89,7 @@ def _columns(service: Service, plan: str) -> Iterator[Column]:
             name=train.name,
             path=f"{plan} {_path_key(service.number, slot)}",
             consist=service.consist,
-            start_s=train.calls[0].departure_s - _READY_S,
+            start_s=train.calls[0].departure_s - READY_S,
             calls=[(call.station, call.arrival_s, call.departure_s) for call in train.calls],
             forms="".join(later.name for later in service.trains[slot + 1 : slot + 2]),
             briefing=_briefing(service, train),

@@ -6,7 +6,7 @@ mark to another that passes no spot. Costs are in metres, and favour platforms, 
 
 import heapq
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from simulator.planner.route.spots import Spot
@@ -18,7 +18,8 @@ _WRONG_WAY_FACTOR = 1.5
 _NO_PLATFORM_M = 1500.0
 _CALL_M = 500.0
 """A train goes this far out of its way to call somewhere."""
-_AVOIDED_M = 1000.0
+_AVOIDED_M, _MOVED_M = 300.0, 300.0
+"""For calling where another train is to, and for turning at another spot than the search gave."""
 _FURTHEST_M = 150_000.0
 
 
@@ -28,6 +29,10 @@ class Hop(NamedTuple):
     end: int
     ways: tuple[int, ...]
     length_m: float
+
+
+_Trip = tuple[float, list[Hop]]
+"""With its cost."""
 
 
 class Hops:
@@ -61,18 +66,29 @@ class Hops:
                     mark = hop.start
         return sorted(used, key=lambda hop: hop[1:])
 
-    def through(self, spots: Sequence[int], avoided: Collection[int]) -> list[Hop]:
-        """From the first spot to the last, by any spots of the halts between, but by `avoided` ones only if it must."""
-        best: dict[int, tuple[float, list[Hop]]] = {2 * spots[0] + backward: (0.0, []) for backward in (0, 1)}
-        for spot in spots[1:]:
-            onward = [
-                (hop.end, (cost_m + hop.cost_m + _AVOIDED_M * (hop.end >> 1 in avoided), [*hops, hop]))
-                for mark, (cost_m, hops) in best.items()
+    def round_trip(self, spots: Sequence[int], avoided: Collection[int]) -> tuple[list[Hop], list[Hop]]:
+        """Out and back by the halts of those spots. It turns where it has arrived, at their ends if it well can."""
+        halts = [self.spots[spot].halt for spot in spots]
+        out, back = self._through(halts, avoided), self._through(halts[::-1], avoided)
+
+        def cost_m(ends: tuple[int, int]) -> float:
+            return out[ends][0] + back[ends[::-1]][0] + _MOVED_M * len({*ends} - {*spots})
+
+        first, last = min((ends for ends in out if ends[::-1] in back), key=cost_m)
+        return out[first, last][1], back[last, first][1]
+
+    def _through(self, halts: Sequence[int], avoided: Collection[int]) -> dict[tuple[int, int], _Trip]:
+        """The best way between each spot of the first halt and each of the last."""
+        starts = (mark for mark in range(len(self.places)) if self.halt(mark) == halts[0])
+        best: dict[tuple[int, int], _Trip] = {(mark >> 1, mark): (0.0, []) for mark in starts}
+        for halt in halts[1:]:
+            best = _cheapest(
+                ((first, hop.end), (cost_m + hop.cost_m + _AVOIDED_M * (hop.end >> 1 in avoided), [*hops, hop]))
+                for (first, mark), (cost_m, hops) in best.items()
                 for hop in self._leaving[mark]
-                if self.halt(hop.end) == self.spots[spot].halt
-            ]
-            best = dict(sorted(onward, key=lambda pair: -pair[1][0]))
-        return min(way for mark, way in best.items() if mark >> 1 == spots[-1])[1]
+                if self.halt(hop.end) == halt
+            )
+        return _cheapest(((first, mark >> 1), trip) for (first, mark), trip in best.items())
 
     def _tree(self, halt: int) -> tuple[dict[int, Hop], list[int]]:
         """The last hop to each mark, and the mark at which each other halt is first reached."""
@@ -112,3 +128,7 @@ class Hops:
 
     def _factor(self, way: int) -> float:
         return _WRONG_WAY_FACTOR if way in self._wrong_ways else 1.0
+
+
+def _cheapest(trips: Iterable[tuple[tuple[int, int], _Trip]]) -> dict[tuple[int, int], _Trip]:
+    return dict(sorted(trips, key=lambda pair: -pair[1][0]))

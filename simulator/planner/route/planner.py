@@ -6,11 +6,10 @@
 Whatever the order leaves out is chosen to suit the route. A wrong name raises `UsageError`.
 """
 
-import copy
 import dataclasses
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import msgspec
 import numpy as np
@@ -30,7 +29,7 @@ from simulator.passengers.overrides import read_overrides
 from simulator.passengers.towns import stations_of
 from simulator.passengers.trips import with_demand
 from simulator.planner.core.coarse import CoarseGraph
-from simulator.planner.core.company import Company, Plan
+from simulator.planner.core.company import Company, Plan, Run
 from simulator.planner.core.search import best_runs
 from simulator.planner.route.fleet import Stock
 from simulator.planner.route.hops import Hops
@@ -66,18 +65,6 @@ def usual_search(graph: CoarseGraph, company: Company) -> Plan:
     return best_runs(graph, company, steps=_USUAL_STEPS)
 
 
-def greedy_search(graph: CoarseGraph, company: Company) -> Plan:
-    """For comparison: each train in turn takes the best run that the others have left it."""
-    graph, runs = copy.deepcopy(graph), []
-    for number, train in enumerate(company.trains):
-        for run in usual_search(graph, Company(company.stops, [train], company.bonuses)).runs:
-            runs.append(dataclasses.replace(run, train=number))
-            taken = {resource for name in run.edges for resource in graph.edges[name].resources}
-            alike = [name for name, edge in graph.edges.items() if taken.intersection(edge.resources)]
-            graph.update(remove=[*run.edges, *alike])
-    return Plan(tuple(runs), sum(run.revenue for run in runs))
-
-
 class RoutePlanner:
     def __init__(self, content: Content, route: Route) -> None:
         """Raises `FatalError` if no track joins two halts."""
@@ -105,7 +92,7 @@ class RoutePlanner:
         slots = Slots(order.slot_min) if order.slot_min else Slots.to_cover(lines_min, len(fleet))
         self.lines.set_up(closed, shares_double_track=slots.has_room_for_two)
         plan = search(self.lines.coarse, Market(self.stations, self.lines, closed).company(fleet, homes, slots, demand))
-        services = services_of(plan.runs, fleet, self.lines)
+        services = services_of(list(self._from_the_north(plan.runs, fleet)), fleet, self.lines)
         # The search counts time by the running lines, and a way that keeps clear of another train may be slower.
         longest_min = max((way.leaves_min[-1] for service in services for way in service.ways), default=0)
         slots = slots if longest_min < slots.minutes else Slots(longest_min // 5 * 5 + 5)
@@ -120,6 +107,13 @@ class RoutePlanner:
 
     def line_name(self, line: Line) -> str:
         return " - ".join(self.stations.names[halt] for halt in line)
+
+    def _from_the_north(self, runs: Sequence[Run], fleet: Sequence[Stock]) -> Iterator[Run]:
+        """Like trains take their runs in order down the map, so that a new plan seldom makes them change places."""
+        spots, north_m, free = self.lines.hops.spots, self.stations.position_m[:, 1], list(range(len(fleet)))
+        for run in sorted(runs, key=lambda run: -np.mean([north_m[spots[int(stop)].halt] for stop in run.stops])):
+            free.remove(train := next(train for train in free if fleet[train] is fleet[run.train]))
+            yield dataclasses.replace(run, train=train)
 
     def _stock_named(self, name: str) -> Stock:
         consist = catalog.find_consist(self.supplies.content, name).stem

@@ -43,11 +43,11 @@ class Service:
 
 
 def services_of(runs: Sequence[Run], fleet: Sequence[Stock], lines: Lines) -> list[Service]:
-    ends = {int(stop) for run in runs for stop in (run.stops[0], run.stops[-1])}
+    claimed = {int(stop) for run in runs for stop in run.stops}
     services = []
     for run in runs:
         spots, stock = list(map(int, run.stops)), fleet[run.train]
-        out, back = (_way(lines, lines.hops.through(order, ends), stock) for order in (spots, spots[::-1]))
+        out, back = (_way(lines, hops, stock) for hops in lines.hops.round_trip(spots, claimed - {*spots}))
         services.append(Service(run, stock, (out, back)))
     return sorted(_in_turn(services, lines), key=lambda service: service.run.train)
 

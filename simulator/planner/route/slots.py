@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
+from common.service_plans import USUAL_SLOTS_MIN
 from simulator.passengers.core.demand import share_of_day
 from simulator.passengers.core.network import Cargo
 from simulator.passengers.core.people import EARLIEST_S
@@ -13,7 +14,6 @@ TURNING_MIN = 4
 
 _FIRST_S = 6 * 3600
 _DAY_MIN, _MOST_SLOTS = 15 * 60, 24
-_USUAL_MIN = (15, 20, 30, 45, 60, 90, 120)
 _SPARE = 1.1
 
 
@@ -25,7 +25,7 @@ class Slots(NamedTuple):
         """Long enough for the trains to cover the lines between them, but over an hour only for long lines."""
         covering_min = min(_SPARE * sum(lines_min) / trains + TURNING_MIN, 60)
         needed = max(covering_min, min(2 * median(lines_min), sum(lines_min)) + TURNING_MIN)
-        return cls(next((minutes for minutes in _USUAL_MIN if minutes >= needed), _USUAL_MIN[-1]))
+        return cls(next((minutes for minutes in USUAL_SLOTS_MIN if minutes >= needed), USUAL_SLOTS_MIN[-1]))
 
     @property
     def starts_s(self) -> list[int]:

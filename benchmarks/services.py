@@ -1,0 +1,100 @@
+"""Planning six trains on Roztocze, and what the planned day earns in the simulator against a greedy plan's."""
+
+import copy
+import dataclasses
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.unit import Result
+from common.service_plans import Order
+from demo.install import demo_folder
+from msts.content import Content
+from msts.route import load_route
+from run.start import StartOptions, resolve_start
+from simulator.activity.views import TakeTally
+from simulator.commands import SetAutopilot
+from simulator.passengers.takings import TakeTakings
+from simulator.planner.core.coarse import CoarseGraph
+from simulator.planner.core.company import Company, Plan
+from simulator.planner.route.export import export
+from simulator.planner.route.planner import RoutePlanner, Search, usual_search
+from simulator.planner.route.showing import day_plan
+from simulator.queries import TakeStock
+from simulator.simulator import Simulator
+
+_SIX = ("footplate_passenger",) * 6
+_MIXED = ("footplate_express", "footplate_passenger", "footplate_stopper") * 2
+_ORDERS = {
+    "its own choice of homes": Order(_SIX),
+    "the big towns": Order(_SIX, ("Rejowiec Fabryczny", "Krasnystaw", "Zamosc", "Szczebrzeszyn", "Belzec")),
+    "the junctions": Order(_SIX, ("Zawada", "Hrebenne", "Zwierzyniec", "Krasnystaw")),
+    "the south": Order(_SIX, ("Susiec", "Belzec", "Hrebenne", "Lubaczow")),
+    "two homes": Order(_SIX, ("Izbica", "Dlugi Kat")),
+    "three kinds of train": Order(_MIXED, ("Krasnystaw Fabr", "Izbica", "Zawada", "Zwierzyniec", "Susiec")),
+}
+_SEEDS = (1, 2)
+
+
+def measure(content: Path, unit_s: float) -> list[Result]:
+    folder = content / "ROUTES" / "Roztocze"
+    _command_cpu_s(folder)  # Fills the caches.
+    planner = RoutePlanner(Content(folder, demo_folder()), load_route(folder))
+    planner.plan(Order(_SIX))
+    started_s = time.process_time()
+    day_plan(planner, planner.plan(Order(_SIX, closed=("Izbica - Tarzymiechy",))))
+    replanning_s = time.process_time() - started_s
+    results = [
+        Result("Six trains on Roztocze, the whole command", _command_cpu_s(folder), "s", target=2),
+        Result("Planning again with a line closed", replanning_s, "s"),
+    ]
+    for name, order in _ORDERS.items():
+        for seed in _SEEDS:
+            best, greedy = (fares_of_day(planner, order, search, seed) for search in (usual_search, greedy_search))
+            title = f"Greedy's fares against the plan's {best / 100:,.0f}: {name}, seed {seed}"
+            results.append(Result(title, greedy / best, "x", target=1))
+    return results
+
+
+def greedy_search(graph: CoarseGraph, company: Company) -> Plan:
+    """Each train in turn takes the best run that the others have left it."""
+    graph, runs = copy.deepcopy(graph), []
+    for number, train in enumerate(company.trains):
+        for run in usual_search(graph, Company(company.stops, [train], company.bonuses)).runs:
+            runs.append(dataclasses.replace(run, train=number))
+            taken = {resource for name in run.edges for resource in graph.edges[name].resources}
+            alike = [name for name, edge in graph.edges.items() if taken.intersection(edge.resources)]
+            graph.update(remove=[*run.edges, *alike])
+    return Plan(tuple(runs), sum(run.revenue for run in runs))
+
+
+def fares_of_day(planner: RoutePlanner, order: Order, search: Search, seed: int) -> int:
+    """In coins, by running its exported timetable. A day in which a train does not finish is no result."""
+    day = planner.plan(order, search)
+    with tempfile.TemporaryDirectory() as folder:
+        file = export(planner, day, day_plan(planner, day), Path(folder))
+        start = resolve_start(StartOptions(str(planner.supplies.content.route), timetable=str(file), seed=seed))
+        simulator = Simulator(start.scenario)
+    simulator.apply(SetAutopilot(True))
+    while not (tally := simulator.query(TakeTally())).is_over:
+        simulator.update(60.0)
+    takings, trains = simulator.query(TakeTakings()), len(day.services) * len(day.slots.starts_s)
+    if not takings or tally.finished != trains or tally.stuck or simulator.query(TakeStock()).collisions:
+        raise RuntimeError(f"the day went wrong: {tally}")
+    return takings.earned
+
+
+def _command_cpu_s(route: Path) -> float:
+    code = "import atexit, sys, time; atexit.register(lambda: print(time.process_time(), file=sys.stderr))"
+    command = [
+        sys.executable,
+        "-c",
+        f"{code}; from run.main import main; main()",
+        "plan",
+        str(route),
+        "--trains",
+        *_SIX,
+    ]
+    return float(subprocess.run(command, capture_output=True, check=True).stderr.split()[-1])
