@@ -23,6 +23,7 @@ PARTS = {
     "trains": _Part("demo.stock.roster:write_trains", "Building the trains", 2.5),
     "lakes": _Part("demo.route.build:write_route", "Laying the Lakes Line", 2.0),
     "sounds": _Part("demo.sounds.build:write_sounds", "Making the sounds", 2.0),
+    "people": _Part("demo.people.crowd:write_people", "Dressing the passengers", 0.5),
     "shared": _Part("demo.shared_files:write_shared_files", "Painting trees and track", 1.0),
     "airline": _Part("demo.airline.build:write_airline", "Building the aircraft", 0.7),
 }

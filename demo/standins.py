@@ -61,3 +61,13 @@ VEHICLES: Mapping[str, str] = {
     "van": "TRAINS/TRAINSET/footplate_wagons/van.wag",
     "tank": "TRAINS/TRAINSET/footplate_wagons/tank.wag",
 }
+
+PEOPLE = tuple(f"GLOBAL/SHAPES/footplate_person_{number}.s" for number in range(1, 17))
+"""Each stands on its origin, facing +Z. Its parts are the body, and then the `LIMBS`."""
+LIMBS: Mapping[str, tuple[float, float, float]] = {
+    "LEFT_LEG": (-0.09, 0.9, 0.0),
+    "RIGHT_LEG": (0.09, 0.9, 0.0),
+    "LEFT_ARM": (-0.205, 1.41, 0.0),
+    "RIGHT_ARM": (0.205, 1.41, 0.0),
+}
+"""With the pivots that they swing about."""

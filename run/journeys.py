@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import time
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -14,6 +15,7 @@ import numpy as np
 from common.clock import clock_text, typed_clock_s
 from common.errors import UsageError
 from msts.catalog import find_name
+from msts.lookup import files_in
 from run import chart
 from run.chart import Chart
 from run.report import check_writable
@@ -93,8 +95,21 @@ def _rules(request: Request) -> Rules:
 
 def _network(request: Request) -> tuple[Network, str]:
     path = Path(request.source)
+    if _is_route(path):
+        from run.route_network import route_network  # A feed needs none of the simulator.
+
+        if request.day or request.travellers:
+            raise UsageError("--date and --travellers are for a feed. A route has its own trains and towns.")
+        return route_network(request.source)
     network, day = read_feed(path, request.day, request.seats, request.travellers)
     return network, f"{path.absolute().stem}, {day}"
+
+
+def _is_route(path: Path) -> bool:
+    """A bare name that is no file or folder can only be a route's."""
+    if os.path.isdir(path):  # noqa: PTH112 (never raises)
+        return bool(files_in(path, "", ".trk"))
+    return not (os.path.lexists(path) or len(path.parts) > 1 or path.suffix.lower() in (".zip", ".txt"))
 
 
 def _all_pairs(travellers: Travellers) -> _Answer:
@@ -160,7 +175,7 @@ def _leg_rows(atlas: Atlas, journey: views.Journey, clock_s: float) -> Iterator[
 def _day(travellers: Travellers) -> _Answer:
     network, accounts, started_s = travellers.network, travellers.accounts, time.process_time()
     census, names = views.census(travellers, run_as_booked(travellers)), network.stations.names
-    cpu_s, rows = time.process_time() - started_s, list[dict[str, Any]]()
+    cpu_s, rows, has_goods = time.process_time() - started_s, list[dict[str, Any]](), any(accounts.tonnes)
     for number, trip in enumerate(network.trips):
         own = slice(*network.first_visit[number : number + 2])
         rows.append(
@@ -172,6 +187,7 @@ def _day(travellers: Travellers) -> _Answer:
                 "boarded": sum(accounts.boarded[own]),
                 "peak_load": max(accounts.leaving[own]),
                 "seats": trip.capacity[0],
+                **({"peak_tonnes": max(accounts.tonnes[own])} if has_goods else {}),
                 "left_behind": sum(accounts.left_behind[own]),
                 "fares": accounts.fares[number] // 100,
             }
@@ -185,13 +201,14 @@ def _drawn(title: str, answer: _Answer) -> Chart:
     stations, visits = answer.travellers.network.stations, answer.travellers.network.visits_at
     drawing, (pairs, carried) = Chart(title, stations.position_m), views.flows(answer.travellers)
     drawing.legend(answer.summary)
+    has_goods = any(answer.travellers.accounts.tonnes)
     most = max(carried.max(initial=0), 1)
     for pair in np.argsort(carried).tolist():
         share = (carried[pair] / most) ** 0.5
         red, green, blue = (round(a + (b - a) * share) for a, b in zip(chart.FAINT, chart.COLOURS[0], strict=True))
         drawing.line(stations.position_m[pairs[pair]], (red, green, blue), 1 + 8 * share)
     if carried.any():
-        drawing.legend(f"The thickest line carried {most:,} passengers.", chart.DIM)
+        drawing.legend(f"The thickest line carried {most:,} passengers{' and tonnes' * has_goods}.", chart.DIM)
     for leg, colour in zip(answer.legs, itertools.cycle(chart.COLOURS)):
         drawing.line(stations.position_m[[leg.start, leg.end]], colour, 5)
         drawing.legend(f"{stations.names[leg.start]} to {stations.names[leg.end]}", colour)

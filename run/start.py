@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 
 _NO_ACTIVITY = Activity(name="", service="")
 """Its conditions are the defaults: ten o'clock on a clear summer morning."""
+_GOODS = "footplate_mixed"
 _NO_SERVICE = Service(name="", consist="", path="")
 
 
@@ -278,14 +279,14 @@ def _path_file(name: str | None, service: Service, route: Path, activity: Path |
 def _consist_file(
     name: str | None, service: Service, content: Content, activity: Path | None, loaded: bool
 ) -> Path | None:
-    """With `loaded`, a light engine is not chosen by default, as it could carry nothing."""
+    """With `loaded`, the demo's goods train takes the place of a light engine, which could carry nothing."""
     if name is not None:
         return catalog.find_consist(content, name)
     if activity and service.consist:
         wanted = f"{service.consist}.con"
         return _named(wanted, lambda: catalog.find_consist(content, wanted), "using a train of the demo's", activity)
     with collecting():
-        consists = [entry for entry in catalog.consists(content) if not loaded or len(entry.record.cars) > 1]
+        consists = catalog.consists(content)
 
     def rank(file: Path) -> tuple[bool, bool]:
         return not file.is_relative_to(content.roots[0]), file.is_relative_to(
@@ -293,7 +294,10 @@ def _consist_file(
         ) and file.stem != EASIEST_TRAIN
 
     best_first = sorted(consists, key=lambda entry: rank(entry.file))
-    return next((entry.file for entry in best_first if _is_ready(entry.record, content)), None)
+    best = next((entry for entry in best_first if _is_ready(entry.record, content)), None)
+    if best and loaded and len(best.record.cars) == 1:
+        return catalog.consist_named(content, _GOODS)
+    return best.file if best else None
 
 
 def _named(name: str, find: Callable[[], Path], instead: str, activity: Path) -> Path | None:

@@ -86,7 +86,7 @@ def load_scenario(
     if not len(layout.sections.length_m):
         raise ContentError(content.route, "the route has no track")
     formation = Depot(content, electrified=route.electrified).player_train(consist)
-    legs = _legs(layout, path, runs_on)
+    legs = path_legs(layout, path, runs_on)
     scenario = scenario_of(content, route, layout, formation, legs, path or content.route, consist or content.route)
     return msgspec.structs.replace(scenario, runs_on=runs_on)
 
@@ -142,7 +142,7 @@ def place(layout: Layout, points: U8, leg: Leg, formation: Formation, file: Path
     return Placed(formation, stretch, min(max(leg.start_m, first_m) + formation.length_m, last_m))
 
 
-def _legs(layout: Layout, file: Path | None, runs_on: bool) -> tuple[Leg, ...]:
+def path_legs(layout: Layout, file: Path | None, runs_on: bool) -> tuple[Leg, ...]:
     try:
         if file:
             path = read_path(with_override(file))

@@ -5,11 +5,14 @@ while this one is drawn.
 """
 
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from common.arrays import F32
 from viewer3d.cabs.cab_frame import CabFrame
 from viewer3d.world import World
+
+if TYPE_CHECKING:
+    from viewer3d.windows.tab import Window
 
 
 class Row(NamedTuple):
@@ -125,6 +128,9 @@ class Hud(NamedTuple):
     label: Label | None = None
     prompt: Groups = ()
     """What can be done where the player is."""
+    load: tuple[Line, ...] = ()
+    """Who and what is aboard."""
+    window: "Window | None" = None
     at_desk: bool = False
     """A cab is drawn round the player, and its controls must stay in view."""
 

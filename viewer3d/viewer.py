@@ -24,6 +24,7 @@ from viewer3d.moment import Moment, Where
 from viewer3d.panels import card_stack
 from viewer3d.panels.dashboard import Dashboard
 from viewer3d.panels.monitor import REACH_M
+from viewer3d.passengers.passengers_viewer import NETWORK, STATION, PassengersViewer
 from viewer3d.roles.cast import Cast
 from viewer3d.roles.flying import FlyingCamera
 from viewer3d.roles.keyboard import Elsewhere, Keyboard
@@ -34,11 +35,13 @@ from viewer3d.sound.sound_viewer import SoundViewer
 from viewer3d.streaming import Focus
 from viewer3d.trains.trains_viewer import TrainsViewer
 from viewer3d.view import View
+from viewer3d.windows.windows import Windows
 from viewer3d.world_viewer import WorldViewer
 
 FASTEST_TIME = 64.0
 REWIND_S = 30.0
 _PAD_ON_A_CARD = {"Pad A": "Enter", "Pad up": "Up", "Pad down": "Down"}
+_WINDOWS = {Action.STATION: STATION, Action.NETWORK: NETWORK}
 _SKY: dict[Action, Callable[[Conditions], str]] = {
     Action.LATER: lambda conditions: conditions.shift_time(0.5),
     Action.EARLIER: lambda conditions: conditions.shift_time(-0.5),
@@ -106,6 +109,9 @@ class Viewer:
         self._trains, self._lineside = TrainsViewer(options.graphics), Lineside()
         self._cab, self._sound = CabViewer(cabs, simulator.query), sound
         self._cab.keys = self._keys
+        self.windows, self._inputs = Windows(), (Inputs(), Inputs())
+        """The latest inputs, and what a window has left of them."""
+        self._people = PassengersViewer(simulator.query, simulator.apply, self.windows, snapshot, metric=options.metric)
         self._requests: list[str] = []
         self.cast = Cast(self._subject(Scene(), Inputs().aspect), self._cab.aim, options.role, options.camera)
         if options.fly_mps is not None:
@@ -143,16 +149,19 @@ class Viewer:
 
     def handle_user_input(self, inputs: Inputs) -> None:
         self._note_devices(inputs)
+        self._inputs = inputs, inputs if self.dashboard.cards.is_open else self.windows.hear(inputs)
+        inputs = self._inputs[1]
         for worked in self._cab.work(inputs):
             self._command(worked)
             self.dashboard.refresh()
+        self._people.hear(inputs, self.view, is_free=not (self._cab.has_pointer or self.dashboard.cards.is_open))
         for event in inputs.keys:
-            if not (self.dashboard.cards.is_open and self._work_card(event)):
+            if not (self._work_card(event) if self.dashboard.cards.is_open else self.windows.press(event)):
                 self._obey(self._keyboard.hear(event, self.cast.situation))
             self.dashboard.refresh()
 
     def prepare_frame(self, snapshot: Snapshot, scene: Scene, inputs: Inputs, elapsed: ElapsedTime) -> RenderFrame:
-        self._snapshot = snapshot
+        self._snapshot, inputs = snapshot, self._inputs[1] if inputs is self._inputs[0] else inputs
         steering = self._keyboard.steering(inputs, elapsed.real_s, in_cab=self._is_at_desk)
         self.cast.view(steering, self._subject(scene, inputs.aspect))
         self._is_starting &= self.paused
@@ -165,7 +174,8 @@ class Viewer:
         world = cab = None
         if not inputs.minimised:
             cab, in_cab = self._cab.show(moment)
-            world = self._world.world(moment, [self._trains.things(moment), self._lineside.things(moment), in_cab])
+            parts = self._trains, self._lineside, self._people.crowds
+            world = self._world.world(moment, [*(part.things(moment) for part in parts), in_cab])
             if self._is_at_desk != (moment.stance.where == Where.CAB and bool(cab is not None or in_cab.interior)):
                 self._is_at_desk = not self._is_at_desk
                 self.dashboard.refresh()
@@ -175,13 +185,16 @@ class Viewer:
         if Action.SCREENSHOT.value in self._requests:  # Said after the HUD is made, so that the picture is without it.
             self.dashboard.say(f"The screenshot goes to {screenshots_folder()}")
         requests, self._requests = tuple(self._requests), []
-        return RenderFrame(world, hud._replace(label=self._cab.label), scene.version, requests=requests, cab=cab)
+        load = self._people.load(snapshot, elapsed.real_s) if hud.driving else ()
+        hud = hud._replace(label=self._cab.label, load=load, window=self.windows.shown(elapsed.real_s))
+        return RenderFrame(world, hud, scene.version, requests=requests, cab=cab)
 
     def load_prep(self) -> Focus:
         """A copy of what the loader needs to know."""
         cab = self._snapshot.cab
         x_m, _, z_m = self._snapshot.trains[cab.train].bogie_position_m[cab.car, 0].tolist()
-        wanted = frozenset((*self._trains.wanted(), *self._cab.wanted(), *self._lineside.wanted()))
+        parts = self._trains, self._cab, self._lineside, self._people.crowds
+        wanted = frozenset(each for part in parts for each in part.wanted())
         return Focus((float(self.view.eye[0]), float(self.view.eye[2])), (x_m, z_m), wanted, self._lineside.dress)
 
     def close(self) -> None:
@@ -221,6 +234,8 @@ class Viewer:
             self._command(SetAutopilot(not self._snapshot.cab.autopilot))
         elif action == Action.MANUAL:
             self._simulator.apply(SetManual(not self._snapshot.cab.manual))
+        elif action in _WINDOWS:
+            self._toggle_window(_WINDOWS[action])
         elif action in _SKY:
             self.dashboard.say(_SKY[action](self._world.conditions))
         elif action in (Action.CAB_KIND, Action.CAB_PANEL):
@@ -238,6 +253,13 @@ class Viewer:
             self.dashboard.say(f"Time runs at {self.time_speed:g}x")
         else:
             self.dashboard.toggle(action)
+
+    def _toggle_window(self, kind: str) -> None:
+        """A card that holds the game stays in front until it has been read."""
+        if refusal := self._people.toggle(kind, self.view):
+            self.dashboard.say(refusal)
+        elif not self.dashboard.cards.holds_the_game:
+            self.dashboard.close_top()
 
     def _explain_signal(self) -> None:
         marks = self._simulator.query(LookAhead(REACH_M)).marks

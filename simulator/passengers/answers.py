@@ -90,14 +90,16 @@ def _crowd(world: LivingWorld, station: int) -> Crowd | None:
         return None
     people = world.travellers.present(station, world.clock_s)
     people = people.compress(CARGO_OF[people["kind"]] == Cargo.PASSENGERS)[:MOST_FIGURES]
+    callings = tuple(_callings(world, station))
     return Crowd(
         station,
         tuple(platforms),
+        world.booked_platforms.intersection(platforms).union(calling.platform for calling in callings),
         people["number"].astype(np.int64),
         _platforms_of(world, station, people, platforms[0]),
         people["since_s"].copy(),
         people["rides"] > 0,
-        tuple(_callings(world, station)),
+        callings,
     )
 
 
@@ -116,7 +118,8 @@ def _callings(world: LivingWorld, station: int) -> Iterator[Calling]:
     for trip, stand in world.stands.items():
         if stand.opened_s is not None and stand.platform >= 0 and world.station_of(stand.visit) == station:
             train = world.player.train.id if trip == world.driven else FIRST_ID + world.plan.diagrams[trip].working
-            yield Calling(train, stand.platform, stand.opened_s, stand.ready_s, stand.alighted, tuple(stand.boarded))
+            boarded = tuple(stand.boarded), stand.boarded_s
+            yield Calling(train, stand.platform, stand.opened_s, stand.ready_s, stand.alighted, *boarded)
 
 
 def _survey(world: LivingWorld) -> Survey:

@@ -10,13 +10,15 @@ from physics.cars import TrainCar
 from simulator.passengers.core.network import Cargo
 from simulator.snapshot import CarLook
 
-UNIT_KG = np.array([80.0, 15.0, TONNE, TONNE, TONNE])
+_UNIT_KG = np.array([80.0, 15.0, TONNE, TONNE, TONNE])
 
 _SEATS_PER_M, _MOST_SEATS = 3.0, 400
 _BAGS_PER_COACH = 6
 _GOODS = {"hopper": Cargo.BULK, "van": Cargo.GOODS, "tank": Cargo.LIQUID}
 _GOODS_SHARE = 0.15
-"""Of a wagon's mass. Most files give it loaded, and a train's engines were chosen for that, so little is added."""
+"""Of a wagon's mass. A train's engines were chosen for the mass that its files give, so that changes little."""
+_LOADED_KGPM = 3000.0
+"""A wagon whose file makes it heavier than this is taken to be full then, so its load never makes it stall."""
 
 
 def capacities(cars: Sequence[TrainCar], looks: Sequence[CarLook]) -> I64:
@@ -31,6 +33,8 @@ def capacities(cars: Sequence[TrainCar], looks: Sequence[CarLook]) -> I64:
     return table
 
 
-def loads_kg(table: I64, load: I64) -> F64:
-    """For each car, with a load spread evenly over those that can take it."""
-    return np.asarray(table @ (UNIT_KG * np.minimum(load / np.maximum(table.sum(axis=0), 1), 1)))
+def loads_kg(cars: Sequence[TrainCar], table: I64, load: I64) -> F64:
+    """For each car, beyond its file's mass, with a load spread evenly over those that can take it."""
+    is_loaded = np.array([car.mass_kg > _LOADED_KGPM * car.length_m for car in cars])
+    in_file_kg = is_loaded * TONNE * table[:, Cargo.BULK :].sum(axis=1)
+    return np.asarray(table @ (_UNIT_KG * np.minimum(load / np.maximum(table.sum(axis=0), 1), 1)) - in_file_kg)

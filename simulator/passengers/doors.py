@@ -36,7 +36,8 @@ class Stand(msgspec.Struct):
     by_guard: bool = False
     alighted: int = 0
     boarded: list[int] = []
-    """The numbers of the passengers who got on when it opened, up to as many as are ever drawn."""
+    boarded_s: float = 0.0
+    """The numbers of the passengers who got on last, up to as many as are ever drawn, and when."""
 
 
 def side_of(platform: Platform, point_m: F64, tangent: F64) -> int:
@@ -64,7 +65,7 @@ def door_advice(train: "Train", stand: Stand, clock_s: float) -> str:
     opened = [_NAMES[side] for side, control in _DOORS.items() if train.dynamics.value(control)]
     if stand.opened_s is None:
         return f"Open the {name} doors" + ": the platform is on that side" * bool(opened)
-    if clock_s < stand.ready_s and stand.alighted + len(stand.boarded):
+    if clock_s < stand.ready_s and stand.alighted + len(stand.boarded) and opened:
         return "Passengers are getting on and off"
     return f"The {opened[0]} doors are open: shut them" if opened and not stand.by_guard else ""
 

@@ -6,16 +6,14 @@ booked has no report: a lumped train makes it as it appears or finishes, and the
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from common.arrays import F64, I64
+from common.arrays import F64, I64, Records
 from common.results import Mark
 from simulator.dispatch.lumps import Lumps
 from simulator.dispatch.working import Happening, Report
 from simulator.keeping import Kept
 from simulator.messages import Messages
 from simulator.passengers import doors
-from simulator.passengers.capacity import UNIT_KG, capacities, loads_kg
+from simulator.passengers.capacity import capacities, loads_kg
 from simulator.passengers.commands import SetCustom, SetRules
 from simulator.passengers.conductor import Conductor
 from simulator.passengers.core.day import AsBooked
@@ -37,6 +35,7 @@ _LONGEST_PAST_S = 5400.0
 _NEAR_HALT_M, _LOOKS_AHEAD = 250.0, 40
 _LEAVING_MPS = 1.0
 _HORN_S = 1.0
+_LINGER_S, _REACHING_S = 3, 9.0
 
 
 class LivingWorld:
@@ -55,11 +54,13 @@ class LivingWorld:
         self._traffic, self._messages = player.duty.traffic, messages
         self._trips = {diagram.working: trip for trip, diagram in enumerate(plan.diagrams)}
         self._booked = AsBooked(plan.network, sum(diagram.working != NO_WORKING for diagram in plan.diagrams))
+        self.booked_platforms = frozenset(each for diagram in plan.diagrams for each in diagram.platforms)
         first_s = min(max(float(plan.network.departure_s.min()), clock_s - _LONGEST_PAST_S), clock_s)
         self.travellers = Travellers(plan.network, Rules(), max(first_s - EARLIEST_S, 0.0), plan.seed)
         self.stands, self.reached, self._weighed = {}, {}, (-1, [])
         self.conductor = Conductor(self.travellers, messages)
         self._loading: list[Report] = []
+        self._capacities: dict[int, I64] = {}
         self._is_past = True
         player.door_advice = self.advice
         self._begin(clock_s)
@@ -95,6 +96,8 @@ class LivingWorld:
             self._refit()
         for report in reports:
             self._hear(report)
+        for standing in sorted(self.stands) if round(clock_s) % _LINGER_S == 0 else ():
+            self._linger(standing, self.stands[standing])
         if (trip := self.driven) is not None:
             self._attend(trip)
             self.conductor.watch(trip)
@@ -168,27 +171,51 @@ class LivingWorld:
 
     def _is_waiting(self, trip: int) -> bool:
         """A lumped train that has come early to where it starts."""
-        return self.reached[trip] == 1 and self.network.trips[trip].departure_s[0] > self.stands[trip].since_s + 1
+        return self.reached[trip] == 1 and self.network.trips[trip].departure_s[0] > self.clock_s
 
     def _exchange(self, trip: int, stand: Stand, clock_s: float) -> None:
         travellers, diagram, is_driven = self.travellers, self.plan.diagrams[trip], trip == self.driven
         before, fares = travellers.aboard.get(trip, NOBODY), travellers.accounts.fares[trip]
         exchange = travellers.arrive(stand.visit, clock_s)
-        stays = before["alights"] > self.network.call[stand.visit]
-        newcomers = travellers.aboard[trip][len(travellers.aboard[trip]) - exchange.loaded :]
         stand.opened_s, stand.ready_s, stand.alighted = clock_s, clock_s + exchange.dwell_s, exchange.alighted
-        stand.boarded = newcomers["number"][CARGO_OF[newcomers["kind"]] == Cargo.PASSENGERS][:MOST_FIGURES].tolist()
-        self._weigh(trip)
+        newcomers = self._take_on(trip, stand, exchange.loaded, clock_s)
         if is_driven:
             taken = travellers.accounts.fares[trip] - fares
-            self.conductor.note_call(stand, before.compress(~stays), newcomers, taken)
+            off = before.compress(~np.isin(before["number"], travellers.aboard[trip]["number"]))
+            self.conductor.note_call(
+                stand, off.compress(off["alights"] <= self.network.call[stand.visit]), newcomers, taken
+            )
         if self._is_past:
             stand.ready_s = clock_s
             return
         calls = self._traffic.running.runs[diagram.working].calls if self._traffic.workings else None
-        if calls and calls.is_calling and calls.stop == diagram.stops[stand.visit - self.network.first_visit[trip]]:
+        if calls and calls.is_calling and calls.stop == self._booked_stop(trip):
             calls.leave_s = max(calls.leave_s, stand.ready_s)
             self._loading.append(Report(Happening.LOADING, diagram.working, stand.ready_s, calls.stop))
+
+    def _take_on(self, trip: int, stand: Stand, count: int, clock_s: float) -> Records:
+        """Returns those who have just got on."""
+        newcomers = self.travellers.aboard[trip][len(self.travellers.aboard[trip]) - count :]
+        stand.boarded = newcomers["number"][CARGO_OF[newcomers["kind"]] == Cargo.PASSENGERS][:MOST_FIGURES].tolist()
+        stand.boarded_s = clock_s
+        self._weigh(trip)
+        return newcomers
+
+    def _linger(self, trip: int, stand: Stand) -> None:
+        """A train that stands with its doors open takes latecomers, once they have had time to reach it."""
+        is_driven = trip == self.driven
+        if not (is_driven or self._is_waiting(trip) or self._booked_stop(trip) != UNBOOKED):
+            self._depart(trip, self.clock_s)
+        elif stand.opened_s is not None and self.clock_s >= stand.boarded_s + _REACHING_S:
+            is_open = not (is_driven and self._has_doors()) or doors.are_open(self.player.train, stand)
+            if is_open and (count := self.travellers.top_up(stand.visit, self.clock_s - _REACHING_S)):
+                self._take_on(trip, stand, count, self.clock_s)
+                if is_driven:
+                    self.conductor.look_ahead(trip)
+
+    def _booked_stop(self, trip: int) -> int:
+        """At which it stands."""
+        return int(self.plan.diagrams[trip].stops[self.stands[trip].visit - self.network.first_visit[trip]])
 
     def _depart(self, trip: int, clock_s: float) -> None:
         if not (stand := self.stands.pop(trip, None)):
@@ -243,9 +270,8 @@ class LivingWorld:
 
     def _is_calling(self, trip: int) -> bool:
         """Whether the dispatcher has the player's train at the stop where it stands, and so will say when it leaves."""
-        stop = self.plan.diagrams[trip].stops[self.stands[trip].visit - self.network.first_visit[trip]]
         run = self.player.duty.run
-        return bool(run and run.calls.is_calling and run.calls.stop == stop)
+        return bool(run and run.calls.is_calling and run.calls.stop == self._booked_stop(trip))
 
     def _unbooked_call(self, trip: int) -> int | None:
         """The one that the player's train is beside, if no booked stop comes before it."""
@@ -294,6 +320,11 @@ class LivingWorld:
     def _weigh(self, trip: int) -> None:
         load = self.travellers.load_of(trip)
         if trip == self.driven:
-            self.player.dynamics.set_loads(loads_kg(self.capacity(), load))
+            self.player.dynamics.set_loads(loads_kg(self.player.dynamics.cars, self.capacity(), load))
         elif self._traffic.workings and self.plan.diagrams[trip].working != NO_WORKING:
-            self._traffic.trains[self.plan.diagrams[trip].working].load_kg = float(np.dot(load, UNIT_KG))
+            formation = self._traffic.workings[working := self.plan.diagrams[trip].working].formation
+            if working not in self._capacities:
+                self._capacities[working] = capacities(formation.cars, formation.looks)
+            self._traffic.trains[working].load_kg = float(
+                loads_kg(formation.cars, self._capacities[working], load).sum()
+            )

@@ -48,6 +48,8 @@ class Calling(NamedTuple):
     ready_s: float
     alighted: int
     boarded: tuple[int, ...]
+    boarded_s: float
+    """The numbers of those who got on last, and when."""
 
 
 class Crowd(NamedTuple):
@@ -56,6 +58,8 @@ class Crowd(NamedTuple):
     station: int
     platforms: tuple[int, ...]
     """The station's, among the gazetteer's."""
+    served: frozenset[int]
+    """Those of them that any train is booked to use, or is using."""
     number: I64
     platform: I64
     since_s: F64

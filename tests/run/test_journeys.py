@@ -112,3 +112,14 @@ def test_a_missing_table_an_oversized_one_and_a_wrong_setting_are_named(tmp_path
     assert "stops.txt: the feed lacks this file" in run(tmp_path, status=1)
     monkeypatch.setattr("simulator.passengers.gtfs_tables.MOST_BYTES", 10)
     assert "larger than the limit" in run(tmp_path, status=1)
+
+
+def test_a_route_has_journeys_and_a_day_whose_peak_fills_some_trains(demo_content):
+    (journey, *_) = run("Vale of Wendle", "--from", "heronsgate", "--to", "highmoor", "--json")["journeys"]
+    assert [leg["to"] for leg in journey["legs"]] == ["Elmstead Junction", "Highmoor"]
+    trains = [each for each in run(demo_content / "ROUTES" / "VALE", "--day", "--json")["trains"] if each["seats"]]
+    shares = [each["peak_load"] / each["seats"] for each in trains]
+    full = {each["leaves"][:2] for each in trains if each["peak_load"] == each["seats"]}
+    assert 0.25 < sum(shares) / len(shares) < 0.6 and full and full <= {"07", "08", "09", "16", "17", "18"}
+    assert "There is no route called" in run("nowhere", status=2)
+    assert "for a feed" in run("VALE", "--travellers", 5, status=2)

@@ -230,3 +230,11 @@ def test_the_list_of_saves_leaves_out_what_is_not_one(saver):
     (saves_folder() / "folder.fpsave").mkdir()
     write_save_file(saves_folder() / "odd.fpsave", {"route": 1}, b"")
     assert [(file.stem, header.route) for file, header in list_saves()] == [("good", "Vale of Wendle")]
+
+
+def test_a_save_keeps_whether_the_world_lives_and_one_from_before_it_did_has_it_off(old, tmp_path):
+    assert not open_start(old).scenario.world
+    for flag, is_living in (("--living-world", True), ("--no-living-world", False)):
+        saved = run(tmp_path, "--activity", "1_morning", flag, "--seconds", 5, "--save", tmp_path / "a.fpsave")
+        assert (saved["passengers"]["travelling"] > 0) == is_living
+        assert bool(open_start(StartOptions(resume=tmp_path / "a.fpsave")).scenario.world) == is_living

@@ -4,12 +4,14 @@ import itertools
 
 import numpy as np
 
-from viewer3d.frame import Card, Driving, Graph, Hud, Label, Monitor, NextStop, Row
+from viewer3d.frame import Card, Driving, Graph, Hud, Label, Line, Monitor, NextStop, Row
 from viewer3d.panels import key_lists, monitor
 from viewer3d.panels.drawing import BODY_PT, LINE, MARGIN, PADDING, SIGN_RED, SIGN_WHITE, TONES, Canvas
 from viewer3d.ui import theme
+from viewer3d.windows.painting import draw_window
 
 _CAB_WIDTH, _GAUGE_LINE = 262.0, 17.0
+_LOAD_LINE = 19.0
 _LINE_WIDTH = 236.0
 _GRAPH_SIZE = (420.0, 132.0)
 _STRIP_HEIGHT, _STRIP_CELL = 40.0, 104.0
@@ -22,11 +24,15 @@ def draw_hud(canvas: Canvas, hud: Hud) -> None:
         key_lists.draw_help(canvas, hud.help)
         return
     top = MARGIN
-    if hud.driving:
+    if hud.driving and hud.window and not hud.card:
+        _strip(canvas, hud.driving)
+    if hud.driving and (hud.card or not hud.window):
         (_strip if hud.driving.strip else _cab)(canvas, hud.driving)
         _line_ahead(canvas, hud.driving, hud.monitor)
         if hud.next_stop and not hud.show_threads:
             _next_stop(canvas, hud.next_stop)
+        if hud.load and not hud.show_threads:
+            _load(canvas, hud.load, MARGIN + (_next_stop_height(hud.next_stop) + 8 if hud.next_stop else 0))
         if hud.driving.advice:
             top += key_lists.draw_advice(canvas, top, hud.driving.advice, hud.driving.advice_keys) + 8
     for index, graph in enumerate(reversed(hud.graphs)):
@@ -41,12 +47,14 @@ def draw_hud(canvas: Canvas, hud: Hud) -> None:
         top += canvas.banner(top, message) + 6
     if hud.prompt and hud.at_desk:
         key_lists.draw_prompt(canvas, hud.prompt, top=MARGIN + 100 * bool(hud.next_stop))
-    elif hud.prompt and not hud.graphs:
+    elif hud.prompt and not (hud.graphs or hud.window):
         key_lists.draw_prompt(canvas, hud.prompt, above=_STRIP_HEIGHT * bool(hud.driving and hud.driving.strip))
     if hud.label:
         _label(canvas, hud.label)
     if hud.card:
         _card(canvas, hud.card)
+    elif hud.window:
+        draw_window(canvas, hud.window)
     elif hud.paused:
         below = canvas.height * 0.36 + canvas.banner(canvas.height * 0.36, "Paused", size_pt=30)
         canvas.banner(
@@ -117,10 +125,28 @@ def _line_ahead(canvas: Canvas, driving: Driving, ahead: Monitor | None) -> None
 
 def _next_stop(canvas: Canvas, stop: NextStop) -> None:
     x, y, width = MARGIN + PADDING, MARGIN + PADDING - 3, _CAB_WIDTH - 2 * PADDING
-    canvas.panel(MARGIN, MARGIN, _CAB_WIDTH, 2 * PADDING + 40 + 19 * bool(stop.booked))
+    canvas.panel(MARGIN, MARGIN, _CAB_WIDTH, _next_stop_height(stop))
     canvas.fitted(x, y, stop.station, width, theme.TEXT, 20, bold=True)
     canvas.text(x, y + 26, stop.status, TONES[stop.tone])
     canvas.text(x, y + 47, stop.booked, theme.DIM, 14)
+
+
+def _next_stop_height(stop: NextStop) -> float:
+    return 2 * PADDING + 40 + 19 * bool(stop.booked)
+
+
+def _load(canvas: Canvas, lines: tuple[Line, ...], top: float) -> None:
+    heights = [_LOAD_LINE + 8 * (line.fill is not None) for line in lines]
+    x, y, width = MARGIN + PADDING, top + 10, _CAB_WIDTH - 2 * PADDING
+    canvas.panel(MARGIN, top, _CAB_WIDTH, sum(heights) + 17)
+    for line, height in zip(lines, heights, strict=True):
+        left, right = (*line.cells, "")[:2]
+        canvas.text(x + width, y, right, TONES[line.tone] if line.fill is None else theme.DIM, 15, align=1)
+        canvas.fitted(x, y, left, width - canvas.measure(right, 15)[0] - 8, TONES[line.tone], 15)
+        if line.fill is not None:
+            canvas.box(x, y + 19, width, 3, theme.HOVERED)
+            canvas.box(x, y + 19, width * min(line.fill, 1), 3, theme.ACCENT)
+        y += height
 
 
 def _card(canvas: Canvas, card: Card) -> None:

@@ -186,6 +186,7 @@ _RAILWAY = (
     _ways("card", "Show", schedule="F10", marks="Shift+F10"),
     _one("card.briefing", "Briefing and messages", "F11"),
     _one("card.trains", "Take over another train", "F9"),
+    _ways("window", "Passengers", station="F6", network="F7"),
 )
 _SKY = (
     _ways("daylight", "Time of day", later="=", earlier="-"),

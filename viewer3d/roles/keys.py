@@ -26,6 +26,8 @@ class Action(Enum):
     BRIEFING = auto()
     RESULT = auto()
     TRAINS = auto()
+    STATION = auto()
+    NETWORK = auto()
     PAUSE = auto()
     FASTER = auto()
     SLOWER = auto()
@@ -122,6 +124,8 @@ _PRESSES: dict[str, to.Command | Action] = {
     "card.marks": Action.RESULT,
     "card.briefing": Action.BRIEFING,
     "card.trains": Action.TRAINS,
+    "window.station": Action.STATION,
+    "window.network": Action.NETWORK,
     "cab.kind": Action.CAB_KIND,
     "cab.panel": Action.CAB_PANEL,
     "daylight.later": Action.LATER,

@@ -13,6 +13,7 @@ import numpy as np
 from common.arrays import F64, Bools
 from simulator.passengers.core.costs import NEVER, Costs, Kind, costs_of
 from simulator.passengers.core.demand import trips_per_day
+from simulator.passengers.core.last_trains import last_trains_s
 from simulator.passengers.core.network import Cargo, Network
 from simulator.passengers.core.routing import Routes, route
 from simulator.passengers.core.rules import Rules
@@ -68,6 +69,7 @@ class Atlas:
         self._started_s = np.full(len(self.wait_s), -np.inf)
         self._tables: dict[Kind, Table] = {}
         self._demand: dict[Cargo, tuple[object, F64]] = {}
+        self._last_trains: dict[Kind, tuple[bytes, F64]] = {}
         self._stale: list[Kind] = []
         self._made_s, self._has_news = clock_s, False
         self._bases = dict.fromkeys(Kind, self._basis())
@@ -114,6 +116,13 @@ class Atlas:
             rates = trips_per_day(self.network.stations, kind.cargo, reachable, self.rules)
             self._demand[kind.cargo] = key, np.cumsum(rates, axis=1)
         return self._demand[kind.cargo][1]
+
+    def last_trains_s(self, kind: Kind) -> F64:
+        """(source, destination): when the last train leaves by which one can still get there, as booked."""
+        walks = self.table(kind).costs.walks
+        if self._last_trains.get(kind, (None,))[0] != walks.tobytes():
+            self._last_trains[kind] = walks.tobytes(), last_trains_s(self.network, kind.cargo, walks)
+        return self._last_trains[kind][1]
 
     def change_rules(self, rules: Rules) -> None:
         self.rules, self._stale = rules, list(Kind)

@@ -13,6 +13,7 @@ import msgspec
 import numpy as np
 
 from common.arrays import F64, I32, I64
+from common.wording import counted
 
 _SHORTEST_DAY_S = 3600.0
 
@@ -91,8 +92,12 @@ class Network:
     @functools.cached_property
     def line_names(self) -> list[str]:
         names, seen, made = self.stations.names, Counter[str](), []
-        for line in self.lines:
-            name = f"{line.service} {names[line.stations[0]]} to {names[line.stations[-1]]}".strip()
+        ends = [
+            f"{line.service} {names[line.stations[0]]} to {names[line.stations[-1]]}".strip() for line in self.lines
+        ]
+        sharing = Counter(ends)
+        for line, name in zip(self.lines, ends, strict=True):
+            name += f", {counted(len(line.stations) - 1, 'stop')}" * (sharing[name] > 1)
             seen[name] += 1
             made.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
         return made

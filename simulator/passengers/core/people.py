@@ -69,7 +69,7 @@ def drawn(atlas: Atlas, random: np.random.Generator, from_s: float, length_s: fl
 
 
 def has_train(atlas: Atlas, people: Records, stations: I64, to_come: Bools, clock_s: float) -> Bools:
-    """People know the timetable, and come only if a train of some use is due. Those with no route come anyway."""
+    """People know the timetable, and come only for a train that is due and gets them there, or if none ever will."""
     network, comes = atlas.network, np.ones(len(people), bool)
     ahead_s = network.departure_s - clock_s
     visits = np.flatnonzero(to_come & (ahead_s > 0) & (ahead_s < min(EARLIEST_S, 60 * atlas.rules.patience_min)))
@@ -83,7 +83,7 @@ def has_train(atlas: Atlas, people: Records, stations: I64, to_come: Bools, cloc
         until_min = np.zeros(table.routes.boarding.shape, np.uint8)
         until_min[served] = np.maximum.reduceat(table.brings_nearer[due] * last_min[due, None], firsts)
         at = stations[rows], people["destination"][rows]
-        is_in_time = people["since_s"][rows] < clock_s + 60.0 * until_min[at]
+        is_in_time = people["since_s"][rows] < np.minimum(clock_s + 60.0 * until_min[at], atlas.last_trains_s(kind)[at])
         comes[rows] = is_in_time | (table.routes.boarding[at] == NEVER)
     return comes
 

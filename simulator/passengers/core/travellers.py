@@ -129,6 +129,8 @@ class Travellers:
         self.seen[trip] = visit, clock_s
         self.to_come[network.first_visit[trip] : visit] = False
         people = self._within_capacity(trip)
+        if loads:
+            self._stay_on(people, visit, clock_s)
         leaves = people["alights"] <= network.call[visit]
         self.aboard[trip] = people.compress(~leaves)
         moved = np.bincount(CARGO_OF[people["kind"][leaves]], minlength=len(Cargo))
@@ -137,6 +139,12 @@ class Travellers:
         counts = zip((moved + boarded).tolist(), self.capacity_of(trip), strict=True)
         dwell_s = max(loading_s(count, capacity, self.rules) for count, capacity in counts)
         return Exchange(int(moved[Cargo.PASSENGERS]), int(boarded[Cargo.PASSENGERS]), dwell_s, int(boarded.sum()))
+
+    def top_up(self, visit: int, came_by_s: float) -> int:
+        """While it stands, it takes on those who have come since it arrived. Returns how many, of all cargoes."""
+        people = self.waiting[self.network.station[self.network.call[visit]]]
+        has_newcomers = ((people["why"] == Why.NO_TRAIN_YET) & (people["since_s"] <= came_by_s)).any()
+        return int(self._load(visit, came_by_s, leaving=False).sum()) if has_newcomers else 0
 
     def depart(self, visit: int, clock_s: float) -> None:
         trip = int(self.network.trip[visit])
@@ -221,6 +229,16 @@ class Travellers:
             why[rows], alights[rows] = verdicts[column], offer.calls[stops][column]
             offers.append((kind, offer, margin))
         return why, alights, offers
+
+    def _stay_on(self, people: Records, visit: int, clock_s: float) -> None:
+        """Those who meant to change here, but would only get back into the same train, keep their seats."""
+        call = self.network.call[visit]
+        rows = np.flatnonzero((people["alights"] <= call) & (people["destination"] != self.network.station[call]))
+        if len(rows):
+            why, alights, _ = self.weigh(people.take(rows), visit, clock_s)
+            rows, alights = rows[why == Why.TAKES_IT], alights[why == Why.TAKES_IT]
+            people["owed"][rows] += self._fares[alights] - self._fares[people["alights"][rows]]
+            people["alights"][rows] = alights
 
     def _within_capacity(self, trip: int) -> Records:
         """Those aboard. Any others were in cars that have been left behind, and give up."""

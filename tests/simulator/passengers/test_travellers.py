@@ -250,3 +250,11 @@ def test_on_caltrain_each_margin_moves_load_from_full_expresses_to_locals():
     for margin in ({"load_margin": 10}, {"time_to_wait_s": 120}, {"hurry_by_wait": 5}):
         on_locals, left_behind = loads(**margin)
         assert on_locals > 1.05 * strict_locals and left_behind < 0.9 * strict_left
+
+
+def test_nobody_sets_out_for_a_connection_that_will_have_gone():
+    def bound_for_c(leaves_min):
+        travellers = begun(network(trip("AB"), trip("BC", leaves_min)))
+        return (travellers.waiting[A]["destination"] == C).sum()
+
+    assert bound_for_c(605) == 0 < bound_for_c(615)

@@ -1,0 +1,1 @@
+"""The people who wait on platforms, on every route."""
