@@ -6,6 +6,8 @@ booked has no report: a lumped train makes it as it appears or finishes, and the
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from common.arrays import F64, I64, Records
 from common.results import Mark
 from simulator.dispatch.lumps import Lumps
