@@ -24,7 +24,7 @@ def plot(
     line(heading, title.upper(), theme.DIM, 13, bold=True)
     (years, box), most = box.cut_bottom(16, 2), max((float(values.max(initial=0)) for values, _ in series), default=0)
     scale, box = box.cut_left(42, 6)
-    top = float(_ROUND_TOPS[min(np.searchsorted(_ROUND_TOPS, most), len(_ROUND_TOPS) - 1)])
+    top = float(_ROUND_TOPS[np.searchsorted(_ROUND_TOPS[:-1], most)])
     span = max(max((len(values) for values, _ in series), default=0) - 1, 1)
     fill(box, _WELL, 4)
     for share in (0, 0.5, 1):

@@ -76,7 +76,7 @@ def _taxiway_marks(plan: AirportPlan, links_m: list[float]) -> Mesh:
     lines += [(around(hold_m + off_m, 0.5), around(z_m, TAXIWAY_M)) for z_m in links_m for off_m in (0, 1.2)]
     lines += [((_TURN_M, STAND_X_M + 18), around(z_m, 0.5)) for z_m in stands_m]
     lines += [(around(STAND_X_M + 18, 0.5), around(z_m, 5)) for z_m in stands_m]
-    bays = [((44, TERMINAL_X_M - 4), around(z_m + way * 22, 0.35)) for z_m in stands_m for way in (-1, 1)]
+    bays = [((44.0, TERMINAL_X_M - 4), around(z_m + way * 22, 0.35)) for z_m in stands_m for way in (-1, 1)]
     turns = [(1, 1, z_m) for z_m in stands_m] + [(-1, 1 if z_m < 0 else -1, z_m) for z_m in links_m]
     angles = np.linspace(0, np.pi / 2, 7)
     arcs = [

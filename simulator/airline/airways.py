@@ -77,7 +77,7 @@ class Airways(msgspec.Struct, frozen=True):
         hops = [hop for rota in self.rotas for hop in rota.hops]
         if any(max(hop.start, hop.end) >= len(self.fields) or hop.arrival_s <= hop.departure_s for hop in hops):
             raise ValueError("its flights are impossible")
-        if any(each.owner >= len(self.airlines) for each in (*self.fields, *self.rotas)):
+        if max([-1, *(f.owner for f in self.fields), *(r.owner for r in self.rotas)]) >= len(self.airlines):
             raise ValueError("its airlines are impossible")
 
 

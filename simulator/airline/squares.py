@@ -98,7 +98,7 @@ def _made_up_m(grid: _Grid, sections: Sections) -> F32:
     line = line[:: 1 + len(line) // _DISTRICT_POINTS]
 
     def middles_m(axis: int, count: int) -> F64:
-        return grid.origin_m[axis] + (np.arange(count) + 0.5) * SQUARE_M * grid.shape[1 - axis] / count
+        return np.asarray(grid.origin_m[axis] + (np.arange(count) + 0.5) * SQUARE_M * grid.shape[1 - axis] / count)
 
     east_m, north_m = (middles_m(axis, 1 + count // _DISTRICT_SQUARES) for axis, count in enumerate((columns, rows)))
     coarse = np.array([district(east_m, np.array(z_m), line) for z_m in north_m], np.float32)

@@ -150,4 +150,4 @@ def _headings_r(line_m: F64) -> F64:
     steps_m = np.diff(line_m, axis=0)
     before, after = np.vstack([steps_m[:1], steps_m]), np.vstack([steps_m, steps_m[-1:]])
     east, north = (before * np.hypot(*before.T)[:, None] + after * np.hypot(*after.T)[:, None]).T
-    return np.unwrap(np.arctan2(east, north))
+    return np.asarray(np.unwrap(np.arctan2(east, north)))
