@@ -82,7 +82,7 @@ def activities(route: Path) -> list[Entry[Activity]]:
 
 
 def timetables(route: Path) -> list[Entry[Timetable]]:
-    return _entries(_timetable_files(route), read_timetable)
+    return _entries(timetable_files(route), read_timetable)
 
 
 def places(folder: Path, route: Route) -> list[str]:
@@ -163,7 +163,7 @@ def find_activity(route: Path, name: str) -> Path:
 def find_timetable(route: Path, name: str) -> Path:
     """`name` may also be the path of a file anywhere, or the name of one that was planned for the route."""
     given = Path(os.path.abspath(os.path.expanduser(name)))  # noqa: PTH100, PTH111 (links stay as the player made them)
-    files = [*_timetable_files(route), *_timetable_files(plans_folder(route))]
+    files = [*timetable_files(route), *timetable_files(plans_folder(route))]
     is_timetable = given.suffix.lower() in (*SUFFIXES, *LIST_SUFFIXES) and name not in (file.name for file in files)
     if is_timetable and os.path.isfile(given):  # noqa: PTH113 (never raises)
         return given
@@ -211,7 +211,7 @@ def _activity_files(route: Path) -> list[Path]:
     return files_in(route, "ACTIVITIES", ".act")
 
 
-def _timetable_files(route: Path) -> list[Path]:
+def timetable_files(route: Path) -> list[Path]:
     folders = ("ACTIVITIES/OpenRails", "ACTIVITIES")
     return [
         file for folder in folders for suffix in (*LIST_SUFFIXES, *SUFFIXES) for file in files_in(route, folder, suffix)

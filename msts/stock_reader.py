@@ -12,7 +12,7 @@ from typing import Any, TypeVar, get_args, get_origin
 import msgspec
 
 from common.errors import ContentError
-from common.warnings_log import warn_unusable
+from common.warnings_log import collecting, warn_unusable
 from msts.blocks import Block, read_blocks
 from msts.lookup import with_override
 from msts.quantities import (
@@ -43,6 +43,18 @@ def read_vehicle(file: Path) -> Vehicle:
     if not wagon.name:
         wagon = msgspec.structs.replace(wagon, name=file.stem)
     return Vehicle(wagon, _Scope(keys["engine"], vacuum).record(Engine) if keys["engine"] else None)
+
+
+def key_places(file: Path) -> dict[str, tuple[Path, int]]:
+    """The file and line of each key that counts, by "wagon/mass" and the like, and of the first by "wagon/"."""
+    try:
+        with collecting():
+            owners = _merged_keys(file)
+    except ContentError:
+        return {}
+    firsts = {f"{owner}/": key for owner, keys in owners.items() for key in keys[:1]}
+    named = {f"{owner}/{key.name}": key for owner, keys in owners.items() for key in keys}
+    return {name: (key.file, key.line) for name, key in (firsts | named).items()}
 
 
 def _merged_keys(file: Path) -> dict[str, list[Block]]:

@@ -84,7 +84,7 @@ def fit_brakes(row: Row, car: TrainCar, vacuum: bool) -> None:
     row["valve"] = valve = _valve(car, vacuum)
     if is_vacuum(brakes) != vacuum and valve not in (Valve.PIPED, Valve.MANUAL):
         kind = "vacuum" if vacuum else "air"
-        car.repairs.note(f"its brakes do not suit its train's {kind} pipe; giving it {kind} brakes")
+        car.repairs.note(f"its brakes do not suit its train's {kind} pipe; giving it {kind} brakes", "BrakeSystemType")
     given_pa = brakes.reference_pa if is_vacuum(brakes) == vacuum else 0.0
     row["pipe_m"] = max(car.length_m, _SHORTEST_PIPE_M)
     row["pipe_m3"] = math.pi / 4 * (VACUUM_BORE_M if vacuum else AIR_BORE_M) ** 2 * row["pipe_m"]

@@ -229,5 +229,6 @@ def _train_brake(lever: Lever | None, repairs: Repairs) -> Quadrant:
     bands = [train_band(state, x, 0.2) for state, x in settings if state != "emergency"]
     if any(band.most == 0 for band in bands) and any(band.least > 0.5 for band in bands):
         return handle
-    repairs.note("Brake_Train cannot both apply and release the brakes; using a self-lapping valve")
+    message = "Brake_Train cannot both apply and release the brakes; using a self-lapping valve"
+    repairs.note(message, "EngineControllers", "engine")
     return _SELF_LAPPING

@@ -4,6 +4,7 @@ An absurd value is brought into range with a warning. A missing one is estimated
 do without it. After this, 0 in a record means that the equipment is not fitted.
 """
 
+import functools
 import math
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +16,7 @@ from common.units import BAR, GRAVITY_MPS2, INCH, INHG, KMH, MPH, PSI, TONNE
 from common.warnings_log import warn
 from msts.quantities import spell
 from msts.stock import AirSupply, Brakes, Curve, Diesel, DynamicBrake, Engine, Record, Steam, Wagon, keyed_fields
+from msts.stock_reader import key_places
 
 _Record = TypeVar("_Record", bound=Record)
 
@@ -33,12 +35,19 @@ class Repairs:
     def __init__(self, source: Path | str, vacuum: bool) -> None:
         self._source, self._vacuum = source, vacuum
 
-    def note(self, message: str) -> None:
-        warn(self._source, message)
+    def note(self, message: str, keys: str = "", block: str = "wagon") -> None:
+        """Cites the first of `keys` that the file's `block` has, or else the top of that block."""
+        names = (f"{block}/{key.partition('/')[0].lower()}" for key in (*keys.split(), ""))
+        file, line = next(filter(None, map(self._places.get, names)), (self._source, 0))
+        warn(file, message, line)
 
-    def missing(self, message: str) -> None:
+    def missing(self, message: str, keys: str = "", block: str = "wagon") -> None:
         if isinstance(self._source, Path):
-            self.note(message)
+            self.note(message, keys, block)
+
+    @functools.cached_property
+    def _places(self) -> dict[str, tuple[Path, int]]:
+        return key_places(self._source) if isinstance(self._source, Path) else {}
 
     def within(self, record: _Record, needed: str = "", **ranges: tuple[float, float, float]) -> _Record:
         """Each range is the least, the estimate and the most. `needed` names the fields whose absence is reported."""
@@ -51,13 +60,17 @@ class Repairs:
             near = least / 3 <= value <= most * 10 and value > 0
             changes[name] = min(max(value if near else estimate, least), most) if value or estimate else 0.0
             key, measure = keys[name].paths[0].rpartition("/")[2], keys[name].units(self._vacuum)[0]
+            place = " ".join(keys[name].paths), "wagon" if isinstance(record, Wagon | Brakes) else "engine"
             if value:
-                self.note(
-                    f"{key} of {spell(value, measure, 3)} is implausible; using {spell(changes[name], measure, 3)}"
-                )
+                using = spell(changes[name], measure, 3)
+                self.note(f"{key} of {spell(value, measure, 3)} is implausible; using {using}", *place)
             elif name in needed.split():
-                self.missing(f"{key} is missing; using {spell(changes[name], measure, 3)}")
+                self.missing(f"{key} is missing; using {spell(changes[name], measure, 3)}", *place)
         return replace(record, **changes)
+
+
+def _keys_of(kind: type[Record], field: str) -> str:
+    return next(" ".join(key.paths) for name, _, key in keyed_fields(kind) if name == field)
 
 
 def is_vacuum(brakes: Brakes) -> bool:
@@ -99,13 +112,13 @@ def _size_m(wagon: Wagon, repairs: Repairs) -> tuple[float, ...]:
     )
     if size_m != given:
         tell = repairs.note if wagon.size_m else repairs.missing
-        tell(f"Size is missing or implausible; using {' by '.join(f'{side:g}' for side in size_m)} m")
+        tell(f"Size is missing or implausible; using {' by '.join(f'{side:g}' for side in size_m)} m", "Size")
     return (*size_m[:2], max(size_m[2], 0.05))
 
 
-def _radius_m(radius_m: float, most_m: float, repairs: Repairs) -> float:
+def _radius_m(radius_m: float, most_m: float, repairs: Repairs, block: str = "wagon") -> float:
     if most_m < radius_m <= 2 * most_m:
-        repairs.note(f"WheelRadius of {radius_m:.3g}m must be the diameter; using half of it")
+        repairs.note(f"WheelRadius of {radius_m:.3g}m must be the diameter; using half of it", "WheelRadius", block)
         return radius_m / 2
     return radius_m
 
@@ -147,11 +160,12 @@ def repair_engine(engine: Engine, wagon: Wagon, kind: str, repairs: Repairs) -> 
     """`kind` is a `car_class` of the built-in engines, or "control" for a cab car."""
     steam = kind == "steam"
     if engine.script:
-        repairs.note(f"the script {engine.script} is not run; using the built-in behaviour")
+        message = f"the script {engine.script} is not run; using the built-in behaviour"
+        repairs.note(message, _keys_of(Engine, "script"), "engine")
     if not steam and math.isclose(engine.driver_radius_m, 2 * wagon.wheel_radius_m):
         engine = replace(engine, driver_radius_m=wagon.wheel_radius_m)
     engine = repairs.within(
-        replace(engine, driver_radius_m=_radius_m(engine.driver_radius_m, 1.25 if steam else 0.75, repairs)),
+        replace(engine, driver_radius_m=_radius_m(engine.driver_radius_m, 1.25 if steam else 0.75, repairs, "engine")),
         "driver_radius_m" if steam else "",
         driver_radius_m=(0.15, 0.8 if steam else wagon.wheel_radius_m, 1.25),
         adhesive_mass_kg=(0.15 * wagon.mass_kg, (0.7 if steam else 1.0) * wagon.mass_kg, wagon.mass_kg),
@@ -170,7 +184,8 @@ def repair_engine(engine: Engine, wagon: Wagon, kind: str, repairs: Repairs) -> 
         return engine
     dummy = is_dummy(engine, wagon)
     if dummy:
-        repairs.note("MaxForce or MaxPower is next to nothing; it will pull only in a train with no other engine")
+        message = "MaxForce or MaxPower is next to nothing; it will pull only in a train with no other engine"
+        repairs.note(message, "MaxForce MaxPower", "engine")
         engine = replace(engine, max_force_n=0, continuous_force_n=0, max_power_w=0)
     engine = _traction(engine, "" if dummy else "max_force_n max_power_w", repairs)
     engine = replace(engine, dynamic_brake=_dynamic_brake(engine, repairs))
@@ -194,7 +209,8 @@ def _traction(engine: Engine, needed: str, repairs: Repairs) -> Engine:
         points = sorted(zip(full.speeds_mps, full.forces_n, strict=False))
         strongest_n = float(np.interp([0.0, 1.0], *np.transpose(points)).min())
     if engine.curves and not 0.015 * weight_n <= strongest_n <= 3 * weight_n:
-        repairs.note("the tractive force curves are implausible; using MaxForce and MaxPower")
+        message = "the tractive force curves are implausible; using MaxForce and MaxPower"
+        repairs.note(message, _keys_of(Engine, "curves"), "engine")
         curves = ()
     shaft_w = sum(mover.power_w for mover in engine.diesel.prime_movers)
     engine = repairs.within(
@@ -253,7 +269,8 @@ def _diesel(engine: Engine, repairs: Repairs) -> Diesel:
     weight_n = engine.adhesive_mass_kg * GRAVITY_MPS2
     forces_n = diesel.gear_forces_n[: len(speeds_mps)]
     if speeds_mps and (len(forces_n) < len(speeds_mps) or min(forces_n) <= 0 or forces_n[0] < 0.02 * weight_n):
-        repairs.note("GearBoxMaxTractiveForceForGears is missing or implausible; using MaxForce in first gear")
+        message = "GearBoxMaxTractiveForceForGears is missing or implausible; using MaxForce in first gear"
+        repairs.note(message, _keys_of(Diesel, "gear_forces_n"), "engine")
         forces_n = tuple(engine.max_force_n * speeds_mps[0] / speed for speed in speeds_mps)
     return replace(diesel, gear_speeds_mps=speeds_mps, gear_forces_n=tuple(min(n, weight_n) for n in forces_n))
 

@@ -64,7 +64,7 @@ def resistance_of(wagon: Wagon, kind: str, streamlined: bool, repairs: Repairs) 
     elif len(given.friction) >= 5 and 0 <= given.friction[2] <= _FITTED_MPS:
         davis, starting_n = _from_friction(*given.friction[:5])
     if not (min(davis) >= 0 and 0.05 < davis.at(20) / estimate.at(20) < 10 and davis.a_n < 10 * estimate.a_n):
-        repairs.note("the resistance figures are implausible; using the Davis formula")
+        repairs.note("the resistance figures are implausible; using the Davis formula", "ORTSDavis_A Friction")
         davis, starting_n = estimate, 2 * estimate.a_n
     if bearing in _STARTING_LBF_PER_TON:
         starting_n = _STARTING_LBF_PER_TON[bearing] * POUND_FORCE * wagon.mass_kg / _SHORT_TON_KG

@@ -16,6 +16,7 @@ from typer import Argument, Option
 from common.conditions import Season, Weather
 from common.settings import LARGEST_WINDOW, SMALLEST_WINDOW, Preset
 from run.airline_command import airline, career
+from run.check_command import check
 from run.ending import reporting
 from run.journeys_command import journeys
 from run.plan_command import PlanCommand, plan
@@ -198,6 +199,7 @@ def inspect_content(
     raise typer.Exit(inspect_files(files, as_json))
 
 
+app.command()(check)
 app.command()(journeys)
 app.command(cls=PlanCommand)(plan)
 app.command()(airline)

@@ -13,6 +13,8 @@ import numpy as np
 
 from common.errors import ContentError
 from common.warnings_log import warn
+from msts.lines import path_node_line
+from msts.lookup import with_override
 from msts.path import PathNode, TrainPath
 from simulator.track.graph import NONE, Place
 from simulator.track.layout import Layout
@@ -47,23 +49,33 @@ class _Match(NamedTuple):
     bridged: int
     length_m: float
     first_unreached: int
+    first_bridged: int
     legs: list[Leg]
 
 
 def match_path(layout: Layout, path: TrainPath, file: Path) -> tuple[Leg, ...]:
     """Never empty. Raises `ContentError` if no part of the path is on the track."""
+
+    def line_of(point: int) -> int:
+        node = path.main_line()[point - 1]
+        index = next(index for index, each in enumerate(path.nodes) if each is node)
+        return path_node_line(file, index) if with_override(file) == file else 0
+
     located = [_Waypoint(number, node, _arrivals(layout, node)) for number, node in enumerate(path.main_line(), 1)]
     waypoints = [waypoint for waypoint in located if waypoint.arrivals]
     if not waypoints:
-        raise ContentError(file, "the path is nowhere near the track")
+        raise ContentError(file, "the path is nowhere near the track", line_of(1))
     if off_track := [waypoint.number for waypoint in located if not waypoint.arrivals]:
-        warn(file, f"{_points(len(off_track), off_track[0])} not near any track; going by the others")
+        points = _points(len(off_track), off_track[0])
+        warn(file, f"{points} not near any track; going by the others", line_of(off_track[0]))
     starts = [layout.graph.turned(Place(*arrival)) for arrival in waypoints[0].arrivals.items()]
     best = min((_follow(layout, start, waypoints) for start in sorted(starts)), key=lambda match: match[:3])
     if best.unreached:
-        warn(file, f"{_points(best.unreached, best.first_unreached)} not connected to the rest; going by the others")
+        points = _points(best.unreached, best.first_unreached)
+        warn(file, f"{points} not connected to the rest; going by the others", line_of(best.first_unreached))
     if best.bridged:
-        warn(file, f"the track has changed in {best.bridged} places since the path was made; taking the shortest route")
+        message = f"the track has changed in {best.bridged} places since the path was made; taking the shortest route"
+        warn(file, message, line_of(best.first_bridged))
     return tuple(best.legs)
 
 
@@ -92,7 +104,7 @@ def _follow(layout: Layout, start: Place, waypoints: Sequence[_Waypoint]) -> _Ma
     graph = layout.graph
     legs: list[Leg] = []
     unreached: list[int] = []
-    bridged = 0
+    bridged: list[int] = []
     ways, start_m, here, previous = [start.way], start.offset_m, start, waypoints[0]
 
     def end_leg() -> None:
@@ -103,7 +115,7 @@ def _follow(layout: Layout, start: Place, waypoints: Sequence[_Waypoint]) -> _Ma
         if route is None:
             unreached.append(waypoint.number)
             continue
-        bridged += len(route) > 1
+        bridged += [waypoint.number] * (len(route) > 1)
         ways += route
         here, previous = Place(ways[-1], waypoint.arrivals[ways[-1]]), waypoint
         if waypoint.node.is_reversal and waypoint is not waypoints[-1]:
@@ -112,7 +124,7 @@ def _follow(layout: Layout, start: Place, waypoints: Sequence[_Waypoint]) -> _Ma
             ways, start_m = [here.way], here.offset_m
     end_leg()
     length_m = sum(leg.end_m - leg.start_m for leg in legs)
-    return _Match(len(unreached), bridged, length_m, min(unreached, default=0), legs)
+    return _Match(len(unreached), len(bridged), length_m, min(unreached, default=0), min(bridged, default=0), legs)
 
 
 def _route(layout: Layout, here: Place, previous: _Waypoint, waypoint: _Waypoint) -> list[int] | None:
