@@ -1,4 +1,4 @@
-"""How fast passengers are routed and moved on the German feed, which `FOOTPLATE_TEST_TIMETABLES` holds."""
+"""How fast passengers are routed and moved: on the German feed, in `FOOTPLATE_TEST_TIMETABLES`, and in play."""
 
 import json
 import os
@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -16,15 +17,20 @@ from scipy.sparse.csgraph import dijkstra
 
 from benchmarks.station_line_graph import station_line_graph
 from benchmarks.unit import Result
+from run.simulation import build_simulator
+from run.start import StartOptions, resolve_start
+from simulator.commands import SetAutopilot
 from simulator.passengers.core.atlas import Atlas
 from simulator.passengers.core.costs import NEVER, Kind
 from simulator.passengers.core.routing import route
 from simulator.passengers.core.rules import Rules
 from simulator.passengers.gtfs import read_feed
+from simulator.passengers.queries import ReadAboard, ReadCrowds
 
 _DAY = date(2019, 3, 13)
-_WOULD_TRAVEL, _SEATS = 1_400_000, 2500
-"""A million of them find a train worth coming for. That is three times the real traffic, so the trains are longer."""
+_PLAYED_S = 3600
+_WOULD_TRAVEL, _SEATS = 2_000_000, 2500
+"""A million of them find trains that get them there. That is three times the real traffic, so the trains are longer."""
 
 
 def measure(content: Path, unit_s: float) -> list[Result]:
@@ -45,6 +51,33 @@ def measure(content: Path, unit_s: float) -> list[Result]:
         Result("All pairs, with waiting times", own_s / unit_s, "U", scipy_s / 2 / unit_s, scipy_s / unit_s),
         Result(f"A day: {day['passengers']}", day["day_cpu_s"] / unit_s, "U", target=90),
         Result("Its peak memory", peak_mb, "MB", target=500),
+        *in_play(content, unit_s),
+    ]
+
+
+def in_play(content: Path, unit_s: float) -> list[Result]:
+    """On Roztocze, with its busiest activity. What the viewer asks each second is counted too."""
+    options = StartOptions(str(content / "ROUTES" / "Roztocze"), "bydgoszczanin", living_world=True)
+    starts = resolve_start(options), resolve_start(replace(options, living_world=False))
+    on_s, off_s = (_median_s(lambda start=start: build_simulator(replace(start))) for start in starts)
+    simulator, spent_s = build_simulator(starts[0]), list[float]()
+    world, step = simulator._world, simulator._world.step
+
+    def timed_step(*arguments):
+        started_s = time.process_time()
+        reports = step(*arguments)
+        east_m, _, north_m = world.player.train.stretch.points_at(world.player.train.front_m)[0]
+        simulator.query(ReadAboard()), simulator.query(ReadCrowds(east_m, north_m, 800))
+        spent_s.append(time.process_time() - started_s)
+        return reports
+
+    world.step = timed_step
+    simulator.apply(SetAutopilot(True))
+    simulator.update(_PLAYED_S)
+    return [
+        Result("In play, a simulated second", sum(spent_s) / _PLAYED_S / unit_s, "U", target=0.002),
+        Result("In play, the worst second", 1000 * max(spent_s), "ms"),
+        Result("Added to a warm start", 1000 * (on_s - off_s), "ms", target=50),
     ]
 
 
