@@ -60,7 +60,7 @@ class Career(Standing, frozen=True, kw_only=True):
 
     def laid_on(self, scenario: Scenario) -> Scenario:
         world = scenario.world and with_flights(scenario.world, self.region, self.airways, scenario.clock_s)
-        return msgspec.structs.replace(scenario, world=world)
+        return msgspec.structs.replace(scenario, world=world and msgspec.structs.replace(world, outlook=self.outlook))
 
 
 def begin_career(name: str, mark: str, where: str, content: Content, route: Route, airlines: int, seed: int) -> Career:

@@ -24,7 +24,7 @@ _BEFORE_S, _AFTER_S, _LONGEST_S = 2 * 3600.0, 4 * 3600.0, 30 * 3600.0
 """Trips are known from before the drive starts until after its last train."""
 _TRAINS_EVERY_S, _BUSES_EVERY_S = 3600.0, 900.0
 _BUS_MPS, _BUS_START_S, _BUS_SEATS = 9.0, 120.0, (80, 0, 0, 0, 0)
-_CITY_SHARE = 0.15
+_CITY_SHARE = 0.12
 """Of the journeys that begin on the map, as many begin in the far cities together."""
 
 

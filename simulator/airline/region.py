@@ -56,7 +56,7 @@ class Place(msgspec.Struct, frozen=True):
     population: _People
     """With its district."""
     modelled: _People
-    """At the scale of the route's own towns."""
+    """As a drive counts it. A city draws no more than the largest town, or the few planes would be swamped."""
     halts: tuple[Halt, ...] = ()
     """A city has none."""
     towards: int = 0
@@ -141,8 +141,10 @@ def _cities(towns: Sequence[Place]) -> list[Place]:
     for turn_r, away_m, people in _CITIES:
         outward = np.array([math.sin(line_r + turn_r), math.cos(line_r + turn_r)])
         name = _CITY_NAMES[round((line_r + turn_r) * 4 / math.pi) % 8]
-        position_m, modelled = town_m.mean(axis=0) + away_m * outward, people * towns[0].modelled / towns[0].population
-        cities.append(Place(name, _point(position_m), people, round(modelled), (), int((town_m @ outward).argmax())))
+        position_m, modelled = town_m.mean(axis=0) + away_m * outward, towns[0].modelled * people / _CITIES[0][2]
+        cities.append(
+            Place(name, _point(position_m), people, math.ceil(modelled), (), int((town_m @ outward).argmax()))
+        )
     return cities
 
 

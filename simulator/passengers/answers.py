@@ -33,6 +33,7 @@ def answers_of(world: LivingWorld | None) -> dict[type, Callable[[Any], object]]
         queries.TakeSurvey: lambda world, _: _survey(world),
         queries.TraceTrack: lambda world, _: _track(world),
         queries.TakeCensus: lambda world, _: views.census(world.travellers, world.clock_s)._asdict(),
+        queries.ReadOutlook: lambda world, _: world.plan.outlook,
         queries.TakePerformance: lambda world, _: _performance(world),
         queries.TakeCustom: lambda world, _: _custom(world),
         TakeTakings: lambda world, _: takings(world),

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from common.careers import Outlook
 from simulator.passengers.core.network import Network
 from simulator.passengers.gazetteer import Gazetteer
 
@@ -32,3 +33,5 @@ class WorldPlan(msgspec.Struct, frozen=True):
     seed: int = 0
     planned_fares: tuple[int, ...] = ()
     """By trip, if the timetable is the planner's."""
+    outlook: Outlook | None = None
+    """How the airlines stand, in a career."""

@@ -6,6 +6,7 @@ Stations are known by their place in `Survey.names`. A *load* has a count for ea
 from typing import NamedTuple
 
 from common.arrays import F64, I64, Bools
+from common.careers import Outlook
 from simulator.passengers.commands import Shares
 from simulator.passengers.core.network import Cargo
 from simulator.passengers.core.rules import Rules
@@ -174,6 +175,10 @@ class TraceTrack(Query[list[F64] | None], frozen=True):
 
 class TakeCensus(Query[dict[str, int] | None], frozen=True):
     """Of the passengers: born, arrived, travelling and gave_up."""
+
+
+class ReadOutlook(Query[Outlook | None], frozen=True):
+    """How the airlines stand, in a career."""
 
 
 class TakePerformance(Query[tuple[float, float] | None], frozen=True):

@@ -8,7 +8,7 @@ import numpy as np
 
 from common.arrays import F64
 from simulator.commands import Command
-from simulator.passengers.queries import ReadAboard, TakeSurvey
+from simulator.passengers.queries import ReadAboard, ReadOutlook, TakeSurvey, TraceTrack
 from simulator.queries import Query
 from simulator.snapshot import Snapshot
 from viewer3d.frame import Line
@@ -45,7 +45,7 @@ class PassengersViewer:
         self._cargo, self._map = CargoTab(station), MapTab(ask, self._show_station, self._trains_m)
         self._tabs: dict[str, list[Tab]] = {
             STATION: [NextStationTab(station), RoutesTab(station), self._cargo, DestinationsTab(station)],
-            NETWORK: [self._map, RefusalsTab(ask), SettingsTab(ask, apply)],
+            NETWORK: [self._map, RefusalsTab(ask), *_career_tabs(ask), SettingsTab(ask, apply)],
         }
         self._load: tuple[Line, ...] = ()
         self._load_second, self._load_age_s = -1, math.inf
@@ -90,3 +90,11 @@ class PassengersViewer:
         trains, own = self._snapshot.trains, self._snapshot.cab.train
         driven = (train for train in trains[:own] + trains[own + 1 :] if train.doings["manned"].any())
         return np.array([train.bogie_position_m[0, 0, ::2] for train in (trains[own], *driven)])
+
+
+def _career_tabs(ask: Callable[[Query[Any]], Any]) -> list[Tab]:
+    if not (outlook := ask(ReadOutlook())):
+        return []
+    from viewer3d.airline.air_tabs import air_tabs  # No other drive loads the airline.
+
+    return air_tabs(outlook, lambda: ask(TraceTrack()))

@@ -1,0 +1,165 @@
+"""Careers through the command line: their files, their saves, the months between drives, and their flights in play."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from common.careers import career_file, careers_folder, list_careers, read_career
+from run.main import app
+from run.saving import end_career_drive, open_start
+from run.simulation import build_simulator
+from run.start import StartOptions, named_route
+from simulator.airline.career import Career, after_drive
+from simulator.airline.core.market import Railway
+from simulator.airline.core.weights import Weights
+from simulator.commands import SetAutopilot
+from simulator.passengers.core.atlas import Atlas
+from simulator.passengers.core.costs import Kind
+from simulator.passengers.core.rules import Rules
+from simulator.passengers.core.views import WALK, journeys
+from simulator.passengers.queries import TakeCustom
+
+VERSION_1 = Path(__file__).with_name("career_1.json")
+"""A career on the Lakes Line, begun by the first version that had careers. Never make it again."""
+LAKES = "--career", "Sample", "--activity", "1_morning"
+
+
+@pytest.fixture(autouse=True)
+def sample(demo_content):
+    shutil.rmtree(careers_folder(), ignore_errors=True)
+    careers_folder().mkdir(parents=True)
+    return Path(shutil.copy(VERSION_1, career_file("Sample")))
+
+
+def run(*arguments, status=0):
+    result = CliRunner().invoke(app, list(map(str, arguments)))
+    assert result.exit_code == status, result.output
+    return json.loads(result.stdout) if "--json" in arguments else " ".join(result.output.split())
+
+
+def test_a_career_is_begun_two_years_in_and_listed():
+    begun = run("career", "--new", " CON/../Żółw?  1", "lakes", "--airlines", 3, "--json")
+    assert (begun["month"], len(begun["airlines"]), begun["route"]) == (24, 3, "Lakes Line")
+    assert begun["airports"] and begun["routes"] and begun["news"][-1][2].startswith("Kestrel Air builds")
+    assert {"", "the ground cannot be made level"} <= {reason for _, reason, _ in begun["ratings"]}
+    assert {each["name"] for each in run("career", "--json")} == {"CON/../Żółw? 1", "Sample"}
+    assert {file.parent for file in careers_folder().rglob("*")} == {careers_folder()}
+    assert "January, year 3" in run("career", "con/../żółw? 1")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("career", "--new", "SAMPLE"), "already a career"),
+        (("career", "Other"), "--new begins it"),
+        (("career", "--new", " "), "1 to 24"),
+        (("simulate", "VALE", "--career", "Sample"), "is on Lakes Line"),
+        (("simulate", "--career", "Sample", "--no-living-world"), "needs the living world"),
+        (("airline", "VALE", "--region", 1), "not both"),
+    ],
+)
+def test_wrong_usage_is_explained(arguments, message):
+    assert message in run(*arguments, status=2)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"version":1', '"version":2', "newer version"),
+        ('"orders":[', '"orders":[77,', "airlines are impossible"),
+        ('"hops":[[', '"hops":[[99', "flights are impossible"),
+        ('"industry"', "", "damaged"),
+    ],
+)
+def test_a_file_that_cannot_be_used_is_named_and_left_alone(sample, old, new, message):
+    sample.write_text(text := sample.read_text().replace(old, new, 1))
+    assert message in run("simulate", *LAKES, status=1)
+    assert sample.read_text() == text
+
+
+def test_a_save_resumes_and_replays_exactly_and_moves_its_career_on_once(sample, tmp_path):
+    def state(*arguments):
+        said = run("simulate", *arguments, "--report", tmp_path / "report.json")
+        return json.loads((tmp_path / "report.json").read_text())["state_hash"], said
+
+    half, whole = tmp_path / "half.fpsave", tmp_path / "whole.fpsave"
+    assert "no time passes" in state(*LAKES, "--seconds", 120, "--save", half)[1]
+    assert sample.read_bytes() == VERSION_1.read_bytes()
+    unbroken, said = state(*LAKES, "--seconds", 420, "--save", whole)
+    assert "it is now April, year 3" in said and list_careers()[0].drives == 1
+    moved_on = sample.read_bytes()
+    resumed, said = state("--resume", half, "--seconds", 300)
+    assert resumed == unbroken and "has moved on" in said and sample.read_bytes() == moved_on
+    sample.unlink()
+    assert state("--replay", whole)[0] == unbroken and not sample.exists()
+
+
+def test_a_late_drive_costs_the_career_custom_and_gives_passengers_to_other_ways(sample):
+    ends = []
+    for delay_s in (0, 900):
+        shutil.copy(VERSION_1, sample)
+        simulator = build_simulator(start := open_start(StartOptions(career="Sample", activity="1_morning")))
+        simulator.update(delay_s)
+        simulator.apply(SetAutopilot(True))
+        simulator.update(1000)
+        end_career_drive(start, simulator)
+        ends.append(read_career(sample, Career))
+    prompt, late = ends
+    assert prompt.time_factor == 1 and late.time_factor > 1.3
+    assert min(late.custom.values()) < min([1, *prompt.custom.values()]) - 0.05
+    assert late.industry.months[-1].by_rail < 0.95 * prompt.industry.months[-1].by_rail
+    next_start = open_start(StartOptions(career="Sample"))
+    assert next_start.career.custom == late.custom
+
+
+def test_more_want_to_fly_when_the_railway_is_slow_or_full(sample):
+    career, route = read_career(sample, Career), named_route("LAKES")
+
+    def flying(railway):
+        industry = after_drive(career, *route, railway, {}).industry
+        waiting = sum(airport.waiting for company in industry.companies for airport in company.airports.values())
+        return sum(industry.months[-1].by_air) + waiting
+
+    assert min(flying(Railway(1.5, 0)), flying(Railway(1, 0.5))) > 1.05 * flying(Railway())
+
+
+def test_people_go_by_train_to_the_airport_and_fly_unless_the_modifier_deters_them(monkeypatch):
+    monkeypatch.setattr("simulator.airline.career.read_weights", Weights)
+    start = open_start(StartOptions("VALE", career="Vale", origin="Thornleigh", destination="Kingsminster"))
+    simulator, rode, flew = build_simulator(start), set(), set()
+    simulator.apply(SetAutopilot(True))
+    travellers, network = simulator._world.travellers, start.scenario.world.network
+    for _ in range(100):
+        simulator.update(60)
+        rode.update(travellers.aboard[0]["number"].tolist())
+        flights = (aboard for trip, aboard in travellers.aboard.items() if network.trips[trip].is_aircraft)
+        flew.update(number for aboard in flights for number in aboard["number"].tolist())
+    assert len(rode & flew) >= 3
+    assert min(simulator.query(TakeCustom()).values(), default=1) > 0.98, "a full plane is not the railway's fault"
+
+    def flies(percent):
+        ends = (network.stations.names.index(name) for name in ("Elmstead Junction", "Northaven"))
+        best = next(journeys(Atlas(network, Rules(aircraft_percent=percent), 0), Kind.TIME, *ends))
+        return any(leg.line != WALK and network.is_aircraft[leg.line] for leg in best.legs)
+
+    assert flies(100) and not flies(1000)
+
+
+def test_a_drive_without_a_career_loads_no_airline():
+    code = (
+        "import sys, run.drive, viewer3d.sound.soundscape; from run.main import app\n"
+        "app(['simulate', 'LAKES', '--seconds=1'], standalone_mode=False)\n"
+        "print([name for name in sys.modules if '.airline.' in name or name == 'run.career'])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()[-1] == "[]"
+
+
+def test_the_airline_command_runs_on_the_demo():
+    answer = run("airline", "--years", 3, "--json")
+    assert {"Kingsminster", "Ashby Mill", "Elmstead Junction"} & {each["name"] for each in answer["airports"]}
+    assert answer["planes"] and answer["company_value"] > 0
