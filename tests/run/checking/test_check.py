@@ -8,6 +8,7 @@ import sys
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from common.errors import UsageError
 from common.warnings_log import Problem
@@ -183,13 +184,25 @@ def test_a_gap_or_a_lost_joint_is_cited_at_its_node(tmp_path, demo_content, is_c
 
 def test_a_junction_signal_whose_arms_both_clear_is_flagged(tmp_path, demo_content):
     content = bare_route(demo_content, "VALE", tmp_path / "mine")
-    scripts, database = content.route / "sigscr.dat", content.route / "VALE.tdb"
-    assert not [each for each in problems_of(check_signals, database, content) if not each.subject]
-    names = re.findall(r"(?im)^\s*SCRIPT\s+(.+?)\s*$", text_of(scripts))
-    scripts.write_text("".join(f"SCRIPT {name}\n{BOTH_ARMS}\n" for name in names))
-    flagged = [each for each in problems_of(check_signals, database, content) if "two routes" in each.message]
-    assert flagged
-    assert all(each.file == str(scripts) and names[each.line // 2] in each.message for each in flagged)
+    scripts, file = content.route / "sigscr.dat", content.route / "VALE.tdb"
+    database = read_track_database(file)
+    heads, places, nodes = database.items.signals, database.items.places, database.nodes
+    beyond = {item: int(nodes["pins"][places["node"][item], int(head.faces_forward)]) for item, head in heads.items()}
+    stops = [item for item, head in heads.items() if head.signal_type.lower() == "light_stop"]
+    facing = next(item for item in stops if nodes["pins"][beyond[item], 0] == places["node"][item])
+    other = next(item for item in stops if item != facing)
+    places[other] = places[facing]
+    for leg, item in enumerate((facing, other)):
+        heads[item] = replace(heads[facing], links=((beyond[facing], leg),))
+    write_track_database(file, database)
+
+    def flagged(script):
+        scripts.write_text(f"\nSCRIPT light_stop\n{script}\n")
+        problems = problems_of(check_signals, file, content)
+        return [(each.file, each.line) for each in problems if "two routes" in each.message]
+
+    assert flagged(BOTH_ARMS) == [(str(scripts), 2)]
+    assert flagged(BOTH_ARMS.replace("; if", "; else if")) == []
 
 
 def test_an_event_is_dead_if_only_dead_ones_turn_it_on(demo_content):
