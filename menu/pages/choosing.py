@@ -9,7 +9,7 @@ from common.units import FOOT, HORSEPOWER, TONNE
 from common.wording import counted
 from menu import folders_dialog, lists
 from menu.desk import Desk, Page
-from menu.drawing import PALE, Box, fill, glass, line, outline, wrapped
+from menu.drawing import GLASS, PALE, Box, fill, glass, line, outline, wrapped
 from menu.kinds import KINDS
 from menu.make_up import draw_train
 from menu.pages.planner import PlannerPage
@@ -88,8 +88,14 @@ def route_page(desk: Desk, box: Box) -> None:
 
 
 def start_page(desk: Desk, box: Box, planner: PlannerPage) -> None:
-    choices, picker, (listed, details) = desk.choices, desk.choices.starts, halves(box)
-    tabs, listed = listed.cut_top(BUTTON_PT - 4, 8)
+    choices, picker = desk.choices, desk.choices.starts
+    if desk.is_wide:
+        listed, details = halves(box)
+        tabs, listed = listed.cut_top(BUTTON_PT - 4, 8)
+    else:
+        tabs, box = box.cut_top(BUTTON_PT - 4, 6)
+        fill(tabs, GLASS, 7)
+        listed, details = halves(box)
     when_empty = next((kind.when_empty for kind in KINDS if kind.title == picker.group), choices.start.description)
     planning = None if picker.query else choices.planning
     if planning:

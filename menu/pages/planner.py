@@ -98,14 +98,13 @@ def _consists(desk: Desk) -> dict[str, str]:
 def _adders(desk: Desk, planning: Planning, plan: DayPlan, box: Box) -> None:
     """Whatever the map can do, these can from the keyboard."""
     order, (train, home, closing) = planning.order, box.columns(3, 6)
+    labels = ("Add train", "Add home", "Close line") if desk.is_wide else ("Train", "Home", "Close")
     consists = {title: stem for stem, title in _consists(desk).items()}
-    if (title := drop_down("train", train, "Add train", list(consists))) in consists and len(
-        order.trains
-    ) < MOST_TRAINS:
+    if (title := drop_down("train", train, labels[0], list(consists))) in consists and len(order.trains) < MOST_TRAINS:
         planning.change(trains=(*order.trains, consists[title]))
     for field, place, label, names in (
-        ("homes", home, "Add home", [station.name for station in plan.stations]),
-        ("closed", closing, "Close line", [each.name for each in plan.lines]),
+        ("homes", home, labels[1], [station.name for station in plan.stations]),
+        ("closed", closing, labels[2], [each.name for each in plan.lines]),
     ):
         if (name := drop_down(field, place, label, sorted({*names} - {*getattr(order, field)}))) in names:
             planning.toggle(field, name)
@@ -135,7 +134,7 @@ def _train(planning: Planning, number: int, title: str, service: Service | None)
     fill(Box(box.x + 5, box.y + 5, 5, box.height - 10), tint(service) if service else theme.HOVERED, 2)
     money, words = box.cut_left(14, 4)[1].inset(0, 4).cut_right(62, 4)
     above, below = words.cut_top(19, 0)
-    idle = "…" if planning.is_busy else "Idle: it needs another home"
+    idle = "…" if planning.is_busy else "Idle: no free line from a home"
     ends = f"{service.stops[0]} \N{EN DASH} {service.stops[-1]}" if service else idle
     line(above, ends, theme.TEXT if service else theme.DIM, 16, bold=True)
     line(below, title, theme.DIM, 14)
@@ -173,7 +172,7 @@ def _working(planning: Planning, plan: DayPlan, box: Box) -> None:
         texts = list(map(working_text, service.trains))
         if (text := drop_down("working", box, working_text(train), texts)) != working_text(train):
             planning.choose(service.number, texts.index(text))
-    slots = {"Choose for me": None} | {f"Slots of {minutes} min": minutes for minutes in USUAL_SLOTS_MIN}
-    shown = f"Slots of {plan.order.slot_min} min"
+    slots = {"Choose for me": None} | {f"{minutes} min slots": minutes for minutes in USUAL_SLOTS_MIN}
+    shown = f"{plan.order.slot_min} min slots"
     if (text := drop_down("slot", slot_box, shown, list(slots))) != shown:
         planning.change(slot_min=slots[text])

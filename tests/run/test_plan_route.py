@@ -117,3 +117,13 @@ def test_following_answers_each_order_and_outlives_a_wrong_one(run):
     wrong, unreadable, plan = map(json.loads, run("plan", "LAKES", "--follow", input=orders).splitlines())
     assert "Nowhere" in wrong["error"] and unreadable["error"]
     assert "Kirkfell" in plan["services"][0]["stops"]
+
+
+def test_a_route_with_no_stations_gets_goods_trains_that_call_at_its_sidings(run, tmp_path, real_content):
+    route = real_content / "ROUTES/stjlc"
+    plan = planned(run, "--export", tmp_path / "mine", route=route)
+    report = simulated(run, tmp_path, route, "--timetable", plan["timetable"], "--seconds", 3600)
+    stops = report["activity"]["stops"]
+    assert [stop["station"] for stop in stops] == plan["services"][0]["stops"]
+    assert all(stop["arrived_s"] < stop["booked_arrival_s"] + 120 for stop in stops)
+    assert report["plan"]["earned"] > 0 and not report["trains"]["stuck"]

@@ -5,6 +5,7 @@ mark to another that passes no spot. Costs are in metres, and favour platforms, 
 """
 
 import heapq
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -20,6 +21,8 @@ _CALL_M = 500.0
 """A train goes this far out of its way to call somewhere."""
 _AVOIDED_M, _MOVED_M = 300.0, 300.0
 """For calling where another train is to, and for turning at another spot than the search gave."""
+_CRAMPED_M = 2000.0
+"""For turning in a siding that is too short for the train."""
 _FURTHEST_M = 150_000.0
 
 
@@ -66,16 +69,22 @@ class Hops:
                     mark = hop.start
         return sorted(used, key=lambda hop: hop[1:])
 
-    def round_trip(self, spots: Sequence[int], avoided: Collection[int]) -> tuple[list[Hop], list[Hop]]:
+    def round_trip(self, spots: Sequence[int], avoided: Collection[int], train_m: float) -> tuple[list[Hop], list[Hop]]:
         """Out and back by the halts of those spots. It turns where it has arrived, at their ends if it well can."""
         halts = [self.spots[spot].halt for spot in spots]
         out, back = self._through(halts, avoided), self._through(halts[::-1], avoided)
 
         def cost_m(ends: tuple[int, int]) -> float:
-            return out[ends][0] + back[ends[::-1]][0] + _MOVED_M * len({*ends} - {*spots})
+            cramped = sum(self._room_m(2 * spot + backward) < train_m / 2 for spot in ends for backward in (0, 1))
+            return out[ends][0] + back[ends[::-1]][0] + _MOVED_M * len({*ends} - {*spots}) + _CRAMPED_M * cramped
 
         first, last = min((ends for ends in out if ends[::-1] in back), key=cost_m)
         return out[first, last][1], back[last, first][1]
+
+    def _room_m(self, mark: int) -> float:
+        """Before a buffer stop at the end of its way."""
+        way, at_m = self.places[mark]
+        return self._length_m[way] - at_m if self._layout.graph.onward[way, 0] == NONE else math.inf
 
     def _through(self, halts: Sequence[int], avoided: Collection[int]) -> dict[tuple[int, int], _Trip]:
         """The best way between each spot of the first halt and each of the last."""

@@ -74,7 +74,7 @@ class Market:
             joining[line] += _THROUGH * flow * self._fares[line]
         values = _STATION * through.sum(axis=1) * np.where(self._fares > 0, self._fares, self._fares.max()).min(axis=1)
         pairs = np.argwhere(np.triu(joining * in_reach) >= 1).tolist()
-        beyond_min = int(np.quantile([*self.minutes(stock).values()] or [0], 0.25))
+        beyond_min = int(np.quantile(list(map(stock.minutes, self._lines.running)), 0.25))
         return Train(
             stops=2 * (slots.minutes - TURNING_MIN + beyond_min),
             values={str(spot): round(values[self._halts[spot].halt]) for spot in self._lines.spots},
@@ -85,7 +85,7 @@ class Market:
     def _half_minutes(self, stock: Stock, beyond_min: int) -> dict[str, int]:
         """A stop takes half the time of the longest line on each side of it, or of `beyond_min` where there is none."""
         sides = [0] * len(self._lines.hops.places)
-        for hop in (hop for line in self.open for hop in self._lines.by_line[line]):
+        for hop in self._lines.running:
             for mark in (hop.start, hop.end ^ 1):
                 sides[mark] = max(sides[mark], stock.minutes(hop))
         return {

@@ -9,7 +9,7 @@ from msts.path import PathNode
 from simulator.planner.route.hops import Hop, Hops
 from simulator.track.graph import NONE
 from simulator.track.layout import Layout
-from simulator.track.stretch import Stretch
+from simulator.track.stretch import Stretch, turned_ways
 
 _SHORT_OF_BUFFERS_M = 10.0
 _CLEAR_OF_POINTS_M = 1.0
@@ -33,7 +33,10 @@ def path_nodes(layout: Layout, hops: Hops, way: Sequence[Hop], train_m: float) -
     first, last = hops.spots[way[0].start >> 1], hops.spots[way[-1].end >> 1]
     length_m, points = sum(hop.length_m for hop in way), layout.junctions.default_exit
     before_m, beyond_m = (max(train_m, spot.to_m - spot.from_m) / 2 for spot in (first, last))
-    stretch = stretch_of(layout, hops, way).relaid(0, length_m, points, max(before_m, beyond_m) + _SHORT_OF_BUFFERS_M)
+    run, graph = stretch_of(layout, hops, way), layout.graph
+    behind, ahead = (graph.through_line(end, points) for end in (run.ways[0] ^ 1, run.ways[-1]))
+    from_m = run.bounds_m[0] - float(graph.length_m[behind].sum())
+    stretch = Stretch(layout, [*turned_ways(behind), *run.ways, *ahead], from_m)
     start_m = _clear_of_points(stretch, max(-before_m, stretch.rear_buffer_m + _SHORT_OF_BUFFERS_M))
     end_m = _clear_of_points(stretch, min(length_m + beyond_m, stretch.front_buffer_m - _SHORT_OF_BUFFERS_M))
     places = list(_places(layout, stretch, start_m, end_m))

@@ -47,8 +47,8 @@ def services_of(runs: Sequence[Run], fleet: Sequence[Stock], lines: Lines) -> li
     services = []
     for run in runs:
         spots, stock = list(map(int, run.stops)), fleet[run.train]
-        out, back = (_way(lines, hops, stock) for hops in lines.hops.round_trip(spots, claimed - {*spots}))
-        services.append(Service(run, stock, (out, back)))
+        out, back = lines.hops.round_trip(spots, claimed - {*spots}, stock.formation.length_m)
+        services.append(Service(run, stock, (_way(lines, out, stock), _way(lines, back, stock))))
     return sorted(_in_turn(services, lines), key=lambda service: service.run.train)
 
 

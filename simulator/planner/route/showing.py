@@ -1,11 +1,11 @@
 """A planned day as plain records, for the terminal, the picture and the menu.
 
-The time-distance graph has one axis for a railway with branches: it follows a served line from end to end, and
-then each branch below it, with its junction named again.
+The time-distance graph has one axis for a railway with branches: services that meet end to end are laid in a row,
+and each other row comes below, with its junction named again.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, groupby, pairwise
 
 from common import service_plans as shown
 from common.clock import clock_text
@@ -30,7 +30,7 @@ def day_plan(planner: RoutePlanner, day: Day) -> shown.DayPlan:
         for hop, (a, b) in zip(way.hops, pairwise(way.halts), strict=True)
         for link in ((a, b), (b, a))
     }
-    branches = list(_branches(lengths_km))
+    branches = list(_branches(day, lengths_km, planner.stations.position_m[:, 1].tolist()))
     spans_km = {(a, b): (a_km, b_km) for branch in branches for (a, a_km), (b, b_km) in pairwise(branch)}
     spans_km |= {link[::-1]: span[::-1] for link, span in spans_km.items()}
     services = [
@@ -84,22 +84,28 @@ def _train(
     return shown.Train(as_train_name(f"S{service} {leaves} to {calls[-1].station}"), fares, calls, graph)
 
 
-def _branches(lengths_km: dict[_Link, float]) -> Iterator[list[tuple[int, float]]]:
+def _branches(day: Day, lengths_km: dict[_Link, float], north_m: Sequence[float]) -> Iterator[list[tuple[int, float]]]:
     """Each halt with its place on the axis. Between them they take every link once."""
-    left, top_km, gap_km = dict(lengths_km), 0.0, _GAP_SHARE * sum(lengths_km.values()) / 2
-    while left:
-        branch = _furthest(left, _furthest(left, next(iter(left))[0])[-1][0])
-        for (a, _), (b, _) in pairwise(branch):
-            del left[a, b], left[b, a]
-        yield [(halt, round(top_km + at_km, 3)) for halt, at_km in branch]
-        top_km += branch[-1][1] + gap_km
+    pieces, top_km, gap_km = list(_pieces(day)), 0.0, _GAP_SHARE * sum(lengths_km.values()) / 2
+    while pieces:
+        halts = pieces.pop(0)
+        for _ in range(2):
+            while piece := next((each for each in pieces if halts[-1] in (each[0], each[-1])), None):
+                pieces.remove(piece)
+                halts += piece[1:] if piece[0] == halts[-1] else piece[-2::-1]
+            halts.reverse()
+        halts = halts if north_m[halts[0]] > north_m[halts[-1]] else halts[::-1]
+        places_km = list(accumulate((lengths_km[link] for link in pairwise(halts)), initial=top_km))
+        yield list(zip(halts, places_km, strict=True))
+        top_km = places_km[-1] + gap_km
 
 
-def _furthest(lengths_km: dict[_Link, float], start: int) -> list[tuple[int, float]]:
-    ways, seen = [[(start, 0.0)]], {start}
-    for way in ways:
-        for (a, b), length_km in lengths_km.items():
-            if a == way[-1][0] and b not in seen:
-                seen.add(b)
-                ways.append([*way, (b, way[-1][1] + length_km)])
-    return max(ways[1:], key=lambda way: way[-1][1])
+def _pieces(day: Day) -> Iterator[list[int]]:
+    """The halts of each service, the longest first, less the links that an earlier one has."""
+    taken: set[_Link] = set()
+    for halts in sorted((service.ways[0].halts for service in day.services), key=len, reverse=True):
+        for is_taken, group in groupby(pairwise(halts), key=taken.__contains__):
+            if not is_taken:
+                links = list(group)
+                yield [links[0][0], *(halt for _, halt in links)]
+        taken.update(pairwise(halts), pairwise(halts[::-1]))

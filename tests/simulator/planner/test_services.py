@@ -92,6 +92,14 @@ def test_double_track_takes_a_second_train_only_when_it_has_travellers_of_its_ow
     assert len(shown(vale, (DIESEL,) * 2, ("Kingsminster",), slot_min=30).services) == 1
 
 
+def test_the_graph_shows_each_train_unbroken_at_its_stations(vale):
+    plan = shown(vale, (DIESEL,) * 2, ("Kingsminster", "Highmoor"), slot_min=45)
+    assert len(plan.services) == 2
+    for train in (train for service in plan.services for train in service.trains):
+        (line,) = train.graph
+        assert all((call.station, dict(line)[call.arrival_s]) in plan.axis for call in train.calls)
+
+
 def test_the_plan_is_worth_more_than_a_greedy_one(vale):
     order = Order((DIESEL,) * 3, ("Ashby Mill", "Thornleigh"), slot_min=30)
     assert vale.plan(order).plan.revenue > vale.plan(order, greedy_search).plan.revenue
