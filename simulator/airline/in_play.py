@@ -23,7 +23,7 @@ from simulator.passengers.plan import NO_WORKING, UNBOOKED, Diagram, WorldPlan
 _BEFORE_S, _AFTER_S, _LONGEST_S = 2 * 3600.0, 4 * 3600.0, 30 * 3600.0
 """Trips are known from before the drive starts until after its last train."""
 _TRAINS_EVERY_S, _BUSES_EVERY_S = 3600.0, 900.0
-_BUS_MPS, _BUS_START_S, _BUS_SEATS = 9.0, 120.0, (80, 0, 0, 0, 0)
+_BUS_MPS, _BUS_START_S = 9.0, 120.0
 _CITY_SHARE = 0.12
 """Of the journeys that begin on the map, as many begin in the far cities together."""
 
@@ -60,12 +60,10 @@ def with_flights(world: WorldPlan, region: Region, airways: Airways, clock_s: fl
     for place, station in of_city.items():
         ends = _halt_for(railway, region.places[region.places[place].towards].position_m), station
         run_s = math.dist(*stations.position_m[list(ends)]) / region.train_mps
-        added += _shuttle("Main line", ends, run_s, _TRAINS_EVERY_S, SEATS, (max(span_s[0] - run_s, 0.0), span_s[1]))
+        added += _shuttle("Main line", ends, run_s, _TRAINS_EVERY_S, (max(span_s[0] - run_s, 0.0), span_s[1]))
     for halt, station in zip(halts, of_field.values(), strict=True):
         if (apart_m := math.dist(*stations.position_m[[halt, station]])) > Rules().walking_m:
-            added += _shuttle(
-                "Bus", (halt, station), _BUS_START_S + apart_m / _BUS_MPS, _BUSES_EVERY_S, _BUS_SEATS, span_s
-            )
+            added += _shuttle("Bus", (halt, station), _BUS_START_S + apart_m / _BUS_MPS, _BUSES_EVERY_S, span_s)
     diagrams = (*world.diagrams, *[Diagram(NO_WORKING, False, (UNBOOKED, UNBOOKED), (-1, -1))] * len(added))
     return msgspec.structs.replace(world, network=_JoinedNetwork(railway, stations, added), diagrams=diagrams)
 
@@ -132,11 +130,10 @@ def _shuttle(
     ends: tuple[int, int],
     run_s: float,
     every_s: float,
-    seats: tuple[int, ...],
     span_s: tuple[float, float],
 ) -> Iterator[_Added]:
     for turn in range(math.ceil(span_s[0] / every_s), int(span_s[1] / every_s) + 1):
         times_s = turn * every_s, turn * every_s + round(run_s)
         for way in (ends, ends[::-1]):
-            trip = Trip(f"{clock_text(times_s[0])[:5]} {service}", way, times_s, times_s, seats, service)
+            trip = Trip(f"{clock_text(times_s[0])[:5]} {service}", way, times_s, times_s, SEATS, service)
             yield _Added(trip, every_s / 2)

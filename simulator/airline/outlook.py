@@ -51,7 +51,7 @@ def outlook_of(room: Boardroom, airways: Airways) -> Outlook:
         ],
         [spots[town] for town in on_the_map],
         [spots[town] for town in largest_first if not towns[town].built],
-        list(_airports(room)),
+        sorted(_airports(room), key=lambda spot: spot.name not in {towns[town].name for town in on_the_map}),
         list(_routes(airways)),
         list(_ratings(room, judge, on_the_map[:_MOST_TOWNS_RATED])),
     )

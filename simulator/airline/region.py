@@ -1,7 +1,7 @@
 """A route as an airline sees it: the edges of its grid, its towns with their districts, and the cities beyond its ends.
 
-The towns are the passengers'. A route models only a strip beside its line, so each is given the people of a whole
-district, by the rule of rank and size. A career keeps the `Region` with which it began.
+The towns are the passengers'. A route models only a strip beside its line, so the chief ones are given the people of
+whole districts, by the rule of rank and size. A career keeps the `Region` with which it began.
 """
 
 import itertools
@@ -31,7 +31,9 @@ SEATS = (400, 0, 0, 0, 0)
 """Of a train that the player never sees."""
 
 _MARGIN_M = 9000.0
-_DISTRICT_PER_HEAD, _LARGEST_DISTRICT, _RANK_POWER = 25.0, (120_000.0, 260_000.0), 0.9
+_DISTRICT_PER_HEAD, _LARGEST_DISTRICT, _RANK_POWER = 25.0, (160_000.0, 260_000.0), 0.9
+_DISTRICT_M = 10_000.0
+"""A town that is nearer than this to the head of a district lies in it, and has only its own people."""
 _MEAN_OF_TOP, _MEAN_MPS = 0.65, (12.0, 30.0)
 _CITIES = ((0.0, 330e3, 1_200_000.0), (math.pi, 280e3, 700_000.0), (math.pi / 2, 400e3, 900_000.0))
 """The bearing from the line's own, the distance and the people."""
@@ -85,7 +87,7 @@ def region_of(content: Content, route: Route) -> Region:
     ranked = ranked[:1] + [town for town in ranked[1:] if stations.population[town]]
     largest = float(np.clip(_DISTRICT_PER_HEAD * people.max(), *_LARGEST_DISTRICT))
     platforms = np.bincount([each.halt for each in gazetteer.platforms], minlength=len(gazetteer.halts)).tolist()
-    places: list[Place] = []
+    places, districts = list[Place](), _districts(town_m[ranked], largest)
     for rank, towards in _joined(town_m[ranked]):
         own = np.flatnonzero(stations.town == ranked[rank]).tolist()
         own.sort(key=lambda halt: math.dist(stations.position_m[halt], town_m[ranked[rank]]))
@@ -95,7 +97,7 @@ def region_of(content: Content, route: Route) -> Region:
             if halt == own[0] or platforms[halt]
         )
         modelled = float(people[ranked[rank]])
-        population = max(largest / (rank + 1) ** _RANK_POWER, modelled)
+        population = max(districts[rank], modelled)
         places.append(Place(halts[0].name, halts[0].position_m, round(population), round(modelled), halts, towards))
     low_m = np.floor((town_m[ranked].min(axis=0) - _MARGIN_M) / SQUARE_M) * SQUARE_M
     columns, rows = np.ceil((town_m[ranked].max(axis=0) + _MARGIN_M - low_m) / SQUARE_M).astype(int).tolist()
@@ -119,6 +121,15 @@ def usual_railway(region: Region) -> Network:
     return Network(
         Stations(names, position_m, np.arange(len(places), dtype=np.int32), people, position_m, ones, ones), trips
     )
+
+
+def _districts(town_m: F64, largest: float) -> F64:
+    """The people of each town's. The towns are in order of size."""
+    people = np.zeros(len(town_m))
+    for town, position_m in enumerate(town_m):
+        if (np.hypot(*(town_m[people > 0] - position_m).T) >= _DISTRICT_M).all():
+            people[town] = largest / (np.count_nonzero(people) + 1) ** _RANK_POWER
+    return people
 
 
 def _joined(town_m: F64) -> list[tuple[int, int]]:

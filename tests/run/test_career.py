@@ -21,7 +21,6 @@ from simulator.commands import SetAutopilot
 from simulator.passengers.core.atlas import Atlas
 from simulator.passengers.core.costs import Kind
 from simulator.passengers.core.rules import Rules
-from simulator.passengers.core.views import WALK, journeys
 from simulator.passengers.queries import TakeCustom
 
 VERSION_1 = Path(__file__).with_name("career_1.json")
@@ -128,7 +127,7 @@ def test_more_want_to_fly_when_the_railway_is_slow_or_full(sample):
     assert min(flying(Railway(1.5, 0)), flying(Railway(1, 0.5))) > 1.05 * flying(Railway())
 
 
-def test_people_go_by_train_to_the_airport_and_fly_unless_the_modifier_deters_them(monkeypatch):
+def test_people_go_by_train_to_the_airport_and_fly_under_the_aircraft_modifier(monkeypatch):
     monkeypatch.setattr("simulator.airline.career.read_weights", Weights)
     start = open_start(StartOptions("VALE", career="Vale", origin="Thornleigh", destination="Kingsminster"))
     simulator, rode, flew = build_simulator(start), set(), set()
@@ -142,12 +141,11 @@ def test_people_go_by_train_to_the_airport_and_fly_unless_the_modifier_deters_th
     assert len(rode & flew) >= 3
     assert min(simulator.query(TakeCustom()).values(), default=1) > 0.98, "a full plane is not the railway's fault"
 
-    def flies(percent):
-        ends = (network.stations.names.index(name) for name in ("Elmstead Junction", "Northaven"))
-        best = next(journeys(Atlas(network, Rules(aircraft_percent=percent), 0), Kind.TIME, *ends))
-        return any(leg.line != WALK and network.is_aircraft[leg.line] for leg in best.legs)
-
-    assert flies(100) and not flies(1000)
+    flight = next(trip for trip in network.trips if trip.is_aircraft)
+    usual, doubled = (Atlas(network, Rules(aircraft_percent=each), 0).table(Kind.TIME).costs for each in (100, 200))
+    assert (doubled.ride - usual.ride)[network.first_call[network.lines.index(flight)] + 1] == pytest.approx(
+        flight.arrival_s[1] - flight.departure_s[0], abs=600
+    )
 
 
 def test_a_drive_without_a_career_loads_no_airline():

@@ -11,6 +11,7 @@ from viewer3d.airline.air_map import AirMap, points_of
 from viewer3d.frame import Line
 from viewer3d.ui import theme
 from viewer3d.ui.map import Lines, Marks, Stroke
+from viewer3d.ui.theme import icons
 from viewer3d.windows.tab import Chart, Column, Page, Tab, Table
 
 _MAP_KEYS = "Page Up Down, wheel  zoom      Shift+arrows, drag  pan"
@@ -41,7 +42,7 @@ class _RoutesTab(_AirTab):
         outlook, layers = self._atlas.outlook, self._atlas.layers
         spots = [*outlook.airports, *outlook.towns, *outlook.cities]
         chosen = self.choice(range(len(spots))) or 0
-        kinds = [outlook.airlines[each.owner].name for each in outlook.airports]
+        kinds = [f"{icons.ICON_FA_PLANE} {outlook.airlines[each.owner].name}" for each in outlook.airports]
         kinds += ["Town"] * len(outlook.towns) + ["Far city"] * len(outlook.cities)
         lines = (Line((each.name, kinds[n]), is_chosen=n == chosen) for n, each in enumerate(spots))
         table = Table((Column("Place", 1.2), Column("", 1)), tuple(lines), tuple(range(len(spots))))
@@ -70,7 +71,7 @@ class _SitesTab(_AirTab):
         ]
         firsts_m = np.array([each.layers[0].points_m[0] for each in layers.verdicts]).reshape(-1, 2)
         chart = Chart([self._atlas.track], [*layers.airports, *layers.places, *sites], layers.largest_m, firsts_m)
-        note = "Each dot is the best site in its square kilometre. The coloured ones have the chosen verdict."
+        note = f"Each dot is the best site in its square kilometre. The coloured ones: {(chosen or 'none').lower()}."
         return Page("Where an airport could stand", (table,), note, _MAP_KEYS, chart)
 
 

@@ -19,7 +19,6 @@ from viewer3d.things import Things
 _LIT_WITHIN_M = 6000.0
 _SPIN_RPS = 31.0
 """Far slower than the truth, which a picture at 60 frames a second could not show."""
-_CLEAR_OF_HILLS_M = 30.0
 
 
 class AirViewer:
@@ -56,10 +55,10 @@ class AirViewer:
 
 
 def _posed(plane: Aloft, plan: AircraftPlan, model: int, moment: Moment) -> Records:
-    """The wheels draw up into the body. Once they are up, it keeps clear of any hill that is in its way."""
-    _, x_m, y_m, z_m, heading_r, pitch_r, roll_r, thrust, gear = plane.state
-    if gear < 1 or (pitch_r and plane.velocity_mps[1] < -2.5):
-        y_m = max(y_m, moment.scene.ground_height_m(x_m, z_m) + 2 + _CLEAR_OF_HILLS_M * (1 - gear))
+    """The wheels draw up into the body."""
+    _, x_m, y_m, z_m, heading_r, pitch_r, roll_r, thrust, gear, clearance_m = plane.state
+    if clearance_m:
+        y_m = max(y_m, moment.scene.ground_height_m(x_m, z_m) + clearance_m)
     position_m, turn = np.array([x_m, y_m, z_m]), rotation_from_angles((-pitch_r, heading_r, roll_r))
     rows = np.empty(GEAR + 1 + len(PROPELLERS) * (not plan.is_jet), PLACEMENT)
     rows["position"], rows["rotation"], rows["model"] = position_m, turn, PART_POSE

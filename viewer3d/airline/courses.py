@@ -19,7 +19,8 @@ ON_THE_RUNWAY_S = 240.0
 _TAXI_MPS, _PUSH_S, _HOLD_S, _CORNER_M, _LINED_UP_M = 8.0, 45.0, 8.0, 24.0, 45.0
 _CLIMB, _GLIDE, _CEILING_M = 0.11, 0.06, 1500.0
 _STRAIGHT_M, _FINAL_M, _TURN_M, _STEP_M, _NEAR_M = 2200.0, 4500.0, 2200.0, 40.0, 18_000.0
-_GRAVITY_MPS2 = 9.81
+_AIMINGS = 2
+_GRAVITY_MPS2, _OVER_TREES_M = 9.81, 35.0
 
 
 class Column(IntEnum):
@@ -34,6 +35,8 @@ class Column(IntEnum):
     ROLL_R = 6
     THRUST = 7
     GEAR = 8
+    CLEARANCE_M = 9
+    """The least by which it passes over a hill that is in its way."""
 
 
 def in_world(field: Field, local_m: F64) -> F64:
@@ -44,7 +47,7 @@ def in_world(field: Field, local_m: F64) -> F64:
 
 def parked(field: Field, stand: int) -> list[float]:
     x_m, z_m = in_world(field, np.array([STAND_X_M, AIRPORTS[field.size].stand_z_m(stand)])).tolist()
-    return [0.0, x_m, field.height_m + PAVED_M, z_m, field.heading_r + math.pi / 2, 0.0, 0.0, 0.0, 1.0]
+    return [0.0, x_m, field.height_m + PAVED_M, z_m, field.heading_r + math.pi / 2, 0.0, 0.0, 0.0, 1.0, 0.0]
 
 
 def course_of(start: Field, end: Field, stands: tuple[int, int], plane: AircraftPlan, flight_s: float) -> F64:
@@ -93,7 +96,7 @@ def _on_the_ground(
     pace = np.minimum(ease((total_s - time_s) / 12), 1 if is_rolling else ease(time_s / 12))
     gone_m = (np.cumsum(pace) - pace[0]) * along_m[-1] / (pace.sum() - pace[0])
     x_m, z_m, heading_r = (np.interp(gone_m, along_m, each) for each in (*line_m.T, _headings_r(line_m)))
-    columns = time_s, x_m, field.height_m + PAVED_M, z_m, heading_r + np.pi * is_backward, 0, 0, IDLE, 1
+    columns = time_s, x_m, field.height_m + PAVED_M, z_m, heading_r + np.pi * is_backward, 0, 0, IDLE, 1, 0
     return np.column_stack(np.broadcast_arrays(*columns))
 
 
@@ -101,8 +104,11 @@ def _in_the_air(start: Field, end: Field, runway_z_m: tuple[float, float], plane
     """With the runs along both runways. The cruise takes whatever time is left."""
     run_m, half_m = min(plane.run_m, 2 * AIRPORTS[start.size].half_m - 220), AIRPORTS[end.size].half_m
     roll_m = runway_z_m[1] + half_m - min(0.36 * half_m, 300.0)
-    out_m = _leaving(start, runway_z_m[0], 1, run_m + _STRAIGHT_M, end.position_m)
-    line_m = np.vstack([out_m, _leaving(end, runway_z_m[1], -1, roll_m + _FINAL_M, tuple(out_m[-1]))[::-1]])
+    in_m = np.array([end.position_m])
+    for _ in range(_AIMINGS):  # Each aims at where the other ends.
+        out_m = _leaving(start, runway_z_m[0], 1, run_m + _STRAIGHT_M, in_m[-1])
+        in_m = _leaving(end, runway_z_m[1], -1, roll_m + _FINAL_M, out_m[-1])
+    line_m = np.vstack([out_m, in_m[::-1]])
     along_m, heading_r = _along_m(line_m), _headings_r(line_m)
     up_m, down_m = np.maximum(along_m - run_m, 0), np.maximum(along_m[-1] - along_m - roll_m, 0)
     climb_m, glide_m = _CLIMB * (np.hypot(up_m, 120) - 120), _GLIDE * (np.hypot(down_m, 120) - 120)
@@ -125,15 +131,22 @@ def _in_the_air(start: Field, end: Field, runway_z_m: tuple[float, float], plane
     )
     gear = np.where(is_out, 1 - ease((up_m - 250) / 400), 1 - ease((down_m - _FINAL_M) / 500))
     roll_r = -np.arctan(turning * speed_mps**2 / _GRAVITY_MPS2)
-    return np.column_stack([time_s, line_m[:, 0], y_m, line_m[:, 1], heading_r, pitch_r, roll_r, thrust, gear])
+    clearance_m = np.minimum(np.where(is_out, climb_m, glide_m) / 2, _OVER_TREES_M)
+    return np.column_stack(
+        [time_s, line_m[:, 0], y_m, line_m[:, 1], heading_r, pitch_r, roll_r, thrust, gear, clearance_m]
+    )
 
 
-def _leaving(field: Field, z_m: float, way: int, straight_m: float, towards_m: tuple[float, ...]) -> F64:
+def _leaving(field: Field, z_m: float, way: int, straight_m: float, towards_m: F64) -> F64:
     """Along the runway's line, round until it points at the place, and on. An approach is one of these backward."""
     ahead_m = straight_m * np.linspace(0, 1, 2 * int(straight_m / _STEP_M)) ** 2
     line_m = in_world(field, np.column_stack([np.full_like(ahead_m, RUNWAY_X_M), z_m + way * ahead_m]))
     heading_r, (east_m, north_m) = field.heading_r + math.pi * (way < 0), towards_m - line_m[-1]
     turn_r = (math.atan2(east_m, north_m) - heading_r + math.pi) % math.tau - math.pi
+    side = math.copysign(1, turn_r)
+    east_m, north_m = east_m - side * _TURN_M * math.cos(heading_r), north_m + side * _TURN_M * math.sin(heading_r)
+    tangent_r = math.atan2(east_m, north_m) + side * math.asin(_TURN_M / max(math.hypot(east_m, north_m), _TURN_M))
+    turn_r += (tangent_r - heading_r - turn_r + math.pi) % math.tau - math.pi
     onward_m = np.arange(_STEP_M, max(min(_NEAR_M, 0.3 * math.hypot(east_m, north_m)), 2 * _STEP_M), _STEP_M)
     headings_r = heading_r + np.sign(turn_r) * np.minimum(onward_m / _TURN_M, abs(turn_r))
     return np.vstack(

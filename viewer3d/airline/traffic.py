@@ -43,7 +43,11 @@ class _Plane:
         hop = self._rota.hops[index := bisect.bisect(self._departures_s, clock_s) - 1]
         if clock_s >= hop.arrival_s:
             standing, thrust = self._parked[hop.end], IDLE * (1 - (clock_s - hop.arrival_s) / _RUNS_DOWN_S)
-            return standing if thrust <= 0 else standing._replace(state=[*standing.state[: Column.THRUST], thrust, 1.0])
+            return (
+                standing
+                if thrust <= 0
+                else standing._replace(state=[*standing.state[: Column.THRUST], thrust, 1.0, 0.0])
+            )
         start, end = self._fields[hop.start], self._fields[hop.end]
         if eye_m and _aside_m(eye_m, start.position_m, end.position_m) > _ASIDE_M + _WATCHED_M:
             return None

@@ -272,7 +272,7 @@ class Travellers:
         carried = network.carries[cargoes, network.line[call]]
         people["why"][rows[carried]] = why[carried]
         if leaving:
-            people["upset"][rows[why == Why.FULL]] = 1
+            people["upset"][rows[why == Why.FULL]] |= not network.trips[trip].is_aircraft
             self.accounts.left_behind[visit] = int(((why == Why.FULL) & (cargoes == Cargo.PASSENGERS)).sum())
         if boards.any():
             self._board(present.compress(boards), alights[boards], visit)
@@ -345,10 +345,15 @@ class Travellers:
             self.waiting[station] = together([self.waiting[station], newcomers])
 
     def _lose_patience(self, clock_s: float) -> None:
+        """Giving up on a flight is not held against the railway."""
+        airports = set(self.network.station[self.network.is_aircraft[self.network.line]].tolist())
         gone, latest_s = [], clock_s - 60 * self.rules.patience_min
         for station, people in enumerate(self.waiting):
             if len(people) and (is_done := people["since_s"] < latest_s).any():
-                gone.append(people.compress(is_done))
+                if station in airports:
+                    add_up(self.accounts.gave_up, CARGO_OF[people["kind"][is_done]])
+                else:
+                    gone.append(people.compress(is_done))
                 self.waiting[station] = people.compress(~is_done)
         self._give_up(together(gone))
 

@@ -43,13 +43,19 @@ def test_the_models_suit_the_catalogue():
     assert [each.is_jet for each in AIRCRAFT] == [each.is_jet for each in catalogue.AIRCRAFT]
 
 
-@pytest.mark.parametrize(("aircraft", "turns"), list(itertools.product(range(5), (0, 3))))
-def test_a_flight_is_smooth_and_keeps_to_its_times_and_to_the_paving(aircraft, turns):
-    size, flight_s = catalogue.AIRCRAFT[aircraft].least_size, 900 + 150e3 / catalogue.AIRCRAFT[aircraft].speed_mps
-    start, end = Field("A", 0, 0, size, (0, 0), 50, turns), Field("B", 0, 1, size, (90e3, -120e3), 300, 2)
+@pytest.mark.parametrize(("aircraft", "turns", "scale"), list(itertools.product(range(5), (0, 3), (0.3, 1))))
+def test_a_flight_is_smooth_and_keeps_to_its_times_and_to_the_paving(aircraft, turns, scale):
+    size, flight_s = (
+        catalogue.AIRCRAFT[aircraft].least_size,
+        900 + scale * 150e3 / catalogue.AIRCRAFT[aircraft].speed_mps,
+    )
+    start, end = (
+        Field("A", 0, 0, size, (0, 0), 50, turns),
+        Field("B", 0, 1, size, (scale * 90e3, scale * -120e3), 300, 2),
+    )
     course = course_of(start, end, (0, 2), AIRCRAFT[aircraft], flight_s)
     time_s = np.arange(0, flight_s, 0.5)
-    _, x_m, y_m, z_m, heading_r, pitch_r, roll_r, _, gear = (np.interp(time_s, course[:, 0], c) for c in course.T)
+    _, x_m, y_m, z_m, heading_r, pitch_r, roll_r, _, gear, _ = (np.interp(time_s, course[:, 0], c) for c in course.T)
     speed_mps = 2 * np.hypot(np.diff(x_m), np.diff(z_m))
     assert course[-1, Column.TIME_S] == pytest.approx(flight_s) and speed_mps[[0, -1]].max() < 0.3
     assert speed_mps.max() < 260 and abs(np.diff(heading_r)).max() < 0.25 and abs(roll_r).max() < 0.7
