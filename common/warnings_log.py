@@ -14,6 +14,8 @@ import msgspec
 
 from common.errors import ContentError, place
 
+IS_MISSING = " is missing; "
+
 
 class Problem(msgspec.Struct, frozen=True):
     """`line` is 0 where there is none. Problems with one `subject` are one problem, whichever file met it."""
@@ -78,7 +80,7 @@ def warn(file: Path | str, message: str, line: int = 0) -> None:
 
 def warn_missing(name: str, instead: str, *, used_by: Path | str, line: int = 0, count: int = 1) -> None:
     """A file that `used_by` names is not there. All uses of one name make one line, which cites the first."""
-    current_log().add(Problem(str(used_by), line, f"{name} is missing; {instead}", name.casefold(), count))
+    current_log().add(Problem(str(used_by), line, f"{name}{IS_MISSING}{instead}", name.casefold(), count))
 
 
 def warn_unusable(error: ContentError, instead: str) -> None:

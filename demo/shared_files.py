@@ -1,4 +1,4 @@
-"""Writes `GLOBAL`: the textures, track and buffer stop that the demo's routes share with every other."""
+"""Writes `GLOBAL`: the textures, track, buffer stop and cars that the demo's routes share with every other."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,6 +13,7 @@ from demo.folder import prepared, save_model, save_texture
 from demo.models.points_lever import points_lever
 from demo.route.buildings import masonry
 from demo.route.country import BIRCH, BUSH, OAK, PARSLEY, PINE, SPRUCE, WILLOWHERB, Species
+from demo.route.small_things import ROAD_VEHICLES
 from demo.route.structures import buffer_stop
 from demo.route.track_files import write_global_track
 from demo.route.trackwork import BALLAST_TEXTURE, LINING_TEXTURE, RAIL_TEXTURE, track_profile, write_track_shapes
@@ -50,6 +51,8 @@ def write_shared_files(root: Path) -> None:
         save_texture(root / name, painted())
     save_model(root / standins.BUFFER_STOP_SHAPE, root / _TEXTURES, buffer_stop().model)
     save_model(root / standins.POINTS_LEVER_SHAPE, root / _TEXTURES, points_lever())
+    for shape, (maker, _) in zip(standins.ROAD_CARS, ROAD_VEHICLES.values(), strict=True):
+        save_model(root / shape, root / _TEXTURES, maker().model)
     write_track_profile(prepared(root / standins.TRACK_PROFILE), track_profile())
     write_global_track(root)
     write_track_shapes(root / "GLOBAL" / "SHAPES")

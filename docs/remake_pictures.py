@@ -13,7 +13,7 @@ from PIL import Image
 
 PROJECT = Path(__file__).parent.parent
 PICTURES = {
-    "docs/day.jpg": ("--seconds=112", "--no-hud --camera=-6120,15011,238.1,46.9,-658.9,219,-4"),
+    "docs/day.jpg": ("--seconds=118.4", "--no-hud --camera=-6120,15011,272.3,47.9,-550,222,-6"),
     "docs/dusk.jpg": (
         "--activity=2_express --time=19:15 --seconds=1525",
         "--no-hud --camera=-6121,15023,-354.0,30.7,-694.8,212,-4",

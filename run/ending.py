@@ -11,6 +11,7 @@ from common.atomic import write_whole
 from common.errors import FatalError, UsageError
 from common.folders import warnings_file
 from common.message_box import show_fatal
+from common.warnings_digest import digest
 from common.warnings_log import current_log
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
@@ -18,7 +19,7 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 def write_warnings(*closing: str) -> Path | None:
     """The file always tells of the latest run, so a run with nothing to report removes it."""
-    file, lines = warnings_file(), [*current_log().lines(), *closing]
+    file, lines = warnings_file(), [*digest(current_log().problems()), *current_log().lines(), *closing]
     try:
         if not lines:
             file.unlink(missing_ok=True)

@@ -44,6 +44,8 @@ class World(NamedTuple):
     drops: int = 0
     stars: bool = False
     least_shading: Shading = Shading.PER_VERTEX
+    roofs: Pass | None = None
+    """What keeps the drops off. It is the same pass until it changes."""
 
     @property
     def passes(self) -> Iterator[Pass]:

@@ -1,13 +1,14 @@
 """Makes the `World` of a frame from the scene and the things that move: culls them, and works out the light."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from common.arrays import Records, frozen
 from common.conditions import Season, Weather
 from viewer3d import uniforms
-from viewer3d.cascades import Cascades
+from viewer3d.cascades import Cascade, Cascades
 from viewer3d.conditions import Conditions
 from viewer3d.culling import cull
 from viewer3d.gpu.sprites import sprite_instances
@@ -15,6 +16,7 @@ from viewer3d.graphics import Graphics
 from viewer3d.model import PLACEMENT
 from viewer3d.moment import Moment, Where
 from viewer3d.precipitation import Precipitation
+from viewer3d.roofs import Roofs
 from viewer3d.scene import Scene, joined
 from viewer3d.sky import Sky
 from viewer3d.things import BEAM, Things
@@ -34,7 +36,7 @@ class WorldViewer:
     def __init__(self, graphics: Graphics, season: Season, weather: Weather) -> None:
         self.conditions = Conditions(season, weather)
         self._graphics, self._cascades = graphics, Cascades(graphics.shadow_radii_m)
-        self._ground, self._precipitation = GroundMap(), Precipitation()
+        self._ground, self._precipitation, self._roofs = GroundMap(), Precipitation(), Roofs()
         self._lit: tuple[Sky, Records] | None = None
         self._tunnels: float | None = None
 
@@ -50,6 +52,7 @@ class WorldViewer:
             uniforms.set_beams(block, beams, view.eye)
         shadows = self._shadows(block, moment, sight, moving, inside)
         drops = self._set_drops(block, moment)
+        roofs = self._roofs.over(moment, block, partial(_seen_from, block, moment, sight, _NOTHING)) if drops else None
         lamp = max((each.interior_light for each in things), default=0.0)
         is_spotlit = sky.darkness > 0 or moment.ambience.air.lying > 0
         return World(
@@ -63,6 +66,7 @@ class WorldViewer:
             drops,
             stars=sky.darkness > 0.5,
             least_shading=Shading.TUNNELS if tunnels else Shading.SPOTLIT if is_spotlit else Shading.PER_VERTEX,
+            roofs=roofs,
         )
 
     def _block(self, moment: Moment, sight: Records) -> Records:
@@ -97,19 +101,13 @@ class WorldViewer:
     def _shadows(
         self, block: Records, moment: Moment, sight: Records, moving: Records, inside: Records
     ) -> tuple[Pass | None, ...]:
-        scene, view, sky = moment.scene, moment.view, moment.ambience.sky
+        view, sky = moment.view, moment.ambience.sky
         if not self._graphics.shadow_radii_m or sky.key_light.max() < _FAINTEST_SHADOW:
             self._cascades.forget()
             return ()
         casters = joined([moving, inside], PLACEMENT) if len(inside) else moving
-        passes: list[Pass | None] = []
-        for cascade in self._cascades.move(view, sky.to_light, indoors=len(inside) > 0):
-            if cascade:
-                from_light = uniforms.copied(block)
-                from_light["view_projection"][0, :, :3] = cascade.rows(view.eye).T
-                from_light["view_projection"][0, :, 3] = 0, 0, 0, 1
-                drawn = _culled(from_light, cascade.sight(sight), scene, scene.placements, casters)
-            passes.append(drawn._replace(blended=drawn.blended[:0]) if cascade else None)
+        moved = self._cascades.move(view, sky.to_light, indoors=len(inside) > 0)
+        passes = [_seen_from(block, moment, sight, casters, cascade) if cascade else None for cascade in moved]
         block["cascades"][0, : 3 * len(passes)] = np.concatenate(
             [each.rows(view.eye) for each in self._cascades.placed]
         )
@@ -127,6 +125,14 @@ class WorldViewer:
         block["view_projection"] = moment.view.projection(moment.aspect, _DISTANT_NEAR * graphics.view_distance_m)
         block["is_distant"], sight["distance_m"] = 1.0, graphics.horizon_m
         return _culled(block, sight, moment.scene, moment.scene.distant, _NOTHING)
+
+
+def _seen_from(block: Records, moment: Moment, sight: Records, moving: Records, cascade: Cascade) -> Pass:
+    block = uniforms.copied(block)
+    block["view_projection"][0, :, :3] = cascade.rows(moment.view.eye).T
+    block["view_projection"][0, :, 3] = 0, 0, 0, 1
+    drawn = _culled(block, cascade.sight(sight), moment.scene, moment.scene.placements, moving)
+    return drawn._replace(blended=drawn.blended[:0])
 
 
 def _culled(block: Records, sight: Records, scene: Scene, standing: Records, moving: Records) -> Pass:

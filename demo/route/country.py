@@ -83,7 +83,8 @@ def plant(land: Land, survey: Survey, roads: Sequence[Highway]) -> Country:
     for line in survey.lines:
         lone_trees += _lineside_trees(land, line)
         plantings += _verges(land, line) + _boundary_hedges(land, line)
-    return Country(fields, crops, woodland, plantings, lone_trees + _shore_trees(land))
+    lone_trees += _shore_trees(land) + _valley_trees(land, survey)
+    return Country(fields, crops, woodland, plantings, lone_trees)
 
 
 def single_trees(name: str, points: F64, kinds: tuple[Species, ...]) -> list[Planting]:
@@ -212,3 +213,15 @@ def _shore_trees(land: Land) -> list[Planting]:
     x, z = np.array([x[shore], z[shore]]) + seeded("shore").uniform(-16, 16, (2, shore.sum()))
     points = np.column_stack([x, land.height_at(x, z), z])
     return single_trees("shore species", points[land.is_open(points, 70, 30)], (OAK, OAK, BIRCH, BUSH))
+
+
+def _valley_trees(land: Land, survey: Survey) -> list[Planting]:
+    """Clumps in the meadows under each viaduct. Only bushes grow close to it, so that its arches show."""
+    random, poses = seeded("valley"), [arch.pose for arch in survey.arches for _ in range(4)]
+    aside_m = random.uniform(16, 150, len(poses)) * random.choice((-1, 1), len(poses))
+    clumps = np.array([pose.moved(right=m).position for pose, m in zip(poses, aside_m, strict=True)]).reshape(-1, 1, 3)
+    points = land.on_ground((clumps + random.normal(0, 7, (len(clumps), 5, 3))).reshape(-1, 3))
+    points = points[land.is_open(points, 12, 12)]
+    is_far = land.at(land.from_track_m, points) > 26
+    trees = single_trees("valley species", points[is_far], (OAK, OAK, BIRCH, BIRCH, BUSH))
+    return trees + single_trees("valley bushes", points[~is_far], (BUSH,))

@@ -17,7 +17,7 @@ PORTAL_HALF_M, PORTAL_HEIGHT_M, PORTAL_DEPTH_M = 27.0, 10.0, 38.0
 """A tunnel's mouth is a block of this size, which hides the hole in the ground."""
 
 _SLOPE = 0.55
-_STEP_DEPTH_M, _CELL_DIAGONAL_M = 12.0, 11.4
+_STEP_DEPTH_M, _CELL_DIAGONAL_M, _HOLE_HALF_M = 12.0, 11.4, 13.0
 
 
 class Section(NamedTuple):
@@ -111,6 +111,7 @@ def _open_portal(grid: Grid, heights_m: F32, natural_m: F32, holes: Bools, porta
     behind_m = np.minimum(natural_m[window], top_m + _SLOPE * from_block_m)
     walls_m = np.minimum(portal.y + aside_m - RAILWAY.cutting_floor_m - 3, behind_m)
     before_m = heights_m[window] + np.maximum(walls_m - heights_m[window], 0) * ramp(depth_m, -80, -12)
+    before_m[(depth_m > 0) & (aside_m < _HOLE_HALF_M)] = portal.y - RAILWAY.below_m
     is_behind = depth_m >= _STEP_DEPTH_M
     heights_m[window] = np.where(is_behind, behind_m, before_m)
-    holes[window] |= is_behind & (depth_m < _STEP_DEPTH_M + _CELL_DIAGONAL_M) & (aside_m < 13)
+    holes[window] |= is_behind & (depth_m < _STEP_DEPTH_M + _CELL_DIAGONAL_M) & (aside_m < _HOLE_HALF_M)

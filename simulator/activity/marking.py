@@ -12,7 +12,7 @@ _ON_TIME_S = 60.0
 _WORTHLESS_LATE_S = 900.0
 _SPOT_ON_M = 10.0
 _WORTHLESS_OFF_M = 100.0
-_GOOD = 90
+_FAULTLESS = "Nothing to fault. Try it in rain, or after dark."
 _TIPS = {
     "Punctuality": "Be ready to leave on the second, and run close to the limit.",
     "Stopping": "Brake early and lightly, then ease the brake as the platform comes up.",
@@ -43,7 +43,7 @@ def marks_for(
 
 def tip_for(marks: Sequence[Mark]) -> str:
     score, subject = min(((mark.score, mark.subject) for mark in marks if mark.score is not None), default=(100, ""))
-    return _TIPS[subject] if score < _GOOD else ""
+    return _TIPS[subject] if score < 100 else _FAULTLESS * bool(subject)
 
 
 def _punctuality(stops: Sequence[ScheduleRow]) -> Mark | None:

@@ -190,6 +190,18 @@ def test_the_ground_carries_the_ballast_and_never_covers_it(content, database, a
     assert np.median(ground_above_line_m[on_an_arch]) < -10
 
 
+def test_in_a_tunnel_the_ground_is_under_the_floor_or_over_the_roof(content, database, arcs, terrains):
+    bore = along(database, arcs, np.linspace(0, 1, 12))[in_tunnel(content, database)].reshape(-1, 3)
+    tiles = np.floor(bore[:, ::2] / TILE_M + 0.5).astype(int)
+    samples = np.rint((bore[:, ::2] / TILE_M - tiles) * (256, -256) + 128).astype(int).clip(0, 255)
+    above_m = np.array(
+        [terrains[tuple(tile)].heights_m[row, column] for tile, (column, row) in zip(tiles, samples, strict=True)]
+    )
+    above_m -= bore[:, 1]
+    assert len(bore) > 0 or content.route.name == "LAKES"
+    assert above_m[(above_m > 0) & (above_m < 8)].tolist() == []
+
+
 def test_terrain_reaches_far_on_all_sides(database, terrains):
     offsets = [(x, 0, z) for x in (-1800, 1800) for z in (-1800, 1800)]
     corners = (database.sections["position_m"][:, None] + offsets).reshape(-1, 3)

@@ -62,3 +62,11 @@ def test_the_buffer_stop_meets_buffers_at_the_end_of_the_track(demo_content):
     beam = points[(np.abs(points[:, 0]) > 1) & (points[:, 1] > 1)]
     assert beam[:, 2].min() == approx(0)
     assert beam[:, 1].min() < 0.325 + 1.05 < beam[:, 1].max()
+
+
+def test_every_file_that_is_named_as_a_stand_in_is_built(demo_content):
+    values = [value for name, value in vars(standins).items() if name.isupper()]
+    groups = [each.values() if isinstance(each, dict) else [each] if isinstance(each, str) else each for each in values]
+    files = [name for group in groups for name in group if isinstance(name, str) and "/" in name]
+    assert len(files) > 40
+    assert [name for name in files if not (demo_content / name).is_file()] == []

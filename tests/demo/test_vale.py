@@ -9,7 +9,7 @@ from msts.shape import read_shape
 from msts.shape_descriptor import descriptor_of
 from run.simulation import build_simulator
 from run.start import StartOptions, resolve_start
-from simulator.activity.views import ReadNotices, ReadSchedule, TakeTally
+from simulator.activity.views import ReadNotices, ReadSchedule, TakeResult, TakeTally
 from simulator.commands import SetAutopilot, Uncouple
 from simulator.queries import TakeStock
 from tests.simulator.runs import run_until
@@ -44,12 +44,16 @@ def test_with_no_choice_made_the_tutorial_teaches_meets_a_train_and_ends_in_abou
         own, *others = (train.bogie_position_m.reshape(-1, 3) for train in snapshot.trains)
         return any(np.linalg.norm(other - own[0], axis=1).min() < 30 for other in others)
 
-    assert 2.5 < (run_until(simulator, is_passing, 300, 1).clock_s - scenario.clock_s) / 60 < 4.5
+    passing_s = run_until(simulator, is_passing, 300, 1).clock_s
+    assert 1.5 < (passing_s - scenario.clock_s) / 60 < 4.5
     end = run_until(simulator, has_ended, 700, 5)
     assert end.activity.outcome == "success"
     assert (end.clock_s - scenario.clock_s) / 60 == approx(12, abs=1)
     assert [row.station for row in simulator.query(ReadSchedule(0))] == ["Ashby Mill", "Elmstead Junction"]
+    assert simulator.query(TakeResult()).tip
     notices = simulator.query(ReadNotices())
+    shown_s = {notice.title: notice.clock_s for notice in notices}
+    assert shown_s["From the lineside"] + 10 < passing_s < shown_s["Stopping"] - 5  # One thing at a time.
     assert all(notice.show_s for notice in notices)
     for topic in ("horn", "outside", "lineside", "strip", "doors", "F8"):
         assert any(topic in notice.text for notice in notices)

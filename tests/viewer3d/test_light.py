@@ -171,6 +171,16 @@ def test_rain_and_snow_are_seen_through_a_cab_s_window_and_never_against_its_wal
     assert (drops[:, 33:] > 2).sum() > 20
 
 
+@pytest.mark.parametrize("falling", ["rain", "snow"])
+def test_nothing_falls_under_a_canopy_but_it_does_beside_it(studio, falling):
+    studio.texture("black.ace", [[(0, 0, 0, 255)]])
+    studio.put("black.ace", (0, 0, 30), size_m=30)
+    studio.put("black.ace", (-20, 12, 5), turn=LEVEL, size_m=20)
+    drops = studio.picture(**{falling: 1.0})[..., 1] - studio.picture()[..., 1]
+    assert (drops[:, :28] == 0).all()
+    assert (drops[:, 33:] > 2).sum() > 20
+
+
 def test_an_interior_is_drawn_from_5_cm_and_lit_by_its_lamp(studio):
     wall(studio, 0.05, 0.01)
     studio.take_inside()

@@ -12,7 +12,7 @@ from viewer3d import atmosphere, cascades
 from viewer3d.graphics import Graphics
 from viewer3d.uniforms import SHADERS
 
-UNITS = {"image": 0, "detail_image": 1, "sky_table": 2, "noise": 3, "shadow_map": 4, "ground_map": 5}
+UNITS = {"image": 0, "detail_image": 1, "sky_table": 2, "noise": 3, "shadow_map": 4, "ground_map": 5, "roof_map": 6}
 """The texture unit of each sampler."""
 DOME_SIDES, DOME_RINGS = 48, 22
 

@@ -7,10 +7,12 @@ from collections.abc import Callable
 
 import moderngl
 
+from viewer3d import cascades, roofs
 from viewer3d.gpu.backdrop import Backdrop
 from viewer3d.gpu.depth import Depth, Layer
 from viewer3d.gpu.multisampling import Multisampling
 from viewer3d.gpu.programs import Programs
+from viewer3d.gpu.rehearsal import Rehearsal
 from viewer3d.gpu.shadow_map import ShadowMap
 from viewer3d.gpu.sprites import Sprites
 from viewer3d.gpu.store import Store
@@ -25,10 +27,15 @@ class Renderer:
     def __init__(self, ctx: moderngl.Context, graphics: Graphics) -> None:
         self._ctx, programs = ctx, Programs(ctx, graphics)
         self._surfaces = Surfaces(ctx, graphics, programs)
-        self._shadow_map = ShadowMap(ctx, self._surfaces) if graphics.shadow_radii_m else None
+        self._shadow_map = None
+        if graphics.shadow_radii_m:
+            self._shadow_map = ShadowMap(ctx, self._surfaces, "shadow_map", cascades.SIDE, 2)
+            self._surfaces.states(Shading.SHADOW)
+        self._roof_map = ShadowMap(ctx, self._surfaces, "roof_map", roofs.SIDE, 1)
         self._shading = Shading.PER_PIXEL if self._shadow_map else Shading.PER_VERTEX
         self._surfaces.states(self._shading)
         self._backdrop, self._sprites = Backdrop(ctx, graphics, programs), Sprites(ctx, programs)
+        self._rehearsal = Rehearsal(ctx, programs, self._surfaces, self._shading)
         samples = min(graphics.samples, ctx.max_samples)
         self._multisampling = Multisampling(ctx, samples) if samples > 1 else None
         self._depth = Depth(ctx, holds_floats=samples > 1)
@@ -40,8 +47,11 @@ class Renderer:
         """`cover` draws the outline of what will be put over the world, so that nothing is shaded behind it."""
         if self._shadow_map:
             self._shadow_map.draw(world.shadows)
+        if world.roofs:
+            self._roof_map.draw([world.roofs])
         (self._multisampling.canvas(target.viewport[2:]) if self._multisampling else target).use()
         self._backdrop.use_tables(world)
+        self._rehearsal.step(world.scenery)
         self._depth.begin()  # Colour needs no clearing: the sky covers whatever nothing else does.
         if cover:
             self._depth.use(Layer.COVER)

@@ -1,10 +1,9 @@
-"""The depth texture whose quarters are the shadow cascades, and the drawing of them."""
+"""A depth texture and the drawing of it: the one whose quarters are the shadow cascades, or the map of roofs."""
 
 from collections.abc import Sequence
 
 import moderngl
 
-from viewer3d.cascades import SIDE
 from viewer3d.gpu.opengl import gl
 from viewer3d.gpu.programs import UNITS
 from viewer3d.gpu.surfaces import Surfaces
@@ -14,24 +13,27 @@ _OFFSET = (1.5, 2.0)
 
 
 class ShadowMap:
-    def __init__(self, ctx: moderngl.Context, surfaces: Surfaces) -> None:
-        self._ctx, self._surfaces = ctx, surfaces
-        self._depth = ctx.depth_texture((2 * SIDE, 2 * SIDE))
+    def __init__(self, ctx: moderngl.Context, surfaces: Surfaces, sampler: str, side: int, across: int) -> None:
+        """It has `across` squares each way, of `side` texels."""
+        self._ctx, self._surfaces, self._unit, self._side, self._across = ctx, surfaces, UNITS[sampler], side, across
+        self._depth = ctx.depth_texture((across * side, across * side))
+        self._holds: Sequence[Pass | None] = ()
         self._depth.compare_func, self._depth.filter = "<=", (moderngl.LINEAR, moderngl.LINEAR)
         self._canvas = ctx.framebuffer(depth_attachment=self._depth)
-        surfaces.states(Shading.SHADOW)
 
     def draw(self, passes: Sequence[Pass | None]) -> None:
-        """Both sides of a face cast a shadow, as shapes are seldom closed."""
-        if passes:
+        """Both sides of a face cast a shadow, as shapes are seldom closed. Passes that it holds are not drawn again."""
+        if any(drawn and not any(drawn is held for held in self._holds) for drawn in passes):
+            self._holds, side = passes, self._side
             self._canvas.use()
             self._ctx.enable_only(moderngl.DEPTH_TEST)
             gl.glEnable(gl.GL_DEPTH_CLAMP)
             gl.glPolygonOffset(*_OFFSET)
             for index, drawn in enumerate(passes):
                 if drawn:
-                    self._canvas.viewport = self._canvas.scissor = index % 2 * SIDE, index // 2 * SIDE, SIDE, SIDE
+                    row, column = divmod(index, self._across)
+                    self._canvas.viewport = self._canvas.scissor = column * side, row * side, side, side
                     gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
                     self._surfaces.draw(self._surfaces.load(drawn), drawn.opaque, Shading.SHADOW)
             gl.glDisable(gl.GL_DEPTH_CLAMP)
-        self._depth.use(UNITS["shadow_map"])
+        self._depth.use(self._unit)

@@ -69,10 +69,18 @@ class Surfaces:
 
     def draw(self, loaded: Loaded, draws: Records, shading: Shading) -> None:
         """Leaves depth writing on, and blending and samplers off."""
+        self._submit(loaded, draws, self.states(shading))
+
+    def draw_one(self, loaded: Loaded, draws: Records, shading: Shading) -> None:
+        """For draws of one surface, whose program alone it compiles."""
+        state = self._state(Surface(draws["surface"][0]), shading)
+        self._submit(loaded, draws, np.array([state] * len(Surface), STATE))
+
+    def _submit(self, loaded: Loaded, draws: Records, states: Records) -> None:
         from viewer3d.gpu.submit import submit  # It holds a kernel, which the updater thread has loaded by now.
 
         loaded.use()
-        submit(self._functions, self.states(shading), self._samplers, draws, loaded.instances.glo)
+        submit(self._functions, states, self._samplers, draws, loaded.instances.glo)
 
     def states(self, shading: Shading) -> Records:
         """Compiles their programs the first time."""

@@ -69,7 +69,8 @@ def result_card(result: Result) -> Card:
         lines += [Line(("", "", more)) for more in rest]
     lines += [_GAP, *_prose(result.tip, Tone.ACCENT)] * bool(result.tip)
     heading, tone = _HEADINGS[result.outcome], _OUTCOME_TONES[result.outcome]
-    return Card(heading, result.title, tuple(lines), (0, 0.29, 0.36), keys="Ctrl+Q  quit", tone=tone)
+    keys = "Ctrl+Q  save, and on to the next job" if result.outcome == Outcome.SUCCESS else "Ctrl+Q  quit"
+    return Card(heading, result.title, tuple(lines), (0, 0.29, 0.36), keys=keys, tone=tone)
 
 
 def next_stop(row: ScheduleRow, clock_s: float) -> NextStop:

@@ -20,8 +20,8 @@ from viewer3d.scenery.transfers import transfers_model
 
 @pytest.fixture
 def route(demo_content, tmp_path):
-    shutil.copytree(demo_content, tmp_path / "install")
-    return next((tmp_path / "install" / "ROUTES").iterdir())
+    shutil.copytree(demo_content, tmp_path / "install", ignore=shutil.ignore_patterns("VALE"))
+    return tmp_path / "install" / "ROUTES" / "LAKES"
 
 
 def on_the_line(land, every=1):

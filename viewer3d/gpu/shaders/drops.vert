@@ -1,5 +1,7 @@
 // Raindrops and snowflakes: each a streak along its motion past the eye. See `precipitation.py`.
 
+uniform sampler2DShadow roof_map;  // See `roofs.py`.
+
 out vec2 corner;
 flat out vec4 tint;
 
@@ -11,6 +13,11 @@ vec4 chance(int number) {
     bits = (bits ^ (bits >> 15u)) * 2246822519u;
     bits = (bits ^ (bits >> 13u)) * 3266489917u;
     return vec4(bits >> 8u) / 16777216.0;
+}
+
+// 0 under a roof. The map is three times as deep as it is wide, like any cascade.
+float unsheltered(vec3 position) {
+    return textureLod(roof_map, (position - roof_place.xyz).xzy / (vec3(2.0, 2.0, -6.0) * roof_place.w) + 0.5, 0.0);
 }
 
 void main() {
@@ -30,7 +37,7 @@ void main() {
     float radius_m = max(true_m, 1.7 * distance_m * eye_up.w / height_px);
     corner = CORNERS[gl_VertexID % 6];
 
-    float strength = (is_snow == 1 ? 1.0 : 0.33) * true_m / radius_m;
+    float strength = (is_snow == 1 ? 1.0 : 0.33) * true_m / radius_m * unsheltered(centre);
     strength *= smoothstep(dry_m, dry_m + 1.5, distance_m) * (1.0 - smoothstep(0.38, 0.5, distance_m / box_m));
     tint = vec4(tone(even_light() * (is_snow == 1 ? 2.0 : 1.1) + beam_light(centre) * darkness), strength);
     vec3 offset = across * (corner.x * radius_m) + (trail + along * radius_m) * corner.y;

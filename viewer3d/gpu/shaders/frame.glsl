@@ -25,6 +25,7 @@ layout(std140) uniform Frame {
     vec4 cascades[12];       // For each: three rows that take a position into it.
     vec4 drops_moved[2];     // Rain, then snow.
     vec4 drops_velocity[2];
+    vec4 roof_place;         // xyz: the middle of `roof_map`. w: its radius.
     float beam_count;
     float cascade_count;
     float detail;            // How many times further than usual each level of detail lasts.
