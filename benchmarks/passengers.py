@@ -64,9 +64,9 @@ def in_play(content: Path, unit_s: float) -> list[Result]:
     world, step = simulator._world, simulator._world.step
 
     def timed_step(*arguments):
+        east_m, _, north_m = world.player.train.stretch.points_at(world.player.train.front_m)[0]
         started_s = time.process_time()
         reports = step(*arguments)
-        east_m, _, north_m = world.player.train.stretch.points_at(world.player.train.front_m)[0]
         simulator.query(ReadAboard()), simulator.query(ReadCrowds(east_m, north_m, 800))
         spent_s.append(time.process_time() - started_s)
         return reports

@@ -70,6 +70,8 @@ _AT_THE_DESK = (
 _LEADING_CAB = ("is_lead", "alarm", "emergency", *map(str, _AT_THE_DESK))
 DOING = np.dtype([(name, "f4") for name in (*_EVERY_CAR, *_ENGINES, *_LEADING_CAB)])
 
+BOTH_SIDES = 2
+
 _FULL_BURN_PER_S = 1 / 550
 """Of the coal on a grate."""
 _FULL_POWER_MPS2, _FULL_BRAKE_MPS2 = 0.25, 0.8
@@ -136,7 +138,7 @@ class Guise:
     def doings(
         self, heading: int, speed_mps: float, acceleration_mps2: float, doors: int = 0, horn: bool = False
     ) -> Records:
-        """`doors` are open on the driver's right if it is 1, and on his left if it is -1."""
+        """`doors` are open on the driver's right if it is 1, on his left if it is -1, or on `BOTH_SIDES`."""
         moving = speed_mps > 0
         power = min(0.4 + acceleration_mps2 / _FULL_POWER_MPS2, 1.0) if moving and acceleration_mps2 > -0.05 else 0.0
         brake = 0.0 if power else min(-acceleration_mps2 / _FULL_BRAKE_MPS2, 1.0) if moving else 0.5
@@ -148,7 +150,12 @@ class Guise:
     def _made(self, heading: int, power: float, brake: float, doors: int, horn: bool) -> Records:
         cab = self._train.cab
         cab["horn"] = horn
-        cab["facing"], cab["reverser"], cab["doors_left"], cab["doors_right"] = heading, 0.4, doors < 0, doors > 0
+        cab["facing"], cab["reverser"], cab["doors_left"], cab["doors_right"] = (
+            heading,
+            0.4,
+            doors in (-1, BOTH_SIDES),
+            doors > 0,
+        )
         doings = doings_of(self._train).copy()
         doings["cylinder"], doings["running"], doings["handbrake"] = brake, self._has_power, 0
         for name in ("throttle", "effort", "rpm", "exhaust", "chest", "fire"):

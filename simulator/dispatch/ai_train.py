@@ -39,7 +39,7 @@ class AiTrain(msgspec.Struct):
     """Once it has finished: the ways under it, and the distance at which the first starts."""
     load_kg: float = 0.0
     doors: int = 0
-    """While it calls, the side of the platform: +1 on the driver's right, and -1 on his left."""
+    """While it calls, the side of the platform, as `Guise.doings` takes it."""
     horn_s: float = 0.0
     """It sounds its horn until then."""
 

@@ -1,5 +1,6 @@
 """Answers the queries about the whole living world, and about the player's train. `boards` has those of stations."""
 
+import functools
 import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -16,11 +17,12 @@ from simulator.passengers.core.loading import Why
 from simulator.passengers.core.network import Cargo
 from simulator.passengers.core.people import CARGO_OF, NOBODY, load_in
 from simulator.passengers.living import MOST_FIGURES, LivingWorld
-from simulator.passengers.queries import Aboard, Calling, Change, Crowd, LetGo, Survey
+from simulator.passengers.queries import Aboard, Calling, Change, Crowd, LetGo, Load, Survey
 from simulator.passengers.takings import TakeTakings, takings
 from simulator.track.sections import points_along
 
 _LOOKS_AHEAD = 6
+_RECOUNT_S = 30.0
 
 
 def answers_of(world: LivingWorld | None) -> dict[type, Callable[[Any], object]]:
@@ -44,17 +46,11 @@ def answers_of(world: LivingWorld | None) -> dict[type, Callable[[Any], object]]
 def _aboard(world: LivingWorld) -> Aboard | None:
     if (trip := world.driven) is None:
         return None
-    network, travellers, names = world.network, world.travellers, world.network.stations.names
-    aboard, (first, end) = travellers.aboard.get(trip, NOBODY), network.first_visit[trip : trip + 2].tolist()
-    stand, here = world.stands.get(trip), first + world.reached.get(trip, 0) - 1
+    network, names, stand = world.network, world.network.stations.names, world.stands.get(trip)
+    first, end = network.first_visit[trip : trip + 2].tolist()
+    here = first + world.reached.get(trip, 0) - 1
     coming = min(here + (not stand or stand.opened_s is not None), end - 1)
-    for visit in range(coming, min(coming + _LOOKS_AHEAD, end)):
-        station = int(network.station[network.call[visit]])
-        present = travellers.present(station, world.clock_s)
-        waiting = present.compress(travellers.weigh(present, visit, world.clock_s)[0] == Why.TAKES_IT)
-        leaving = aboard.compress(aboard["alights"] <= network.call[visit])
-        if len(waiting) or len(leaving):
-            break
+    station, load, off, on = _next_call(world, coming, end, (world.changes, world.clock_s // _RECOUNT_S))
     late_s = _late_s(world, trip, here, coming)
     changes = tuple(
         Change(
@@ -66,8 +62,22 @@ def _aboard(world: LivingWorld) -> Aboard | None:
         )
         for each in world.conductor.connections
     )
+    return Aboard(load, world.travellers.capacity_of(trip), changes, station, names[station], off, on)
+
+
+@functools.lru_cache(1)
+def _next_call(world: LivingWorld, coming: int, end: int, _as_of: object) -> tuple[int, Load, Load, Load]:
+    """The first station at which there is work, and what is aboard, gets off there and waits there."""
+    network, travellers = world.network, world.travellers
+    aboard = travellers.aboard.get(int(network.trip[coming]), NOBODY)
+    for visit in range(coming, min(coming + _LOOKS_AHEAD, end)):
+        present = travellers.present(world.station_of(visit), world.clock_s)
+        waiting = present.compress(travellers.weigh(present, visit, world.clock_s)[0] == Why.TAKES_IT)
+        leaving = aboard.compress(aboard["alights"] <= network.call[visit])
+        if len(waiting) or len(leaving):
+            break
     load, off, on = (tuple(load_in(people).tolist()) for people in (aboard, leaving, waiting))
-    return Aboard(load, travellers.capacity_of(trip), changes, station, names[station], off, on)
+    return world.station_of(visit), load, off, on
 
 
 def _late_s(world: LivingWorld, trip: int, here: int, coming: int) -> float:
@@ -81,11 +91,15 @@ def _late_s(world: LivingWorld, trip: int, here: int, coming: int) -> float:
 
 def _crowds(world: LivingWorld, asked: queries.ReadCrowds) -> tuple[Crowd, ...]:
     away_m = world.plan.gazetteer.away_m(np.array([asked.east_m, 0.0, asked.north_m]))
-    near = (station for station in np.flatnonzero(away_m < asked.within_m).tolist())
-    return tuple(filter(None, (_crowd(world, station) for station in near)))
+    near, crowds = np.flatnonzero(away_m < asked.within_m).tolist(), []
+    for station in near:
+        have_come = int(np.count_nonzero(world.travellers.waiting[station]["since_s"] <= world.clock_s))
+        crowds.append(_crowd(world, station, (world.changes, have_come)))
+    return tuple(filter(None, crowds))
 
 
-def _crowd(world: LivingWorld, station: int) -> Crowd | None:
+@functools.lru_cache(8)
+def _crowd(world: LivingWorld, station: int, _as_of: object) -> Crowd | None:
     platforms = [number for number, each in enumerate(world.plan.gazetteer.platforms) if each.halt == station]
     if not platforms:
         return None

@@ -21,11 +21,11 @@ _LOADED_KGPM = 3000.0
 """A wagon whose file makes it heavier than this is taken to be full then, so its load never makes it stall."""
 
 
-def capacities(cars: Sequence[TrainCar], looks: Sequence[CarLook]) -> I64:
-    """(cars, cargoes)."""
+def capacities(cars: Sequence[TrainCar], looks: Sequence[CarLook], is_unit: bool = False) -> I64:
+    """(cars, cargoes). In a train that `is_unit`, the engines have seats, whatever their files say."""
     table = np.zeros((len(cars), len(Cargo)), np.int64)
     for row, car, look in zip(table, cars, looks, strict=True):
-        if car.wagon.passengers >= 1 or car.kind == "carriage":
+        if car.wagon.passengers >= 1 or car.kind == "carriage" or look.interior or (is_unit and car.kind == "engine"):
             seats = car.wagon.passengers if car.wagon.passengers >= 1 else _SEATS_PER_M * car.size_m[2]
             row[Cargo.PASSENGERS], row[Cargo.MAIL] = min(seats, _MOST_SEATS), _BAGS_PER_COACH
         elif car.kind == "freight":

@@ -52,7 +52,8 @@ def are_open(train: "Train", stand: Stand) -> bool:
 
 
 def open_doors(train: "Train", stand: Stand) -> None:
-    train.dynamics.cab[_DOORS[_drivers_sides(train, stand)[0]]] = 1
+    for side in _drivers_sides(train, stand):
+        train.dynamics.cab[_DOORS[side]] = 1
 
 
 def shut_doors(train: "Train") -> None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from common.arrays import F64, I64, Records
 from common.results import Mark
+from physics.doings import BOTH_SIDES
 from simulator.dispatch.lumps import Lumps
 from simulator.dispatch.working import Happening, Report
 from simulator.keeping import Kept
@@ -63,6 +64,8 @@ class LivingWorld:
         self.conductor = Conductor(self.travellers, messages)
         self._loading: list[Report] = []
         self._capacities: dict[int, I64] = {}
+        self.changes = 0
+        """Goes up whenever anybody gets on or off, or might choose otherwise, so that answers can be reused."""
         self._is_past = True
         player.door_advice = self.advice
         self._begin(clock_s)
@@ -76,11 +79,13 @@ class LivingWorld:
         return int(self.network.station[self.network.call[visit]])
 
     def resumed(self) -> None:
+        self.changes += 1
         for trip, stand in self.stands.items():
             if self.network.trip[stand.visit] != trip or not -1 <= stand.platform < len(self.plan.gazetteer.platforms):
                 raise ValueError("its passengers' trains are impossible")
 
     def apply(self, command: SetRules | SetCustom) -> None:
+        self.changes += 1
         if isinstance(command, SetRules):
             self.travellers.atlas.change_rules(command.rules)
             return
@@ -115,7 +120,8 @@ class LivingWorld:
     def capacity(self) -> I64:
         """Of the player's train as it is made up now, (cars, cargoes)."""
         cars, looks = self.player.dynamics.cars, self.player.railway.looks
-        return capacities(cars, [looks[id(car)] for car in cars])
+        is_unit = self.driven is not None and self.plan.diagrams[self.driven].is_unit
+        return capacities(cars, [looks[id(car)] for car in cars], is_unit)
 
     def _begin(self, clock_s: float) -> None:
         """Lives through what the trains did before play starts. They report it again later, which changes nothing."""
@@ -165,7 +171,7 @@ class LivingWorld:
             stand.platform = self.plan.gazetteer.platform_beside(self.station_of(stand.visit), pose[0])
             stand.side = doors.side_of(self.plan.gazetteer.platforms[stand.platform], *pose)
         if trip != self.driven:
-            self._traffic.trains[diagram.working].doors = (stand.side or 1) * (stand.platform >= 0)
+            self._traffic.trains[diagram.working].doors = (stand.side or BOTH_SIDES) * (stand.platform >= 0)
         if trip != self.driven or not call or not self._has_doors():
             self._exchange(trip, stand, clock_s)
         if trip != self.driven and diagram.stops[call] == UNBOOKED and not self._is_waiting(trip):
@@ -238,7 +244,7 @@ class LivingWorld:
             doors.shut_doors(self.player.train)
 
     def _run_through(self, trip: int, visit: int, clock_s: float) -> None:
-        let_down = self.travellers.skip(visit, clock_s)
+        let_down, self.changes = self.travellers.skip(visit, clock_s), self.changes + 1
         if trip == self.driven:
             self.conductor.ledger.let_down += let_down
             self.conductor.look_ahead(trip)
@@ -320,13 +326,15 @@ class LivingWorld:
             self.conductor.look_ahead(trip)
 
     def _weigh(self, trip: int) -> None:
-        load = self.travellers.load_of(trip)
+        load, self.changes = self.travellers.load_of(trip), self.changes + 1
         if trip == self.driven:
             self.player.dynamics.set_loads(loads_kg(self.player.dynamics.cars, self.capacity(), load))
         elif self._traffic.workings and self.plan.diagrams[trip].working != NO_WORKING:
             formation = self._traffic.workings[working := self.plan.diagrams[trip].working].formation
             if working not in self._capacities:
-                self._capacities[working] = capacities(formation.cars, formation.looks)
+                self._capacities[working] = capacities(
+                    formation.cars, formation.looks, self.plan.diagrams[trip].is_unit
+                )
             self._traffic.trains[working].load_kg = float(
                 loads_kg(formation.cars, self._capacities[working], load).sum()
             )

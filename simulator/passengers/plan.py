@@ -12,7 +12,7 @@ NO_WORKING = -2
 
 
 class Diagram(msgspec.Struct, frozen=True):
-    """How one trip is worked. The last two have an entry for each of its calls."""
+    """How one trip is worked. `stops` and `platforms` have an entry for each of its calls."""
 
     working: int
     """0 also for a player who is exploring."""
@@ -22,6 +22,8 @@ class Diagram(msgspec.Struct, frozen=True):
     """Indices into the working's stops, or `UNBOOKED`."""
     platforms: tuple[int, ...]
     """Of the gazetteer's, or -1."""
+    is_unit: bool = False
+    """It has only engines, and yet is booked to call at stations, so it must be a railcar."""
 
 
 class WorldPlan(msgspec.Struct, frozen=True):

@@ -32,6 +32,7 @@ LEAST_DWELL_S = 15.0
 
 _MEAN_OF_TOP, _FASTEST_MEAN_MPS, _SLOWEST_MEAN_MPS, _STOPPING_S = 0.65, 25.0, 2.0, 60.0
 _AT_PLATFORM_M = 400.0
+_UNIT_CALLS = 2
 
 
 class _Call(NamedTuple):
@@ -105,7 +106,9 @@ class TripPlanner:
         self, number: int, working: Working, spare: Sequence[Formation] = (), *, is_optional: bool = False
     ) -> tuple[Trip, Diagram] | None:
         """A train with no seats may pick up `spare` stock. With `is_optional`, it may call at any halt it passes."""
-        capacity = self._capacity(working.formation)
+        cars, calls_booked = working.formation.cars, sum(bool(stop.station) for stop in working.stops)
+        is_unit = calls_booked >= _UNIT_CALLS and all(car.kind == "engine" for car in cars)
+        capacity = self._capacity(working.formation, is_unit)
         capacity = capacity if capacity[Cargo.PASSENGERS] else sum(map(self._capacity, spare), capacity)
         if len(self._gazetteer.halts) < 2 or working.start_s == np.inf or not capacity.any():
             return None
@@ -125,7 +128,7 @@ class TripPlanner:
         is_timed = any(call.arrival_s is not None for call in calls)
         trip = Trip(name, halts, arrival_s, departure_s, tuple(capacity.tolist()), is_timed=is_timed)
         stops, platforms = tuple(call.stop for call in calls), tuple(map(self._platform, calls))
-        return trip, Diagram(number, is_optional, stops, platforms)
+        return trip, Diagram(number, is_optional, stops, platforms, is_unit)
 
     def _all_calls(self, working: Working, is_optional: bool) -> Iterator[_Call]:
         legs, length_m = working.legs, working.formation.length_m
@@ -153,9 +156,9 @@ class TripPlanner:
             self._platforms[key] = self._gazetteer.platform_beside(call.halt, call.point_m) if is_near else -1
         return self._platforms[key]
 
-    def _capacity(self, formation: Formation) -> I64:
-        if (key := tuple(map(id, formation.cars))) not in self._capacities:
-            self._capacities[key] = capacities(formation.cars, formation.looks).sum(axis=0)
+    def _capacity(self, formation: Formation, is_unit: bool = False) -> I64:
+        if (key := (is_unit, *map(id, formation.cars))) not in self._capacities:
+            self._capacities[key] = capacities(formation.cars, formation.looks, is_unit).sum(axis=0)
         return self._capacities[key]
 
     def _times(self, working: Working, calls: Sequence[_Call]) -> Iterator[tuple[float, float]]:

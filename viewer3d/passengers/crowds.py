@@ -99,10 +99,10 @@ def _in_use(crowd: Crowd) -> set[int]:
 def _doors_m(moment: Moment, train_id: int) -> F64:
     """On the centre line, near each end of each car that takes passengers."""
     train = next((each for each in moment.snapshot.trains if each.id == train_id), None)
-    doors_m = []
+    doors_m, has_coaches = [], train and any(look.interior for look in train.cars)
     for look, (front_m, rear_m) in zip(train.cars, train.bogie_position_m, strict=True) if train else ():
         half_m = (front_m - rear_m) / math.dist(front_m, rear_m) * (look.size_m[2] / 2 - _DOOR_FROM_END_M)
-        doors_m += [(front_m + rear_m) / 2 + end * half_m for end in (1, -1) if look.interior]
+        doors_m += [(front_m + rear_m) / 2 + end * half_m for end in (1, -1) if look.interior or not has_coaches]
     return np.array(doors_m).reshape(-1, 3)
 
 

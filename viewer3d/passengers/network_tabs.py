@@ -18,6 +18,7 @@ from viewer3d.ui.map import Lines, Marks, Stroke
 from viewer3d.windows.tab import Chart, Column, Page, Tab, Table
 
 _THINNEST_PT, _THICKEST_PT = 1.5, 9.0
+_MARGIN_M = 5000.0
 _FLOW = theme.ACCENT
 _BOW = np.linspace(0, 1, 25) - 0.16j * np.sin(np.linspace(0, np.pi, 25))
 _NOT_YET = (*theme.DIM[:3], 0.55)
@@ -55,6 +56,11 @@ class MapTab(Tab):
     def _track(self) -> Lines:
         return Lines(self._ask(TraceTrack()))
 
+    @cached_property
+    def _track_bounds_m(self) -> tuple[F64, F64]:
+        """Cities beyond these are not in view until one is chosen, or the railway would be a dot."""
+        return self._track.points_m.min(axis=0) - _MARGIN_M, self._track.points_m.max(axis=0) + _MARGIN_M
+
     def _chart(self, survey: Survey, order: list[int], chosen: int) -> Chart:
         position_m, is_used, trains_m = survey.position_m, survey.carried > 0, self._trains_m()
         shares = np.sqrt(survey.carried[is_used] / max(survey.carried.max(initial=0), 1))
@@ -73,7 +79,10 @@ class MapTab(Tab):
             Marks(trains_m[1:], (), theme.GOOD, 3),
             Marks(position_m[others], (), theme.DIM, 2.5),
         )
-        return Chart(strokes, marks, position_m[[*served, chosen]], position_m[order])
+        shown_m, rails_m = position_m[[*served, chosen]], self._track_bounds_m
+        is_on_route = ((shown_m >= rails_m[0]) & (shown_m <= rails_m[1])).all(axis=1)
+        is_on_route[-1] = True
+        return Chart(strokes, marks, shown_m[is_on_route], position_m[order])
 
 
 def _links(survey: Survey, which: Bools) -> Lines:

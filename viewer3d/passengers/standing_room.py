@@ -87,7 +87,8 @@ def standing_room(land: Land, line_m: F64, side: int, corners_m: F64) -> Standin
     is_other = len(found[0][1]) < (_FEWEST_SPOTS if side else len(found[1][1])) <= len(found[1][1])
     floor_m, spots_m = found[is_other]
     if len(spots_m) < _FEWEST_SPOTS:
-        spots_m = _grid(along_m, np.array(_ACROSS_M[1:3]) * (side or 1))
+        clear_m = _clear_of_track_m(land, bare, along_m, side or 1)
+        spots_m = _grid(along_m, clear_m[-2:] if len(clear_m) else np.array(_ACROSS_M[:1]) * (side or 1))
         x_m, y_m, z_m = bare.in_world(spots_m)[0].T
         floor_m = float(np.clip(np.median(land.height_m(x_m, z_m) - y_m), -1.0, _FLOORS_M[1]))
     exit_m = _exit_m(placed_m, spots_m, floor_m)
@@ -130,7 +131,7 @@ def _grid(along_m: F64, across_m: F64) -> F64:
 
 def _floor(land: Land, bare: StandingRoom, corners_m: F64, placed_m: F64, along_m: F64, way: int) -> tuple[float, F64]:
     """Its height and its spots, on one side."""
-    across_m = np.array([way * each for each in _ACROSS_M if _is_clear_of_track(land, bare, along_m, way * each)])
+    across_m = _clear_of_track_m(land, bare, along_m, way)
     if not len(across_m):
         return 0.0, np.empty((0, 2))
     spots_m = _grid(along_m, across_m)
@@ -155,9 +156,10 @@ def _floor(land: Land, bare: StandingRoom, corners_m: F64, placed_m: F64, along_
     return floor_m, spots_m[is_free]
 
 
-def _is_clear_of_track(land: Land, bare: StandingRoom, along_m: F64, across_m: float) -> bool:
-    middle_m = bare.in_world(np.array([[along_m.mean(), across_m]]))[0][0]
-    return land.rails.locate(middle_m, _CLEAR_OF_TRACK_M) is None
+def _clear_of_track_m(land: Land, bare: StandingRoom, along_m: F64, way: int) -> F64:
+    """The distances across at which no other train would hit them."""
+    places_m = _grid(along_m.mean(keepdims=True), way * np.array(_ACROSS_M))
+    return places_m[[land.rails.locate(each, _CLEAR_OF_TRACK_M) is None for each in bare.in_world(places_m)[0]], 1]
 
 
 def _heights_m(corners_m: F64) -> tuple[Bools, F64]:

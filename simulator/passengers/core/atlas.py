@@ -20,6 +20,8 @@ from simulator.passengers.core.rules import Rules
 
 _SMOOTHING = 0.3
 _PROMPT_S, _ROUTINE_S = 600.0, 4 * 3600.0
+_PROMPT_PER_STATION_S = 6.0
+"""A large network is planned less often, as its tables cost more and one train changes them less."""
 
 
 class Basis(msgspec.Struct, frozen=True):
@@ -140,7 +142,8 @@ class Atlas:
 
     def advance(self, clock_s: float) -> Kind | None:
         """Makes at most one table, and returns its kind."""
-        due_s = self._made_s + (_PROMPT_S if self.rules.prompt_updates else _ROUTINE_S)
+        prompt_s = min(max(_PROMPT_S, _PROMPT_PER_STATION_S * len(self.network.stations.names)), _ROUTINE_S)
+        due_s = self._made_s + (prompt_s if self.rules.prompt_updates else _ROUTINE_S)
         if self._has_news and clock_s >= due_s and not self._stale:
             self._stale, self._made_s, self._has_news = list(Kind), clock_s, False
         if not self._stale:

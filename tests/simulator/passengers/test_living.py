@@ -279,3 +279,8 @@ def test_a_route_with_no_stations_has_work_for_a_quick_drive(real_content):
 def test_wagons_whose_files_have_them_loaded_get_no_heavier(real_content):
     on, off = (real(real_content, "stjlc", path="path51", consist="Coal 50", living_world=way) for way in (True, False))
     assert 0.85 < on._player.dynamics.mass_kg / off._player.dynamics.mass_kg <= 1 and any(on.query(ReadAboard()).load)
+
+
+def test_engines_alone_that_call_at_stations_are_a_railcar(real_content):
+    simulator = real(real_content, "Roztocze", timetable="Roztocze 2024")
+    assert 60 < simulator.query(ReadAboard()).capacity[Cargo.PASSENGERS] < 200
