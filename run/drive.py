@@ -115,7 +115,7 @@ def run_drive(start: StartOptions, options: DriveOptions, workers: Workers) -> N
         startup.load_into(renderer.store, graphics)
         painter = Painter(screen, renderer)
         if _show_loading(screen, painter, renderer, startup):
-            _Drive(options, startup.ready.result(), screen, painter).play(renderer, graphics, settings, memory)
+            _Drive(options, startup.ready.result(), screen, painter, workers).play(renderer, graphics, settings, memory)
     if options.trace:
         with explaining(options.trace):
             tracing.write_trace(options.trace)
@@ -138,13 +138,15 @@ def _show_loading(screen: Screen, painter: Painter, renderer: Renderer, startup:
 
 
 class _Drive:
-    def __init__(self, options: DriveOptions, ready: Ready, screen: Screen, painter: Painter) -> None:
+    def __init__(self, options: DriveOptions, ready: Ready, screen: Screen, painter: Painter, workers: Workers) -> None:
+        self._workers = workers
         self._options, self._ready, self._screen, self._painter = options, ready, screen, painter
         self._load_s = self._simulate_cpu_s = 0.0
 
     def play(self, renderer: Renderer, graphics: Graphics, settings: Settings, memory: MemoryWatch) -> None:
         from run.render import RenderLoop  # These hold kernels, which the loading screen does not wait for.
         from run.updater import InStep, Updater
+        from viewer3d.inspecting.inspector import Inspector
         from viewer3d.sound.sound_viewer import SoundViewer
         from viewer3d.viewer import Viewer, ViewerOptions
 
@@ -174,7 +176,8 @@ class _Drive:
         saver = Saver(start, recorder, self._painter.thumbnails.ask)
         times = FrameTimes(1 / (options.fps or _USUAL_FPS))
         sound = None if options.offscreen else SoundViewer(setting, volume=settings.volume)
-        viewer = Viewer(recorder, simulator.snapshot(), viewer_options, saver, cabs, sound)
+        inspector = Inspector(setting, self._workers.submit, recorder.query)
+        viewer = Viewer(recorder, simulator.snapshot(), viewer_options, saver, cabs, sound, inspector)
 
         def advance(clock_s: float) -> None:
             log.update(clock_s)

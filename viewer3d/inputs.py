@@ -1,7 +1,11 @@
 """What the render thread tells the updater each frame: the window's events, with no meaning attached yet."""
 
+import math
 from collections.abc import Mapping
 from typing import NamedTuple
+
+_CLICK_WITHIN = 0.01
+"""A press that has moved further than this share of the window is a drag."""
 
 
 class KeyEvent(NamedTuple):
@@ -17,6 +21,21 @@ class Pointer(NamedTuple):
     """From the top left, as shares of the window's width and height."""
     is_down: bool = False
     """The left button. A click shorter than a frame shows as down in one frame and up in the next."""
+
+
+class Clicks:
+    """Tells clicks from drags."""
+
+    def __init__(self) -> None:
+        self._pressed_at: tuple[float, float] | None = None
+
+    def hear(self, pointer: Pointer | None) -> tuple[float, float] | None:
+        """Where a click has just ended."""
+        pressed_at = self._pressed_at
+        self._pressed_at = (pressed_at or pointer.at) if pointer and pointer.is_down else None
+        if pointer and pressed_at and not pointer.is_down and math.dist(pointer.at, pressed_at) < _CLICK_WITHIN:
+            return pointer.at
+        return None
 
 
 class Sticks(NamedTuple):

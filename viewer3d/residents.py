@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from common.sources import Stamp, stamp_of
 from demo import standins
 from msts.pixels import Alpha, Texture
 from viewer3d.gpu.store import Store, Stored
@@ -72,7 +73,8 @@ class Residents:
         self._store, self._submit, self._when_done = store, submit, when_done
         self._plain_detail = str(demo / standins.DETAIL_TEXTURE)
         self._models: list[Resident] = []
-        self._textures: dict[TextureUse, _Texture] = {}
+        self._textures: dict[tuple[TextureUse, Stamp], _Texture] = {}
+        """A file that has been changed is another texture."""
 
     def add(self, model: Model) -> Resident:
         if not len(model.meshes):
@@ -100,13 +102,14 @@ class Residents:
         self._store.retire([model.stored for model in self._models if model not in kept], scene_version)
         self._store.retire([each.stored for each in self._textures.values() if each not in textures], scene_version)
         self._models = [resident for resident in self._models if resident in kept]
-        self._textures = {use: texture for use, texture in self._textures.items() if texture in textures}
+        self._textures = {key: texture for key, texture in self._textures.items() if texture in textures}
 
     def _texture(self, use: TextureUse) -> _Texture:
-        if use not in self._textures:
-            self._textures[use] = _Texture()
-            self._when_done(self._submit(use.file, load_texture, use), partial(self._upload, self._textures[use]))
-        return self._textures[use]
+        key = use, stamp_of(use.file)
+        if key not in self._textures:
+            self._textures[key] = _Texture()
+            self._when_done(self._submit(use.file, load_texture, use), partial(self._upload, self._textures[key]))
+        return self._textures[key]
 
     def _upload(self, texture: _Texture, image: Texture | None) -> None:
         if image:

@@ -161,7 +161,7 @@ class Streaming:
     def _change(self, dress: Dress) -> None:
         """Shapes are loaded again at once, and tiles a few at a time. The old ones are drawn until then."""
         if dress._replace(night=False) != self._setting.dress._replace(night=False):
-            self._stale, self._distant = set(self._tiles), {}
+            self._stale, self._distant, self._broken = set(self._tiles), {}, set()
             again = list(self._shapes)
         else:
             again = [use for use in self._shapes if descriptor_of(Path(use.file)).texture_variants & NIGHT]

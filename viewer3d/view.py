@@ -38,6 +38,12 @@ class View(NamedTuple):
         sin_p, cos_p = math.sin(self.pitch_r), math.cos(self.pitch_r)
         return (cos_h, 0.0, -sin_h), (-sin_h * sin_p, cos_p, -cos_h * sin_p), (sin_h * cos_p, sin_p, cos_h * cos_p)
 
+    def ray(self, at: tuple[float, float], aspect: float) -> F64:
+        """The unit vector through a point of the window, given as a `Pointer` has it."""
+        right, up, forward = np.array(self.axes())
+        ray = forward + math.tan(self.field_of_view_r / 2) * ((2 * at[0] - 1) * aspect * right + (1 - 2 * at[1]) * up)
+        return np.asarray(ray / np.linalg.norm(ray))
+
     def sight(self, aspect: float, graphics: Graphics) -> Records:
         right, up, forward = self.axes()
         half_height = math.tan(self.field_of_view_r / 2)

@@ -19,6 +19,7 @@ from viewer3d.conditions import Conditions
 from viewer3d.frame import RenderFrame
 from viewer3d.graphics import Graphics
 from viewer3d.inputs import Inputs, KeyEvent
+from viewer3d.inspecting.inspector import Inspector
 from viewer3d.lineside.lineside import Lineside
 from viewer3d.moment import Moment, Where
 from viewer3d.panels import card_stack
@@ -101,6 +102,7 @@ class Viewer:
         saves: Saves | None = None,
         cabs: CabLibrary | None = None,
         sound: SoundViewer | None = None,
+        inspector: Inspector | None = None,
     ) -> None:
         self.time_speed = options.time_speed
         self._simulator, self._snapshot, self._options = simulator, snapshot, options
@@ -108,7 +110,7 @@ class Viewer:
         self._world = WorldViewer(options.graphics, options.season, options.weather)
         self._trains, self._lineside = TrainsViewer(options.graphics), Lineside()
         self._cab, self._sound = CabViewer(cabs, simulator.query), sound
-        self._cab.keys = self._keys
+        self._cab.keys, self._inspector = self._keys, inspector
         self.windows, self._inputs = Windows(), (Inputs(), Inputs())
         """The latest inputs, and what a window has left of them."""
         self._people = PassengersViewer(simulator.query, simulator.apply, self.windows, snapshot, metric=options.metric)
@@ -154,7 +156,11 @@ class Viewer:
         for worked in self._cab.work(inputs):
             self._command(worked)
             self.dashboard.refresh()
-        self._people.hear(inputs, self.view, is_free=not (self._cab.has_pointer or self.dashboard.cards.is_open))
+        is_free = not (self._cab.has_pointer or self.dashboard.cards.is_open)
+        view, dress = self.view, self._lineside.dress
+        self._people.hear(inputs, view, is_free=is_free)
+        if self._inspector and (said := self._inspector.hear(inputs, view, dress, self.windows, is_free=is_free)):
+            self.dashboard.say(said)
         for event in inputs.keys:
             if not (self._work_card(event) if self.dashboard.cards.is_open else self.windows.press(event)):
                 self._obey(self._keyboard.hear(event, self.cast.situation))
@@ -195,7 +201,8 @@ class Viewer:
         x_m, _, z_m = self._snapshot.trains[cab.train].bogie_position_m[cab.car, 0].tolist()
         parts = self._trains, self._cab, self._lineside, self._people.crowds
         wanted = frozenset(each for part in parts for each in part.wanted())
-        return Focus((float(self.view.eye[0]), float(self.view.eye[2])), (x_m, z_m), wanted, self._lineside.dress)
+        dress = self._inspector.dress(self._lineside.dress) if self._inspector else self._lineside.dress
+        return Focus((float(self.view.eye[0]), float(self.view.eye[2])), (x_m, z_m), wanted, dress)
 
     def close(self) -> None:
         if self._sound:
@@ -242,6 +249,9 @@ class Viewer:
             self.dashboard.say(self._cab.switch_kind() if action == Action.CAB_KIND else self._cab.toggle_panel())
         elif action == Action.EXPLAIN_SIGNAL:
             self._explain_signal()
+        elif action in (Action.INSPECT, Action.RELOAD):
+            if self._inspector:
+                self.dashboard.say(self._inspector.toggle() if action == Action.INSPECT else self._inspector.reload())
         elif action in (Action.SAVE, Action.REWIND):
             if self._saves:
                 self._saves.save() if action == Action.SAVE else self._rewind(self._saves)

@@ -72,8 +72,9 @@ def _vehicle(file: Path, content: Content) -> Job:
 
 def _shapes(car: TrainCar, file: Path, content: Content) -> Iterator[Job]:
     wagon = car.wagon
-    loads = *wagon.freight_anims[-1:], *wagon.fixed_loads, *wagon.bulk_loads
-    instead = dict.fromkeys((load.shape for load in loads), "leaving out the load")
+    loads = [each.shape for each in wagon.freight_anims[-1:]]
+    loads += [each.shape for each in (*wagon.fixed_loads, *wagon.bulk_loads)]
+    instead = dict.fromkeys(loads, "leaving out the load")
     instead[wagon.inside.shape if wagon.inside else ""] = "using the interior of the demo's coach"
     instead[wagon.shape] = "drawing one of the demo's vehicles"
     for name in filter(None, instead):

@@ -21,6 +21,7 @@ from run.checking.causes import sorted_out
 from run.checking.jobs import Found, Job, run_jobs
 from run.checking.routes import check_route
 from run.checking.stock import check_trains
+from run.workers import usable_cpus
 
 _MOST_WORKERS = 16
 _LARGEST_BATCH = 16
@@ -57,7 +58,7 @@ def _run_all(first: Iterable[Job]) -> tuple[list[Found], set[Job]]:
     waiting = deque(first)
     known, found = set(waiting), list[Found]()
     running: set[Future[list[tuple[list[Found], list[Job]]]]] = set()
-    workers, console = min(os.cpu_count() or 1, _MOST_WORKERS), Console(stderr=True)
+    workers, console = min(usable_cpus(), _MOST_WORKERS), Console(stderr=True)
     columns = *Progress.get_default_columns()[:2], MofNCompleteColumn()
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     with process_pool(workers) as pool, bar:

@@ -206,6 +206,8 @@ _GAME = (
     _one("show.hud", "HUD on or off", "F5"),
     _ways("show", "Show", forces="Shift+F5", threads="F3"),
     _one("show.gauges", "All the gauges, or a strip", "Ctrl+F5"),
+    _one("inspect", "Inspect what is clicked", "Ctrl+I"),
+    _one("reload", "Reload the scenery", "Ctrl+F8"),
     _one("screenshot", "Screenshot", "Print Screen", "F12"),
     _one("full_screen", "Full screen", "Alt+Enter"),
     _one("quit", "Quit", "Ctrl+Q"),

@@ -19,6 +19,8 @@ class Action(Enum):
     AUTOPILOT = auto()
     MANUAL = auto()
     EXPLAIN_SIGNAL = auto()
+    INSPECT = auto()
+    RELOAD = auto()
     SAVE = auto()
     REWIND = auto()
     MONITOR = auto()
@@ -119,6 +121,8 @@ _PRESSES: dict[str, to.Command | Action] = {
     "autopilot": Action.AUTOPILOT,
     "manual": Action.MANUAL,
     "explain_signal": Action.EXPLAIN_SIGNAL,
+    "inspect": Action.INSPECT,
+    "reload": Action.RELOAD,
     "monitor": Action.MONITOR,
     "card.schedule": Action.SCHEDULE,
     "card.marks": Action.RESULT,

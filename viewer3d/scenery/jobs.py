@@ -18,7 +18,7 @@ from viewer3d.model import Model
 from viewer3d.scenery.forests import forest_model, made_up_woods, route_forests
 from viewer3d.scenery.ground import Ground
 from viewer3d.scenery.ground_cover import ground_models
-from viewer3d.scenery.land import Setting, land_of
+from viewer3d.scenery.land import Setting, heed_edition, land_of
 from viewer3d.scenery.objects import Objects, ShapeUse, tile_objects
 from viewer3d.scenery.shape_model import shape_model
 from viewer3d.scenery.textures import located
@@ -70,6 +70,7 @@ def load_scenery(setting: Setting, tile: Tile, broken_shapes: frozenset[str]) ->
 
 def load_shapes(setting: Setting, uses: list[ShapeUse]) -> list[Model | None]:
     """None for a broken one."""
+    heed_edition(setting.edition)
     return [_load_shape(setting, use) for use in uses]
 
 

@@ -17,6 +17,7 @@ from common.coordinates import TILE_M, Tile
 from common.errors import ContentError
 from common.warnings_log import collecting, warn_unusable
 from msts.content import Content
+from msts.lookup import forget_listings
 from msts.route import Route
 from msts.terrain import Terrain, read_terrain
 from msts.texture_variants import variant_folders
@@ -41,6 +42,8 @@ class Dress(NamedTuple):
     season: Season
     snowing: bool
     night: bool
+    edition: int = 0
+    """How often the player has asked for the files to be read again."""
 
 
 @dataclass(frozen=True)
@@ -54,14 +57,15 @@ class Setting:
     night: bool = field(default=False, compare=False)
     """Only shapes heed it, so that the land need not be read again at dusk."""
     airways: "Airways | None" = None
+    edition: int = 0
 
     @property
     def dress(self) -> Dress:
-        return Dress(self.season, self.weather == Weather.SNOW, self.night)
+        return Dress(self.season, self.weather == Weather.SNOW, self.night, self.edition)
 
     def dressed(self, dress: Dress) -> "Setting":
         weather = Weather.SNOW if dress.snowing else Weather.CLEAR
-        return replace(self, season=dress.season, weather=weather, night=dress.night)
+        return replace(self, season=dress.season, weather=weather, night=dress.night, edition=dress.edition)
 
     def variants(self, bits: int) -> tuple[str, ...]:
         return variant_folders(bits, self.season, self.weather, night=self.night)
@@ -154,7 +158,15 @@ class Land:
 
 
 @functools.lru_cache(1)
+def heed_edition(edition: int) -> None:
+    """Each worker lists folders afresh at its first job of a new edition."""
+    if edition:
+        forget_listings()
+
+
+@functools.lru_cache(1)
 def land_of(setting: Setting) -> Land:
+    heed_edition(setting.edition)
     return Land(setting)
 
 

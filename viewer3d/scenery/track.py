@@ -74,7 +74,7 @@ def undrawn(sections: Sections, tile: Tile, drawn_uids: I64) -> I64:
 
 def track_models(land: Land, world: World, drawn_uids: I64) -> list[Model]:
     content, tile = land.setting.content, world.tile
-    profile, file, folders = _profile_of(content)
+    profile, file, folders = _profile_of(content, land.setting.edition)
     dynamic, rails, roads = _dynamic_sections(world), land.rails.sections, land.roads.sections
     bare, stand_ins = undrawn(rails, tile, drawn_uids), [content.demo / "GLOBAL" / "TEXTURES"]
     sweeps = (
@@ -121,7 +121,7 @@ def bare_ends(land: Land, tile: Tile, drawn_uids: I64) -> tuple[F64, F64]:
 
 
 @functools.lru_cache(1)
-def _profile_of(content: Content) -> tuple[TrackProfile, Path, list[Path]]:
+def _profile_of(content: Content, _edition: int) -> tuple[TrackProfile, Path, list[Path]]:
     """The route's own, if it can be drawn in full."""
     instead, folders = "drawing the standard track", content.texture_folders()
     if file := find_track_profile(content.route):
