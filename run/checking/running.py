@@ -18,13 +18,12 @@ from msts.timetable import read_timetable
 from msts.traffic import read_traffic
 from run.checking.causes import NEVER
 from run.checking.jobs import Job
-from run.checking.sounds import waves_of
+from run.checking.sounds import event_sounds
 from run.checking.stock import check_consist, vehicles_of
 from simulator.activity.from_activity import assign_activity
 from simulator.activity.from_timetable import assign_timetable
 from simulator.activity.supplies import Supplies
 from simulator.track.layout import Layout
-from viewer3d.sound.scores import Scores
 
 _SEARCHED_M = 100.0
 
@@ -64,8 +63,7 @@ def check_activity(file: Path, content: Content) -> Iterator[Job]:
     for event, fault in dead_events(activity.events, supplies.layout, has_stops=bool(activity.stops)):
         warn(file, f"event {event.id} {fault}; {NEVER}", event.line)
     _check_outcomes(activity.events, file)
-    scores = Scores(content)
-    yield from waves_of(scores.of_activity(each.outcomes.sound.file) for each in activity.events if each.outcomes.sound)
+    yield from event_sounds(activity.events, file, content)
     for loose in activity.loose:
         yield from vehicles_of(loose.consist, file, content)
     if not (named := service_file(content.route, activity)):

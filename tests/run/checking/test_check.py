@@ -50,7 +50,8 @@ ACTIVITY = """Tr_Activity ( Tr_Activity_File (
   Player_Service_Definition ( nobody )
   Events (
     EventCategoryTime ( EventTypeTime ( ) ID ( 1 ) Activation_Level ( 1 ) Outcomes ( ActivateEvent ( 9 ) ) )
-    EventCategoryTime ( EventTypeTime ( ) ID ( 2 ) Activation_Level ( 0 ) )
+    EventCategoryTime ( EventTypeTime ( ) ID ( 2 ) Activation_Level ( 0 )
+      ORTSActSoundFile ( bell.wav Everywhere ) )
 ) ) )"""
 WORLD = """Tr_Worldfile (
   Static ( UiD ( 1 ) FileName ( barn.s ) Position ( 0 0 0 ) )
@@ -119,6 +120,7 @@ def checked(tmp_path_factory, demo_content):
         ("Faulty textures", "torn.ace", None, ""),
         ("Faulty terrain", "-80000000.t", None, ""),
         ("Missing sounds", "van.wag", 8, "rumble.sms"),
+        ("Missing sounds", "day.act", 6, "bell.wav"),
         ("Missing cabs", "loco.eng", 3, "gone.cvf"),
         ("Missing vehicles", "goods.con", 3, "van2.wag"),
         ("Missing consists", "lost.srv", 3, "lost.con"),
