@@ -35,7 +35,7 @@ from simulator.planner.route.fleet import Stock
 from simulator.planner.route.hops import Hops
 from simulator.planner.route.lines import Line, Lines
 from simulator.planner.route.market import FARE_PER_KM, Market
-from simulator.planner.route.rota import Service, services_of
+from simulator.planner.route.rota import Service, in_turn, services_of
 from simulator.planner.route.slots import Slots
 from simulator.planner.route.spots import find_spots
 
@@ -103,7 +103,9 @@ class RoutePlanner:
             closed=tuple(map(self.line_name, closed)),
             slot_min=slots.minutes,
         )
-        return Day(order, plan, services, slots, demand, self._forecast(services, slots, demand))
+        rotas = dict.fromkeys(in_turn(services, self.lines, meeting=meeting) for meeting in (True, False))
+        days = (Day(order, plan, list(rota), slots, demand, self._forecast(rota, slots, demand)) for rota in rotas)
+        return max(days, key=lambda day: sum(map(sum, day.fares)))
 
     def line_name(self, line: Line) -> str:
         return " - ".join(self.stations.names[halt] for halt in line)

@@ -14,7 +14,7 @@ from simulator.planner.route.hops import Hop
 from simulator.planner.route.lines import Lines
 
 _CLASH = 10
-"""How many connections are worth losing, to keep two trains off one piece of track."""
+"""Keeping two trains off one piece of track matters this much more than whether they meet."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def services_of(runs: Sequence[Run], fleet: Sequence[Stock], lines: Lines) -> li
         spots, stock = list(map(int, run.stops)), fleet[run.train]
         out, back = lines.hops.round_trip(spots, claimed - {*spots}, stock.formation.length_m)
         services.append(Service(run, stock, (_way(lines, out, stock), _way(lines, back, stock))))
-    return sorted(_in_turn(services, lines), key=lambda service: service.run.train)
+    return services
 
 
 def _way(lines: Lines, hops: Sequence[Hop], stock: Stock) -> Way:
@@ -57,15 +57,16 @@ def _way(lines: Lines, hops: Sequence[Hop], stock: Stock) -> Way:
     return Way(tuple(hops), tuple(halts), tuple(accumulate(map(stock.minutes, hops), initial=0)))
 
 
-def _in_turn(services: Sequence[Service], lines: Lines) -> list[Service]:
-    """Each next is the one to which it matters most at which end it starts, given those before it."""
+def in_turn(services: Sequence[Service], lines: Lines, *, meeting: bool) -> tuple[Service, ...]:
+    """Each from the end that suits the others. With `meeting`, those that share an end are there together."""
     track = {way: {name for hop in way.hops for name in lines.edges_of(hop)} for each in services for way in each.ways}
 
     def trouble(service: Service, other: Service) -> int:
         total = 0
         for ours, theirs in zip(service.ways, other.ways, strict=True):
             same_spot = ours.hops[-1].end >> 1 == theirs.hops[-1].end >> 1
-            total += _CLASH * (same_spot + len(track[ours] & track[theirs])) - (ours.halts[-1] == theirs.halts[-1])
+            total += _CLASH * (same_spot + len(track[ours] & track[theirs]))
+            total += (ours.halts[-1] == theirs.halts[-1]) * (-1 if meeting else 1)
         return total
 
     settled, gains = list[Service](), dict.fromkeys(services, 0)
@@ -74,4 +75,4 @@ def _in_turn(services: Sequence[Service], lines: Lines) -> list[Service]:
         settled.append(service.turned() if gains.pop(service) > 0 else service)
         for other in gains:
             gains[other] += trouble(other, settled[-1]) - trouble(other.turned(), settled[-1])
-    return settled
+    return tuple(sorted(settled, key=lambda service: service.run.train))
