@@ -5,19 +5,24 @@ those that land level with most of the others, clear of seats and posts, are kep
 serves. Places are *along* the track from the platform's start, and *across* it to the right.
 """
 
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from common.arrays import F64, Bools
+from common.cache import cached
+from common.conditions import Season, Weather
 from common.coordinates import tile_of
 from common.errors import ContentError
 from common.warnings_log import collecting
+from msts.content import Content
+from msts.route import load_route
 from msts.world import read_world
 from simulator.passengers.gazetteer import load_gazetteer
 from viewer3d.model import Model, ModelBuilder, counted_out
 from viewer3d.scenery.jobs import load_shapes
-from viewer3d.scenery.land import Land, Setting, land_of
+from viewer3d.scenery.land import Land, Setting
 from viewer3d.scenery.objects import tile_objects
 from viewer3d.wanted import Rigged, Wanted
 
@@ -72,10 +77,16 @@ def room_wanted(platform: int) -> Wanted:
 
 def _survey(setting: Setting, name: str, _: str) -> Rigged:
     """There is nothing to draw: the room is the rig."""
-    platform, land = load_gazetteer(setting.content, setting.route).platforms[int(name.split()[1])], land_of(setting)
+    content = setting.content
+    return Rigged(ModelBuilder().build(), _room(content.route, content.demo, content.others, int(name.split()[1])))
+
+
+@cached
+def _room(folder: Path, demo: Path, others: tuple[Path, ...], number: int) -> StandingRoom:
     with collecting():  # Whoever draws the scenery reports its faults.
-        corners_m = _scenery_near(land, platform.line_m)
-    return Rigged(ModelBuilder().build(), standing_room(land, platform.line_m, platform.side, corners_m))
+        setting = Setting(Content(folder, demo, others), load_route(folder), Season.SUMMER, Weather.CLEAR)
+        platform, land = load_gazetteer(setting.content, setting.route).platforms[number], Land(setting)
+        return standing_room(land, platform.line_m, platform.side, _scenery_near(land, platform.line_m))
 
 
 def standing_room(land: Land, line_m: F64, side: int, corners_m: F64) -> StandingRoom:

@@ -60,9 +60,9 @@ class NextStationTab(_StationTab):
     def _contents(self, survey: Survey, board: Board) -> tuple[tuple[Table, ...], str]:
         numbers = ("Next", "Loading", "Cargo", "Wait", "Drive", "Distance", "Vacancy")
         columns = (
-            Column("Next station", 2.2),
+            Column("Next station", 2.1),
             Column("Line", 3.8),
-            *(Column(each, 0.75 + 0.3 * (len(each) > 5), True) for each in numbers),
+            *(Column(each, 0.9 + 0.17 * (len(each) > 5), True) for each in numbers),
         )
         lines = tuple(
             Line(
