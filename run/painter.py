@@ -38,7 +38,8 @@ class Painter:
     def frame(self, frame: RenderFrame, times: FrameTimes) -> None:
         target = self._screen.target()
         if frame.world:
-            self._renderer.draw(frame.world, target, frame.cab and partial(self._cab.cover, frame.cab))
+            cover = frame.cab and partial(self._cab.cover, frame.cab)
+            self._renderer.draw(frame.world, target, cover, settled=frame.settled)
         if frame.cab is not None:
             self._cab.draw(frame.cab, target)
         self.thumbnails.serve(target)

@@ -39,6 +39,8 @@ LEVEL = np.array([(1, 0, 0), (0, 0, -1), (0, 1, 0)])
 
 
 class Studio:
+    settled = False
+
     def __init__(self, demo, preset, size=(64, 64)):
         self.screen, self.demo = Offscreen(size), demo
         self.graphics = choose_graphics(preset, "llvmpipe")
@@ -107,7 +109,7 @@ class Studio:
             True,
         )
         self.world = WorldViewer(self.graphics, Season.SUMMER, weather).world(moment, [things])
-        self.renderer.draw(self.world, self.screen.target())
+        self.renderer.draw(self.world, self.screen.target(), settled=self.settled)
         assert self.screen.ctx.error == "GL_NO_ERROR"
         return np.frombuffer(self.screen.target().read(), np.uint8).reshape(height, width, 3)[::-1].astype(int)
 

@@ -10,6 +10,7 @@ from viewer3d.scenery.ground import Ground
 def test_it_never_shows_and_afterwards_neither_night_nor_rain_nor_a_tunnel_compiles_a_shader(studio, monkeypatch):
     studio.put("neutral.ace", (0, -2, 0), turn=LEVEL, size_m=60, lit=True)
     noon = studio.picture()
+    studio.settled = True
     assert all((studio.picture() == noon).all() for _ in range(50))
     monkeypatch.setattr(studio.screen.ctx, "program", None)
     studio.picture(hour=23.9, weather=Weather.RAIN)

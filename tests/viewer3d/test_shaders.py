@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from common.settings import Preset
+from viewer3d.gpu.cab_painter import CabPainter
 from viewer3d.gpu.opengl import gl
 from viewer3d.gpu.programs import Programs, source
 from viewer3d.gpu.surfaces import shaders_for
@@ -37,3 +38,8 @@ def test_the_block_of_uniforms_is_laid_out_as_the_driver_has_it(studio):
         gl.glGetUniformIndices(program.glo, 1, ctypes.pointer(ctypes.cast(text, ctypes.POINTER(ctypes.c_char))), index)
         gl.glGetActiveUniformsiv(program.glo, 1, index, gl.GL_UNIFORM_OFFSET, found)
         assert (name, found.value) == (name, offset)
+
+
+def test_the_cab_s_shaders_are_set_up_with_no_opengl_error(studio):
+    CabPainter(studio.screen.ctx)
+    assert studio.screen.ctx.error == "GL_NO_ERROR"

@@ -13,6 +13,8 @@ from viewer3d.gpu.opengl import fill, gl
 
 _SHADERS = Path(__file__).parent / "shaders"
 _OVER: Any = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+_ATTRIBUTES = {"in_top": 4, "in_bottom": 4, "in_cell": 4, "in_tint": 4, "in_glow": 1}
+"""With their floats, in the order of `QUAD`."""
 _BUFFERS = 3
 """They take turns, so that none is written while the card still reads it."""
 _ATLASES_KEPT = 4
@@ -64,10 +66,11 @@ class _Quads:
         vertex, fragment = ((_SHADERS / name).read_text(encoding="utf-8") for name in ("cab.vert", fragment))
         self.program = ctx.program(vertex, fragment)
         self._meshes: deque[tuple[moderngl.VertexArray, moderngl.Buffer]] = deque()
+        used = [name for name in _ATTRIBUTES if name in set(self.program)]  # A driver drops those that do nothing.
+        formats = " ".join(f"{floats}{'f' if name in used else 'x4'}" for name, floats in _ATTRIBUTES.items())
         for _ in range(_BUFFERS):
             buffer = ctx.buffer(reserve=256 * QUAD.size, dynamic=True)
-            layout = [(buffer, "4f 4f 4f 4f 1f/i", "in_top", "in_bottom", "in_cell", "in_tint", "in_glow")]
-            self._meshes.append((ctx.vertex_array(self.program, layout, skip_errors=True), buffer))
+            self._meshes.append((ctx.vertex_array(self.program, [(buffer, f"{formats}/i", *used)]), buffer))
 
     def draw(self, quads: bytes, window: Edges) -> None:
         self._meshes.rotate()

@@ -14,8 +14,8 @@ from viewer3d.gpu.surfaces import Surfaces, shaders_for
 from viewer3d.model import Surface
 from viewer3d.world import Pass, Shading
 
-_FRAMES_FIRST = 8
-"""The start has enough to do."""
+_FRAMES_FIRST = 3
+"""The player is waiting for the first."""
 _DEARER = Shading.TUNNELS, Shading.SPOTLIT, Shading.SHADOW
 
 

@@ -43,15 +43,26 @@ class Renderer:
         self.store = Store(ctx, solid, next(self._surfaces.buffers).instances)
         ctx.front_face = "cw"
 
-    def draw(self, world: World, target: moderngl.Framebuffer, cover: Callable[[], None] | None = None) -> None:
-        """`cover` draws the outline of what will be put over the world, so that nothing is shaded behind it."""
+    def draw(
+        self,
+        world: World,
+        target: moderngl.Framebuffer,
+        cover: Callable[[], None] | None = None,
+        *,
+        settled: bool = False,
+    ) -> None:
+        """`cover` draws the outline of what will be put over the world, so that nothing is shaded behind it.
+
+        Only a frame that is `settled`, with nothing still loading, has time to spare for compiling ahead.
+        """
         if self._shadow_map:
             self._shadow_map.draw(world.shadows)
         if world.roofs:
             self._roof_map.draw([world.roofs])
         (self._multisampling.canvas(target.viewport[2:]) if self._multisampling else target).use()
         self._backdrop.use_tables(world)
-        self._rehearsal.step(world.scenery)
+        if settled:
+            self._rehearsal.step(world.scenery)
         self._depth.begin()  # Colour needs no clearing: the sky covers whatever nothing else does.
         if cover:
             self._depth.use(Layer.COVER)
