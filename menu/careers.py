@@ -109,7 +109,7 @@ def _begin(name: str, route: str, airlines: int) -> Notice | str:
 def _months_passed(career: Standing, before: int | None) -> Notice | None:
     if before is None or before >= career.outlook.month:
         return None
-    news = [story.text for story in career.outlook.news if story.month >= before]
+    news = [story.text for story in reversed(career.outlook.news) if story.month >= before]
     return Notice(
         f"It is now {date_text(career.outlook.month)}. {' '.join(news[:2]) or 'The airlines have changed nothing.'}"
     )

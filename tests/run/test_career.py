@@ -21,7 +21,8 @@ from simulator.commands import SetAutopilot
 from simulator.passengers.core.atlas import Atlas
 from simulator.passengers.core.costs import Kind
 from simulator.passengers.core.rules import Rules
-from simulator.passengers.queries import TakeCustom
+from simulator.passengers.queries import ReadOutlook, TakeCustom
+from viewer3d.airline.air_tabs import air_tabs
 
 VERSION_1 = Path(__file__).with_name("career_1.json")
 """A career on the Lakes Line, begun by the first version that had careers. Never make it again."""
@@ -146,6 +147,17 @@ def test_people_go_by_train_to_the_airport_and_fly_under_the_aircraft_modifier(m
     assert (doubled.ride - usual.ride)[network.first_call[network.lines.index(flight)] + 1] == pytest.approx(
         flight.arrival_s[1] - flight.departure_s[0], abs=600
     )
+
+
+def test_a_drive_in_a_career_surveys_and_sites_nothing(monkeypatch):
+    for name in ("load_squares", "Boardroom"):
+        monkeypatch.setattr(f"simulator.airline.career.{name}", None)
+    simulator = build_simulator(open_start(StartOptions(career="Sample", activity="1_morning")))
+    simulator.update(5)
+    routes, sites, news = (tab.page() for tab in air_tabs(simulator.query(ReadOutlook()), list))
+    assert sum(len(stroke.lines.points_m) > 0 for stroke in routes.chart.strokes) == 2, "one for each airline"
+    assert "The ground cannot be made level" in sites.tables[0].keys
+    assert news.tables[0].lines[-1].cells[0] == "January, year 1"
 
 
 def test_a_drive_without_a_career_loads_no_airline():
