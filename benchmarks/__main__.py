@@ -27,6 +27,7 @@ NAMES = (
     "planner",
     "services",
     "airline",
+    "checking",
     "flying",
 )
 

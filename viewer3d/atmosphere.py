@@ -40,14 +40,15 @@ def clear_sky(sun_altitude_deg: float) -> F32:
 
 def sun_colour(sun_altitude_deg: float) -> F32:
     """The share of each colour that gets through."""
-    return _sunlight_at(np.float32([_EYE_KM]), np.float32([math.sin(math.radians(sun_altitude_deg))]))[0]  # type: ignore[no-any-return]
+    height_km, slope = np.array([[_EYE_KM], [math.sin(math.radians(sun_altitude_deg))]], np.float32)
+    return np.asarray(_sunlight_at(height_km, slope)[0])
 
 
 @functools.lru_cache(4)
 def _table(sun_altitude_deg: int) -> F32:
     sun_up, sun_out = math.sin(math.radians(sun_altitude_deg)), math.cos(math.radians(sun_altitude_deg))
     cosine = (RISE * sun_up + np.sqrt(1 - RISE**2) * SUNWARD * sun_out)[..., None]
-    along_km, height_km, step_km = _rays(np.float32([[_EYE_KM]]), RISE)
+    along_km, height_km, step_km = _rays(np.array([[_EYE_KM]], np.float32), RISE)
     air, dust, thickness = _matter(height_km, step_km)
     seen = np.exp(thickness - np.cumsum(thickness, axis=-2)) * -np.expm1(-thickness) / thickness
     # The sun stands higher over places that lie towards it.

@@ -75,7 +75,7 @@ def _find_visible(
             )
             if mesh["near_m"] <= gap_m / sight["detail"] < mesh["far_m"]:
                 pose = row + mesh["node"]
-                gone_m = min(last_m, sight["distance_m"], mesh["radius_m"] * scale / sight["smallest_r"])
+                gone_m = min(last_m, float(sight["distance_m"]), float(mesh["radius_m"] * scale / sight["smallest_r"]))
                 presence = min((1 - gap_m / gone_m) / _FADING_SHARE, 1.0)
                 seen.append((index, model["first_part"] + 0, pose if sign > 0 else ~pose, gap_m, presence))
 

@@ -31,8 +31,11 @@ _LEVELS = np.array(
 _DEEPEST_TWILIGHT_DEG = -8.0
 """Below this the sky keeps its hues and only fades, as light that is scattered once or twice is all but gone."""
 _LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)
-_NIGHT_SKY = np.float32([0.0030, 0.0058, 0.0150]) + np.float32([0.010, 0.014, 0.022]) * (1 - RISE[..., None]) ** 5
-_PALE_HORIZON = np.float32([0.0, 0.04, 0.3]) * (1 - RISE[..., None]) ** 12
+_NIGHT_SKY = (
+    np.array([0.0030, 0.0058, 0.0150], np.float32)
+    + np.array([0.010, 0.014, 0.022], np.float32) * (1 - RISE[..., None]) ** 5
+)
+_PALE_HORIZON = np.array([0.0, 0.04, 0.3], np.float32) * (1 - RISE[..., None]) ** 12
 """The blue of light scattered many times, without which the horizon is greenish by day."""
 _NIGHT_LIGHT = np.array([0.055, 0.080, 0.145], np.float32)
 _MOONLIGHT = np.array([0.125, 0.175, 0.280], np.float32)

@@ -149,7 +149,9 @@ def test_a_newcomer_goes_from_the_launcher_to_a_moving_train_and_f5_starts_a_sec
         menu = menu_of(display, launcher)
         newest = list_saves()[0][1]
         assert (newest.kind, Image.open(io.BytesIO(newest.thumbnail)).size) == (Kind.ON_QUITTING, (480, 270))
-        assert all(ImageStat.Stat(Image.open(io.BytesIO(save.thumbnail))).stddev[1] > 5 for _, save in list_saves())
+        pictures = [save.thumbnail for _, save in list_saves() if save.thumbnail]  # None, if frames are very slow.
+        assert len(pictures) > 1
+        assert all(ImageStat.Stat(Image.open(io.BytesIO(picture))).stddev[1] > 5 for picture in pictures)
 
         display.keys(menu, "F5")
         saved_clock_s(display, game := display.find_window(GAME, launcher))

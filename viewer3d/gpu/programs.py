@@ -27,8 +27,8 @@ class Programs:
     def __call__(self, name: str, *variants: str) -> moderngl.Program:
         """`name.vert` and `name.frag`, with each variant defined."""
         if (name, *variants) not in self._compiled:
-            stages = (source(f"{name}.{stage}", self._graphics, *variants) for stage in ("vert", "frag"))
-            program = self._compiled[name, *variants] = self._ctx.program(*stages)
+            vertex, fragment = (source(f"{name}.{stage}", self._graphics, *variants) for stage in ("vert", "frag"))
+            program = self._compiled[name, *variants] = self._ctx.program(vertex, fragment)
             for sampler in UNITS.keys() & set(program):
                 program[sampler] = UNITS[sampler]
         return self._compiled[name, *variants]

@@ -68,12 +68,12 @@ def _call(_typing: Any, address: Any, arguments: Any) -> Any:
 
 
 @kernel
-def _switch(gl: Records, capability: int, on: int) -> None:
+def _switch(gl: Records, capability: int, on: np.uint32) -> None:
     _call(gl["glEnable"] if on else gl["glDisable"], (capability,))
 
 
 @kernel
-def _set_state(gl: Records, source: int, target: int, behind: int, by_coverage: int) -> None:
+def _set_state(gl: Records, source: np.uint32, target: np.uint32, behind: np.uint32, by_coverage: np.uint32) -> None:
     _call(gl["glDepthMask"], (source == 0,))
     _switch(gl, _POLYGON_OFFSET_FILL, behind)
     _switch(gl, _SAMPLE_ALPHA_TO_COVERAGE, by_coverage)

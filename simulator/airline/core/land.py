@@ -102,6 +102,5 @@ class Land(msgspec.Struct, frozen=True):
     stations: tuple[Station, ...] = ()
 
     def centre_m(self, box: Box) -> F64:
-        return np.array([box.column + box.columns / 2, box.row + box.rows / 2], float) * SQUARE_M + np.array(
-            self.origin_m, float
-        )
+        squares = np.array([box.column + box.columns / 2, box.row + box.rows / 2])
+        return np.asarray(squares * SQUARE_M + self.origin_m)
