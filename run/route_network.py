@@ -29,7 +29,7 @@ def route_network(name: str) -> tuple[Network, str]:
         start = resolve_start(StartOptions(name, living_world=False))
         supplies, gazetteer = Supplies(start.content, start.route), load_gazetteer(start.content, start.route)
         planner = TripPlanner(gazetteer, supplies.layout, start.route)
-        trips, used = dict[object, Trip](), []
+        trips, used = dict[object, Trip](), list[str]()
         for source, workings, is_optional in _sources(start, supplies):
             planned = filter(None, (planner.trip(0, working, is_optional=is_optional) for working in workings))
             found = {(trip.stations, trip.departure_s): trip for trip, _ in planned}

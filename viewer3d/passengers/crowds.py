@@ -63,10 +63,7 @@ class Crowds:
 
     def clicked(self, view: View, at: tuple[float, float], aspect: float) -> tuple[int, int] | None:
         """The station and the number of the nearest who waits under the pointer."""
-        right, up, forward = np.array(view.axes())
-        half = math.tan(view.field_of_view_r / 2)
-        ray = forward + half * ((2 * at[0] - 1) * aspect * right + (1 - 2 * at[1]) * up)
-        ray, found = ray / np.linalg.norm(ray), []
+        ray, found = view.ray(at, aspect), []
         for crowd in self._near:
             for platform in self._platforms.keys() & crowd.platforms:
                 numbers, points_m = self._platforms[platform].waiting()

@@ -12,7 +12,7 @@ from simulator.passengers.queries import ReadAboard, ReadOutlook, TakeSurvey, Tr
 from simulator.queries import Query
 from simulator.snapshot import Snapshot
 from viewer3d.frame import Line
-from viewer3d.inputs import Inputs
+from viewer3d.inputs import Clicks, Inputs
 from viewer3d.passengers.crowds import Crowds
 from viewer3d.passengers.load_panel import load_lines
 from viewer3d.passengers.network_tabs import MapTab, RefusalsTab
@@ -25,8 +25,6 @@ from viewer3d.windows.windows import Windows
 STATION, NETWORK = "Station", "Network"
 
 _LOAD_EVERY_S = 0.25
-_CLICK_WITHIN = 0.01
-"""A press that has moved further than this share of the window is a drag."""
 
 
 class PassengersViewer:
@@ -49,7 +47,7 @@ class PassengersViewer:
         }
         self._load: tuple[Line, ...] = ()
         self._load_second, self._load_age_s = -1, math.inf
-        self._pressed_at: tuple[float, float] | None = None
+        self._clicks = Clicks()
 
     def toggle(self, kind: str, view: View) -> str:
         """It opens at the station nearest the eye. Returns why not, if it cannot."""
@@ -65,10 +63,8 @@ class PassengersViewer:
 
     def hear(self, inputs: Inputs, view: View, *, is_free: bool) -> None:
         """A click on someone who waits picks his group. The pointer `is_free` if nothing else is using it."""
-        pointer, pressed_at = inputs.pointer, self._pressed_at
-        self._pressed_at = (pressed_at or pointer.at) if pointer and pointer.is_down and is_free else None
-        is_click = pointer and pressed_at and not pointer.is_down and math.dist(pointer.at, pressed_at) < _CLICK_WITHIN
-        if pointer and is_click and (found := self.crowds.clicked(view, pointer.at, inputs.aspect)):
+        at = self._clicks.hear(inputs.pointer if is_free else None)
+        if at and (found := self.crowds.clicked(view, at, inputs.aspect)):
             self._cargo.pick(*found)
             self._windows.open(STATION, self._tabs[STATION], self._tabs[STATION].index(self._cargo))
 

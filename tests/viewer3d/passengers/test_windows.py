@@ -9,13 +9,14 @@ from simulator.commands import SetAutopilot
 from simulator.keeping import pack, unpack
 from simulator.passengers.commands import SetRules
 from simulator.passengers.core.rules import LineRules, Measure, Rules
-from simulator.passengers.queries import TakeSurvey
+from simulator.passengers.queries import ReadBoard, TakeSurvey
 from tests.viewer3d.roles.stage import Stage
 from viewer3d.frame import Tone
 from viewer3d.gpu.opengl import offscreen_context
 from viewer3d.inputs import Pointer
 from viewer3d.panels.drawing import Canvas
 from viewer3d.panels.hud import draw_hud
+from viewer3d.passengers.crowds import Crowds
 from viewer3d.ui.backend import Ui
 from viewer3d.windows import layout
 
@@ -147,3 +148,10 @@ def test_every_tab_is_drawn(stage):
     ui.release()
     context.release()
     assert len(pictures) == 8
+
+
+def test_clicking_someone_on_a_platform_opens_his_group(stage, monkeypatch):
+    group = stage.simulator.query(ReadBoard(2)).groups[3]
+    monkeypatch.setattr(Crowds, "clicked", lambda *_: (2, max(group.numbers)))
+    page = click(stage, 300, 300).hud.window.page
+    assert page.title == "Elmstead Junction" and page.tables[0].lines[3].is_chosen
