@@ -69,7 +69,7 @@ def plan(
             from common.service_plans import Order
             from run.plan_route import plan_route
 
-            folder = export and os.path.abspath(export.expanduser())  # noqa: PTH100 (keeps links)
+            folder = os.path.abspath(export.expanduser()) if export else None  # noqa: PTH100 (keeps links)
             order = Order(tuple(trains or ()), tuple(home or ()), tuple(close or ()), slot, folder)
             plan_route(sources[0], order, seconds=seconds, picture=picture, as_json=as_json, follow=follow)
         elif trains or home or close or export or slot is not None:

@@ -24,7 +24,7 @@ from msts.route import route_file
 from msts.timetable_writer import Column, as_text, timetable_bytes
 from simulator.planner.route.paths import path_nodes
 from simulator.planner.route.planner import Day, RoutePlanner
-from simulator.planner.route.terms import Terms, terms_file
+from simulator.planner.route.terms import Point, Terms, terms_file
 from simulator.track.graph import Place
 
 _TIMETABLES, _PATHS = "ACTIVITIES/OpenRails", "PATHS"
@@ -108,7 +108,7 @@ def _briefing(service: Service, train: Train) -> str:
     )
 
 
-def _berths(planner: RoutePlanner, day: Day) -> Iterator[tuple[str, tuple[float, ...], tuple[float, ...]]]:
+def _berths(planner: RoutePlanner, day: Day) -> Iterator[tuple[str, Point, Point]]:
     """Of the calls that a row's name would not find: beside no platform, or at a station whose name was changed."""
     layout, spots = planner.supplies.layout, planner.lines.hops.spots
     hops = (hop for service in day.services for way in service.ways for hop in way.hops)

@@ -116,7 +116,8 @@ class Hops:
 
     def _hops_from(self, mark: int) -> Iterator[Hop]:
         graph, points, (first, from_m) = self._layout.graph, self._layout.junctions.default_exit, self.places[mark]
-        queue, seen = [(-from_m * self._factor(first), -from_m, (first,))], set[int]()
+        queue: list[tuple[float, float, tuple[int, ...]]] = [(-from_m * self._factor(first), -from_m, (first,))]
+        seen = set[int]()
         while queue:
             cost_m, length_m, ways = heapq.heappop(queue)
             way, marks = ways[-1], self.marks_on(ways[-1])

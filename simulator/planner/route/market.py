@@ -10,9 +10,8 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from common.arrays import F64
-from simulator.passengers.core.demand import share_of_day, trips_per_day
+from simulator.passengers.core.demand import EARLIEST_S, share_of_day, trips_per_day
 from simulator.passengers.core.network import Cargo, Stations
-from simulator.passengers.core.people import EARLIEST_S
 from simulator.passengers.core.rules import Rules
 from simulator.passengers.trips import with_demand
 from simulator.planner.core.company import Bonus, Company, Stop, Train

@@ -5,9 +5,8 @@ from statistics import median
 from typing import NamedTuple
 
 from common.service_plans import USUAL_SLOTS_MIN
-from simulator.passengers.core.demand import share_of_day
+from simulator.passengers.core.demand import EARLIEST_S, share_of_day
 from simulator.passengers.core.network import Cargo
-from simulator.passengers.core.people import EARLIEST_S
 
 TURNING_MIN = 4
 """Of each slot, for drawing up, changing ends and making up time."""

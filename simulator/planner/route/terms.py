@@ -23,7 +23,7 @@ MOST_A_DAY = 1e6
 _LARGEST_BYTES = 2**20
 _NEAR_TRACK_M = 5.0
 _Metres = Annotated[float, msgspec.Meta(ge=-1e5 * TILE_M, le=1e5 * TILE_M)]
-_Point = tuple[_Metres, _Metres, _Metres]
+Point = tuple[_Metres, _Metres, _Metres]
 _ADay = Annotated[float, msgspec.Meta(ge=0, le=MOST_A_DAY)]
 
 
@@ -33,7 +33,7 @@ class Terms(msgspec.Struct, frozen=True):
     """By cargo, a day, over the whole route."""
     fares: dict[str, Annotated[int, msgspec.Meta(ge=0, le=10**15)]]
     """In coins, by train."""
-    berths: Annotated[list[tuple[str, _Point, _Point]], msgspec.Meta(max_length=5000)]
+    berths: Annotated[list[tuple[str, Point, Point]], msgspec.Meta(max_length=5000)]
     """A row's name, and the two ends of a length of track at which trains call for it."""
 
     def berths_on(self, layout: Layout) -> list[Berth]:
