@@ -101,9 +101,9 @@ def going_on(atlas: Atlas, random: np.random.Generator, arrived: Records) -> Rec
 
 
 def by_kind(people: Records) -> Iterator[tuple[Kind, I64]]:
-    kinds = people["kind"]
-    for kind in np.flatnonzero(np.bincount(kinds)).tolist():
-        yield Kind(kind), np.flatnonzero(kinds == kind)
+    kinds = people["kind"].copy()  # Side by side, they compare several times as fast.
+    for kind in np.bincount(kinds).nonzero()[0].tolist():
+        yield Kind(kind), (kinds == kind).nonzero()[0]
 
 
 def walked(atlas: Atlas, people: Records, stations: I64) -> I64:
