@@ -8,7 +8,6 @@ The `Industry` is all the state. The same state and market give the same future.
 
 from collections.abc import Iterator, Sequence
 
-import msgspec
 import numpy as np
 
 from simulator.airline.core import siting
@@ -124,26 +123,15 @@ class Boardroom:
         return siting.first_pair(sorted(sites, key=lambda site: -site.weighting), least_m)
 
     def _merge(self, owner: int, site: Site) -> Iterator[Told]:
-        """Its owner's stations beside a new airport become part of it, and planes' orders follow."""
-        industry, company = self.industry, self.industry.companies[owner]
-        name, box = company.airports[site.town].name, Box(*site.squares) if site.squares else None
-        for station in siting.standing(industry) if box else ():
+        """Its owner's stations beside a new airport become part of it. None is an airport, so no orders change."""
+        industry, name = self.industry, self.survey.land.towns[site.town].name
+        for station in list(industry.stations):
             if (
-                station.owner == owner
-                and station.squares != site.squares
-                and box
-                and box.gap(Box(*station.squares)) <= siting.ADJACENT
+                site.squares
+                and station.owner == owner
+                and Box(*site.squares).gap(Box(*station.squares)) <= siting.ADJACENT
             ):
-                industry.stations = [each for each in industry.stations if each != station]
-                for town in [town for town, each in company.airports.items() if each.site.squares == station.squares]:
-                    del company.airports[town]
-                    company.left[town] = industry.month
-                    for plane in company.planes:
-                        plane.orders = [site.town if each == town else each for each in plane.orders]
-                        plane.light_loads.pop(town, None)
-                    company.airports[site.town].site = msgspec.structs.replace(
-                        site, size=max(site.size, int(station.size))
-                    )
+                industry.stations.remove(station)
                 yield ADDED, f"merges {station.name} into its airport at {name}"
 
     def _random(self, *key: int) -> np.random.Generator:

@@ -5,13 +5,13 @@ Every town and every site that is turned down has a `Reason`, for the map to sho
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
-from common.arrays import F64, I64
+from common.arrays import F64, I64, Bools
 from simulator.airline.core.catalogue import PLENTY, SIZES
 from simulator.airline.core.land import Box, Land, Load, Mode, Station, Town
 from simulator.airline.core.records import Company, Industry, Site
@@ -83,16 +83,12 @@ class Verdict(NamedTuple):
 def standing(industry: Industry) -> list[Station]:
     """Every station on the map, airports included."""
     airports = (
-        Station(airport.name, Mode.AIR, airport.site.squares, owner, airport.site.size)
+        Station(airport.name, Mode.AIR, airport.site.squares, owner)
         for owner, company in enumerate(industry.companies)
         for airport in company.airports.values()
         if airport.site.squares
     )
     return [*industry.stations, *airports]
-
-
-def catchment(station: Station) -> Box:
-    return Box(*station.squares).grown(SIZES[int(station.size)].reach if station.mode == Mode.AIR else STATION_REACH)
 
 
 def stations_near(town: Town, stations: Sequence[Station]) -> tuple[Station, ...]:
@@ -121,22 +117,19 @@ def rate(survey: Survey, town: int, size: int, owner: int, weights: Weights, sta
     sites = survey.sites(town, size)
     nowhere, gaps = np.zeros(len(sites.cost), bool), [sites.box.gap(Box(*each.squares)) for each in stations]
 
-    def within(squares: int, *, own: bool | None = None, rival: bool = False) -> I64:
-        chosen = (
-            gap <= squares
-            for gap, each in zip(gaps, stations, strict=True)
-            if (each.owner == owner) == bool(own) and (each.owner >= 0 or not rival)
-        )
+    def within(squares: int, counts: Callable[[Station], bool]) -> Bools:
+        chosen = (gap <= squares for gap, each in zip(gaps, stations, strict=True) if counts(each))
         return np.asarray(np.any([nowhere, *chosen], axis=0))
 
     others = (covers for ways in (sites.track, sites.road) for whose, covers in ways.items() if whose != owner)
     discards = {
-        Reason.BESIDE_RIVAL: within(ADJACENT, rival=True),
+        Reason.BESIDE_RIVAL: within(ADJACENT, lambda each: 0 <= each.owner != owner),
         Reason.DEMOLITION: sites.demolished > weights.most_demolished,
-        Reason.OWN_STATION_OR_TRACK: within(0, own=True) | sites.track.get(owner, nowhere),
+        Reason.OWN_STATION_OR_TRACK: within(0, lambda each: each.owner == owner) | sites.track.get(owner, nowhere),
         Reason.OWN_ROAD: sites.road.get(owner, nowhere),
         Reason.NOT_LEVEL: sites.is_unfit | (sites.earthworks > weights.most_earthworks),
-        Reason.OTHERS_PROPERTY: np.any([within(0), *others], axis=0),
+        Reason.OTHERS_PROPERTY: np.any([within(0, lambda each: each.owner != owner), *others], axis=0),
+        Reason.ALREADY_THERE: within(ADJACENT, lambda each: each.mode == Mode.AIR),
     }
     reasons = np.select(list(discards.values()), list(discards), Reason.FIT)
     accepts = _with_own_stations(survey.land, sites, size, reasons, [each for each in stations if each.owner == owner])
@@ -160,7 +153,7 @@ def _with_own_stations(land: Land, sites: Sites, size: int, reasons: I64, own: S
     accepts = sites.accepts.copy() if beside.any() else sites.accepts
     for site in np.flatnonzero(beside.any(axis=0) & (reasons == Reason.FIT)).tolist():
         counted = [Box(*(int(field[site]) for field in sites.box)).grown(SIZES[size].reach)]
-        for area in (catchment(each) for each in itertools.compress(own, beside[:, site])):
+        for area in (Box(*each.squares).grown(STATION_REACH) for each in itertools.compress(own, beside[:, site])):
             grid = land.accepts[(..., *area.slices)]
             rows, columns = (
                 part.start + np.arange(count) for part, count in zip(area.slices, grid.shape[1:], strict=True)

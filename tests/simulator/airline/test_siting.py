@@ -152,6 +152,10 @@ def test_each_adjacent_station_gives_its_bonus_and_a_big_railway_station_more(mo
     assert rated_spot(village(), [Station("", mode, (23, 26, 1, 1), PUBLIC, size)])[1] == 3200 + bonus
 
 
+def test_no_airport_is_built_beside_another_of_its_own():
+    assert rated_spot(village(), [Station("", Mode.AIR, (24, 26, 2, 4), 0)])[0] == Reason.ALREADY_THERE
+
+
 def test_a_bank_gives_its_bonus_and_bulldozed_squares_count_for_nothing():
     land = village()
     land.accepts[Load.VALUABLES, 21, 21] = 1
