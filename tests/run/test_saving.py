@@ -24,6 +24,8 @@ from tests.display import private_display, wait_for
 
 VERSION_1 = Path(__file__).with_name("version_1.zip")
 """A small route with an activity, and a save made on it by the first version. Never make it again."""
+VERSION_2 = VERSION_1.with_name("version_2.fpsave")
+"""A save on that route, with passengers. Never make it again either."""
 
 
 @pytest.fixture
@@ -80,7 +82,9 @@ def within(old, new):
 
 
 @pytest.mark.parametrize("how", ["resume", "replay"])
-def test_a_save_from_version_1_opens_whole_and_runs_to_success(old, tmp_path, how):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_save_from_each_version_opens_whole_and_runs_to_success(old, tmp_path, how, version):
+    old = old if version == 1 else StartOptions(old.route, resume=VERSION_2)
     start = open_start(old)
     simulator = start_recording(start, build_simulator(start)).simulator
     saved = msgspec.msgpack.decode(start.save.history.keyframes[-1].state())
@@ -88,6 +92,7 @@ def test_a_save_from_version_1_opens_whole_and_runs_to_success(old, tmp_path, ho
     report = run(tmp_path, old.route, f"--{how}", old.resume, "--seconds", 2400)
     assert report["activity"]["outcome"] == "success"
     assert [report["trains"][count] for count in ("started", "finished", "collisions")] == [2, 2, 0]
+    assert (report["passengers"]["arrived"] > 0) == (version == 2)
 
 
 @pytest.mark.parametrize(
