@@ -14,6 +14,7 @@ import numpy as np
 
 from common.clock import clock_text, typed_clock_s
 from common.errors import UsageError
+from common.wording import counted
 from msts.catalog import find_name
 from msts.lookup import files_in
 from run import chart
@@ -30,6 +31,8 @@ from simulator.passengers.core.travellers import Travellers
 from simulator.passengers.gtfs import read_feed
 
 _MOST_JOURNEYS, _MOST_PRINTED, _MOST_LABELS = 5, 25, 120
+_SEATS = 650
+_SWITCHES = {"on": "true", "yes": "true", "off": "false", "no": "false"}
 
 
 class Request(NamedTuple):
@@ -41,7 +44,7 @@ class Request(NamedTuple):
     """Each NAME=VALUE."""
     whole_day: bool = False
     travellers: int | None = None
-    seats: int = 650
+    seats: int | None = None
     seed: int = 0
 
 
@@ -55,7 +58,7 @@ class _Answer(NamedTuple):
 
 def run_journeys(request: Request, csv: Path | None, picture: Path | None, as_json: bool) -> None:
     origin, destination = request.ends
-    if (origin is None) != (destination is None) or (origin and request.whole_day):
+    if (origin is None) != (destination is None) or (origin is not None and request.whole_day):
         raise UsageError("Give both --from and --to, or --day, or neither.")
     for file in (csv, picture):
         check_writable(file)
@@ -82,6 +85,7 @@ def _rules(request: Request) -> Rules:
     """A day is simulated as in play, unless the cost of boarding or of a stop is given."""
     pairs = (setting.partition("=") for setting in request.settings)
     given = {name.strip().lower().replace("-", "_"): value.strip().lower() for name, _, value in pairs}
+    given = {name: _SWITCHES.get(value, value) for name, value in given.items()}
     known = [name for name in Rules.__struct_fields__ if name != "lines"]
     if unknown := given.keys() - known:
         raise UsageError(f'There is no setting "{min(unknown)[:40]}". They are: {", ".join(known)}.')
@@ -98,10 +102,10 @@ def _network(request: Request) -> tuple[Network, str]:
     if _is_route(path):
         from run.route_network import route_network  # A feed needs none of the simulator.
 
-        if request.day or request.travellers:
-            raise UsageError("--date and --travellers are for a feed. A route has its own trains and towns.")
+        if request.day or request.travellers or request.seats:
+            raise UsageError("--date, --travellers and --seats are for a feed. A route has its own trains and towns.")
         return route_network(request.source)
-    network, day = read_feed(path, request.day, request.seats, request.travellers)
+    network, day = read_feed(path, request.day, request.seats or _SEATS, request.travellers)
     return network, f"{path.absolute().stem}, {day}"
 
 
@@ -130,7 +134,8 @@ def _all_pairs(travellers: Travellers) -> _Answer:
     ]
     pairs, total = int(counts.sum()), round(int(totals.sum()) / POINT)
     fields = {"stations": len(rows), "trips": len(network.trips), "lines": len(network.lines)}
-    summary = f"{len(rows):,} stations, {len(network.trips):,} trains, {pairs:,} pairs with a route, costing {total:,}"
+    sizes = f"{counted(len(rows), 'station')}, {counted(len(network.trips), 'train')}"
+    summary = f"{sizes}, {counted(pairs, 'pair')} with a route, costing {total:,}"
     more = {"pairs_with_route": pairs, "total_cost": total, "routing_cpu_s": cpu_s}
     return _Answer(
         summary, {**fields, **more}, sorted(rows, key=lambda row: row["departures"], reverse=True), travellers

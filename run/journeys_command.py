@@ -27,7 +27,7 @@ def journeys(
     travellers: Annotated[
         int | None, Option(metavar="N", min=1, max=20_000_000, help="How many in a feed's day would like to travel.")
     ] = None,
-    seats: Annotated[int, Option(metavar="N", min=1, max=100_000, help="On each train of a feed.")] = 650,
+    seats: Annotated[int | None, Option(metavar="N", min=1, max=100_000, help="On each train of a feed; 650.")] = None,
     seed: Annotated[int, Option(metavar="N", help="Varies who travels.")] = 0,
     csv: Annotated[Path | None, Option(metavar="F.csv", help="Write the whole table.")] = None,
     picture: Annotated[Path | None, Option(metavar="F.png", help="Draw the network.")] = None,

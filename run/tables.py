@@ -2,6 +2,7 @@
 
 import csv
 import io
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -14,15 +15,21 @@ from run.report import explaining
 
 Row = Mapping[str, object]
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
+_UNFOLDED_WIDTH = 1000
 
 
 def print_table(title: str, rows: Sequence[Row]) -> None:
-    table = Table(title=_text(title), title_justify="left", box=None, pad_edge=False)
+    """Only a terminal's width folds its cells, and nothing is ever cut short."""
+    table = Table(box=None, pad_edge=False)
     for name, value in rows[0].items() if rows else ():
-        table.add_column(name.replace("_", " ").capitalize(), justify="left" if isinstance(value, str) else "right")
+        heading = name.replace("_", " ").capitalize()
+        table.add_column(heading, justify="left" if isinstance(value, str) else "right", overflow="fold")
     for row in rows:
         table.add_row(*(_text(f"{value:,}" if isinstance(value, int) else str(value)) for value in row.values()))
-    Console().print(table)
+    console = Console(width=None if sys.stdout.isatty() else _UNFOLDED_WIDTH)
+    console.print(_text(title), soft_wrap=True)
+    if rows:
+        console.print(table)
 
 
 def write_csv(file: Path, rows: Sequence[Row]) -> None:

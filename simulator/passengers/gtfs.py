@@ -5,6 +5,7 @@ close together share a town. A feed that cannot be used raises `ContentError`, w
 """
 
 import contextlib
+import itertools
 import math
 from collections import Counter
 from datetime import date
@@ -16,24 +17,27 @@ import numpy as np
 
 from common.arrays import F64
 from common.errors import ContentError, UsageError
+from msts.catalog import plain
 from simulator.passengers.core.network import Cargo, Network, Stations, Trip
+from simulator.passengers.gtfs_calendar import Calendar
 from simulator.passengers.gtfs_tables import Feed
 
 MOST_STATIONS, MOST_CALLS = 4000, 2_000_000
 
 _RAIL, _AIRCRAFT = frozenset((2, *range(100, 118))), range(1100, 1200)
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_SEARCHED_DAYS = 400
 _EARTH_M = 6_371_000.0
 _TOWN_M = 4000.0
 _PEOPLE_PER_CALL, _TRAVELLERS_PER_CALL = 500.0, 40.0
 
 
 class _Listed(NamedTuple):
+    row: int
     service_id: str
     name: str
     service: str
     is_aircraft: bool
+    is_used: bool
+    """A bus is not, in a feed that has trains."""
 
 
 class _Call(NamedTuple):
@@ -49,89 +53,89 @@ class _Stop(NamedTuple):
     name: str
     latitude: str
     longitude: str
-    parent: str
-
-
-class _Calendar:
-    def __init__(self, feed: Feed) -> None:
-        self._weekly: dict[str, tuple[int, int, list[bool]]] = {}
-        self._changes: dict[int, dict[str, bool]] = {}
-        if feed.has(table := "calendar.txt") or not feed.has("calendar_dates.txt"):
-            for row, (service, *cells) in feed.rows(table, ("service_id", "start_date", "end_date", *_WEEKDAYS)):
-                flags = [feed.number(table, row, *each, 1) == 1 for each in zip(_WEEKDAYS, cells[2:], strict=True)]
-                self._weekly[service] = feed.date(table, row, cells[0]), feed.date(table, row, cells[1]), flags
-        if feed.has(table := "calendar_dates.txt"):
-            for row, (service, day, kind) in feed.rows(table, ("service_id", "date", "exception_type")):
-                runs = kind == "1" or feed.number(table, row, "exception_type", kind, 2) == 1
-                self._changes.setdefault(feed.date(table, row, day), {})[service] = runs
-        days = [*self._changes, *(day for first, last, _ in self._weekly.values() for day in (first, last))]
-        self.first, self.last = min(days, default=1), max(days, default=1)
-
-    def services(self, day: int) -> set[str]:
-        usual = {name: first <= day <= last and on[(day - 1) % 7] for name, (first, last, on) in self._weekly.items()}
-        return {name for name, runs in (usual | self._changes.get(day, {})).items() if runs}
-
-    def busiest(self, trips: Counter[str]) -> int:
-        days = range(self.first, min(self.last, self.first + _SEARCHED_DAYS) + 1)
-        return max(days, key=lambda day: sum(trips[service] for service in self.services(day)))
+    station: str
+    """Its parent, or else itself."""
 
 
 def read_feed(path: Path, day: date | None, seats: int, per_day: float | None = None) -> tuple[Network, date]:
     """With no day, the first of those with the most trains. `per_day` travellers set out, if that is given."""
     with contextlib.closing(Feed(path)) as feed:
-        listed, calendar = _listed(feed), _Calendar(feed)
-        day = day or date.fromordinal(calendar.busiest(Counter(each.service_id for each in listed.values())))
+        listed, calendar = _listed(feed), Calendar(feed)
+        used = {trip: each for trip, each in listed.items() if each.is_used}
+        for each in (each for each in used.values() if each.service_id not in calendar.known):
+            feed.warn("trips.txt", f'service "{each.service_id[:40]}" is in no calendar', each.row, "it never runs")
+        day = day or date.fromordinal(calendar.busiest(Counter(each.service_id for each in used.values())))
         services = calendar.services(day.toordinal())
-        running = {trip: each for trip, each in listed.items() if each.service_id in services}
-        stops, served = _stops(feed), dict[str, int]()
-        trips = _trips(feed, running, stops, served, seats)
-        if not trips:
+        running = {trip: each for trip, each in used.items() if each.service_id in services}
+        if not running:
             first, last = map(date.fromordinal, (calendar.first, calendar.last))
             raise UsageError(f"No train in {path.name} runs on {day}. Its calendar runs from {first} to {last}.")
+        stops, served = _stops(feed), dict[str, int]()
+        if not (trips := _trips(feed, running, _calls(feed, running, listed, stops), served, seats)):
+            raise feed.error("stop_times.txt", f"no trip that runs on {day} has two stops")
         if len(served) > MOST_STATIONS:
             raise ContentError(path, f"it serves more than the limit of {MOST_STATIONS:,} stations")
-        return Network(_stations(feed, [stops[each] for each in served], trips, per_day), trips), day
+        return Network(_stations(feed, {each: stops[each] for each in served}, trips, per_day), trips), day
 
 
 def _listed(feed: Feed) -> dict[str, _Listed]:
-    """The trains and aircraft; or everything, if it has no trains."""
-    rows = feed.rows("routes.txt", ("route_id", "route_type"), ("route_short_name", "route_long_name"))
+    rows = feed.by_id("routes.txt", ("route_id", "route_type"), ("route_short_name", "route_long_name"))
     routes = {
         route: (short or long, int(feed.number("routes.txt", row, "route_type", kind)))
-        for row, (route, kind, short, long) in rows
+        for route, (row, (kind, short, long)) in rows.items()
     }
     has_rail, listed = any(kind in _RAIL for _, kind in routes.values()), {}
-    rows = feed.rows("trips.txt", ("trip_id", "route_id", "service_id"), ("trip_short_name",))
-    for row, (trip, route, service_id, number) in rows:
+    rows = feed.by_id("trips.txt", ("trip_id", "route_id", "service_id"), ("trip_short_name",))
+    for trip, (row, (route, service_id, number)) in rows.items():
         if route not in routes:
             raise feed.error("trips.txt", f'route "{route[:40]}" is not in routes.txt', row)
         service, kind = routes[route]
-        if kind in _RAIL or kind in _AIRCRAFT or not has_rail:
-            listed[trip] = _Listed(service_id, f"{service} {number}".strip() or trip, service, kind in _AIRCRAFT)
+        is_used = kind in _RAIL or kind in _AIRCRAFT or not has_rail
+        name = f"{service} {number}".strip() or trip
+        listed[trip] = _Listed(row, service_id, name, service, kind in _AIRCRAFT, is_used)
     return listed
 
 
 def _stops(feed: Feed) -> dict[str, _Stop]:
-    rows = feed.rows("stops.txt", ("stop_id", "stop_name", "stop_lat", "stop_lon"), ("parent_station",))
-    return {stop: _Stop(row, name or stop, north, east, parent) for row, (stop, name, north, east, parent) in rows}
+    rows = feed.by_id("stops.txt", ("stop_id", "stop_name", "stop_lat", "stop_lon"), ("parent_station",))
+    stops = {}
+    for stop, (row, (name, north, east, parent)) in rows.items():
+        if parent and parent not in rows:
+            feed.warn("stops.txt", f'parent_station "{parent[:40]}" is not in it', row, "the stop stands alone")
+        stops[stop] = _Stop(row, name or stop, north, east, parent if parent in rows else stop)
+    return stops
 
 
-def _trips(
-    feed: Feed, running: dict[str, _Listed], stops: dict[str, _Stop], served: dict[str, int], seats: int
-) -> list[Trip]:
-    """Numbers the stations in `served`."""
+def _calls(
+    feed: Feed, running: dict[str, _Listed], listed: dict[str, _Listed], stops: dict[str, _Stop]
+) -> dict[str, list[_Call]]:
+    """In order, of the running trips that have at least two."""
     table, calls = "stop_times.txt", {trip: list[_Call]() for trip in running}
     columns = "trip_id", "stop_sequence", "stop_id", "arrival_time", "departure_time"
     for row, (trip, sequence, stop, arrival, departure) in feed.rows(table, columns):
         if trip in calls:
             if stop not in stops:
                 raise feed.error(table, f'stop "{stop[:40]}" is not in stops.txt', row)
-            station = stops[stop].parent if stops[stop].parent in stops else stop
-            calls[trip].append(
-                _Call(feed.number(table, row, "stop_sequence", sequence), row, station, arrival, departure)
-            )
-    trips, starts_s, count = [], _repeats_s(feed), 0
-    for trip, made in ((trip, sorted(made)) for trip, made in calls.items() if len(made) > 1):
+            place = feed.number(table, row, "stop_sequence", sequence)
+            calls[trip].append(_Call(place, row, stops[stop].station, arrival, departure))
+        elif trip not in listed:
+            feed.warn(table, f'trip "{trip[:40]}" is not in trips.txt', row, "leaving out its stops")
+    for trip, made in calls.items():
+        made.sort()
+        for before, call in itertools.pairwise(made):
+            if call.sequence == before.sequence:
+                raise feed.error(table, f"the trip already has this stop_sequence in row {before.row}", call.row)
+        if len(made) < 2:
+            feed.warn("trips.txt", f'trip "{trip[:40]}" has under two stops', running[trip].row, "leaving it out")
+    return {trip: made for trip, made in calls.items() if len(made) > 1}
+
+
+def _trips(
+    feed: Feed, running: dict[str, _Listed], calls: dict[str, list[_Call]], served: dict[str, int], seats: int
+) -> list[Trip]:
+    """Numbers the stations in `served`."""
+    table, trips, starts_s, count = "stop_times.txt", [], _repeats_s(feed), 0
+    for trip, made in calls.items():
         stations, listed = tuple(served.setdefault(call.stop, len(served)) for call in made), running[trip]
         times_s, own = _times_s(feed, made), Trip(listed.name, stations, (), (), (seats, 0, 0, 0, 0), listed.service)
         for start_s in (each for run in starts_s[trip] for each in run) if trip in starts_s else [times_s[1, 0]]:
@@ -171,7 +175,10 @@ def _repeats_s(feed: Feed) -> dict[str, list[range]]:
     return starts_s
 
 
-def _stations(feed: Feed, stops: list[_Stop], trips: list[Trip], per_day: float | None) -> Stations:
+def _stations(feed: Feed, served: dict[str, _Stop], trips: list[Trip], per_day: float | None) -> Stations:
+    """Those that share a name are told apart by their ids."""
+    stops, uses = list(served.values()), Counter(plain(stop.name) for stop in served.values())
+    names = tuple(stop.name + f" ({key})" * (uses[plain(stop.name)] > 1) for key, stop in served.items())
     north_r = np.radians([feed.number("stops.txt", stop.row, "stop_lat", stop.latitude, 90) for stop in stops])
     east_r = np.radians([feed.number("stops.txt", stop.row, "stop_lon", stop.longitude, 180) for stop in stops])
     east_r = (east_r - east_r[0] + math.pi) % math.tau - math.pi
@@ -185,6 +192,4 @@ def _stations(feed: Feed, stops: list[_Stop], trips: list[Trip], per_day: float 
     acceptance = np.outer(np.arange(len(Cargo)) == Cargo.PASSENGERS, calls)
     supply = acceptance * (_TRAVELLERS_PER_CALL if per_day is None else per_day / calls.sum())
     population = np.bincount(town, calls).astype(np.float64) * _PEOPLE_PER_CALL
-    return Stations(
-        tuple(stop.name for stop in stops), position_m, town, population, position_m[centres], supply, acceptance
-    )
+    return Stations(names, position_m, town, population, position_m[centres], supply, acceptance)

@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import lzma
 import math
 import re
 import zipfile
@@ -11,12 +12,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from common.errors import ContentError
+from common.warnings_log import warn_unusable
 from msts.container import decode, read_bytes
 
 MOST_BYTES = 512 * 2**20
 """Of one table, unzipped."""
 
 _TIME = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d))?")
+_DAMAGED = OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError
 
 
 class Feed:
@@ -25,7 +28,7 @@ class Feed:
         try:
             self._zip = None if path.is_dir() else zipfile.ZipFile(path)
             members = self._zip.namelist() if self._zip else [file.name for file in path.iterdir()]
-        except (OSError, zipfile.BadZipFile) as error:
+        except _DAMAGED as error:
             raise ContentError(path, f"this is not a GTFS feed, as a zip file or a folder ({error})") from error
         self._members = {name.rpartition("/")[2].lower(): name for name in sorted(members, key=len, reverse=True)}
 
@@ -39,6 +42,20 @@ class Feed:
     def error(self, table: str, reason: str, row: int = 0) -> ContentError:
         return ContentError(self.path / self._members.get(table, table), reason, row)
 
+    def warn(self, table: str, reason: str, row: int, instead: str) -> None:
+        warn_unusable(self.error(table, reason, row), instead)
+
+    def by_id(
+        self, table: str, needed: Sequence[str], optional: Sequence[str] = ()
+    ) -> dict[str, tuple[int, list[str]]]:
+        """The rows by their first cell, without it. A row may be repeated, but not contradicted."""
+        found: dict[str, tuple[int, list[str]]] = {}
+        for row, (key, *cells) in self.rows(table, needed, optional):
+            first, before = found.setdefault(key, (row, cells))
+            if before != cells:
+                raise self.error(table, f'{needed[0]} "{key[:40]}" is already used in row {first}', row)
+        return found
+
     def rows(self, table: str, needed: Sequence[str], optional: Sequence[str] = ()) -> Iterator[tuple[int, list[str]]]:
         """Each row's number, and its trimmed cells in the order of the columns asked for."""
         text = self._text(table)
@@ -51,13 +68,17 @@ class Feed:
             if missing := [name for name in needed if name not in names]:
                 raise self.error(table, f"it has no column {missing[0]}", reader.line_num or 1)
             columns = [names.index(name) if name in names else -1 for name in (*needed, *optional)]
-            padding = [""] * (len(names) + 1)
+            padding, last = [""] * (len(names) + 1), reader.line_num
             for row in reader:
                 if len(row) > len(names) and "".join(row[len(names) :]).strip():
                     raise self.error(table, "the row has more cells than the heading", reader.line_num)
                 row += padding[len(row) :] or [""]
-                if any(cells := [row[column].strip() for column in columns]):
+                cells = [row[column].strip() for column in columns]
+                if reader.line_num > last + 1 and "\n" in "".join(cells):
+                    raise self.error(table, "a quotation mark is not closed", last + 1)
+                if any(cells):
                     yield reader.line_num, cells
+                last = reader.line_num
         except csv.Error as error:
             raise self.error(table, f"it cannot be read as CSV ({error})", reader.line_num) from error
 
@@ -95,7 +116,7 @@ class Feed:
                 file = self.path / self._members[table]
                 too_large = file.stat().st_size > MOST_BYTES
                 data = b"" if too_large else read_bytes(file, MOST_BYTES)
-        except (OSError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+        except _DAMAGED as error:
             raise self.error(table, f"it cannot be read ({error})") from error
         if too_large:
             raise self.error(table, f"it is larger than the limit of {MOST_BYTES // 2**20} MiB")

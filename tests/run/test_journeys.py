@@ -69,6 +69,51 @@ def test_the_calendar_decides_what_runs_and_the_busiest_day_is_the_default(tmp_p
         assert "runs from 2024-01-01 to 2024-01-31" in run(tmp_path, "--date", day, status=2)
 
 
+def test_the_busiest_day_is_found_years_after_the_calendar_begins(tmp_path):
+    calendar = FEED["calendar.txt"] + "gala,0,0,1,0,0,0,0,20190101,20190131\n"
+    changes = "service_id,date,exception_type\nweek,20240101,2\n"
+    assert "2024-01-02: " in run(written(tmp_path, FEED | {"calendar.txt": calendar, "calendar_dates.txt": changes}))
+
+
+def test_having_no_route_is_said_and_a_circle_line_is_changed_at_its_end(tmp_path):
+    assert "Dub to Aš has no route" in run(written(tmp_path), "--date", "2024-01-03", "--from", "dub", "--to", "as")
+    circle = "".join(f"1,8:{place}0,8:{place}0,{stop},{place}\n" for place, stop in enumerate("abca"))
+    written(tmp_path, {"stop_times.txt": "trip_id,arrival_time,departure_time,stop_id,stop_sequence\n" + circle})
+    (journey,) = run(tmp_path, "--from", "cheb", "--to", "bor", "--json")["journeys"]
+    assert [leg["to"] for leg in journey["legs"]] == ["Aš", "Bor"] and journey["cost"] == 9 + 9 + 9
+
+
+def test_stations_of_one_name_are_told_apart(tmp_path):
+    written(tmp_path, FEED | {"stops.txt": FEED["stops.txt"].replace("Dub", "BOR")})
+    assert '"BOR (d)"' in run(tmp_path, "--from", "as", "--to", "bor", status=2)
+    assert run(tmp_path, "--from", "as", "--to", "bor (d)", "--json")["journeys"][0]["cost"] == 28
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        ("stop_times.txt", "2,,,c", "22,,,c", 'stop_times.txt:6: trip "22" is not in trips.txt'),
+        ("stop_times.txt", "1,8:20:00,8:21:00,b1,2\n", "", 'trips.txt:2: trip "1" has under two stops'),
+        ("trips.txt", "r,week,2", "r,wek,2", 'trips.txt:3: service "wek" is in no calendar'),
+        ("stops.txt", "12.0,b\n", "12.0,z\n", 'stops.txt:4: parent_station "z" is not in it'),
+    ],
+)
+def test_what_a_feed_names_but_lacks_is_reported(tmp_path, log, name, old, new, message):
+    run(written(tmp_path, FEED | {name: FEED[name].replace(old, new)}))
+    (line,) = log.lines()
+    assert message in line
+
+
+def test_a_damaged_zip_is_refused(tmp_path):
+    with zipfile.ZipFile(feed := tmp_path / "feed.zip", "w", zipfile.ZIP_LZMA) as archive:
+        for name, text in FEED.items():
+            archive.writestr(name, text)
+    whole = feed.read_bytes()
+    for data, message in ((whole[:-40], "not a GTFS feed"), (whole[:44] + b"\xff" + whole[45:], "cannot be read")):
+        feed.write_bytes(data)
+        assert message in run(feed, status=1)
+
+
 def test_a_trip_with_a_headway_is_repeated(tmp_path):
     repeats = {"frequencies.txt": "trip_id,start_time,end_time,headway_secs\n1,06:00:00,08:00:00,1800\n"}
     answer = run(written(tmp_path, FEED | repeats), "--date", "2024-01-03", "--day", "--json")
@@ -98,6 +143,11 @@ def test_a_day_is_written_as_a_table_with_no_formulas_and_as_a_picture(tmp_path)
         ("stops.txt", "Cheb,", "Cheb, main,,", "stops.txt:5: the row has more cells"),
         ("trips.txt", "service_id", "service", "trips.txt:1: it has no column service_id"),
         ("trips.txt", "r,week,2", "q,week,2", 'trips.txt:3: route "q" is not in routes.txt'),
+        ("stop_times.txt", "2,24:10", '"2,24:10', "stop_times.txt:5: a quotation mark is not closed"),
+        ("stop_times.txt", ",c,5", ",c,9", "stop_times.txt:6: the trip already has this stop_sequence in row 5"),
+        ("stops.txt", "d,Dub", "c,Dub", 'stops.txt:6: stop_id "c" is already used in row 5'),
+        ("trips.txt", "gala,4", "gala,1", 'trips.txt:5: trip_id "1" is already used in row 2'),
+        ("calendar_dates.txt", "20240110,1", "20240110,0", 'calendar_dates.txt:3: exception_type is "0"'),
         ("calendar.txt", "20240131", "31/01/2024", 'calendar.txt:2: "31/01/2024" is not a date'),
     ],
 )
@@ -107,6 +157,7 @@ def test_a_broken_feed_is_refused_with_its_file_and_row(tmp_path, name, old, new
 
 def test_a_missing_table_an_oversized_one_and_a_wrong_setting_are_named(tmp_path, monkeypatch):
     assert "initial" in run(written(tmp_path), "--initial", -1, status=2)
+    assert run(tmp_path, "--set", "from_schedule=Off", "--json")["pairs_with_route"] == 0
     assert 'no setting "speed"' in run(tmp_path, "--set", "speed=3", status=2)
     (tmp_path / "stops.txt").unlink()
     assert "stops.txt: the feed lacks this file" in run(tmp_path, status=1)
@@ -122,4 +173,4 @@ def test_a_route_has_journeys_and_a_day_whose_peak_fills_some_trains(demo_conten
     full = {each["leaves"][:2] for each in trains if each["peak_load"] == each["seats"]}
     assert 0.25 < sum(shares) / len(shares) < 0.6 and full and full <= {"07", "08", "09", "16", "17", "18"}
     assert "There is no route called" in run("nowhere", status=2)
-    assert "for a feed" in run("VALE", "--travellers", 5, status=2)
+    assert "for a feed" in run("VALE", "--seats", 5, status=2)

@@ -67,23 +67,24 @@ def journeys(atlas: Atlas, kind: Kind, origin: int, destination: int) -> Iterato
     table, order = atlas.table(kind), itertools.count()
     routes, least = table.routes, int(table.routes.starting[origin, destination])
     most = min(least * table.basis.rules.additional_percent // 100, NEVER - 1)
-    queue: list[tuple[int, int, int, int, tuple[Leg, ...]]] = [(least, 0, 0, 0, ())] * (least < NEVER)
+    queue: list[tuple[int, int, int, int, int, tuple[Leg, ...]]] = [(least, 0, 0, WALK, 0, ())] * (least < NEVER)
     while queue and next(order) < _MOST_TRIED:
-        *_, spent, legs = heapq.heappop(queue)
+        *_, alighted, spent, legs = heapq.heappop(queue)
         here = legs[-1].end if legs else origin
         if here == destination:
             yield Journey(spent / POINT, legs)
             continue
         has_ridden = any(leg.line != WALK for leg in legs)
-        for cost, leg in _legs_from(atlas, kind, here, has_ridden, may_walk=not legs or legs[-1].line != WALK):
+        for cost, call, leg in _legs_from(atlas, kind, here, has_ridden, may_walk=not legs or legs[-1].line != WALK):
             onward = routes.alighting if has_ridden or leg.line != WALK else routes.starting
             total = spent + cost + int(onward[leg.end, destination])
             is_nearer = routes.starting[leg.end, destination] < routes.boarding[here, destination]
-            if total <= most and is_nearer and not (legs and leg.line == legs[-1].line):
-                heapq.heappush(queue, (total, len(legs), next(order), spent + cost, (*legs, leg)))
+            if total <= most and is_nearer and (leg.line == WALK or call != alighted):  # Or he would stay on.
+                heapq.heappush(queue, (total, len(legs), next(order), call + leg.stops, spent + cost, (*legs, leg)))
 
 
-def _legs_from(atlas: Atlas, kind: Kind, here: int, has_ridden: bool, may_walk: bool) -> Iterator[tuple[int, Leg]]:
+def _legs_from(atlas: Atlas, kind: Kind, here: int, has_ridden: bool, may_walk: bool) -> Iterator[tuple[int, int, Leg]]:
+    """Each after its cost and the call at which it is boarded."""
     network, table = atlas.network, atlas.table(kind)
     for call in np.unique(network.call[network.visits_at[here]]).tolist():
         line = int(network.line[call])
@@ -92,11 +93,11 @@ def _legs_from(atlas: Atlas, kind: Kind, here: int, has_ridden: bool, may_walk: 
             ride = slice(call + 1, later + 1)
             figures = float(atlas.wait_s[line]), float(atlas.drive_s[ride].sum()), int(network.fare[ride].sum())
             cost = boarding + int(table.ridden[later] - table.ridden[call])
-            yield cost, Leg(line, here, int(network.station[later]), later - call, *figures)
+            yield cost, call, Leg(line, here, int(network.station[later]), later - call, *figures)
     position_m, walks = network.stations.position_m, table.costs.walks
     for _, end, cost in walks[walks[:, 0] == here].tolist() if may_walk else ():
         walk_s = float(np.linalg.norm(position_m[end] - position_m[here])) / WALKING_MPS
-        yield cost, Leg(WALK, here, end, 0, 0.0, walk_s, 0)
+        yield cost, WALK, Leg(WALK, here, end, 0, 0.0, walk_s, 0)
 
 
 def first_ride(network: Network, start: int, end: int, clock_s: float) -> tuple[int, int] | None:
