@@ -4,6 +4,7 @@ CMA-ES proposes each generation, which is scored on regions that no other genera
 disk: a run that is started again feeds them to the same seeded search, and so goes on from where it was.
 """
 
+import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
@@ -24,9 +25,11 @@ from common.warnings_log import warn
 from run.report import check_writable, explaining
 from run.tables import Row, print_table
 from run.workers import usable_cpus
+from simulator.airline import core as airline_core
 from simulator.airline.core.records import Strategy
 from simulator.airline.core.trials import FIRST_UNSEEN, compare, final_values
 from simulator.airline.core.weights import RANGES, Weights, genes_of, read_weights, weights_of
+from simulator.passengers import core as passengers_core
 
 POPULATION, REGIONS = 12, 6
 _FIRST_STEP = 0.2
@@ -51,7 +54,7 @@ def run_breeding(generations: int, regions: int, years: int, seed: int, file: Pa
 
 
 def breed(pool: Executor, generations: int, years: int, seed: int) -> Weights:
-    file = data_folder() / "Airline" / f"breeding, seed {seed}, {years} years.json"
+    file = data_folder() / "Airline" / f"breeding {_rules_digest()}, seed {seed}, {years} years.json"
     scores, bounds = _scores_so_far(file), np.tile([0.0, 1.0], (len(RANGES), 1))
     search = CMA(np.array(genes_of(Weights())), _FIRST_STEP, bounds, seed=seed, population_size=POPULATION)
     for generation in track(range(generations), "Breeding", console=_PROGRESS):
@@ -65,6 +68,13 @@ def breed(pool: Executor, generations: int, years: int, seed: int) -> Weights:
                 write_whole(file, msgspec.json.encode(scores))
         search.tell([(genes, -score) for genes, score in zip(brood, scores[generation], strict=True)])
     return weights_of(search.mean.clip(0, 1).tolist())
+
+
+def _rules_digest() -> str:
+    """Scores that were earned under other rules are no use."""
+    packages = (Path(each.__path__[0]) for each in (airline_core, passengers_core))
+    sources = b"".join(file.read_bytes() for folder in packages for file in sorted(folder.glob("*.py")))
+    return hashlib.sha256(sources).hexdigest()[:8]
 
 
 def _scores_so_far(file: Path) -> list[list[float]]:
