@@ -1,11 +1,10 @@
 """Planning six trains on Roztocze, and what the planned day earns in the simulator against a greedy plan's."""
 
-import copy
-import dataclasses
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks.unit import Result
@@ -17,10 +16,9 @@ from run.start import StartOptions, resolve_start
 from simulator.activity.views import TakeTally
 from simulator.commands import SetAutopilot
 from simulator.passengers.takings import TakeTakings
-from simulator.planner.core.coarse import CoarseGraph
-from simulator.planner.core.company import Company, Plan
 from simulator.planner.route.export import export
-from simulator.planner.route.planner import RoutePlanner, Search, usual_search
+from simulator.planner.route.planner import RoutePlanner
+from simulator.planner.route.searches import Search, greedy_search
 from simulator.planner.route.showing import day_plan
 from simulator.queries import TakeStock
 from simulator.simulator import Simulator
@@ -52,27 +50,15 @@ def measure(content: Path, unit_s: float) -> list[Result]:
     ]
     for name, order in _ORDERS.items():
         for seed in _SEEDS:
-            best, greedy = (fares_of_day(planner, order, search, seed) for search in (usual_search, greedy_search))
+            best, greedy = (fares_of_day(planner, order, searches, seed) for searches in ((), [greedy_search]))
             title = f"Greedy's fares against the plan's {best / 100:,.0f}: {name}, seed {seed}"
             results.append(Result(title, greedy / best, "x", target=1))
     return results
 
 
-def greedy_search(graph: CoarseGraph, company: Company) -> Plan:
-    """Each train in turn takes the best run that the others have left it."""
-    graph, runs = copy.deepcopy(graph), []
-    for number, train in enumerate(company.trains):
-        for run in usual_search(graph, Company(company.stops, [train], company.bonuses)).runs:
-            runs.append(dataclasses.replace(run, train=number))
-            taken = {resource for name in run.edges for resource in graph.edges[name].resources}
-            alike = [name for name, edge in graph.edges.items() if taken.intersection(edge.resources)]
-            graph.update(remove=[*run.edges, *alike])
-    return Plan(tuple(runs), sum(run.revenue for run in runs))
-
-
-def fares_of_day(planner: RoutePlanner, order: Order, search: Search, seed: int) -> int:
+def fares_of_day(planner: RoutePlanner, order: Order, searches: Sequence[Search], seed: int) -> int:
     """In coins, by running its exported timetable. A day in which a train does not finish is no result."""
-    day = planner.plan(order, search)
+    day = planner.plan(order, searches)
     with tempfile.TemporaryDirectory() as folder:
         file = export(planner, day, day_plan(planner, day), Path(folder))
         start = resolve_start(StartOptions(str(planner.supplies.content.route), timetable=str(file), seed=seed))

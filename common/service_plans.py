@@ -94,6 +94,10 @@ class DayPlan(msgspec.Struct, frozen=True):
     """The stations down the side of the time-distance graph, with their kilometres."""
     timetable: str | None = None
     planning_cpu_s: float = 0.0
+    by_fares: bool = False
+    """Whether it was chosen over the plan of most value, which takes less in fares."""
+    too_steep: dict[str, list[str]] = {}
+    """By consist: the lines that it is kept off, since it would stall."""
 
 
 class Refusal(msgspec.Struct, frozen=True):
@@ -108,6 +112,8 @@ def money_text(coins: int) -> str:
 def verdict_of(plan: DayPlan) -> str:
     if plan.proven:
         return "Proven best by the stations' values"
+    if plan.by_fares:
+        return "Earns more than the best plan found by the stations' values"
     return f"Stopped early, with at least {100 * plan.revenue // plan.bound}% of the best value"
 
 

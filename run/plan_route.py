@@ -3,7 +3,7 @@
 With `follow`, it stays for the menu, and answers each line of JSON on its input, an `Order`, with a line of its own.
 """
 
-import functools
+import gc
 import json
 import sys
 import time
@@ -22,9 +22,9 @@ from msts.content import Content
 from msts.route import load_route
 from run.plan_route_picture import draw_plan
 from run.report import check_writable, explaining
-from simulator.planner.core.search import best_runs
 from simulator.planner.route.export import check_folder, export
-from simulator.planner.route.planner import RoutePlanner, Search, usual_search
+from simulator.planner.route.planner import RoutePlanner
+from simulator.planner.route.searches import usual_searches
 from simulator.planner.route.showing import day_plan
 
 
@@ -36,19 +36,19 @@ def plan_route(
     if order.export:
         check_folder(Path(order.export), content)
     check_writable(picture)
+    gc.freeze()  # Numba leaves many objects, which every sweep would go through.
     started_s = time.process_time()
     planner = RoutePlanner(content, load_route(content.route))
     if follow:
         return _follow(planner)
-    search = usual_search if seconds is None else functools.partial(best_runs, seconds=seconds)
-    plan = _planned(planner, order, started_s, search)
+    plan = _planned(planner, order, started_s, seconds)
     if picture:
         draw_plan(plan, picture)
     return _print_json(plan) if as_json else _print(plan, content, metric=planner.supplies.route.metric)
 
 
-def _planned(planner: RoutePlanner, order: Order, started_s: float, search: Search = usual_search) -> DayPlan:
-    day = planner.plan(order, search)
+def _planned(planner: RoutePlanner, order: Order, started_s: float, seconds: float | None = None) -> DayPlan:
+    day = planner.plan(order, usual_searches(seconds))
     plan = msgspec.structs.replace(day_plan(planner, day), planning_cpu_s=time.process_time() - started_s)
     if order.export:
         with explaining(Path(order.export)):
@@ -85,6 +85,7 @@ def _print(plan: DayPlan, content: Content, *, metric: bool) -> None:
     lines = {
         "Homes": ", ".join(order.homes),
         "Closed": ", ".join(order.closed),
+        "Too steep": "; ".join(f"for {consist}, {', '.join(lines)}" for consist, lines in plan.too_steep.items()),
         "Day": f"{counted(len(trains), 'working')} in slots of {order.slot_min} minutes{span}",
         "Idle": f"{counted(idle, 'train')} with no free track from a home, or nothing to carry" * bool(idle),
         "Earnings": money_text(plan.earnings),

@@ -134,10 +134,12 @@ def _train(planning: Planning, number: int, title: str, service: Service | None)
     fill(Box(box.x + 5, box.y + 5, 5, box.height - 10), tint(service) if service else theme.HOVERED, 2)
     money, words = box.cut_left(14, 4)[1].inset(0, 4).cut_right(62, 4)
     above, below = words.cut_top(19, 0)
+    steep = planning.plan.too_steep.get(trains[number - 1], ()) if planning.plan else ()
     idle = "…" if planning.is_busy else "Idle: no free line from a home"
     ends = f"{service.stops[0]} \N{EN DASH} {service.stops[-1]}" if service else idle
     line(above, ends, theme.TEXT if service else theme.DIM, 16, bold=True)
-    line(below, title, theme.DIM, 14)
+    too_heavy = f"Too heavy for {counted(len(steep), 'line')}" * bool(steep)
+    line(below, dotted(too_heavy, title), theme.CAUTION if steep else theme.DIM, 14)
     line(money.inset(6, 0), money_text(service.earnings) if service else "", theme.TEXT, 16, bold=True, align=1)
     if pressed(f"service {number}", box, 7) and service:
         planning.choose(number)

@@ -57,6 +57,10 @@ class Performance(NamedTuple):
             any(car.kind == "freight" for car in formation.cars),
         )
 
+    def level_mps2(self, speed_mps: float) -> float:
+        table = self.accelerations_mps2
+        return table[min(int(speed_mps / _TABLE_STEP_MPS + 0.5), len(table) - 1)]
+
     def scaled(self, top_mps: float, acceleration: float, braking: float) -> "Performance":
         return self._replace(
             accelerations_mps2=tuple(each * acceleration for each in self.accelerations_mps2),
@@ -130,10 +134,9 @@ class Lump(msgspec.Struct):
         return (self.speed_mps - speed_mps) / rate_mps2
 
     def _pull(self, can: Performance, top_mps: float, gradient: float) -> float:
-        speed_mps, table = self.speed_mps, can.accelerations_mps2
+        speed_mps = self.speed_mps
         gain_mps = min(top_mps - speed_mps, _PHASE_MPS)
-        step = min(int((speed_mps + gain_mps / 2) / _TABLE_STEP_MPS + 0.5), len(table) - 1)
-        pull_mps2 = table[step] - GRAVITY_MPS2 * gradient
+        pull_mps2 = can.level_mps2(speed_mps + gain_mps / 2) - GRAVITY_MPS2 * gradient
         least_mps2 = _CRAWL_MPS2 if speed_mps < _CRAWL_MPS else (_CRAWL_MPS / 2 - speed_mps) / (2 * _PHASE_S)
         self.acceleration_mps2 = pull_mps2 = max(pull_mps2, least_mps2)
         if pull_mps2 <= 0:

@@ -38,6 +38,8 @@ class Train:
     """What some stops count as, in place of 1."""
     bonuses: Sequence[Bonus] = ()
     """Its own, on top of the company's."""
+    barred: Collection[tuple[str, str]] = ()
+    """Pairs of stops, in either order, that it may not visit one straight after the other."""
 
 
 @dataclass(frozen=True)

@@ -51,6 +51,8 @@ class Kind(NamedTuple):
     """By stop, and one more: the bonuses that a visit may complete."""
     bonus_needs: Bits
     bonus_values: F64
+    barred: I64
+    """The darts that it may not take."""
 
 
 class Network:
@@ -90,7 +92,13 @@ class Network:
             needs += [places for places, _ in by_stop[stop]]
             paid += [value for _, value in by_stop[stop]]
         first = np.cumsum([0, *map(len, by_stop)], dtype=np.int64)
-        return Kind(limit, counts, values + shares, shares, first, self._rows(needs), np.array(paid, np.float64))
+        bonus_values, barred = np.array(paid, np.float64), self._barred(train)
+        return Kind(limit, counts, values + shares, shares, first, self._rows(needs), bonus_values, barred)
+
+    def _barred(self, train: Train) -> I64:
+        pairs = {ends for pair in train.barred for ends in (pair, pair[::-1])}
+        ways = enumerate(self.ways if pairs else ())
+        return np.array([dart for dart, (segment, _) in ways if (segment.a, segment.b) in pairs], np.int64)
 
     def _bonuses_by_stop(self, bonuses: Iterable[Bonus]) -> list[list[tuple[set[str], int]]]:
         """Each with the marks that it needs. Those with a place out of reach are left out."""

@@ -80,6 +80,7 @@ class RunFinder:
             self._set_prices(prices)
         self.budget.spend(self._track.size + _STEPS_PER_CALL)
         is_closed = (self._track & closed).any(axis=1)
+        is_closed[kind.barred] = True
         return np.where(is_closed, HOPELESS, kind.values[self.network.darts.head] - self._tolls)
 
     def _list(self, kind: Kind, gain: F64, least: float, most: int, steps: float, *, rising: bool) -> Runs:

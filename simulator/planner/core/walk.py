@@ -81,7 +81,7 @@ class Found(NamedTuple):
 
 _I, _F, _BITS = array_type(np.int64), array_type(np.float64), array_type(np.uint64, 2)
 _DARTS = numba.types.NamedTuple((_I, _I, _BITS, _I, _I), Darts)
-_KIND = numba.types.NamedTuple((numba.int64, _I, _F, _F, _I, _BITS, _F), Kind)
+_KIND = numba.types.NamedTuple((numba.int64, _I, _F, _F, _I, _BITS, _F, _I), Kind)
 _OUTLOOK = numba.types.NamedTuple(
     (_F, _F, array_type(np.float64, 3), array_type(np.int64, 3), array_type(np.float64, 2)), Outlook
 )
@@ -248,7 +248,7 @@ def walk(
     first, head, claims, goes_on, leads_back = darts
     gain, _, score, order, finish = outlook
     levels, taken, progress = trail.levels, trail.claims, trail.progress[0]
-    _, counts, values, shares, first_bonus, bonus_needs, bonus_values = kind
+    _, counts, values, shares, first_bonus, bonus_needs, bonus_values, _ = kind
     once, twice, triple_prices = triples
     depth, home, room = progress["depth"], levels[0]["stop"], len(found.worth)
     while depth >= 0 and progress["steps"] < until_step and (rising or progress["found"] < room):

@@ -6,6 +6,7 @@ to the fleet and to nothing else, so that every plan for those trains faces the 
 """
 
 from collections.abc import Collection, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -61,14 +62,19 @@ class Market:
     def minutes(self, stock: Stock) -> dict[Line, float]:
         return {line: max(map(stock.minutes, self._lines.by_line[line])) for line in self.open}
 
+    def too_steep(self, stock: Stock) -> list[Line]:
+        """Either way, since it must come back."""
+        return [line for line in self.open if any(map(stock.stalls, self._lines.by_line[line]))]
+
     def _train(self, stock: Stock, stations: Stations, slots: Slots, means: F64) -> Train:
-        in_reach = shortest(len(stations.names), self.minutes(stock)) <= slots.minutes
+        steep = self.too_steep(stock)
+        in_reach = shortest(len(stations.names), self.minutes(stock) | dict.fromkeys(steep, np.inf)) <= slots.minutes
         direct, through = np.zeros((2, *in_reach.shape))
         for cargo in (cargo for cargo in Cargo if stock.capacity[cargo]):
             share = slots.share_of_demand(cargo) * min(stock.capacity[cargo] / means[cargo], 1)
             direct += share * trips_per_day(stations, cargo, in_reach, Rules())
             through += share * trips_per_day(stations, cargo, self._is_joined, Rules())
-        joining, values = _DIRECT * (direct + direct.T) * self._fares, np.zeros(len(in_reach))
+        joining = _DIRECT * (direct + direct.T) * self._fares
         for line, flow in zip(self.open, self._flows(through + through.T), strict=True):
             joining[line] += _THROUGH * flow * self._fares[line]
         values = _STATION * through.sum(axis=1) * np.where(self._fares > 0, self._fares, self._fares.max()).min(axis=1)
@@ -79,7 +85,11 @@ class Market:
             values={str(spot): round(values[self._halts[spot].halt]) for spot in self._lines.spots},
             counts=self._half_minutes(stock, beyond_min),
             bonuses=[Bonus(round(joining[a, b]), (_group(a), _group(b))) for a, b in pairs],
+            barred=[(a, b) for line in steep for a, b in product(*map(self._stops_of, line))],
         )
+
+    def _stops_of(self, halt: int) -> list[str]:
+        return [str(spot) for spot in self._lines.spots if self._halts[spot].halt == halt]
 
     def _half_minutes(self, stock: Stock, beyond_min: int) -> dict[str, int]:
         """A stop takes half the time of the longest line on each side of it, or of `beyond_min` where there is none."""

@@ -7,9 +7,8 @@ Whatever the order leaves out is chosen to suit the route. A wrong name raises `
 """
 
 import dataclasses
-import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import msgspec
 import numpy as np
@@ -28,24 +27,19 @@ from simulator.passengers.gazetteer import load_gazetteer
 from simulator.passengers.overrides import read_overrides
 from simulator.passengers.towns import stations_of
 from simulator.passengers.trips import with_demand
-from simulator.planner.core.coarse import CoarseGraph
-from simulator.planner.core.company import Company, Plan, Run
-from simulator.planner.core.search import best_runs
+from simulator.planner.core.company import Plan, Run
 from simulator.planner.route.fleet import Stock
 from simulator.planner.route.hops import Hops
 from simulator.planner.route.lines import Line, Lines
 from simulator.planner.route.market import FARE_PER_KM, Market
 from simulator.planner.route.rota import Service, in_turn, services_of
+from simulator.planner.route.searches import Search, usual_searches
 from simulator.planner.route.slots import Slots
 from simulator.planner.route.spots import find_spots
 
-Search = Callable[[CoarseGraph, Company], Plan]
-
-_USUAL_STEPS = 300_000_000
 _USUAL_STOCK = {False: "footplate_passenger", True: "footplate_mixed"}
 """By whether stations are few. Both are diesels, which need no wire."""
 _USUAL_TRAINS, _MINUTES_A_TRAIN = (2, 6), 20
-_HOMES_A_TRAIN = 0.8
 
 
 @dataclasses.dataclass(frozen=True)
@@ -53,16 +47,20 @@ class Day:
     order: Order
     """With every name as the route spells it, and nothing left out."""
     plan: Plan
+    first: Plan
+    """That of the first search, which is `plan` unless another's takes more in fares."""
     services: list[Service]
     slots: Slots
     demand: list[float]
     """By cargo, a day, over the whole route."""
     fares: list[list[int]]
     """By service and slot: the coins that it takes if every train runs to time."""
+    too_steep: dict[str, list[Line]]
+    """By consist: the open lines on which it would stall."""
 
-
-def usual_search(graph: CoarseGraph, company: Company) -> Plan:
-    return best_runs(graph, company, steps=_USUAL_STEPS)
+    @property
+    def earnings(self) -> int:
+        return sum(map(sum, self.fares))
 
 
 class RoutePlanner:
@@ -79,33 +77,44 @@ class RoutePlanner:
         self._whole, self._usual_stock = Market(self.stations, self.lines), _USUAL_STOCK[gazetteer.has_few_stations]
         self._stock: dict[str, Stock] = {}
 
-    def plan(self, order: Order, search: Search = usual_search) -> Day:
+    def plan(self, order: Order, searches: Sequence[Search] = ()) -> Day:
+        """The day of most fares among the searches' plans."""
         if len(order.trains) > MOST_TRAINS:
             raise UsageError(f"A plan has at most {MOST_TRAINS} trains, and {len(order.trains):,} were named.")
         if order.slot_min is not None and not SHORTEST_SLOT_MIN <= order.slot_min <= LONGEST_SLOT_MIN:
             raise UsageError(f"A slot lasts from {SHORTEST_SLOT_MIN} to {LONGEST_SLOT_MIN} minutes.")
         fleet = [self._stock_named(name) for name in order.trains] or self._usual_fleet()
         demand = self._whole.demand(fleet, self._busy_percent)
-        homes = list(dict.fromkeys(map(self._halt_named, order.homes))) or self._usual_homes(len(fleet), demand)
+        homes = list(dict.fromkeys(map(self._halt_named, order.homes)))
         closed = list(dict.fromkeys(map(self._line_named, order.closed)))
         lines_min = np.mean([self._lines_min(stock) for stock in fleet], axis=0).tolist()
         slots = Slots(order.slot_min) if order.slot_min else Slots.to_cover(lines_min, len(fleet))
         self.lines.set_up(closed, shares_double_track=slots.has_room_for_two)
-        plan = search(self.lines.coarse, Market(self.stations, self.lines, closed).company(fleet, homes, slots, demand))
+        market = Market(self.stations, self.lines, closed)
+        company = market.company(fleet, homes or self.halts, slots, demand)
+        order = msgspec.structs.replace(
+            order,
+            trains=tuple(stock.consist for stock in fleet),
+            closed=tuple(map(self.line_name, closed)),
+        )
+        plans = [search(self.lines.coarse, company) for search in searches or usual_searches()]
+        steep = {stock.consist: lines for stock in dict.fromkeys(fleet) if (lines := market.too_steep(stock))}
+        days = []
+        for plan in plans:
+            names = tuple(self.stations.names[halt] for halt in homes or self._homes_for(plan, demand))
+            for services, timed in self._rotas(plan, fleet, slots):
+                made = msgspec.structs.replace(order, homes=names, slot_min=timed.minutes)
+                fares = self._forecast(services, timed, demand)
+                days.append(Day(made, plan, plans[0], list(services), timed, demand, fares, steep))
+        return max(days, key=lambda day: day.earnings)
+
+    def _rotas(self, plan: Plan, fleet: Sequence[Stock], slots: Slots) -> Iterator[tuple[Sequence[Service], Slots]]:
         services = services_of(list(self._from_the_north(plan.runs, fleet)), fleet, self.lines)
         # The search counts time by the running lines, and a way that keeps clear of another train may be slower.
         longest_min = max((way.leaves_min[-1] for service in services for way in service.ways), default=0)
         slots = slots if longest_min < slots.minutes else Slots(longest_min // 5 * 5 + 5)
-        order = msgspec.structs.replace(
-            order,
-            trains=tuple(stock.consist for stock in fleet),
-            homes=tuple(self.stations.names[halt] for halt in homes),
-            closed=tuple(map(self.line_name, closed)),
-            slot_min=slots.minutes,
-        )
-        rotas = dict.fromkeys(in_turn(services, self.lines, meeting=meeting) for meeting in (True, False))
-        days = (Day(order, plan, list(rota), slots, demand, self._forecast(rota, slots, demand)) for rota in rotas)
-        return max(days, key=lambda day: sum(map(sum, day.fares)))
+        for rota in dict.fromkeys(in_turn(services, self.lines, meeting=meeting) for meeting in (True, False)):
+            yield rota, slots
 
     def line_name(self, line: Line) -> str:
         return " - ".join(self.stations.names[halt] for halt in line)
@@ -145,15 +154,11 @@ class RoutePlanner:
         count = min(max(round(sum(self._lines_min(stock)) / _MINUTES_A_TRAIN), fewest), most, len(self.lines.by_line))
         return [stock] * count
 
-    def _usual_homes(self, trains: int, demand: list[float]) -> list[int]:
-        """The busiest halt, then each time the one that is busiest for its distance from those chosen."""
-        sizes = with_demand(self.stations, demand).supply_per_day.sum(axis=0)[self.halts]
-        way_m = self._whole.way_m[np.ix_(self.halts, self.halts)]
-        way_m = np.where(np.isfinite(way_m), way_m, np.mean(way_m[np.isfinite(way_m)]) / trains)
-        homes = [int(sizes.argmax())]
-        while len(homes) < min(math.ceil(_HOMES_A_TRAIN * trains), len(self.halts)):
-            homes.append(int(((sizes + 1e-9) * way_m[homes].min(axis=0)).argmax()))
-        return [self.halts[home] for home in homes]
+    def _homes_for(self, plan: Plan, demand: list[float]) -> list[int]:
+        """The busiest halt of each run, or with no runs that of the route."""
+        sizes, spots = with_demand(self.stations, demand).supply_per_day.sum(axis=0).tolist(), self.lines.hops.spots
+        runs = [[spots[int(stop)].halt for stop in run.stops] for run in plan.runs] or [self.halts]
+        return sorted({max(halts, key=sizes.__getitem__) for halts in runs}, key=lambda halt: (-sizes[halt], halt))
 
     def _forecast(self, services: Sequence[Service], slots: Slots, demand: list[float]) -> list[list[int]]:
         trips = []

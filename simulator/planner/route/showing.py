@@ -56,13 +56,15 @@ def day_plan(planner: RoutePlanner, day: Day) -> shown.DayPlan:
         planner.supplies.route.name,
         day.order,
         day.plan.revenue,
-        day.plan.bound,
-        day.plan.proven,
-        sum(service.earnings for service in services),
+        day.first.bound,
+        day.plan.revenue == day.first.bound,
+        day.earnings,
         services,
         [shown.Station(names[halt], tuple(position_m[halt]), round(demand[halt])) for halt in planner.halts],
         [shown.Line(planner.line_name(line), _points_m(planner, [min(hops)])) for line, hops in lines.by_line.items()],
         [(names[halt], at_km) for branch in branches for halt, at_km in branch],
+        by_fares=day.plan is not day.first,
+        too_steep={consist: list(map(planner.line_name, lines)) for consist, lines in day.too_steep.items()},
     )
 
 

@@ -101,11 +101,13 @@ def random_company(chance):
         )
         for name in "ABCDEF"
     }
-    trains = [
-        Train(chance.choice([4, 7, 10, None]), {"A": 12}, "B", {n: chance.randint(0, 5) for n in "CDE"}, bonuses())
-        for _ in range(chance.randint(1, 3))
-    ]
-    return Company(stops, trains, bonuses())
+
+    def train():
+        counts = {name: chance.randint(0, 5) for name in "CDE"}
+        barred = [tuple(chance.sample("ABCDEF", 2)) for _ in range(chance.choice([0, 3]))]
+        return Train(chance.choice([4, 7, 10, None]), {"A": 12}, "B", counts, bonuses(), barred)
+
+    return Company(stops, [train() for _ in range(chance.randint(1, 3))], bonuses())
 
 
 def every_run(edges, company):
@@ -129,6 +131,8 @@ def every_run(edges, company):
 
 def earned(company, train, stops):
     if train.stops is not None and sum(train.counts.get(s, 1) for s in stops if s not in train.free) > train.stops:
+        return 0
+    if {*map(frozenset, itertools.pairwise(stops))} & {*map(frozenset, train.barred)}:
         return 0
     places = {*stops, *(group for name in stops for group in company.stops[name].groups)}
     bonuses = sum(bonus.value for bonus in (*company.bonuses, *train.bonuses) if places.issuperset(bonus.places))

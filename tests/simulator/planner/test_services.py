@@ -5,15 +5,16 @@ import itertools
 
 import pytest
 
-from benchmarks.services import fares_of_day, greedy_search
+from benchmarks.services import fares_of_day
 from common.errors import UsageError
-from common.service_plans import Order
+from common.service_plans import Order, verdict_of
 from msts.content import Content
 from msts.path import read_path
 from msts.route import load_route
 from msts.timetable import read_timetable
 from simulator.planner.route.export import export
-from simulator.planner.route.planner import RoutePlanner, usual_search
+from simulator.planner.route.planner import RoutePlanner
+from simulator.planner.route.searches import greedy_search, usual_searches
 from simulator.planner.route.showing import day_plan
 from simulator.track.itinerary import match_path
 from simulator.track.stretch import Stretch
@@ -102,7 +103,32 @@ def test_the_graph_shows_each_train_unbroken_at_its_stations(vale):
 
 def test_the_plan_is_worth_more_than_a_greedy_one(vale):
     order = Order((DIESEL,) * 3, ("Ashby Mill", "Thornleigh"), slot_min=30)
-    assert vale.plan(order).plan.revenue > vale.plan(order, greedy_search).plan.revenue
+    assert vale.plan(order).first.revenue > vale.plan(order, [greedy_search]).plan.revenue
+
+
+def test_it_never_gives_a_plan_that_earns_less_than_the_greedy_one(demo_content):
+    """On the Lakes Line the two are close, and the values rank them wrongly."""
+    lakes, order = planner_of(demo_content / "ROUTES/LAKES", demo_content), Order()
+    exact, greedy = (lakes.plan(order, [search]) for search in usual_searches())
+    plan = shown(lakes)
+    assert exact.earnings < greedy.earnings == plan.earnings
+    assert plan.by_fares and not plan.proven and "Stopped" not in verdict_of(plan)
+
+
+def test_the_homes_that_it_chooses_allow_the_best_plan_of_any_homes(vale):
+    everywhere = vale.plan(Order(homes=tuple(vale.stations.names[halt] for halt in vale.halts)))
+    chosen = vale.plan(Order())
+    assert len(chosen.order.homes) <= len(chosen.services)
+    assert vale.plan(chosen.order).first.revenue == chosen.first.revenue == everywhere.first.revenue
+
+
+def test_a_train_is_kept_off_the_lines_that_it_cannot_climb(real_content, demo_content):
+    stjlc = planner_of(real_content / "ROUTES/stjlc", demo_content)
+    plan = shown(stjlc, ("Coal 50", "footplate_mixed"), ("Hardwick", "Sheldon"))
+    steep = {frozenset(name.split(" - ")) for name in plan.too_steep["Coal 50"]}
+    heavy, light = plan.services
+    assert list(plan.too_steep) == ["Coal 50"] and frozenset(("Granite Jct", "Hardwick")) in steep
+    assert not steep & neighbours(heavy) and steep & neighbours(light)
 
 
 def test_closing_and_opening_a_line_gives_what_a_new_planner_would(vale, demo_content):
@@ -161,4 +187,4 @@ def test_every_real_route_gets_services(real_content, demo_content, route, tmp_p
 
 def test_six_trains_on_roztocze_earn_more_than_a_greedy_plan_with_none_stuck(real_content, demo_content):
     planner, order = planner_of(real_content / "ROUTES/Roztocze", demo_content), Order((DIESEL,) * 6)
-    assert fares_of_day(planner, order, usual_search, 1) > fares_of_day(planner, order, greedy_search, 1)
+    assert fares_of_day(planner, order, (), 1) > fares_of_day(planner, order, [greedy_search], 1)
