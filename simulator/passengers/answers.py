@@ -62,7 +62,9 @@ def _aboard(world: LivingWorld) -> Aboard | None:
         )
         for each in world.conductor.connections
     )
-    return Aboard(load, world.travellers.capacity_of(trip), changes, station, names[station], off, on)
+    capacity = world.travellers.capacity_of(trip)
+    load, off = (tuple(map(min, each, capacity)) for each in (load, off))  # Others are in cars that are uncoupled.
+    return Aboard(load, capacity, changes, station, names[station], off, on)
 
 
 @functools.lru_cache(1)

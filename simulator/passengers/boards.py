@@ -22,7 +22,7 @@ _WAYS_OF_A_KIND, _TRAINS_TRIED = 3, 30
 _PREFERENCES = {Kind.TIME: "Time", Kind.FARE: "Fare", Kind.BALANCE: "Balance"}
 _REASONS = {
     Why.NO_TRAIN_YET: "No train has called since they came.",
-    Why.WRONG_WAY: "They let the last train go, because it was not on any good route to there.",
+    Why.WRONG_WAY: "They let the last train go, because it called neither there nor at a good place to change.",
     Why.BETTER_DUE: "They let the last train go, because a better one is due.",
     Why.FULL: "They wanted the last train, but it was full.",
     Why.RAN_THROUGH: "They wanted the last train, but it did not stop for them.",

@@ -95,14 +95,15 @@ class Depot:
         self, name: str, cars: Sequence[tuple[TrainCar, bool]], max_speed_mps: float, car_ids: Iterable[int]
     ) -> Formation:
         vehicles, flipped = zip(*cars, strict=True)
-        return Formation(name, vehicles, flipped, tuple(map(self._look, vehicles)), max_speed_mps, tuple(car_ids))
+        looks = tuple(self._look(car, name) for car in vehicles)
+        return Formation(name, vehicles, flipped, looks, max_speed_mps, tuple(car_ids))
 
-    def _look(self, car: TrainCar) -> CarLook:
+    def _look(self, car: TrainCar, train: str) -> CarLook:
         if car not in self._looks:
             if car.source and not car.shape_file:
                 warn_missing(car.shape or "The shape", "drawing one of the demo's vehicles", used_by=car.source)
-            shape = str(self._stand_in(_kind_of(car)).shape_file)
-            self._looks[car] = look_of(car, shape, interior_of(car, self._stand_in))
+            shape = str(self._stand_in(_kind_of(car, train)).shape_file)
+            self._looks[car] = look_of(car, shape, interior_of(car, self._stand_in), train)
         return self._looks[car]
 
     def _car(self, entry: ConsistCar, kind: str, named_in: Path) -> TrainCar:
@@ -129,7 +130,8 @@ class Depot:
         return self._stand_ins[kind]
 
 
-def look_of(car: TrainCar, stand_in_shape: str, interior: Interior | None = None) -> CarLook:
+def look_of(car: TrainCar, stand_in_shape: str, interior: Interior | None = None, train: str = "") -> CarLook:
+    """The name of its `train` tells what a wagon carries, if nothing of its own does."""
     return CarLook(
         car.car_class,
         car.name,
@@ -142,7 +144,7 @@ def look_of(car: TrainCar, stand_in_shape: str, interior: Interior | None = None
         car.eye_m,
         str(car.source or ""),
         Vehicle(car.wagon, car.engine if isinstance(car, Locomotive) else None),
-        _kind_of(car),
+        _kind_of(car, train),
         interior,
     )
 
@@ -182,11 +184,11 @@ def _wagon_kind(words: str) -> str | None:
     return next((kind for kind, names in _WAGON_NAMES if re.search(names, words)), None)
 
 
-def _kind_of(car: TrainCar) -> str:
+def _kind_of(car: TrainCar, train: str) -> str:
     if car.kind == "engine":
         return car.car_class if car.car_class in VEHICLES else "diesel"
     if car.kind == "freight":
         hints = car.name, *(each.supply for each in car.intakes), *(each.shape for each in car.wagon.freight_anims)
-        guess = _wagon_kind(" ".join(hints))
+        guess = _wagon_kind(" ".join(hints)) or _wagon_kind(train)
         return guess if guess in ("hopper", "tank") else "van"
     return "tender" if car.kind == "tender" else "coach"

@@ -9,6 +9,7 @@ import numpy as np
 from common.arrays import F64, Bools
 from common.clock import clock_text
 from simulator.passengers.core.network import Cargo
+from simulator.passengers.core.rules import Measure
 from simulator.passengers.ledger import load_text
 from simulator.passengers.queries import Survey, TakeSurvey, TraceTrack
 from simulator.queries import Query
@@ -129,5 +130,7 @@ class RefusalsTab(Tab):
             "A train is let go if it costs more than the best that is still to come, by more than the margin. "
             "A point is a minute, or a stop if the settings count stops."
         )
-        table = Table((*places, *numbers), lines, empty="Nobody has let a train go for a better one yet.")
+        hint = " That needs a later train that overtakes, or Settings to measure cost in stops."
+        empty = "No train has been let go for a better one." + hint * (survey.rules.measure == Measure.TIME)
+        table = Table((*places, *numbers), lines, empty=empty)
         return Page("Trains that were let go", (table,), note, "Up Down  scroll")

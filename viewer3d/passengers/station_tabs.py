@@ -58,12 +58,17 @@ class NextStationTab(_StationTab):
     name = "Next station"
 
     def _contents(self, survey: Survey, board: Board) -> tuple[tuple[Table, ...], str]:
-        numbers = ("Next", "Loading", "Cargo", "Wait", "Drive", "Distance", "Vacancy")
-        columns = (
-            Column("Next station", 2.1),
-            Column("Line", 3.8),
-            *(Column(each, 0.9 + 0.17 * (len(each) > 5), True) for each in numbers),
-        )
+        widths = {
+            "Next": 0.8,
+            "Loading": 0.95,
+            "Cargo": 0.8,
+            "Wait": 0.95,
+            "Drive": 0.95,
+            "Distance": 1.2,
+            "Vacancy": 1,
+        }
+        numbers = (Column(heading, width, True) for heading, width in widths.items())
+        columns = Column("Next station", 2.45), Column("Line", 4.2), *numbers
         lines = tuple(
             Line(
                 (

@@ -202,6 +202,8 @@ def test_those_in_coaches_that_are_left_behind_do_not_overfill_the_rest(tutorial
     simulator = build_simulator(tutorial)
     simulator.apply(Uncouple(1))
     simulator.apply(SetAutopilot(True))
+    simulator.update(2)
+    assert aboard(simulator) == 64
     run_until(simulator, lambda now: doors(now)[0], step_s=2)
     assert aboard(simulator) <= simulator.query(ReadAboard()).capacity[0] == 64
     assert simulator.query(TakeCensus())["gave_up"] > 20
@@ -278,7 +280,9 @@ def test_a_route_with_no_stations_has_work_for_a_quick_drive(real_content):
 
 def test_wagons_whose_files_have_them_loaded_get_no_heavier(real_content):
     on, off = (real(real_content, "stjlc", path="path51", consist="Coal 50", living_world=way) for way in (True, False))
-    assert 0.85 < on._player.dynamics.mass_kg / off._player.dynamics.mass_kg <= 1 and any(on.query(ReadAboard()).load)
+    assert 0.85 < on._player.dynamics.mass_kg / off._player.dynamics.mass_kg <= 1
+    load = on.query(ReadAboard()).load
+    assert load[Cargo.BULK] == sum(load) > 0
 
 
 def test_engines_alone_that_call_at_stations_are_a_railcar(real_content):
