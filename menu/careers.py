@@ -8,10 +8,10 @@ import subprocess
 from collections.abc import Sequence
 from concurrent.futures import Future
 from pathlib import Path
-from urllib.parse import unquote
 
 from common.careers import USUAL_AIRLINES, Standing, career_file, date_text, list_careers, tidy_name
 from common.errors import UsageError
+from common.warnings_log import collecting
 from common.wording import counted
 from menu.children import RUN, Notice, failure
 from menu.latest import Latest
@@ -76,20 +76,16 @@ class Careers:
 
 
 def route_of(career: Standing, routes: Sequence[Row[Route]]) -> Row[Route] | None:
-    """One that has moved is known by its folder's name."""
-    folder = unquote(career.route, errors="replace")
-    name = folder.replace("\\", "/").rpartition("/")[2].lower()
-    alike = [row for row in routes if Path(row.key).name.lower() == name]
-    return next((row for row in alike if row.key == folder), alike[0] if alike else None)
+    """The one in its own folder, or failing that the most alike."""
+    alike = (row for row in routes if career.is_on(Path(row.key), row.item.name))
+    return max(alike, key=lambda row: (row.key == career.folder, career.is_on(Path(row.key), "")), default=None)
 
 
 def _listed() -> Listing[Standing]:
-    return Listing(
-        [
-            Row(each.name, each.name, dotted(each.route_name, counted(each.drives, "drive")), each)
-            for each in list_careers()
-        ]
-    )
+    with collecting() as log:
+        careers = list_careers()
+    rows = [Row(each.name, each.name, dotted(each.route_name, counted(each.drives, "drive")), each) for each in careers]
+    return Listing(rows, log.lines())
 
 
 def _begin(name: str, route: str, airlines: int) -> Notice | str:

@@ -1,13 +1,14 @@
 """`footplate-run airline`: runs airlines for some years, and tells what they did."""
 
-import itertools
 import json
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from common.careers import LIVERIES
 from common.errors import UsageError
+from common.wording import counted
 from run import chart
 from run.chart import Chart
 from run.report import check_writable
@@ -19,6 +20,7 @@ from simulator.airline.core.market import Market, Railway
 from simulator.airline.core.survey import Survey
 from simulator.airline.core.trials import made_up_market
 from simulator.airline.core.weights import read_weights
+from simulator.airline.outlook import holdings
 from simulator.airline.region import region_of
 from simulator.airline.route_land import land_of, market_of
 from simulator.airline.squares import load_squares
@@ -41,12 +43,13 @@ def run_airline(request: Request, picture: Path | None, as_json: bool) -> None:
     room = Boardroom(survey, market, found(survey.land, companies, request.seed))
     for _ in range(12 * request.years):
         room.run_month()
+    title = f"{title}, after {counted(request.years, 'year')}"
     if as_json:
         print(json.dumps(_fields(room), indent=2))
     else:
-        _tell(f"{title}, after {request.years} years", room)
+        _tell(title, room)
     if picture:
-        _drawn(f"{title}, after {request.years} years", room).save(picture)
+        _drawn(title, room).save(picture)
 
 
 def _place(request: Request) -> tuple[str, Survey, Market]:
@@ -100,25 +103,23 @@ def _tell(title: str, room: Boardroom) -> None:
         }
         for company, carried, value in zip(industry.companies, last.by_air, last.value, strict=True)
     ]
-    print_table(f"\n{title}. The railway carries {last.by_rail:,.0f} a day".lstrip(), rows)
+    print()
+    print_table(f"{title}. The railway carries {last.by_rail:,.0f} a day", rows)
 
 
 def _drawn(title: str, room: Boardroom) -> Chart:
     towns, industry = room.survey.land.towns, room.industry
     town_m = np.array([town.position_m for town in towns])
     drawing = Chart(title, town_m)
-    for company, colour in zip(industry.companies, itertools.cycle(chart.COLOURS)):
-        value = company.value(industry.month)
-        drawing.legend(
-            f"{company.name}: {len(company.airports)} airports, {len(company.planes)} planes, {value:,.0f}", colour
-        )
+    for company, colour in zip(industry.companies, LIVERIES, strict=False):
+        drawing.legend(f"{company.name}: {holdings(company)}, worth {company.value(industry.month):,.0f}", colour)
         for plane in company.planes:
             round_m = [company.airports[town].site.position_m for town in (*plane.orders, plane.orders[0])]
             drawing.line(round_m, colour, 1 + AIRCRAFT[plane.aircraft].seats / 90)
     largest_first = sorted(towns, key=lambda town: -town.population)
     for town in largest_first:
         drawing.dot(town.position_m, chart.DIM, 2 + min(town.population, 4e5) ** 0.5 / 100)
-    for company, colour in zip(industry.companies, itertools.cycle(chart.COLOURS)):
+    for company, colour in zip(industry.companies, LIVERIES, strict=False):
         for airport in company.airports.values():
             drawing.dot(airport.site.position_m, colour, 4 + airport.site.size)
     for town in largest_first:

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from common.careers import MOST_AIRLINES, USUAL_AIRLINES
+from common.errors import UsageError
 from run.ending import reporting
 
 
@@ -31,6 +32,11 @@ def airline(
     """Run the rival airline for some years, or breed its weights."""
     with reporting(message_box=False):
         if evolve or trial:
+            if route is not None or region is not None or picture or airlines > 1:
+                raise UsageError(
+                    "--evolve and --trial fly one airline on regions of their own, "
+                    "so they go with no route, --region, --airlines or --picture."
+                )
             from run.breeding import run_breeding
 
             run_breeding(generations if evolve else 0, trial or 0, years, seed, weights, as_json)

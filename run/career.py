@@ -8,7 +8,7 @@ import json
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 import msgspec
 
@@ -44,10 +44,12 @@ def start_in_career(options: StartOptions, progress: Progress | None) -> Start:
         raise UsageError("A career needs the living world, so it does not go with --no-living-world.")
     file = career_file(name := options.career or "")
     career = read_career(file, Career) if os.path.lexists(file) else None
-    own = where_now(unquote(career.route, errors="surrogatepass"), os.path.isdir) if career else None
-    start = resolve_start(dataclasses.replace(options, route=options.route or own, living_world=True), progress)
-    career = career or _begin(name, start.content, start.route, USUAL_AIRLINES, start.seed)
-    if own and Path(own.replace("\\", "/")).name.lower() != start.content.route.name.lower():
+    route = options.route or (where_now(career.folder, os.path.isdir) if career else None)
+    start = resolve_start(dataclasses.replace(options, route=route, living_world=True), progress)
+    if not career:
+        _begin(name, start.content, start.route, USUAL_AIRLINES, start.seed)
+        career = read_career(file, Career)
+    if not career.is_on(start.content.route, start.route.name):
         raise UsageError(
             f'The career "{career.name}" is on {career.route_name}. Name no route, or begin another career.'
         )
@@ -85,20 +87,23 @@ def run_career(name: str | None, route: str | None, is_new: bool, airlines: int,
             raise UsageError("Give the new career a name.")
         rows = list(map(_row, careers.list_careers()))
         return print(json.dumps(rows, indent=2)) if as_json else print_table(counted(len(rows), "career"), rows)
-    if is_new == os.path.lexists(file := career_file(name)):
-        raise UsageError(
-            f'There is {"already a" if is_new else "no"} career "{name}".' + " --new begins it." * (not is_new)
-        )
+    is_there = os.path.lexists(file := career_file(name))
+    if is_new and (is_there or not _begin(name, *named_route(route), airlines, seed)):
+        raise UsageError(f'There is already a career "{name}".')
+    if not (is_new or is_there):
+        raise UsageError(f'There is no career "{name}". --new begins it.')
     if route is not None and not is_new:
         raise UsageError("A career keeps to its route, so a route goes only with --new.")
-    career = _begin(name, *named_route(route), airlines, seed) if is_new else read_career(file, Career)
+    career = read_career(file, Career)
     return print(json.dumps(_row(career) | msgspec.to_builtins(career.outlook))) if as_json else _tell(career)
 
 
-def _begin(name: str, content: Content, route: Route, airlines: int, seed: int) -> Career:
+def _begin(name: str, content: Content, route: Route, airlines: int, seed: int) -> bool:
+    """False if another copy of the game began one of that name during the survey. That one is kept."""
     career = begin_career(tidy_name(name), os.urandom(8).hex(), _where(content), content, route, airlines, seed)
-    _write(career)
-    return read_career(career_file(name), Career)
+    if is_free := not os.path.lexists(career_file(name)):
+        _write(career)
+    return is_free
 
 
 def _where(content: Content) -> str:
@@ -106,8 +111,10 @@ def _where(content: Content) -> str:
 
 
 def _write(career: Career) -> None:
-    with explaining(file := career_file(career.name)):
-        write_whole(file, msgspec.json.encode(career), durable=True)
+    """Never with what could not be read back."""
+    decode_career(data := msgspec.json.encode(career), Career, file := career_file(career.name))
+    with explaining(file):
+        write_whole(file, data, durable=True)
 
 
 def _row(career: Standing) -> dict[str, object]:
@@ -122,4 +129,5 @@ def _tell(career: Career) -> None:
         for each in (*outlook.airlines, *outlook.others)
     ]
     print_table(f"{career.name}, on {career.route_name}: {date_text(outlook.month)}", rows)
-    print_table("\nThe latest news", [{"when": date_text(n.month), "news": n.text} for n in outlook.news[:_MOST_NEWS]])
+    print()
+    print_table("The latest news", [{"when": date_text(n.month), "news": n.text} for n in outlook.news[:_MOST_NEWS]])

@@ -31,6 +31,8 @@ from simulator.passengers.commands import Shares
 from simulator.scenario import Scenario
 
 OPENING_MONTHS, MONTHS_A_DRIVE = 24, 3
+_FURTHEST_M = 1.5e6
+"""From the grid's corner, which is well beyond any far city."""
 
 
 class Career(Standing, frozen=True, kw_only=True):
@@ -45,11 +47,12 @@ class Career(Standing, frozen=True, kw_only=True):
     """These two are how the railway last performed."""
 
     def __post_init__(self) -> None:
+        Standing.__post_init__(self)
         companies, places = self.industry.companies, len(self.region.places)
         is_whole = (
             0 < len(companies) <= MOST_AIRLINES
             and 0 <= self.industry.seed < 2**63
-            and all(_is_possible(company, self.region) for company in companies)
+            and all(_is_possible(company, self.region, self.industry.month) for company in companies)
             and all(len(each.by_air) == len(each.value) == len(companies) for each in self.industry.months)
             and all(0 <= each.company < len(companies) for each in self.industry.news)
             and all(-1 <= each.station < places for each in self.industry.stations)
@@ -93,12 +96,13 @@ def _months_later(career: Career, content: Content, route: Route, months: int) -
     )
 
 
-def _is_possible(company: Company, region: Region) -> bool:
+def _is_possible(company: Company, region: Region, month: int) -> bool:
     return (
         math.isfinite(company.cash)
         and all(town == each.site.town and _is_in(each.site, region) for town, each in company.airports.items())
         and all(
             0 <= plane.aircraft < len(AIRCRAFT)
+            and 0 <= plane.bought_month <= month
             and len(plane.orders) > 1
             and company.airports.keys() >= set(plane.orders) >= plane.light_loads.keys()
             for plane in company.planes
@@ -111,4 +115,5 @@ def _is_in(site: Site, region: Region) -> bool:
         min(site.squares[2:]) > 0 and Box(*site.squares).gap(Box(0, 0, *region.shape)) < 1
     )
     counts = (site.town, len(region.places)), (site.station + 1, len(region.places) + 1), (site.size, len(SIZES))
-    return bool(is_on_grid) and len(site.accepts) == len(Load) and all(0 <= each < most for each, most in counts)
+    is_near = math.dist(site.position_m, region.origin_m) < _FURTHEST_M
+    return is_on_grid and is_near and len(site.accepts) == len(Load) and all(0 <= each < most for each, most in counts)

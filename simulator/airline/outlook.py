@@ -12,6 +12,7 @@ from simulator.airline.core import siting
 from simulator.airline.core.boardroom import Boardroom
 from simulator.airline.core.catalogue import AIRCRAFT, SIZES
 from simulator.airline.core.land import Box
+from simulator.airline.core.records import Company
 from simulator.airline.core.siting import WORDS, Reason, Verdict
 
 _MOST_NEWS, _MOST_MONTHS, _MOST_TOWNS_RATED = 200, 1200, 12
@@ -26,9 +27,7 @@ def outlook_of(room: Boardroom, airways: Airways) -> Outlook:
     airlines = [
         Carrier(
             company.name,
-            "Wound up"
-            if company.has_failed
-            else f"{counted(len(company.airports), 'airport')}, {counted(len(company.planes), 'plane')}",
+            holdings(company),
             [round(month.by_air[owner]) for month in months],
             [round(month.value[owner], -3) for month in months],
         )
@@ -55,6 +54,11 @@ def outlook_of(room: Boardroom, airways: Airways) -> Outlook:
         list(_routes(airways)),
         list(_ratings(room, judge, on_the_map[:_MOST_TOWNS_RATED])),
     )
+
+
+def holdings(company: Company) -> str:
+    has = f"{counted(len(company.airports), 'airport')}, {counted(len(company.planes), 'plane')}"
+    return "Wound up" if company.has_failed else has
 
 
 def _said(airline: str, verdict: Verdict) -> str:

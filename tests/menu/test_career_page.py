@@ -24,8 +24,10 @@ def player(open_menu, tmp_path):  # noqa: F811
 
 def test_a_career_is_continued_shown_driven_and_left(player):
     shutil.copy(VERSION_1, career_file("Sample"))
+    career_file("Damaged").write_text("{")
     player.choices.careers.read_again()
     player.press("mod_ctrl+k")
+    assert "is damaged" in player.choices.careers.picker.listing.left_out[0]
     assert all(len(player.places_coloured(colour_of(owner))) > 200 for owner in (0, 1)), "each has its lines"
     assert not len(player.places_coloured(theme.GOOD))
     player.click(1180, 665)

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
+from common.careers import LIVERIES
 from run import breeding
 from run.main import app
 from simulator.airline.core.weights import Weights
@@ -25,7 +26,7 @@ def test_a_made_up_region_is_flown_told_and_drawn(tmp_path):
     assert {town for plane in answer["planes"] for town in plane["orders"]} <= {
         each["name"] for each in answer["airports"]
     }
-    assert (255, 184, 48) in {colour for _, colour in Image.open(tmp_path / "air.png").getcolors(100_000)}
+    assert set(LIVERIES[:2]) <= {colour for _, colour in Image.open(tmp_path / "air.png").getcolors(100_000)}
 
 
 def test_weights_from_a_file_are_used_and_wrong_ones_named(tmp_path):

@@ -1,6 +1,8 @@
 """Careers through the command line: their files, their saves, the months between drives, and their flights in play."""
 
+import dataclasses
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -11,7 +13,7 @@ from typer.testing import CliRunner
 
 from common.careers import career_file, careers_folder, list_careers, read_career
 from run.main import app
-from run.saving import end_career_drive, open_start
+from run.saving import end_career_drive, open_start, start_recording
 from run.simulation import build_simulator
 from run.start import StartOptions, named_route
 from simulator.airline.career import Career, after_drive
@@ -42,6 +44,11 @@ def run(*arguments, status=0):
     return json.loads(result.stdout) if "--json" in arguments else " ".join(result.output.split())
 
 
+def end_drive(start):
+    """As if it had lasted long enough to count."""
+    end_career_drive(dataclasses.replace(start, clock_s=start.clock_s - 600), build_simulator(start))
+
+
 def test_a_career_is_begun_two_years_in_and_listed():
     begun = run("career", "--new", " CON/../Żółw?  1", "lakes", "--airlines", 3, "--json")
     assert (begun["month"], len(begun["airlines"]), begun["route"]) == (24, 3, "Lakes Line")
@@ -61,6 +68,8 @@ def test_a_career_is_begun_two_years_in_and_listed():
         (("simulate", "VALE", "--career", "Sample"), "is on Lakes Line"),
         (("simulate", "--career", "Sample", "--no-living-world"), "needs the living world"),
         (("airline", "VALE", "--region", 1), "not both"),
+        (("airline", "VALE", "--evolve"), "regions of their own"),
+        (("airline", "--trial", 2, "--picture", "air.png"), "regions of their own"),
     ],
 )
 def test_wrong_usage_is_explained(arguments, message):
@@ -74,6 +83,9 @@ def test_wrong_usage_is_explained(arguments, message):
         ('"orders":[', '"orders":[77,', "airlines are impossible"),
         ('"hops":[[', '"hops":[[99', "flights are impossible"),
         ('"industry"', "", "damaged"),
+        ('"bought_month":', '"bought_month":99999', "airlines are impossible"),
+        ('"route":"', '"route":"%FF', "damaged"),
+        ('"outlook":{"month":24,"airlines"', '"outlook":{"month":24,"lost"', "airports are impossible"),
     ],
 )
 def test_a_file_that_cannot_be_used_is_named_and_left_alone(sample, old, new, message):
@@ -82,18 +94,52 @@ def test_a_file_that_cannot_be_used_is_named_and_left_alone(sample, old, new, me
     assert sample.read_text() == text
 
 
-def test_a_save_resumes_and_replays_exactly_and_moves_its_career_on_once(sample, tmp_path):
+def test_files_that_cannot_be_played_are_warned_of_and_any_name_fits_a_file(sample, log):
+    career_file("Newer").write_text(sample.read_text().replace('"version":1', '"version":2'))
+    shutil.copy(sample, careers_folder() / "Career sample (2).json")
+    career_file("🚂" * 24).write_bytes(sample.read_bytes().replace(b'"Sample"', f'"{"🚂" * 24}"'.encode()))
+    assert {each.name for each in list_careers()} == {"Sample", "🚂" * 24}
+    newer, misnamed = sorted(log.lines())
+    assert "newer version" in newer and "must be named" in misnamed
+
+
+def test_a_copy_is_a_career_of_its_own_and_follows_a_renamed_route(sample, demo_content, tmp_path):
+    shutil.copy(sample, career_file("Backup"))
+    route = shutil.copytree(demo_content / "ROUTES" / "LAKES", tmp_path / "ROUTES" / "Renamed")
+    end_drive(open_start(StartOptions(str(route), career="Backup", activity="1_morning")))
+    assert {each.name: each.drives for each in list_careers()} == {"backup": 1, "Sample": 0}
+    assert read_career(career_file("Backup"), Career).folder == str(route)
+
+
+def test_months_that_could_not_be_read_back_are_not_written(sample, capsys):
+    sample.write_text(text := re.sub(r'"cash":[^,]*', '"cash":1e300', sample.read_text()))
+    end_drive(open_start(StartOptions(career="Sample", activity="1_morning")))
+    assert "stays as it was" in capsys.readouterr().out and sample.read_text() == text
+
+
+def test_of_two_copies_that_begin_one_career_the_first_is_kept(monkeypatch):
+    def overtaken(*_):
+        return read_career(Path(shutil.copy(VERSION_1, career_file("Twin"))), Career)
+
+    monkeypatch.setattr("run.career.begin_career", overtaken)
+    assert "already a career" in run("career", "--new", "Twin", "LAKES", status=2)
+    assert career_file("Twin").read_bytes() == VERSION_1.read_bytes()
+
+
+def test_a_save_resumes_and_replays_exactly_and_moves_its_career_on_once(sample, tmp_path, monkeypatch):
+    monkeypatch.setattr("run.career.SHORTEST_DRIVE_S", 120)
+
     def state(*arguments):
         said = run("simulate", *arguments, "--report", tmp_path / "report.json")
         return json.loads((tmp_path / "report.json").read_text())["state_hash"], said
 
     half, whole = tmp_path / "half.fpsave", tmp_path / "whole.fpsave"
-    assert "no time passes" in state(*LAKES, "--seconds", 120, "--save", half)[1]
+    assert "no time passes" in state(*LAKES, "--seconds", 60, "--save", half)[1]
     assert sample.read_bytes() == VERSION_1.read_bytes()
-    unbroken, said = state(*LAKES, "--seconds", 420, "--save", whole)
+    unbroken, said = state(*LAKES, "--seconds", 150, "--save", whole)
     assert "it is now April, year 3" in said and list_careers()[0].drives == 1
     moved_on = sample.read_bytes()
-    resumed, said = state("--resume", half, "--seconds", 300)
+    resumed, said = state("--resume", half, "--seconds", 90)
     assert resumed == unbroken and "has moved on" in said and sample.read_bytes() == moved_on
     sample.unlink()
     assert state("--replay", whole)[0] == unbroken and not sample.exists()
@@ -113,8 +159,9 @@ def test_a_late_drive_costs_the_career_custom_and_gives_passengers_to_other_ways
     assert prompt.time_factor == 1 and late.time_factor > 1.3
     assert min(late.custom.values()) < min([1, *prompt.custom.values()]) - 0.05
     assert late.industry.months[-1].by_rail < 0.95 * prompt.industry.months[-1].by_rail
-    next_start = open_start(StartOptions(career="Sample"))
-    assert next_start.career.custom == late.custom
+    simulator = build_simulator(start := open_start(StartOptions(career="Sample", activity="1_morning")))
+    start_recording(start, simulator)
+    assert simulator.query(TakeCustom()).keys() == {name for name, share in late.custom.items() if share < 1}
 
 
 def test_more_want_to_fly_when_the_railway_is_slow_or_full(sample):
@@ -139,6 +186,8 @@ def test_people_go_by_train_to_the_airport_and_fly_under_the_aircraft_modifier(m
         rode.update(travellers.aboard[0]["number"].tolist())
         flights = (aboard for trip, aboard in travellers.aboard.items() if network.trips[trip].is_aircraft)
         flew.update(number for aboard in flights for number in aboard["number"].tolist())
+        if len(rode & flew) >= 3:
+            break
     assert len(rode & flew) >= 3
     assert min(simulator.query(TakeCustom()).values(), default=1) > 0.98, "a full plane is not the railway's fault"
 

@@ -40,9 +40,9 @@ def plane_lights(plan: AircraftPlan) -> Records:
     """In its own frame."""
     (x_m, y_m, z_m), belly_m = plan.wing_tip_m, plan.axis_m - plan.radius_m
     lamps = [
-        (-x_m, y_m, z_m, _RED, 0.25),
-        (x_m, y_m, z_m, _GREEN, 0.25),
-        (0, plan.axis_m + 1, -plan.length_m / 2, _WHITE, 0.2),
+        (-x_m, y_m, z_m, _RED, 0.45),
+        (x_m, y_m, z_m, _GREEN, 0.45),
+        (0, plan.axis_m + 1, -plan.length_m / 2, _WHITE, 0.35),
     ]
     lamps += [(0, belly_m, 0.42 * plan.length_m, _WHITE, 1.0), (0, belly_m - 0.1, 2, _RED, 0.5)]
     return _glows(lamps + [(way * x_m, y_m, z_m - 0.6, (1.0, 1.0, 1.0), 0.7) for way in (-1, 1)])
