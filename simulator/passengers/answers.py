@@ -170,7 +170,7 @@ def _track(world: LivingWorld) -> list[F64]:
 
 def _performance(world: LivingWorld) -> tuple[float, float] | None:
     network, ledger, accounts = world.network, world.conductor.ledger, world.travellers.accounts
-    carried, left = ledger.delivered[Cargo.PASSENGERS], ledger.no_room + ledger.let_down
+    carried, left = ledger.delivered[Cargo.PASSENGERS], ledger.no_room + ledger.let_down + ledger.abandoned
     if not carried + left:
         return None
     visits = np.flatnonzero(network.trip[:-1] == (world.driven or 0))

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from common.arrays import Records
 from common.clock import clock_text
 from common.wording import counted
 from simulator.keeping import Kept
 from simulator.messages import Messages
 from simulator.passengers.core import views
 from simulator.passengers.core.network import Cargo
-from simulator.passengers.core.people import NOBODY, load_in
+from simulator.passengers.core.people import NOBODY
 from simulator.passengers.core.travellers import LATE_S, Travellers
 from simulator.passengers.core.views import Connection
 from simulator.passengers.doors import Stand
@@ -47,10 +46,14 @@ class Conductor:
                 self._messages.say(f"{counted(each.people, 'passenger')} missed their connection: {self._name(each)}")
             self.look_ahead(trip)
 
-    def note_call(self, stand: Stand, off: Records, on: Records, fares: int) -> None:
+    def note_abandoned(self, people: int) -> None:
+        if people:
+            self.ledger.abandoned += people
+            self._messages.say(f"You have left {counted(people, 'passenger')} in uncoupled coaches")
+
+    def note_call(self, stand: Stand, unloaded: list[int], loaded: list[int], fares: int) -> None:
         network, ledger, visit = self._network, self.ledger, stand.visit
         trip = int(network.trip[visit])
-        unloaded, loaded = (load_in(each).tolist() for each in (off, on))
         ledger.delivered = [before + count for before, count in zip(ledger.delivered, unloaded, strict=True)]
         ledger.fares += fares
         if network.trips[trip].is_timed and (late_s := stand.since_s - float(network.arrival_s[visit])) > LATE_S:

@@ -23,10 +23,12 @@ class Ledger(msgspec.Struct):
     let_down: int = 0
     """Left on the platform by a stop that was missed, or carried past it."""
     no_room: int = 0
+    abandoned: int = 0
+    """Left in coaches that were uncoupled."""
 
     def marks(self) -> list[Mark]:
         carried, marks = self.delivered[Cargo.PASSENGERS], []
-        if carried or self.let_down:
+        if carried + (failed := self.let_down + self.abandoned):
             mean_min = self.late_s / 60 / max(self.late, 1)
             facts = (
                 (True, f"{carried:,} carried"),
@@ -35,9 +37,10 @@ class Ledger(msgspec.Struct):
                 (self.made, f"{counted(self.made, 'connection')} made"),
                 (self.made or self.missed, f"{self.missed:,} missed" if self.made else _missed(self.missed)),
                 (self.let_down, f"{self.let_down:,} let down by a missed stop"),
+                (self.abandoned, f"{self.abandoned:,} left in uncoupled coaches"),
                 (self.no_room, f"no room for {self.no_room:,}"),
             )
-            upset = (max(self.late, self.missed) + self.let_down) / (carried + self.let_down)
+            upset = (max(self.late, self.missed) + failed) / (carried + failed)
             text = ", ".join(text for applies, text in facts if applies)
             marks.append(Mark("Passengers", max(round(100 * (1 - upset)), 0), text))
         if any(self.delivered[Cargo.MAIL :]):

@@ -22,7 +22,7 @@ from simulator.passengers.conductor import Conductor
 from simulator.passengers.core.day import AsBooked
 from simulator.passengers.core.demand import EARLIEST_S
 from simulator.passengers.core.network import Cargo
-from simulator.passengers.core.people import CARGO_OF, NOBODY
+from simulator.passengers.core.people import CARGO_OF, load_in
 from simulator.passengers.core.rules import Rules
 from simulator.passengers.core.travellers import Travellers
 from simulator.passengers.doors import Stand
@@ -183,16 +183,16 @@ class LivingWorld:
 
     def _exchange(self, trip: int, stand: Stand, clock_s: float) -> None:
         travellers, diagram, is_driven = self.travellers, self.plan.diagrams[trip], trip == self.driven
-        before, fares = travellers.aboard.get(trip, NOBODY), travellers.accounts.fares[trip]
+        accounts = travellers.accounts
+        before, gave_up, fares = travellers.load_of(trip), list(accounts.gave_up), accounts.fares[trip]
         exchange = travellers.arrive(stand.visit, clock_s)
         stand.opened_s, stand.ready_s, stand.alighted = clock_s, clock_s + exchange.dwell_s, exchange.alighted
         newcomers = self._take_on(trip, stand, exchange.loaded, clock_s)
         if is_driven:
-            taken = travellers.accounts.fares[trip] - fares
-            off = before.compress(~np.isin(before["number"], travellers.aboard[trip]["number"]))
-            self.conductor.note_call(
-                stand, off.compress(off["alights"] <= self.network.call[stand.visit]), newcomers, taken
-            )
+            loaded, abandoned = load_in(newcomers), np.subtract(accounts.gave_up, gave_up)
+            unloaded = before - abandoned + loaded - travellers.load_of(trip)
+            self.conductor.note_abandoned(int(abandoned[Cargo.PASSENGERS]))
+            self.conductor.note_call(stand, unloaded.tolist(), loaded.tolist(), accounts.fares[trip] - fares)
         if self._is_past:
             stand.ready_s = clock_s
             return

@@ -80,10 +80,9 @@ class MapTab(Tab):
             Marks(trains_m[1:], (), theme.GOOD, 3),
             Marks(position_m[others], (), theme.DIM, 2.5),
         )
-        shown_m, rails_m = position_m[[*served, chosen]], self._track_bounds_m
-        is_on_route = ((shown_m >= rails_m[0]) & (shown_m <= rails_m[1])).all(axis=1)
-        is_on_route[-1] = True
-        return Chart(strokes, marks, shown_m[is_on_route], position_m[order])
+        low_m, high_m = self._track_bounds_m
+        on_route = [each for each in served if ((low_m <= position_m[each]) & (position_m[each] <= high_m)).all()]
+        return Chart(strokes, marks, position_m[[*on_route, chosen]], position_m[order])
 
 
 def _links(survey: Survey, which: Bools) -> Lines:

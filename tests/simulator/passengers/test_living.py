@@ -200,13 +200,16 @@ def test_the_computers_trains_open_their_doors_and_are_slowed_and_held_by_their_
 
 def test_those_in_coaches_that_are_left_behind_do_not_overfill_the_rest(tutorial):
     simulator = build_simulator(tutorial)
+    left = aboard(simulator) - 64
     simulator.apply(Uncouple(1))
     simulator.apply(SetAutopilot(True))
     simulator.update(2)
     assert aboard(simulator) == 64
     run_until(simulator, lambda now: doors(now)[0], step_s=2)
     assert aboard(simulator) <= simulator.query(ReadAboard()).capacity[0] == 64
-    assert simulator.query(TakeCensus())["gave_up"] > 20
+    assert simulator.query(TakeCensus())["gave_up"] >= left > 20
+    mark = marks(simulator)["Passengers"]
+    assert f"{left} left in uncoupled coaches" in mark.text and mark.score < 50 and int(mark.text.split()[0]) <= 64
 
 
 def test_settings_are_replayed_and_no_frame_rate_changes_anything(tutorial):
