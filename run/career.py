@@ -45,7 +45,13 @@ def start_in_career(options: StartOptions, progress: Progress | None) -> Start:
     file = career_file(name := options.career or "")
     career = read_career(file, Career) if os.path.lexists(file) else None
     route = options.route or (where_now(career.folder, os.path.isdir) if career else None)
-    start = resolve_start(dataclasses.replace(options, route=route, living_world=True), progress)
+    try:
+        start = resolve_start(dataclasses.replace(options, route=route, living_world=True), progress)
+    except UsageError as error:
+        if options.route or not career or route == career.folder:
+            raise
+        moved = f'The route of the career "{career.name}" is no longer at {career.folder}. Name its new folder.'
+        raise UsageError(f"{error}\n{moved}") from error
     if not career:
         _begin(name, start.content, start.route, USUAL_AIRLINES, start.seed)
         career = read_career(file, Career)

@@ -17,6 +17,7 @@ from run.saving import end_career_drive, open_start, start_recording
 from run.simulation import build_simulator
 from run.start import StartOptions, named_route
 from simulator.airline.career import Career, after_drive
+from simulator.airline.core.catalogue import AIRCRAFT
 from simulator.airline.core.market import Railway
 from simulator.airline.core.weights import Weights
 from simulator.commands import SetAutopilot
@@ -109,6 +110,8 @@ def test_a_copy_is_a_career_of_its_own_and_follows_a_renamed_route(sample, demo_
     end_drive(open_start(StartOptions(str(route), career="Backup", activity="1_morning")))
     assert {each.name: each.drives for each in list_careers()} == {"backup": 1, "Sample": 0}
     assert read_career(career_file("Backup"), Career).folder == str(route)
+    route.rename(route.with_name("Moved"))
+    assert "no longer at" in run("simulate", "--career", "Backup", status=2)
 
 
 def test_months_that_could_not_be_read_back_are_not_written(sample, capsys):
@@ -176,12 +179,14 @@ def test_more_want_to_fly_when_the_railway_is_slow_or_full(sample):
 
 
 def test_people_go_by_train_to_the_airport_and_fly_under_the_aircraft_modifier(monkeypatch):
+    """The planes are given room for all, or those who live by the airport fill them for hours."""
+    monkeypatch.setattr("simulator.airline.in_play.AIRCRAFT", [each._replace(seats=400) for each in AIRCRAFT])
     monkeypatch.setattr("simulator.airline.career.read_weights", Weights)
     start = open_start(StartOptions("VALE", career="Vale", origin="Thornleigh", destination="Kingsminster"))
     simulator, rode, flew = build_simulator(start), set(), set()
     simulator.apply(SetAutopilot(True))
     travellers, network = simulator._world.travellers, start.scenario.world.network
-    for _ in range(100):
+    for _ in range(180):
         simulator.update(60)
         rode.update(travellers.aboard[0]["number"].tolist())
         flights = (aboard for trip, aboard in travellers.aboard.items() if network.trips[trip].is_aircraft)
@@ -189,13 +194,22 @@ def test_people_go_by_train_to_the_airport_and_fly_under_the_aircraft_modifier(m
         if len(rode & flew) >= 3:
             break
     assert len(rode & flew) >= 3
-    assert min(simulator.query(TakeCustom()).values(), default=1) > 0.98, "a full plane is not the railway's fault"
 
     flight = next(trip for trip in network.trips if trip.is_aircraft)
     usual, doubled = (Atlas(network, Rules(aircraft_percent=each), 0).table(Kind.TIME).costs for each in (100, 200))
     assert (doubled.ride - usual.ride)[network.first_call[network.lines.index(flight)] + 1] == pytest.approx(
         flight.arrival_s[1] - flight.departure_s[0], abs=600
     )
+
+
+def test_a_full_plane_is_not_the_railways_fault(monkeypatch):
+    monkeypatch.setattr("simulator.airline.in_play.AIRCRAFT", [each._replace(seats=1) for each in AIRCRAFT])
+    simulator = build_simulator(start := open_start(StartOptions(career="Sample", activity="1_morning")))
+    simulator.apply(SetAutopilot(True))
+    simulator.update(1500)
+    aboard, trips = simulator._world.travellers.aboard, start.scenario.world.network.trips
+    assert any(trips[trip].is_aircraft and len(people) == 1 for trip, people in aboard.items())
+    assert min(simulator.query(TakeCustom()).values(), default=1) > 0.98
 
 
 def test_a_drive_in_a_career_surveys_and_sites_nothing(monkeypatch):
