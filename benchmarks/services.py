@@ -1,5 +1,6 @@
 """Planning six trains on Roztocze, and what the planned day earns in the simulator against a greedy plan's."""
 
+import math
 import subprocess
 import sys
 import tempfile
@@ -33,7 +34,7 @@ _ORDERS = {
     "two homes": Order(_SIX, ("Izbica", "Dlugi Kat")),
     "three kinds of train": Order(_MIXED, ("Krasnystaw Fabr", "Izbica", "Zawada", "Zwierzyniec", "Susiec")),
 }
-_SEEDS = (1, 2)
+_SEEDS, _LATEST_MIN = (1, 2), 5
 
 
 def measure(content: Path, unit_s: float) -> list[Result]:
@@ -56,17 +57,18 @@ def measure(content: Path, unit_s: float) -> list[Result]:
     return results
 
 
-def fares_of_day(planner: RoutePlanner, order: Order, searches: Sequence[Search], seed: int) -> int:
-    """In coins, by running its exported timetable. A day in which a train does not finish is no result."""
+def fares_of_day(planner: RoutePlanner, order: Order, searches: Sequence[Search], seed: int, slots: int = 0) -> int:
+    """In coins, by running its exported timetable, or so many slots of it. All its trains must finish."""
     day = planner.plan(order, searches)
     with tempfile.TemporaryDirectory() as folder:
         file = export(planner, day, day_plan(planner, day), Path(folder))
         start = resolve_start(StartOptions(str(planner.supplies.content.route), timetable=str(file), seed=seed))
         simulator = Simulator(start.scenario)
     simulator.apply(SetAutopilot(True))
-    while not (tally := simulator.query(TakeTally())).is_over:
+    minutes = slots * day.slots.minutes + _LATEST_MIN if slots else math.inf
+    while not (tally := simulator.query(TakeTally())).is_over and (minutes := minutes - 1) >= 0:
         simulator.update(60.0)
-    takings, trains = simulator.query(TakeTakings()), len(day.services) * len(day.slots.starts_s)
+    takings, trains = simulator.query(TakeTakings()), len(day.services) * (slots or len(day.slots.starts_s))
     if not takings or tally.finished != trains or tally.stuck or simulator.query(TakeStock()).collisions:
         raise RuntimeError(f"the day went wrong: {tally}")
     return takings.earned

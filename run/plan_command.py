@@ -74,6 +74,9 @@ def plan(
             plan_route(sources[0], order, seconds=seconds, picture=picture, as_json=as_json, follow=follow)
         elif trains or home or close or export or slot is not None:
             raise UsageError("--trains, --home, --close, --slot and --export are for one route, named before them.")
+        elif sources and not all(map(_is_board, sources)):
+            odd = next(source for source in sources if not _is_board(source))
+            raise UsageError(f'"{odd}" is not a board\'s file. Name any number of boards, or one route.')
         else:
             from run.plan_boards import plan_boards
 

@@ -20,7 +20,6 @@ from demo.install import demo_folder
 from msts import catalog
 from msts.content import Content
 from msts.route import load_route
-from run.plan_route_picture import draw_plan
 from run.report import check_writable, explaining
 from simulator.planner.route.export import check_folder, export
 from simulator.planner.route.planner import RoutePlanner
@@ -43,6 +42,8 @@ def plan_route(
         return _follow(planner)
     plan = _planned(planner, order, started_s, seconds)
     if picture:
+        from run.plan_route_picture import draw_plan
+
         draw_plan(plan, picture)
     return _print_json(plan) if as_json else _print(plan, content, metric=planner.supplies.route.metric)
 

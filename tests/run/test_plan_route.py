@@ -45,6 +45,7 @@ def test_lists_may_be_given_in_a_row_or_one_by_one(run):
         assert plan["order"]["trains"] == [DIESEL, "footplate_goods"]
         assert plan["order"]["homes"] == ["Aldermere", "Kirkfell"]
     assert "named before them" in run("plan", "--trains", DIESEL, "LAKES", status=2)
+    assert "or one route" in run("plan", "LAKES", "VALE", status=2)
 
 
 def test_it_prints_and_draws_each_service(run, tmp_path):

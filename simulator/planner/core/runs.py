@@ -79,7 +79,7 @@ class RunFinder:
         if prices is not self._prices:
             self._set_prices(prices)
         self.budget.spend(self._track.size + _STEPS_PER_CALL)
-        is_closed = (self._track & closed).any(axis=1)
+        is_closed = np.asarray((self._track & closed).any(axis=1))
         is_closed[kind.barred] = True
         return np.where(is_closed, HOPELESS, kind.values[self.network.darts.head] - self._tolls)
 

@@ -19,19 +19,17 @@ from msts import catalog
 from msts.content import Content
 from msts.route import Route
 from simulator.activity.supplies import Supplies
-from simulator.passengers.core.day import FIRST_COMERS_S, run_as_booked
-from simulator.passengers.core.network import Network, Trip
-from simulator.passengers.core.rules import Rules
-from simulator.passengers.core.travellers import Travellers
+from simulator.passengers.core.network import Stations
 from simulator.passengers.gazetteer import load_gazetteer
 from simulator.passengers.overrides import read_overrides
 from simulator.passengers.towns import stations_of
 from simulator.passengers.trips import with_demand
 from simulator.planner.core.company import Plan, Run
 from simulator.planner.route.fleet import Stock
+from simulator.planner.route.forecast import Forecast, richest
 from simulator.planner.route.hops import Hops
 from simulator.planner.route.lines import Line, Lines
-from simulator.planner.route.market import FARE_PER_KM, Market
+from simulator.planner.route.market import Market
 from simulator.planner.route.rota import Service, in_turn, services_of
 from simulator.planner.route.searches import Search, usual_searches
 from simulator.planner.route.slots import Slots
@@ -92,21 +90,22 @@ class RoutePlanner:
         self.lines.set_up(closed, shares_double_track=slots.has_room_for_two)
         market = Market(self.stations, self.lines, closed)
         company = market.company(fleet, homes or self.halts, slots, demand)
+        plans = [search(self.lines.coarse, company) for search in searches or usual_searches()]
+        stations = with_demand(self.stations, demand)
+        rivals = {Forecast(stations, *rota): p for p in plans if p.runs for rota in self._rotas(p, fleet, slots)}
+        plan, services, fares = plans[0], list[Service](), list[list[int]]()
+        if rivals:
+            best = richest(list(rivals))
+            plan, services, slots, fares = rivals[best], list(best.services), best.slots, best.fares
         order = msgspec.structs.replace(
             order,
             trains=tuple(stock.consist for stock in fleet),
+            homes=tuple(self.stations.names[halt] for halt in homes or self._homes_for(plan, stations)),
             closed=tuple(map(self.line_name, closed)),
+            slot_min=slots.minutes,
         )
-        plans = [search(self.lines.coarse, company) for search in searches or usual_searches()]
         steep = {stock.consist: lines for stock in dict.fromkeys(fleet) if (lines := market.too_steep(stock))}
-        days = []
-        for plan in plans:
-            names = tuple(self.stations.names[halt] for halt in homes or self._homes_for(plan, demand))
-            for services, timed in self._rotas(plan, fleet, slots):
-                made = msgspec.structs.replace(order, homes=names, slot_min=timed.minutes)
-                fares = self._forecast(services, timed, demand)
-                days.append(Day(made, plan, plans[0], list(services), timed, demand, fares, steep))
-        return max(days, key=lambda day: day.earnings)
+        return Day(order, plan, plans[0], services, slots, demand, fares, steep)
 
     def _rotas(self, plan: Plan, fleet: Sequence[Stock], slots: Slots) -> Iterator[tuple[Sequence[Service], Slots]]:
         services = services_of(list(self._from_the_north(plan.runs, fleet)), fleet, self.lines)
@@ -154,25 +153,11 @@ class RoutePlanner:
         count = min(max(round(sum(self._lines_min(stock)) / _MINUTES_A_TRAIN), fewest), most, len(self.lines.by_line))
         return [stock] * count
 
-    def _homes_for(self, plan: Plan, demand: list[float]) -> list[int]:
+    def _homes_for(self, plan: Plan, stations: Stations) -> list[int]:
         """The busiest halt of each run, or with no runs that of the route."""
-        sizes, spots = with_demand(self.stations, demand).supply_per_day.sum(axis=0).tolist(), self.lines.hops.spots
+        sizes, spots = stations.supply_per_day.sum(axis=0).tolist(), self.lines.hops.spots
         runs = [[spots[int(stop)].halt for stop in run.stops] for run in plan.runs] or [self.halts]
         return sorted({max(halts, key=sizes.__getitem__) for halts in runs}, key=lambda halt: (-sizes[halt], halt))
-
-    def _forecast(self, services: Sequence[Service], slots: Slots, demand: list[float]) -> list[list[int]]:
-        trips = []
-        for service in services:
-            for slot, start_s in enumerate(slots.starts_s):
-                way, capacity = service.ways[slot % 2], tuple(service.stock.capacity.tolist())
-                arrival_s, departure_s = zip(*way.times_s(start_s), strict=True)
-                trips.append(Trip("", way.halts, arrival_s, departure_s, capacity, fare_per_km=FARE_PER_KM))
-        if not trips:
-            return []
-        network = Network(with_demand(self.stations, demand), trips)
-        run_as_booked(travellers := Travellers(network, Rules(), slots.starts_s[0] - FIRST_COMERS_S))
-        fares: list[list[int]] = np.reshape(travellers.accounts.fares, (len(services), -1)).tolist()
-        return fares
 
 
 def _undashed(name: str) -> str:

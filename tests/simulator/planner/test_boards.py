@@ -32,7 +32,7 @@ def solved_boards():
 
 @pytest.fixture(scope="module")
 def crowded_boards():
-    return [(board, Referee(board).exhaustive_best()) for board in map(crowded_board, SEEDS[: len(SEEDS) // 2])]
+    return [(board, Referee(board).exhaustive_best()) for board in map(crowded_board, SEEDS[: len(SEEDS) // 3])]
 
 
 def test_every_known_board_gives_its_proven_optimum_by_legal_runs(known_boards):

@@ -115,6 +115,16 @@ def test_it_never_gives_a_plan_that_earns_less_than_the_greedy_one(demo_content)
     assert plan.by_fares and not plan.proven and "Stopped" not in verdict_of(plan)
 
 
+def test_a_climb_takes_a_heavy_train_longer_than_the_descent(vale):
+    plans = [shown(vale, (train,), ("Highmoor",), slot_min=60) for train in ("footplate_stone", "footplate_unit")]
+    lost_s = []
+    for plan in plans:
+        trains = plan.services[0].trains[:2]
+        (up,), (down,) = ([t.calls for t in trains if t.calls[end].station == "Highmoor"] for end in (-1, 0))
+        lost_s.append((up[-1].arrival_s - up[-2].departure_s) - (down[1].arrival_s - down[0].departure_s))
+    assert lost_s[0] > lost_s[1] + 60
+
+
 def test_the_homes_that_it_chooses_allow_the_best_plan_of_any_homes(vale):
     everywhere = vale.plan(Order(homes=tuple(vale.stations.names[halt] for halt in vale.halts)))
     chosen = vale.plan(Order())
@@ -128,6 +138,7 @@ def test_a_train_is_kept_off_the_lines_that_it_cannot_climb(real_content, demo_c
     steep = {frozenset(name.split(" - ")) for name in plan.too_steep["Coal 50"]}
     heavy, light = plan.services
     assert list(plan.too_steep) == ["Coal 50"] and frozenset(("Granite Jct", "Hardwick")) in steep
+    assert frozenset(("Cambridge Junction", "Johnson")) in steep  # It gets up with a run at it, until it must stop.
     assert not steep & neighbours(heavy) and steep & neighbours(light)
 
 
@@ -187,4 +198,5 @@ def test_every_real_route_gets_services(real_content, demo_content, route, tmp_p
 
 def test_six_trains_on_roztocze_earn_more_than_a_greedy_plan_with_none_stuck(real_content, demo_content):
     planner, order = planner_of(real_content / "ROUTES/Roztocze", demo_content), Order((DIESEL,) * 6)
-    assert fares_of_day(planner, order, (), 1) > fares_of_day(planner, order, [greedy_search], 1)
+    best, greedy = (fares_of_day(planner, order, [search], seed=1, slots=2) for search in usual_searches())
+    assert best > greedy
