@@ -113,7 +113,7 @@ def verdict_of(plan: DayPlan) -> str:
     if plan.proven:
         return "Proven best by the stations' values"
     if plan.by_fares:
-        return "Earns more than the best plan found by the stations' values"
+        return "Beats the plan of most value in fares"
     return f"Stopped early, with at least {100 * plan.revenue // plan.bound}% of the best value"
 
 
