@@ -9,9 +9,11 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 import msgspec
+import numba
 import numpy as np
 
 from common.arrays import F64, I32, I64, Bools, Records
+from common.kernels import array_type, entry_kernel
 from simulator.passengers.core.atlas import Table
 from simulator.passengers.core.costs import NEVER, POINT
 from simulator.passengers.core.network import Cargo, Network
@@ -31,6 +33,9 @@ class Why(IntEnum):
     FULL = 3
     TAKES_IT = 4
     RAN_THROUGH = 5
+
+
+_VERDICTS = Why.TAKES_IT.value, Why.BETTER_DUE.value, Why.WRONG_WAY.value
 
 
 class Prospect(NamedTuple):
@@ -117,17 +122,46 @@ def _link(cargo: Any, here: int, station: Any) -> Any:
     return (cargo << 32) + (here << 16) + station
 
 
-def choose(table: Table, offer: Offer, here: int, destinations: I64, margin: I64) -> tuple[I64, I64]:
-    """For each destination, a `Why`, and which of the offer's stops is or would be the place to get off."""
-    routes = table.routes
-    waiting = routes.boarding[here].take(destinations).astype(np.int64)
-    onward, left = (each.take(offer.stations, 0).take(destinations, 1) for each in (routes.alighting, routes.starting))
-    most = np.minimum(waiting * table.basis.rules.additional_percent // 100, NEVER - 1)
-    on_route = (onward + offer.usual[:, None] <= most) & (left < waiting)
-    is_worse = offer.cost > offer.best + POINT * margin
-    rank = np.where(on_route, onward + (offer.cost + _WORSE * is_worse)[:, None], 2 * _WORSE)[::-1]
-    verdicts = np.array([Why.TAKES_IT, Why.BETTER_DUE, Why.WRONG_WAY])
-    return verdicts[rank.min(axis=0) // _WORSE], len(rank) - 1 - rank.argmin(axis=0)  # Of equals, the furthest stop.
+def choose(table: Table, offer: Offer, here: int, margin: I64, wanted: I64, why: I64, alights: I64) -> None:
+    """For each traveller, fills in a `Why`, and the call that is or would be his place to get off.
+
+    `wanted` holds their destinations, and -1 for those of another kind, who are left as they are.
+    """
+    routes, ranks = table.routes, offer.cost + _WORSE * (offer.cost > offer.best + POINT * margin)
+    stops = np.array([offer.calls, offer.stations, offer.usual, ranks])
+    percent = table.basis.rules.additional_percent
+    _choose(routes.boarding[here], routes.starting, routes.alighting, stops, percent, wanted, why, alights)
+
+
+_TABLE, _ROW = array_type(np.dtype(np.int32), 2), array_type(np.dtype(np.int64))
+
+
+@entry_kernel(
+    (array_type(np.dtype(np.int32)), _TABLE, _TABLE, array_type(np.dtype(np.int64), 2), numba.int64, _ROW, _ROW, _ROW)
+)
+def _choose(
+    waiting: I32, starting: I32, alighting: I32, stops: I64, percent: int, wanted: I64, why: I64, alights: I64
+) -> None:
+    first_for = np.zeros(len(waiting), np.int64)  # Counting from 1, whose answer the others copy.
+    for person in range(len(wanted)):
+        destination = wanted[person]
+        if destination < 0:
+            continue
+        earlier = first_for[destination] - 1
+        if earlier >= 0:
+            why[person] = why[earlier]
+            alights[person] = alights[earlier]
+            continue
+        first_for[destination], least = person + 1, 2 * _WORSE
+        most = min(waiting[destination] * percent // 100, NEVER - 1)
+        for stop in range(stops.shape[1]):
+            onward = alighting[stops[1, stop], destination]
+            is_on_route = (
+                onward + stops[2, stop] <= most and starting[stops[1, stop], destination] < waiting[destination]
+            )
+            if is_on_route and onward + stops[3, stop] <= least:  # Of equals, the furthest stop.
+                least, alights[person] = onward + stops[3, stop], stops[0, stop]
+        why[person] = _VERDICTS[least // _WORSE]
 
 
 def loading_s(count: int, capacity: int, rules: Rules) -> float:

@@ -22,7 +22,7 @@ from simulator.passengers.core.atlas import Atlas, AtlasState
 from simulator.passengers.core.costs import POINT, Kind
 from simulator.passengers.core.loading import Hurry, Offer, Why, choose, loading_s, offer_of, prospect_of
 from simulator.passengers.core.network import Cargo, Network
-from simulator.passengers.core.people import CARGO_OF, NOBODY, PERSON, by_kind, load_in, together
+from simulator.passengers.core.people import CARGO_OF, NOBODY, PERSON, load_in, together
 from simulator.passengers.core.rules import Rules
 
 DRAWN_FOR_S = 900.0
@@ -207,26 +207,23 @@ class Travellers:
         """For people at its station, a `Why` and the call at which each would get off. Also each kind's margins."""
         network, call = self.network, int(self.network.call[visit])
         here, line = int(network.station[call]), int(network.line[call])
-        why, alights, offers = np.full(len(people), Why.WRONG_WAY), np.full(len(people), call + 1), []
+        why, alights, offers = np.full(len(people), Why.WRONG_WAY.value), np.full(len(people), call + 1), []
         prospect = prospect_of(network, visit, self.to_come, clock_s)
         if not len(prospect.calls):
             return why, alights, []
         rules = self.rules.on_line(network.line_names[line])
         is_aimless = {Cargo.PASSENGERS: not rules.destinations, Cargo.MAIL: not rules.mail_destinations}
-        for kind, rows in by_kind(people):
+        kinds, destinations = people["kind"].copy(), people["destination"].astype(np.int64)
+        for kind in map(Kind, np.bincount(kinds).nonzero()[0].tolist()):
             if not network.carries[kind.cargo, line]:
                 continue
             if is_aimless.get(kind.cargo):
-                why[rows] = Why.TAKES_IT
+                why[kinds == kind] = Why.TAKES_IT
                 continue
             table = self.atlas.table(kind)
             offer = offer_of(network, table, prospect)
             margin = self.hurry.margins(rules, kind.cargo, here, offer.stations, clock_s)
-            wanted = people["destination"][rows]
-            is_wanted = np.bincount(wanted) > 0
-            verdicts, stops = choose(table, offer, here, np.flatnonzero(is_wanted), margin)
-            column = (np.cumsum(is_wanted) - 1)[wanted]
-            why[rows], alights[rows] = verdicts[column], offer.calls[stops][column]
+            choose(table, offer, here, margin, np.where(kinds == kind.value, destinations, -1), why, alights)
             offers.append((kind, offer, margin))
         return why, alights, offers
 
@@ -299,7 +296,7 @@ class Travellers:
         let_go = set()
         for kind, offer, margin in offers:
             counts = np.bincount(np.searchsorted(offer.calls, wanted[(wanted >= 0) & (kinds == kind)]))
-            for stop in np.flatnonzero(counts).tolist():
+            for stop in counts.nonzero()[0].tolist():
                 station, cost, best = (int(each[stop]) for each in (offer.stations, offer.cost, offer.best))
                 points = cost / POINT, best / POINT, int(margin[stop])
                 log.append(Refusal(clock_s, trip, here, station, int(counts[stop]), *points))
@@ -336,20 +333,22 @@ class Travellers:
             if arrived["visits"].any():
                 again = population.going_on(self.atlas, self._random(), arrived)
                 self._set_out(again, population.walked(self.atlas, again, again["origin"].astype(np.int64)))
-        order = np.flatnonzero(~is_there)
+        order = (~is_there).nonzero()[0]
         order = order[np.argsort(stations[order], kind="stable")]
         people, counts = people.take(order), np.bincount(stations[order])
         ends = np.cumsum(counts).tolist()
-        for station in np.flatnonzero(counts).tolist():
+        for station in counts.nonzero()[0].tolist():
             newcomers = people[ends[station] - counts[station] : ends[station]]
             self.waiting[station] = together([self.waiting[station], newcomers])
 
     def _lose_patience(self, clock_s: float) -> None:
-        """Giving up on a flight is not held against the railway."""
+        """Someone half way waits for a train that gets him there. A flight given up is not the railway's fault."""
         airports = set(self.network.station[self.network.is_aircraft[self.network.line]].tolist())
         gone, latest_s = [], clock_s - 60 * self.rules.patience_min
         for station, people in enumerate(self.waiting):
             if len(people) and (is_done := people["since_s"] < latest_s).any():
+                has_train = self.atlas.last_trains_s(Kind.TIME)[station].take(people["destination"]) >= clock_s
+                is_done &= ~(has_train & (people["rides"] > 0) & (people["upset"] == 0) & (people["kind"] < Kind.MAIL))
                 if station in airports:
                     add_up(self.accounts.gave_up, CARGO_OF[people["kind"][is_done]])
                 else:

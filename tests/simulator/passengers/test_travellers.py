@@ -112,6 +112,17 @@ def test_a_connection_is_foreseen_and_made():
     assert dict(zip(map(tuple, flows(travellers)[0].tolist()), flows(travellers)[1], strict=True))[B, C] > changing
 
 
+def test_patience_runs_out_at_the_start_but_not_half_way_while_a_train_is_still_to_come():
+    travellers = begun(network(trip("AB"), trip("BC", 800)), patience_min=60)
+    changing = call(travellers, 0)[C]
+    call(travellers, 0, 1)
+    call(travellers, 1)
+    assert (travellers.aboard[1]["rides"] == 2).sum() == changing > 0
+    unserved = begun(network(trip("AB")), patience_min=60)
+    unserved.advance(700 * 60)
+    assert census(unserved, 700 * 60).gave_up == census(unserved, 700 * 60).born > 0
+
+
 def test_those_carried_past_a_missed_stop_get_off_at_the_next():
     travellers = begun(network(trip("ABC"), trip("CB", 630)))
     overcarried = call(travellers, 0)[B]
