@@ -28,10 +28,12 @@ class FrameTimes:
         self.draw_calls = self.triangles = 0
         self._process_cpu_s: list[float] = []
 
-    def add(self, world: World, *times_s: float) -> None:
+    def note(self, world: World) -> None:
+        self.draw_calls, self.triangles = world.draw_calls, world.triangles
+
+    def add(self, *times_s: float) -> None:
         for series, time_s in zip(self._times_ms.values(), times_s, strict=True):
             series.append(1000 * time_s)
-        self.draw_calls, self.triangles = world.draw_calls, world.triangles
         self._process_cpu_s[1:] = [time.process_time()]
 
     def recent_ms(self, frames: int) -> dict[str, list[float]]:

@@ -61,8 +61,10 @@ class RenderLoop:
             self.sleep(max(due_s - time.perf_counter(), 0))
             now_s, busy_s = time.perf_counter(), self.loader.loaded.busy_s
             took_s = min(now_s - last_s, 0.5)
-            if loaded and frame.world and shown:
-                self.times.add(frame.world, now_s - last_s, timed.finished.cpu_s, step.cpu_s, busy_s - loader_s)
+            if frame.world and shown:
+                self.times.note(frame.world)
+            if loaded and shown:
+                self.times.add(now_s - last_s, timed.finished.cpu_s, step.cpu_s, busy_s - loader_s)
             elif not loaded and frame.settled:
                 loaded = True
                 self.on_loaded()

@@ -55,11 +55,11 @@ def test_a_bad_value_costs_only_itself(file, log):
 
 
 def test_what_a_newer_version_wrote_is_kept(file):
-    file.write_text('{"version": 7, "preset": "ultra", "gamepad": [1], "last": {"career": "Ann", "path": "a"}}')
+    file.write_text('{"version": 7, "preset": "ultra", "gamepad": [1], "last": {"livery": "Ann", "path": "a"}}')
     change_settings(units=Units.IMPERIAL, last=Choice(path="b"))
     stored = json.loads(file.read_bytes())
     assert (stored["version"], stored["preset"], stored["gamepad"]) == (7, "ultra", [1])
-    assert (stored["last"]["career"], stored["last"]["path"], stored["units"]) == ("Ann", "b", "imperial")
+    assert (stored["last"]["livery"], stored["last"]["path"], stored["units"]) == ("Ann", "b", "imperial")
 
 
 @pytest.mark.parametrize(
