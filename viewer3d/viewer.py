@@ -199,7 +199,7 @@ class Viewer:
         """A copy of what the loader needs to know."""
         cab = self._snapshot.cab
         x_m, _, z_m = self._snapshot.trains[cab.train].bogie_position_m[cab.car, 0].tolist()
-        parts = self._trains, self._cab, self._lineside, self._people.crowds
+        parts = self._trains, self._cab, self._people.crowds
         wanted = frozenset(each for part in parts for each in part.wanted())
         dress = self._inspector.dress(self._lineside.dress) if self._inspector else self._lineside.dress
         return Focus((float(self.view.eye[0]), float(self.view.eye[2])), (x_m, z_m), wanted, dress)

@@ -1,6 +1,5 @@
 """All that moves in the scenery, as the updater sees it, and the textures that the scenery should now have."""
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from common.conditions import Weather
@@ -9,7 +8,6 @@ from viewer3d.moment import Moment
 from viewer3d.scenery.land import Dress
 from viewer3d.signals.signal_viewer import SignalViewer
 from viewer3d.things import Things
-from viewer3d.wanted import Wanted
 
 if TYPE_CHECKING:
     from viewer3d.airline.air_viewer import AirViewer
@@ -20,9 +18,6 @@ class Lineside:
         self.dress: Dress | None = None
         self._signals, self._traffic = SignalViewer(), RoadTraffic()
         self._air: AirViewer | None = None
-
-    def wanted(self) -> Iterable[Wanted]:
-        return ()
 
     def things(self, moment: Moment) -> Things:
         snapshot, ambience, workings = moment.snapshot, moment.ambience, moment.scene.workings
