@@ -52,6 +52,15 @@ class Control(StrEnum):
 
 TRAVELLING = list(Control)[: list(Control).index(Control.HORN)]
 """Saves count them, so their number and order are fixed."""
+FIRING = (
+    Control.FIRING_RATE,
+    Control.BLOWER,
+    Control.DAMPERS,
+    Control.FIRE_DOOR,
+    Control.INJECTOR_1,
+    Control.INJECTOR_2,
+)
+"""The fireman's handles."""
 
 
 class Handle(msgspec.Struct, frozen=True):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from common.units import GRAVITY_MPS2
-from physics.controls import Control, Gauge, Handle, Quantity
+from physics.controls import FIRING, Control, Gauge, Handle, Quantity
 from physics.driving import Forces, forces, tractive_force_n
 from physics.events import PENALTY_CAUSES
 from physics.kernels.steam import FIRE_KGPM2, water_glass
@@ -31,14 +31,6 @@ _WHEN_ON = (
     Control.DOORS_RIGHT,
 )
 _WHEN_OFF = (Control.BREAKER, Control.DIESEL_ENGINE, Control.HELPER_ENGINES)
-_FIRING = (
-    Control.FIRING_RATE,
-    Control.BLOWER,
-    Control.DAMPERS,
-    Control.FIRE_DOOR,
-    Control.INJECTOR_1,
-    Control.INJECTOR_2,
-)
 _CRAWLING_MPS = 0.5
 
 
@@ -49,7 +41,7 @@ def handles(train: TrainDynamics) -> tuple[Handle, ...]:
         return ()
     shown = [*_ALWAYS, *(each for each in _WHEN_ON if cab[each]), *(each for each in _WHEN_OFF if not cab[each])]
     if cab["manual_firing"]:
-        shown += _FIRING
+        shown += FIRING
     return tuple(
         Handle(each, desk.label(each), float(cab[each] / desk.levers[each].top), desk.text(each))
         for each in shown

@@ -3,22 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from physics.controls import TRAVELLING, Control
+from physics.controls import FIRING, TRAVELLING, Control
 from simulator import commands, shunting
 from simulator.dispatch.reasons import ask_to_pass
 from simulator.player import Player
 from simulator.trains.refuelling import fill
 
-_FIRING = (
-    Control.MANUAL_FIRING,
-    Control.FIRING_RATE,
-    Control.BLOWER,
-    Control.DAMPERS,
-    Control.FIRE_DOOR,
-    Control.INJECTOR_1,
-    Control.INJECTOR_2,
-)
-_DRIVING = frozenset(TRAVELLING) - {Control.ALERTER, Control.SAFETY_DEVICES, *_FIRING}
+_DRIVING = frozenset(TRAVELLING) - {Control.ALERTER, Control.SAFETY_DEVICES, Control.MANUAL_FIRING, *FIRING}
 
 
 def act(player: Player, command: commands.Command) -> list[str]:
