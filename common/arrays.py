@@ -1,4 +1,4 @@
-"""Names for the array types used throughout, and `frozen` for arrays that cross between threads."""
+"""Names for the array types used throughout, `frozen` for arrays that cross between threads, and `counted_out`."""
 
 from typing import Any, TypeVar
 
@@ -22,3 +22,8 @@ def frozen(array: _Array) -> _Array:
     """Makes a fresh array read-only. Never pass a view of live state: it would still change with its base."""
     array.flags.writeable = False
     return array
+
+
+def counted_out(counts: Records) -> I64:
+    """0 up to each count, one run after another: (2, 3) gives 0 1 0 1 2."""
+    return np.asarray(np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts))

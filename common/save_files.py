@@ -48,7 +48,7 @@ def saves_folder() -> Path:
 
 
 def legible(text: str) -> str:
-    """Old archives leave file names that are not valid Unicode, which a save could not hold."""
+    """Old archives leave file names that are not valid Unicode, which neither a save nor imgui can hold."""
     return text.encode(errors="replace").decode()
 
 

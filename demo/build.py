@@ -1,6 +1,5 @@
 """Writes the whole demo into a folder, its parts side by side on all cores. The same sources give the same bytes."""
 
-import os
 import pkgutil
 import time
 from collections.abc import Callable, Sequence
@@ -8,7 +7,7 @@ from concurrent.futures import wait
 from pathlib import Path
 from typing import NamedTuple
 
-from common.pools import process_pool
+from common.pools import process_pool, usable_cpus
 
 
 class _Part(NamedTuple):
@@ -34,7 +33,7 @@ _REPORT_S = 0.2
 def build(root: Path, progress: Callable[[float, str], None], names: Sequence[str] = ()) -> None:
     """With no names, every part."""
     parts = {name: part for name, part in PARTS.items() if name in names or not names}
-    cores = min(len(parts), os.cpu_count() or 1)
+    cores = min(len(parts), usable_cpus())
     total_s, begun_s = sum(part.usual_s for part in parts.values()), time.monotonic()
     progress(0.0, "Starting")
     with process_pool(cores) as pool:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from imgui_bundle import imgui
 
+from common.save_files import legible
 from viewer3d.ui import theme
 from viewer3d.ui.theme import Colour, font, packed
 
@@ -56,11 +57,6 @@ class Box(NamedTuple):
         return [Box(self.x + index * (width + gap), self.y, width, self.height) for index in range(count)]
 
 
-def printable(text: str) -> str:
-    """A file name in a foreign encoding holds characters that imgui refuses."""
-    return text.encode(errors="replace").decode()
-
-
 def fill(box: Box, colour: Colour, rounding: float = ROUNDING_PT, opacity: float = 1.0) -> None:
     imgui.get_window_draw_list().add_rect_filled(*box.corners, packed(colour, opacity), rounding)
 
@@ -83,7 +79,7 @@ def shade(box: Box, first: float, last: float, *, across: bool = False) -> None:
 
 def width_of(text: str, size_pt: float = theme.TEXT_PT, *, bold: bool = False) -> float:
     with font(size_pt, bold=bold):
-        return imgui.calc_text_size(printable(text)).x
+        return imgui.calc_text_size(legible(text)).x
 
 
 def line(
@@ -91,7 +87,7 @@ def line(
     align: float = 0.0,
 ) -> None:  # fmt: skip
     """One line, half way down the box, cut short with an ellipsis where it is too wide."""
-    text = printable(text[:200])
+    text = legible(text[:200])
     with font(size_pt, bold=bold):
         if (full_pt := imgui.calc_text_size(text).x) > box.width + 1:
             text = text[: int(len(text) * max(box.width, 0) / full_pt) + 2] + "…"

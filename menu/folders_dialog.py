@@ -6,8 +6,9 @@ from pathlib import Path
 import psutil
 from imgui_bundle import imgui, imgui_ctx
 
+from common.save_files import legible
 from menu.choices import Choices, folder_named
-from menu.drawing import Box, fill, line, printable
+from menu.drawing import Box, fill, line
 from menu.latest import Latest
 from menu.widgets import button, button_width, dialog, paragraph, scrolling
 from viewer3d.ui import theme
@@ -53,7 +54,7 @@ class FoldersDialog:
             self._places.forget()
             imgui.set_keyboard_focus_here()
         imgui.set_next_item_width(field.width)
-        shown = printable(self._typed)
+        shown = legible(self._typed)
         entered, typed = imgui.input_text("##folder", shown, imgui.InputTextFlags_.enter_returns_true)
         if typed != shown:
             self._typed, self._refusal = typed, ""

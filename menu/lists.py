@@ -9,9 +9,10 @@ from typing import Any
 
 from imgui_bundle import imgui
 
+from common.save_files import legible
 from common.wording import counted
 from menu.desk import Desk, Page
-from menu.drawing import Box, fill, line, outline, pill, printable
+from menu.drawing import Box, fill, line, outline, pill
 from menu.picker import Picker
 from menu.rows import Row
 from menu.widgets import colours, paragraph, scrolling
@@ -89,7 +90,7 @@ def rows(desk: Desk, box: Box, picker: Picker[Any], when_empty: str, decorate: D
         if picker.listing and picker.listing.left_out:
             _remark(f"{counted(len(picker.listing.left_out), 'file')} could not be read", theme.CAUTION)
             if imgui.is_item_hovered(imgui.HoveredFlags_.allow_when_blocked_by_active_item):
-                imgui.set_tooltip(printable("\n".join(picker.listing.left_out[:12])))
+                imgui.set_tooltip(legible("\n".join(picker.listing.left_out[:12])))
     return is_opened
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from imgui_bundle import imgui
 
+from common.save_files import legible
 from common.service_plans import DayPlan, Service, Station, Train, colour_of, is_overlaid, money_text, span_of
-from menu.drawing import Box, fill, line, printable
+from menu.drawing import Box, fill, line
 from menu.planning import Planning, title_of
 from menu.rows import dotted
 from viewer3d.ui import theme
@@ -162,5 +163,5 @@ def working_text(train: Train) -> str:
 
 def _tip(text: str) -> None:
     if imgui.begin_tooltip():
-        imgui.text_unformatted(printable(text))
+        imgui.text_unformatted(legible(text))
         imgui.end_tooltip()

@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from imgui_bundle import imgui, imgui_ctx
 
-from menu.drawing import GAP_PT, ROUNDING_PT, Box, fill, line, outline, printable, width_of
+from common.save_files import legible
+from menu.drawing import GAP_PT, ROUNDING_PT, Box, fill, line, outline, width_of
 from msts.catalog import plain
 from viewer3d.ui import theme
 from viewer3d.ui.theme import Colour, font
@@ -24,7 +25,7 @@ def paragraph(text: str, colour: Colour = theme.TEXT, size_pt: float = theme.TEX
     """At imgui's cursor, wrapped, and shown as written, whatever signs it holds."""
     with font(size_pt, bold=bold), colours(text=colour):
         imgui.push_text_wrap_pos(0)
-        imgui.text_unformatted(printable(text))
+        imgui.text_unformatted(legible(text))
         imgui.pop_text_wrap_pos()
 
 
@@ -50,7 +51,7 @@ def pressed(name: str, box: Box, rounding: float = ROUNDING_PT) -> bool:
     imgui.set_cursor_screen_pos(box[:2])
     with colours(nav_cursor=theme.CLEAR):
         size = max(box.width, 1), max(box.height, 1)
-        is_pressed = imgui.invisible_button(printable(name), size, imgui.ButtonFlags_.enable_nav)
+        is_pressed = imgui.invisible_button(legible(name), size, imgui.ButtonFlags_.enable_nav)
     if imgui.is_item_hovered(imgui.HoveredFlags_.no_nav_override):
         fill(box, _FROSTED, rounding)
     if imgui.is_item_focused() and imgui.get_io().nav_visible:
@@ -126,7 +127,7 @@ def drop_down(name: str, box: Box, chosen: str, texts: Sequence[str]) -> str:
     """It opens with a search box, in which Enter takes the first text that is left."""
     imgui.set_cursor_screen_pos(box[:2])
     imgui.set_next_item_width(box.width)
-    if not imgui.begin_combo(f"##{name}", printable(chosen), imgui.ComboFlags_.height_large):
+    if not imgui.begin_combo(f"##{name}", legible(chosen), imgui.ComboFlags_.height_large):
         return chosen
     if imgui.is_window_appearing():
         _queries[name] = ""
@@ -136,7 +137,7 @@ def drop_down(name: str, box: Box, chosen: str, texts: Sequence[str]) -> str:
     is_entered = imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter, repeat=False)
     before, wanted = chosen, plain(_queries[name])
     for index, text in enumerate(text for text in texts if wanted in plain(text)):
-        if imgui.selectable(f"{printable(text).replace('##', '#')}##{index}", text == before)[0] or is_entered:
+        if imgui.selectable(f"{legible(text).replace('##', '#')}##{index}", text == before)[0] or is_entered:
             chosen, is_entered = text if wanted or not is_entered else before, False
             imgui.close_current_popup()
     imgui.end_combo()

@@ -20,11 +20,10 @@ from rich.progress import track
 from common.arrays import F64
 from common.atomic import write_whole
 from common.folders import data_folder
-from common.pools import process_pool
+from common.pools import process_pool, usable_cpus
 from common.warnings_log import warn
 from run.report import check_writable, explaining
 from run.tables import Row, print_table
-from run.workers import usable_cpus
 from simulator.airline import core as airline_core
 from simulator.airline.core.records import Strategy
 from simulator.airline.core.trials import FIRST_UNSEEN, compare, final_values

@@ -19,6 +19,7 @@ from common.atomic import write_whole
 from common.coordinates import TILE_M
 from common.errors import FatalError
 from common.folders import screenshots_folder
+from common.pools import usable_cpus
 from common.settings import Preset, Settings, load_settings
 from common.units import KMH
 from common.warnings_log import warn
@@ -32,7 +33,7 @@ from run.screens import Offscreen, Screen, Window
 from run.simulation import summary
 from run.start import StartOptions
 from run.startup import Ready, Startup
-from run.workers import Workers, usable_cpus
+from run.workers import Workers
 from simulator.commands import SetAutopilot
 from simulator.passengers.commands import SetCustom
 from simulator.passengers.custom import read_custom, write_custom

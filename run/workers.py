@@ -10,10 +10,8 @@ worker dies half way through a result.
 import contextlib
 import importlib
 import multiprocessing
-import os
 import queue
 import signal
-import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -23,6 +21,7 @@ from typing import Any, NamedTuple
 import psutil
 
 from common.errors import FatalError
+from common.pools import usable_cpus
 from common.tracing import add_spans, span
 from common.warnings_log import collecting, report, warn
 from run.background import in_background
@@ -43,10 +42,6 @@ class _Job(NamedTuple):
     about: str
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
-
-
-def usable_cpus() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 class _Worker:

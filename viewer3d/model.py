@@ -132,11 +132,6 @@ def grouped(rows: Records, keys: Records) -> list[tuple[int, Records]]:
     return [(int(keys[start]), rows[start:end]) for start, end in itertools.pairwise([*starts, len(rows)])]
 
 
-def counted_out(counts: Records) -> I64:
-    """0 up to each count, one run after another: (2, 3) gives 0 1 0 1 2."""
-    return np.asarray(np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts))
-
-
 def squares_of(positions_m: Records, side_m: float) -> I64:
     """For each of (n, 3) positions, a key that those in the same square of the map share."""
     column, row = np.floor(positions_m[:, ::2] / side_m).astype(np.int64).T

@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from common.arrays import F32, F64, I32, I64, U32, Bools
+from common.arrays import F32, F64, I32, I64, U32, Bools, counted_out
 
 _BATCH = 16384
 _EVEN_BYTES = np.uint32(0x00FF00FF)
@@ -61,7 +61,7 @@ def fragments(triangles: Triangles, nearness: F64, width: int) -> tuple[I64, F32
     counts = np.ceil(np.maximum(end, 0) - 0.4999).astype(int) - first
     filled = np.flatnonzero(counts > 0)
     owner, row, first, counts = owner[filled], row[filled], first[filled], counts[filled]
-    step = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+    step = counted_out(counts)
     across, down, constant = nearness.take(owner, axis=1)
     values = np.repeat(across.astype(np.float32), counts) * step.astype(np.float32)
     values += np.repeat((across * (first + 0.5) + down * (row + 0.5) + constant).astype(np.float32), counts)

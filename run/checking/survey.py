@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from common.errors import UsageError
-from common.pools import process_pool
+from common.pools import process_pool, usable_cpus
 from common.settings import load_settings
 from demo.install import demo_folder
 from msts.catalog import find_route, route_folders
@@ -21,7 +21,6 @@ from run.checking.causes import sorted_out
 from run.checking.jobs import Found, Job, run_jobs
 from run.checking.routes import check_route
 from run.checking.stock import check_trains
-from run.workers import usable_cpus
 
 _MOST_WORKERS = 16
 _LARGEST_BATCH = 16

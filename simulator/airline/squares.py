@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 from PIL import Image
 
-from common.arrays import F32, F64, I64, Bools
+from common.arrays import F32, F64, I64, Bools, counted_out
 from common.cache import cached
 from common.coordinates import TILE_M
 from common.errors import ContentError
@@ -85,7 +85,7 @@ def _survey(route: Path, rails: Path, roads: Path | None, section_files: tuple[P
 def _covered(grid: _Grid, sections: Sections) -> Bools:
     counts = np.ceil(sections.length_m / _STEP_M).astype(np.intp) + 1
     index = np.repeat(np.arange(len(counts)), counts)
-    steps = np.arange(len(index)) - np.repeat(np.cumsum(counts) - counts, counts)
+    steps = counted_out(counts)
     x_m, _, z_m = points_along(sections, index, np.minimum(steps * _STEP_M, sections.length_m[index]))[0].T
     covered, corners_m = np.zeros(grid.shape, bool), _CLEAR_M * np.array([[-1], [1]])
     covered.flat[grid.total(x_m + corners_m, z_m + corners_m[:, None])[0]] = True

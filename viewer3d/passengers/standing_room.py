@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from common.arrays import F64, Bools
+from common.arrays import F64, Bools, counted_out
 from common.cache import cached
 from common.conditions import Season, Weather
 from common.coordinates import tile_of
@@ -20,7 +20,7 @@ from msts.content import Content
 from msts.route import load_route
 from msts.world import read_world
 from simulator.passengers.gazetteer import load_gazetteer
-from viewer3d.model import Model, ModelBuilder, counted_out
+from viewer3d.model import Model, ModelBuilder
 from viewer3d.scenery.jobs import load_shapes
 from viewer3d.scenery.land import Land, Setting
 from viewer3d.scenery.objects import tile_objects

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from common.arrays import F32, F64, I64, Bools, Records
+from common.arrays import F32, F64, I64, Bools, Records, counted_out
 from common.conditions import Season, Weather
 from common.coordinates import TILE_M, Tile
 from common.errors import ContentError
@@ -26,7 +26,7 @@ from msts.world import world_files
 from simulator.track.country import sparse_line
 from simulator.track.layout import load_layout
 from simulator.track.sections import Sections, points_along
-from viewer3d.model import counted_out, grouped
+from viewer3d.model import grouped
 from viewer3d.scenery.ground import Ground
 from viewer3d.scenery.made_up_land import EARTHWORK_M, Lines, made_up_ground
 

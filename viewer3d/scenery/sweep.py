@@ -11,7 +11,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from common.arrays import F32, F64, I64
+from common.arrays import F32, F64, I64, counted_out
 from msts.track_profile import TrackProfile
 from simulator.track.sections import Sections, points_along
 from viewer3d.model import (
@@ -20,7 +20,6 @@ from viewer3d.model import (
     ModelBuilder,
     Surface,
     bounding_sphere,
-    counted_out,
     grouped,
     pack_vertices,
     squares_of,

@@ -18,7 +18,6 @@ Colour = tuple[float, float, float, float]
 
 TEXT_PT = 17.0
 SMALL_PT = 15.0
-HEADING_PT = 24.0
 
 
 def _hex(rgb: int, alpha: float = 1.0) -> Colour:
