@@ -6,10 +6,11 @@ from imgui_bundle import imgui
 
 from menu import folders_dialog
 from menu.desk import Desk, Page
-from menu.drawing import GLASS, Box, fill, glass, line, meter, width_of, wrapped
+from menu.drawing import GLASS, fill, glass, line, meter, width_of, wrapped
 from menu.pages.settings import make_shortcut
 from menu.widgets import button, button_width, buttons, pressed
 from viewer3d.ui import theme
+from viewer3d.ui.box import Box
 from viewer3d.ui.theme import icons
 
 _OFFER = "Put Footplate on your desktop?"

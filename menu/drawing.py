@@ -1,60 +1,16 @@
-"""Boxes, and the text and shapes that the menu draws in them. Nothing here takes input or moves imgui's cursor."""
-
-from typing import NamedTuple
+"""The text and shapes that the menu draws in boxes. Nothing here takes input or moves imgui's cursor."""
 
 from imgui_bundle import imgui
 
 from common.save_files import legible
 from viewer3d.ui import theme
+from viewer3d.ui.box import Box
 from viewer3d.ui.theme import Colour, font, packed
 
-GAP_PT = 12.0
 ROUNDING_PT = 10.0
 GLASS: Colour = (0.055, 0.07, 0.09, 0.91)
 """Of a card that lies on the picture."""
 PALE: Colour = (0.84, 0.87, 0.91, 1.0)
-
-
-class Box(NamedTuple):
-    """In points from the top left of the window."""
-
-    x: float
-    y: float
-    width: float
-    height: float
-
-    @property
-    def right(self) -> float:
-        return self.x + self.width
-
-    @property
-    def bottom(self) -> float:
-        return self.y + self.height
-
-    @property
-    def corners(self) -> tuple[tuple[float, float], tuple[float, float]]:
-        return (self.x, self.y), (self.right, self.bottom)
-
-    def inset(self, across: float, down: float | None = None) -> "Box":
-        down = across if down is None else down
-        return Box(self.x + across, self.y + down, self.width - 2 * across, self.height - 2 * down)
-
-    def cut_left(self, width: float, gap: float = GAP_PT) -> tuple["Box", "Box"]:
-        """That much, and the rest. The other cuts give the same."""
-        return self._replace(width=width), Box(self.x + width + gap, self.y, self.width - width - gap, self.height)
-
-    def cut_right(self, width: float, gap: float = GAP_PT) -> tuple["Box", "Box"]:
-        return self.cut_left(self.width - width - gap, gap)[::-1]
-
-    def cut_top(self, height: float, gap: float = GAP_PT) -> tuple["Box", "Box"]:
-        return self._replace(height=height), Box(self.x, self.y + height + gap, self.width, self.height - height - gap)
-
-    def cut_bottom(self, height: float, gap: float = GAP_PT) -> tuple["Box", "Box"]:
-        return self.cut_top(self.height - height - gap, gap)[::-1]
-
-    def columns(self, count: int, gap: float = GAP_PT) -> list["Box"]:
-        width = (self.width - gap * (count - 1)) / count
-        return [Box(self.x + index * (width + gap), self.y, width, self.height) for index in range(count)]
 
 
 def fill(box: Box, colour: Colour, rounding: float = ROUNDING_PT, opacity: float = 1.0) -> None:

@@ -8,10 +8,11 @@ from imgui_bundle import imgui, imgui_ctx
 
 from common.save_files import legible
 from menu.choices import Choices, folder_named
-from menu.drawing import Box, fill, line
+from menu.drawing import fill, line
 from menu.latest import Latest
 from menu.widgets import button, button_width, dialog, paragraph, scrolling
 from viewer3d.ui import theme
+from viewer3d.ui.box import Box
 from viewer3d.ui.theme import icons
 
 TITLE = "Add content"

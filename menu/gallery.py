@@ -4,10 +4,11 @@ from collections import OrderedDict
 
 from imgui_bundle import imgui
 
-from menu.drawing import ROUNDING_PT, Box, fill, line
+from menu.drawing import ROUNDING_PT, fill, line
 from menu.pictures import Picture, thumbnail
 from viewer3d.ui import theme
 from viewer3d.ui.backend import Ui
+from viewer3d.ui.box import Box
 from viewer3d.ui.theme import icons
 
 _MOST_KEPT = 48

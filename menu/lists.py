@@ -12,11 +12,12 @@ from imgui_bundle import imgui
 from common.save_files import legible
 from common.wording import counted
 from menu.desk import Desk, Page
-from menu.drawing import Box, fill, line, outline, pill
+from menu.drawing import fill, line, outline, pill
 from menu.picker import Picker
 from menu.rows import Row
 from menu.widgets import colours, paragraph, scrolling
 from viewer3d.ui import theme
+from viewer3d.ui.box import Box
 from viewer3d.ui.theme import Colour, icons
 
 ROW_PT = 56.0

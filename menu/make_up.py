@@ -10,12 +10,12 @@ from imgui_bundle import imgui
 
 from common.errors import ContentError
 from common.warnings_log import collecting
-from menu.drawing import Box
 from msts.consist import ConsistCar, read_consist
 from msts.content import Content
 from msts.lookup import find_file
 from msts.stock_reader import read_vehicle
 from viewer3d.ui import theme
+from viewer3d.ui.box import Box
 from viewer3d.ui.theme import Colour, packed
 
 _CAR_PT, _ROW_PT, _RAIL_PT = 64.0, 32.0, 24.0

@@ -9,10 +9,11 @@ from imgui_bundle import imgui
 
 from common.save_files import legible
 from common.service_plans import DayPlan, Service, Station, Train, colour_of, is_overlaid, money_text, span_of
-from menu.drawing import Box, fill, line
+from menu.drawing import fill, line
 from menu.planning import Planning, title_of
 from menu.rows import dotted
 from viewer3d.ui import theme
+from viewer3d.ui.box import Box
 from viewer3d.ui.map import Lines, MapView, Marks, Stroke
 from viewer3d.ui.map_lines import add_segments, nearest_segment
 from viewer3d.ui.theme import Colour, packed

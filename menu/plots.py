@@ -6,8 +6,9 @@ import numpy as np
 from imgui_bundle import imgui
 
 from common.arrays import F64
-from menu.drawing import Box, fill, line
+from menu.drawing import fill, line
 from viewer3d.ui import theme
+from viewer3d.ui.box import Box
 from viewer3d.ui.map_lines import add_segments
 from viewer3d.ui.theme import Colour, packed
 

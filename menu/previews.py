@@ -10,7 +10,6 @@ import numpy as np
 
 from common.arrays import F64
 from menu.choices import Choices
-from menu.drawing import Box
 from menu.latest import Latest
 from menu.listings import BUILT_IN
 from menu.make_up import CarPreview, train_preview
@@ -18,6 +17,7 @@ from menu.pictures import Backdrop, own_backdrop, route_backdrop
 from menu.route_map import RouteMap, route_map
 from msts.path import TrainPath
 from viewer3d.ui import theme
+from viewer3d.ui.box import Box
 from viewer3d.ui.map import Lines, MapView, Marks, Stroke
 
 _MANY_PLACES = 15

@@ -15,7 +15,7 @@ from menu import banners, folders_dialog
 from menu.children import Notice
 from menu.choices import Choices
 from menu.desk import Desk, Page
-from menu.drawing import Box, shade
+from menu.drawing import shade
 from menu.pages import choosing
 from menu.pages.career import CareerPage
 from menu.pages.conditions import conditions_page
@@ -28,6 +28,7 @@ from menu.pages.steps import WORDS_PT, draw_steps
 from menu.picker import Picker
 from menu.pictures import own_backdrop
 from viewer3d.ui.backend import Ui
+from viewer3d.ui.box import Box
 
 SMALLEST_PT = (640, 500)
 ROOMY_PT = (1280, 720)

@@ -7,9 +7,10 @@ from typing import TypeVar
 from imgui_bundle import imgui, imgui_ctx
 
 from common.save_files import legible
-from menu.drawing import GAP_PT, ROUNDING_PT, Box, fill, line, outline, width_of
+from menu.drawing import ROUNDING_PT, fill, line, outline, width_of
 from msts.catalog import plain
 from viewer3d.ui import theme
+from viewer3d.ui.box import GAP_PT, Box
 from viewer3d.ui.theme import Colour, font
 
 _Value = TypeVar("_Value")

@@ -11,7 +11,7 @@ from menu import lists
 from menu.careers import route_of
 from menu.children import Notice
 from menu.desk import Desk, Page
-from menu.drawing import PALE, Box, fill, glass, line, width_of, wrapped
+from menu.drawing import PALE, fill, glass, line, width_of, wrapped
 from menu.latest import Latest
 from menu.plots import plot
 from menu.route_map import route_map
@@ -19,6 +19,7 @@ from menu.rows import dotted
 from menu.widgets import BUTTON_PT, button, buttons, one_of, paragraph, scrolling
 from viewer3d.airline.air_map import AirMap, colour_of
 from viewer3d.ui import theme
+from viewer3d.ui.box import Box
 from viewer3d.ui.map import Stroke
 from viewer3d.ui.theme import Colour, icons
 

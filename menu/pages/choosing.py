@@ -9,7 +9,7 @@ from common.units import FOOT, HORSEPOWER, TONNE
 from common.wording import counted
 from menu import folders_dialog, lists
 from menu.desk import Desk, Page
-from menu.drawing import GLASS, PALE, Box, fill, glass, line, outline, wrapped
+from menu.drawing import GLASS, PALE, fill, glass, line, outline, wrapped
 from menu.kinds import KINDS
 from menu.make_up import draw_train
 from menu.pages.planner import PlannerPage
@@ -17,6 +17,7 @@ from menu.picker import Picker
 from menu.rows import Row, dotted
 from menu.widgets import BUTTON_PT, buttons, colours, drop_down, one_of, paragraph, scrolling
 from viewer3d.ui import theme
+from viewer3d.ui.box import Box
 from viewer3d.ui.theme import icons
 
 _LONGEST_PROSE = 4000

@@ -8,9 +8,10 @@ from common.clock import clock_text
 from common.conditions import Season, Weather
 from menu.choices import Choices
 from menu.desk import Desk, Page
-from menu.drawing import Box, glass, line
+from menu.drawing import glass, line
 from menu.widgets import one_of, slider
 from viewer3d.ui import theme
+from viewer3d.ui.box import Box
 from viewer3d.ui.theme import icons, packed
 
 _STEP_MIN = 15

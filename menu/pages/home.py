@@ -3,11 +3,12 @@
 from common.careers import date_text
 from menu import lists
 from menu.desk import Desk, Page
-from menu.drawing import PALE, Box, glass, line, pill, wrapped
+from menu.drawing import PALE, glass, line, pill, wrapped
 from menu.pages.result import draw_result
 from menu.rows import dotted
 from menu.widgets import button, pressed
 from viewer3d.ui import theme
+from viewer3d.ui.box import Box
 from viewer3d.ui.theme import icons
 
 _DRIVE_PT = (270.0, 76.0)

@@ -8,12 +8,13 @@ from imgui_bundle import imgui
 from menu import lists
 from menu.choices import Choices
 from menu.desk import Desk, Page
-from menu.drawing import Box, fill, line, width_of
+from menu.drawing import fill, line, width_of
 from menu.picker import Picker
 from menu.rows import Listing, Row
 from menu.widgets import BUTTON_PT, buttons
 from viewer3d.roles.bindings import BINDINGS, GROUPS, chords_by_id, conflicts, shown
 from viewer3d.ui import theme
+from viewer3d.ui.box import Box
 
 _FIRST = "Driving"
 

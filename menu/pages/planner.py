@@ -9,12 +9,13 @@ from common.service_plans import MOST_TRAINS, USUAL_SLOTS_MIN, DayPlan, Service,
 from common.wording import counted
 from menu.children import Notice
 from menu.desk import Desk
-from menu.drawing import PALE, Box, fill, line, width_of, wrapped
+from menu.drawing import PALE, fill, line, width_of, wrapped
 from menu.plan_charts import PlanCharts, tint, working_text
 from menu.planning import Planning
 from menu.rows import dotted
 from menu.widgets import button, button_width, drop_down, next_box, one_of, paragraph, pressed, scrolling
 from viewer3d.ui import theme
+from viewer3d.ui.box import Box
 from viewer3d.ui.map import MapView
 from viewer3d.ui.theme import icons
 

@@ -7,10 +7,11 @@ from common.results import PLAN_SUBJECTS, Mark, Outcome
 from common.wording import counted
 from menu.children import Report
 from menu.desk import Desk, Page
-from menu.drawing import PALE, Box, glass, line, meter
+from menu.drawing import PALE, glass, line, meter
 from menu.rows import dotted
 from menu.widgets import BUTTON_PT, button, buttons, next_box, paragraph, scrolling
 from viewer3d.ui import theme
+from viewer3d.ui.box import Box
 from viewer3d.ui.theme import icons
 
 _OUTCOMES = {

@@ -3,10 +3,10 @@
 from common.save_files import Header
 from menu import lists
 from menu.desk import Desk, Page
-from menu.drawing import Box
 from menu.pages.choosing import halves, heading
 from menu.rows import Row
 from menu.widgets import BUTTON_PT, buttons
+from viewer3d.ui.box import Box
 from viewer3d.ui.theme import icons
 
 _NONE = "There are no saved games. F2 saves while you drive, and the game saves itself when you quit."

@@ -9,11 +9,12 @@ from common.settings import Preset, Units, settings_file
 from menu.children import Notice
 from menu.choices import Choices
 from menu.desk import Desk
-from menu.drawing import Box, glass, line
+from menu.drawing import glass, line
 from menu.pages.keys import KeysCard
 from menu.shortcut import add_shortcut
 from menu.widgets import buttons, next_box, one_of, paragraph, scrolling, slider
 from viewer3d.ui import theme
+from viewer3d.ui.box import Box
 from viewer3d.ui.theme import icons
 
 _PRESETS = {Preset.AUTO: "Automatic", Preset.LOW: "Low", Preset.MEDIUM: "Medium", Preset.HIGH: "High"}

@@ -3,13 +3,14 @@
 from typing import Any
 
 from menu.desk import Desk, Page
-from menu.drawing import Box, fill, glass, line, outline
+from menu.drawing import fill, glass, line, outline
 from menu.make_up import draw_train
 from menu.pages.choosing import own_train
 from menu.pages.conditions import draw_sky, time_text
 from menu.picker import Picker
 from menu.widgets import pressed
 from viewer3d.ui import theme
+from viewer3d.ui.box import Box
 from viewer3d.ui.theme import icons
 
 WORDS_PT = 58.0

@@ -12,6 +12,7 @@ from typing import NamedTuple
 MODIFIERS = ("Ctrl", "Alt", "Shift")
 """In the order in which a chord names them."""
 ENGINES = ("diesel", "electric", "steam")
+VIEWS = ("3d", "map", "tower")
 
 Overrides = Mapping[str, Sequence[str]]
 """The player's own chords, by id. An empty list leaves that binding with no key."""
@@ -33,6 +34,7 @@ class Situation(NamedTuple):
     engine: str = "diesel"
     """The class of the car that is driven. One that is not in `ENGINES` gets the diesel and electric keys."""
     afoot: bool = False
+    view: str = "3d"
 
 
 class Binding(NamedTuple):
@@ -54,6 +56,7 @@ class Group(NamedTuple):
     roles: tuple[Role, ...] = tuple(Role)
     engines: tuple[str, ...] = ENGINES
     afoot: tuple[bool, ...] = (False, True)
+    views: tuple[str, ...] = ("3d",)
 
     @property
     def bindings(self) -> tuple[Binding, ...]:
@@ -61,7 +64,8 @@ class Group(NamedTuple):
 
     def applies(self, situation: Situation) -> bool:
         engines = {situation.engine} if situation.engine in ENGINES else {"diesel", "electric"}
-        return situation.role in self.roles and situation.afoot in self.afoot and not engines.isdisjoint(self.engines)
+        is_for_role = situation.role in self.roles and situation.afoot in self.afoot
+        return situation.view in self.views and is_for_role and not engines.isdisjoint(self.engines)
 
 
 def _one(id_: str, does: str, *chords: str) -> Line:
@@ -203,14 +207,36 @@ _GAME = (
     _one("time.faster", "Time faster", "Ctrl+Alt+Page Up"),
     _one("time.slower", "Time slower", "Ctrl+Alt+Page Down"),
     _one("time.normal", "Time at normal speed", "Ctrl+Alt+Home"),
+    _one("screenshot", "Screenshot", "Print Screen", "F12"),
+    _one("full_screen", "Full screen", "Alt+Enter"),
+    _one("quit", "Quit", "Ctrl+Q"),
+)
+_VIEWS = (
+    _ways("view", "Open or close the", map="0|Ctrl+9", tower="Shift+0"),
+    _one("view.window", "In a window of its own", "Ctrl+0"),
+)
+_FLAT = (
+    _one("flat.switch", "Map or tower", "Tab"),
+    _ways("flat", "Move", left="Left", right="Right"),
+    _ways("flat", "Move", up="Up", down="Down"),
+    _ways("flat.zoom", "Zoom", closer="Page Up|=", further="Page Down|-"),
+    _one("flat.fit", "Show it all", "Home"),
+    _one("flat.search", "Search", "Ctrl+F"),
+    _one("flat.enter", "Choose", "Enter"),
+)
+_MAP = (
+    _ways("map.train", "Train:", next="N", previous="Shift+N", your_own="End"),
+    _one("map.follow", "Follow the chosen train", "F"),
+    _one("map.camera", "Send the 3D camera there", "C"),
+    _one("map.tower", "Show it in the tower", "T"),
+    _one("map.legend", "Legend", "L"),
+)
+_DISPLAY = (
     _one("show.hud", "HUD on or off", "F5"),
     _ways("show", "Show", forces="Shift+F5", threads="F3"),
     _one("show.gauges", "All the gauges, or a strip", "Ctrl+F5"),
     _one("inspect", "Inspect what is clicked", "Ctrl+I"),
     _one("reload", "Reload the scenery", "Ctrl+F8"),
-    _one("screenshot", "Screenshot", "Print Screen", "F12"),
-    _one("full_screen", "Full screen", "Alt+Enter"),
-    _one("quit", "Quit", "Ctrl+Q"),
 )
 
 _CREW_ROLES = (Role.ENGINEER, Role.FIREMAN)
@@ -233,7 +259,11 @@ GROUPS = (
     Group("The train", _TRAIN),
     Group("The railway", _RAILWAY),
     Group("Sky", _SKY),
-    Group("Game", _GAME),
+    Group("Display", _DISPLAY),
+    Group("Map", _MAP, views=("map",)),
+    Group("Map and tower", _FLAT, views=("map", "tower")),
+    Group("Views", _VIEWS, views=VIEWS),
+    Group("Game", _GAME, views=VIEWS),
 )
 BINDINGS = {binding.id: binding for group in GROUPS for binding in group.bindings}
 PAD = {
@@ -282,7 +312,7 @@ def meanings(overrides: Overrides, situation: Situation) -> dict[str, str]:
 def conflicts(overrides: Overrides) -> dict[str, tuple[str, ...]]:
     """For each id that shares a chord with others that can apply at the same time, those others."""
     chords, found = chords_by_id(overrides), dict[str, dict[str, None]]()
-    for situation in itertools.starmap(Situation, itertools.product(Role, ENGINES, (False, True))):
+    for situation in itertools.starmap(Situation, itertools.product(Role, ENGINES, (False, True), VIEWS)):
         users: dict[str, list[str]] = {}
         for id_ in _ids_in(situation):
             for chord in set(chords[id_]):

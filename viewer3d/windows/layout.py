@@ -3,8 +3,7 @@
 Positions are in the window's own points, from its top left. It is scaled to the screen, so they depend on nothing else.
 """
 
-from typing import NamedTuple
-
+from viewer3d.ui.box import Box
 from viewer3d.windows.tab import Page
 
 WIDTH, HEIGHT = 900.0, 590.0
@@ -15,21 +14,6 @@ STEPPED_WIDTH = 0.45
 _SCREEN_HEIGHT, _LEAST_SCREEN_WIDTH = 720.0, 930.0
 _TOP, _BOTTOM, _NOTE_HEIGHT, _GAP = 122.0, 548.0, 50.0, 12.0
 _TAB_WIDTH, _LIST_WIDTH = 124.0, 250.0
-
-
-class Box(NamedTuple):
-    x: float
-    y: float
-    width: float
-    height: float
-
-    @property
-    def middle(self) -> tuple[float, float]:
-        return self.x + self.width / 2, self.y + self.height / 2
-
-    def holds(self, point: tuple[float, float] | None) -> bool:
-        return point is not None and 0 <= point[0] - self.x < self.width and 0 <= point[1] - self.y < self.height
-
 
 WHOLE = Box(0, 0, WIDTH, HEIGHT)
 CLOSE = Box(WIDTH - INSET - 24, 16, 32, 32)

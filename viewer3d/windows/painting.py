@@ -5,10 +5,11 @@ from imgui_bundle import imgui
 from viewer3d.frame import Line
 from viewer3d.panels.drawing import BODY_PT, TONES, Canvas
 from viewer3d.ui import theme
+from viewer3d.ui.box import Box
 from viewer3d.ui.map import MapView
 from viewer3d.ui.theme import Colour, icons
 from viewer3d.windows import layout
-from viewer3d.windows.layout import INSET, Box
+from viewer3d.windows.layout import INSET
 from viewer3d.windows.tab import Chart, Table, Window
 
 _ARROWS = {-1: icons.ICON_FA_CHEVRON_LEFT, 1: icons.ICON_FA_CHEVRON_RIGHT}

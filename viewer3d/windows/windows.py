@@ -14,6 +14,7 @@ import numpy as np
 
 from common.arrays import F64
 from viewer3d.inputs import Inputs, KeyEvent
+from viewer3d.ui.box import Box
 from viewer3d.windows import layout
 from viewer3d.windows.tab import Chart, Page, Tab, Window
 
@@ -142,7 +143,7 @@ class Windows:
 
     def _click(self, point: _Point) -> None:
         page = self._made()
-        buttons: dict[layout.Box, Callable[[], object]] = {layout.CLOSE: self.close}
+        buttons: dict[Box, Callable[[], object]] = {layout.CLOSE: self.close}
         buttons |= {layout.tab_box(tab): partial(self._turn_to, tab) for tab in range(len(self._tabs))}
         buttons |= {box: partial(self._step, by) for by, box in layout.TITLE_STEPPERS.items() if page.has_steppers}
         for table, box in zip(page.tables[:1], layout.table_boxes(page), strict=False):

@@ -1,0 +1,22 @@
+"""The flat viewers that there are. Each is imported when it is first opened, so that it costs the start nothing."""
+
+import pkgutil
+from typing import NamedTuple
+
+from viewer3d.flat.seam import Desk, FlatViewer
+
+
+class Kind(NamedTuple):
+    title: str
+    maker: str
+    """ "module:Class", which is called with the `Desk`."""
+
+    def make(self, desk: Desk) -> FlatViewer:
+        viewer: FlatViewer = pkgutil.resolve_name(self.maker)(desk)
+        return viewer
+
+
+KINDS = {
+    "map": Kind("Map", "viewer3d.maps.map_viewer:MapViewer"),
+    "tower": Kind("Tower", "viewer3d.tower.tower_viewer:TowerViewer"),
+}
