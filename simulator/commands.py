@@ -1,16 +1,20 @@
 """The commands by which anything outside changes the simulator, through `Simulator.apply`.
 
 They are plain data, so they can be logged, replayed and sent over a wire. A command that cannot be obeyed changes
-nothing and leaves its reason among the snapshot's messages.
+nothing and leaves its reason among the snapshot's messages. Each comes from a *seat*: the number of whoever gave it.
 """
 
 import msgspec
 
 from physics.controls import Control
 
+MOST_SEATS = 32
+"""Seats count from 0, which starts in the scenario's own train. Any other starts with none."""
+NOBODY = -1
+
 
 class Command(msgspec.Struct, frozen=True, tag=True):
-    """A command acts on the player's train, unless it has a `train`: the id of another, such as loose wagons."""
+    """A command acts on its seat's train, unless it has a `train`: the id of another, such as loose wagons."""
 
 
 class MoveControl(Command, frozen=True):
@@ -121,3 +125,18 @@ class TakeOver(Command, frozen=True):
 
     working: int | None = None
     """None for the next."""
+
+
+class Board(Command, frozen=True):
+    """Takes a train, or waits for it if it is not yet due. With neither field: the seat's own again, or any free one."""
+
+    working: int | None = None
+    name: str = ""
+
+
+class StepAway(Command, frozen=True):
+    """Lets go of every key, and leaves the train to the autopilot. It is kept for the seat until `Board` or `Leave`."""
+
+
+class Leave(Command, frozen=True):
+    """For good. The autopilot drives the train until the computer can take it back, and anyone may board it."""

@@ -1,8 +1,14 @@
 """The latest few things that the player has been told."""
 
-from simulator.snapshot import Message
+import msgspec
 
 _KEPT = 8
+
+
+class Message(msgspec.Struct, frozen=True):
+    number: int
+    """Counts up from 1, so that a viewer can tell which it has shown."""
+    text: str
 
 
 class Messages:

@@ -8,14 +8,17 @@ from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
 
-from common.arrays import F64
+from common.arrays import F64, U8
+from simulator.commands import NOBODY
+from simulator.messages import Message
 from simulator.signals.reports import SignalReport
+from simulator.signals.state import SignalsSnapshot
 
 Answer = TypeVar("Answer")
 
 
 class Query(msgspec.Struct, Generic[Answer], frozen=True, tag=True):
-    """Queries are about the player's train, unless they say otherwise."""
+    """Queries are about the train that the asker's seat is in, unless they say otherwise."""
 
 
 class TrainForces(msgspec.Struct, frozen=True):
@@ -132,10 +135,57 @@ class TrainRow(msgspec.Struct, frozen=True):
     speed_mps: float
     status: str
     can_take_over: bool
+    seat: int = NOBODY
+    """Of whoever drives it."""
 
 
 class ListTrains(Query[tuple[TrainRow, ...]], frozen=True):
-    """Those on the line that have a working, other than the player's."""
+    """Those on the line that have a working, other than the asker's."""
+
+
+class SeatRow(msgspec.Struct, frozen=True):
+    seat: int
+    working: int
+    name: str
+    """The working's."""
+    is_away: bool
+    is_waiting: bool
+    """For that working to come onto the line."""
+
+
+class ListSeats(Query[tuple[SeatRow, ...]], frozen=True):
+    """Those that have a train, or wait for one."""
+
+
+class TrainPlace(msgspec.Struct, frozen=True):
+    """The front is the end that leads. Places are east and north."""
+
+    id: int
+    """As in a snapshot."""
+    working: int
+    """-1 for loose stock, and when exploring."""
+    name: str
+    seat: int
+    ways: tuple[int, ...]
+    """Those under it, from rear to front."""
+    rear_m: float
+    """Along the first of them."""
+    length_m: float
+    rear_xz_m: tuple[float, float]
+    front_xz_m: tuple[float, float]
+    speed_mps: float
+
+
+class Overview(msgspec.Struct, frozen=True):
+    clock_s: float
+    points: U8
+    signals: SignalsSnapshot
+    messages: tuple[Message, ...]
+    trains: tuple[TrainPlace, ...]
+
+
+class TakeOverview(Query[Overview], frozen=True):
+    """Every train on the route, without its cars: in place of a snapshot, for a viewer that draws none."""
 
 
 class ReadInstruments(Query[dict[str, float]], frozen=True):

@@ -54,15 +54,15 @@ class Recorder:
         self._take_up(0 if replay else len(self._keyframes) - 1)
         self._play(0.0)
 
-    def apply(self, command: Command) -> None:
+    def apply(self, command: Command, seat: int = 0) -> None:
         """In a replay this takes over, unless it is only a key being let go."""
         if self.is_replaying:
             if isinstance(command, ReleaseControl):
                 return
             self._forget_future()
-        self._journal.append(Entry(self.simulator.tick, command))
+        self._journal.append(Entry(self.simulator.tick, command, seat))
         self._applied += 1
-        self.simulator.apply(command)
+        self.simulator.apply(command, seat)
 
     def update(self, elapsed_clock_s: float) -> None:
         if self.is_replaying:
@@ -76,8 +76,8 @@ class Recorder:
             self._thin_out()
             self._passed = len(self._keyframes)
 
-    def query(self, request: Query[Answer]) -> Answer:
-        return self.simulator.query(request)
+    def query(self, request: Query[Answer], seat: int = 0) -> Answer:
+        return self.simulator.query(request, seat)
 
     def rewind(self, seconds: float) -> float:
         """Returns how far back it went, which is less near the start. A replay goes on playing from there."""
@@ -93,12 +93,12 @@ class Recorder:
 
     def let_go(self) -> None:
         """Of the handles whose keys were down at this point in the history: nobody is holding them now."""
-        held: dict[Control, bool] = {}
+        held: dict[tuple[Control, int], bool] = {}
         for entry in self._journal:
             if isinstance(entry.command, MoveControl | ReleaseControl):
-                held[entry.command.control] = isinstance(entry.command, MoveControl)
-        for control in filter(held.__getitem__, held):
-            self.apply(ReleaseControl(control))
+                held[entry.command.control, entry.seat] = isinstance(entry.command, MoveControl)
+        for control, seat in filter(held.__getitem__, held):
+            self.apply(ReleaseControl(control), seat)
 
     def _keyframe(self) -> Keyframe:
         return Keyframe.of(self.simulator.tick, self._applied, pack(self.simulator))
@@ -127,7 +127,7 @@ class Recorder:
             if simulator.tick < due_tick:
                 break
             if entry:
-                simulator.apply(entry.command)
+                simulator.apply(entry.command, entry.seat)
                 self._applied += 1
             else:
                 self._take_up(self._passed)

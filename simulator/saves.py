@@ -17,7 +17,7 @@ from zlib_ng import zlib_ng
 from common.errors import FatalError
 from common.save_files import Header, damaged, legible, read_save_file, write_save_file
 from common.warnings_log import warn
-from simulator.commands import Command
+from simulator.commands import MOST_SEATS, Command
 from simulator.passengers import commands as _more_commands  # noqa: F401 (they join `Command`'s subclasses)
 from simulator.scenario import Scenario
 from simulator.track.itinerary import Leg
@@ -34,9 +34,10 @@ _Count = Annotated[int, msgspec.Meta(ge=0, le=2**31)]
 _Coordinate = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
 
 
-class Entry(msgspec.Struct, frozen=True):
+class Entry(msgspec.Struct, frozen=True, omit_defaults=True):
     tick: _Count
     command: AnyCommand
+    seat: Annotated[int, msgspec.Meta(ge=0, lt=MOST_SEATS)] = 0
 
 
 class Keyframe(msgspec.Struct, frozen=True):

@@ -17,7 +17,7 @@ from simulator.actions import act
 from simulator.activity.progress import ActivityRun
 from simulator.cab import cab_speed_mps
 from simulator.cab_readings import cab_readings
-from simulator.commands import Command, TakeOver
+from simulator.commands import Board, Command, Leave, StepAway, TakeOver
 from simulator.dispatch.duty import Duty
 from simulator.dispatch.lumps import Lumps
 from simulator.dispatch.presence import Presence
@@ -25,6 +25,7 @@ from simulator.dispatch.traffic import Traffic
 from simulator.keeping import Kept, pack_canonical
 from simulator.messages import Messages
 from simulator.monitor import list_trains, look_ahead
+from simulator.overview import place_of_cars, place_of_loose, place_of_lump
 from simulator.passengers.answers import answers_of
 from simulator.passengers.commands import SetCustom, SetRules
 from simulator.passengers.living import LivingWorld
@@ -100,8 +101,12 @@ class Simulator:
             raise ValueError("its clock is impossible")
         self._lumps, self._cab, self._asleep = Lumps(self._traffic, self.layout), None, {}
 
-    def apply(self, command: Command) -> None:
-        if isinstance(command, TakeOver):
+    def apply(self, command: Command, seat: int = 0) -> None:
+        if seat:
+            return
+        if isinstance(command, Board | StepAway | Leave):
+            self._messages.say(self._player.set_autopilot(True))
+        elif isinstance(command, TakeOver):
             self._messages.say(take_over(self._player, self._lumps, command.working))
             self._presence.update(self._railway.awake)
             self._next_check_tick = min(self._next_check_tick, self.tick + CHECK_TICKS - self.tick % CHECK_TICKS)
@@ -127,7 +132,7 @@ class Simulator:
             if until_tick == self._next_check_tick:
                 self._check()
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self, seat: int = 0, eye_m: F64 | None = None) -> Snapshot:
         """The cab's texts and gauges are as of the last check, at most a tenth of a second ago; its speed is fresh."""
         player = self._player
         if self._cab is None:
@@ -156,7 +161,7 @@ class Simulator:
             activity=self._activity.view(),
         )
 
-    def query(self, request: Query[Answer]) -> Answer:
+    def query(self, request: Query[Answer], seat: int = 0) -> Answer:
         player = self._player
         answers: dict[type, Callable[[Any], object]] = {
             queries.AlongTrain: lambda _: player.view.along_train(),
@@ -165,6 +170,8 @@ class Simulator:
             queries.TakeStock: lambda _: self._standing(),
             queries.LookAhead: lambda asked: look_ahead(self._railway, self._duty, asked.length_m),
             queries.ListTrains: lambda _: list_trains(self._duty),
+            queries.ListSeats: lambda _: (),
+            queries.TakeOverview: lambda _: self._overview(),
             queries.ExplainSignal: lambda asked: self._signals.explain(asked.signal),
             queries.ReadInstruments: lambda asked: cab_readings(player, asked.car, self.clock_s),
             shunting.LookRound: lambda asked: shunting.look_round(player, asked),
@@ -218,6 +225,18 @@ class Simulator:
         pairs = zip(railway.trains, snapshots, strict=True)
         self._asleep = {train.id: snapshot for train, snapshot in pairs if railway.is_asleep(train)}
         return snapshots
+
+    def _overview(self) -> queries.Overview:
+        traffic, railway, own = self._traffic, self._railway, self._player
+        name = traffic.workings[traffic.driven].name if traffic.workings else ""
+        places = [
+            place_of_cars(each, own.pilot.heading, traffic.driven, name, 0)
+            if each is own.train
+            else place_of_loose(each)
+            for each in railway.on_track
+        ] + [place_of_lump(traffic, self._lumps, number) for number in traffic.on_track()]
+        points = frozen(railway.track.points.copy())
+        return queries.Overview(self.clock_s, points, self._signals.snapshot(), self._messages.latest, tuple(places))
 
     def _standing(self) -> queries.Standing:
         player = self._player

@@ -13,6 +13,7 @@ from physics.controls import Gauge as Gauge
 from physics.controls import Handle as Handle
 from physics.controls import Quantity as Quantity
 from simulator.activity.views import ActivityView
+from simulator.messages import Message as Message
 from simulator.signals.crossings import CrossingApproach
 from simulator.signals.state import SignalsSnapshot
 
@@ -118,19 +119,13 @@ class Cab(msgspec.Struct, frozen=True):
     """The dispatcher has been told to set no route for the train."""
 
 
-class Message(msgspec.Struct, frozen=True):
-    number: int
-    """Counts up from 1, so that a viewer can tell which it has shown."""
-    text: str
-
-
 class Snapshot(msgspec.Struct, frozen=True):
     clock_s: float
     """Seconds since midnight of the first day, at the last tick."""
     pending_s: float
     """Clock time that has been given to `update` but is less than a tick."""
     trains: tuple[TrainSnapshot, ...]
-    """Those that the computer drives are left out while they are far from the player's."""
+    """The seat's own comes first. Those that others drive are left out while they are far from it."""
     cab: Cab
     points: U8
     """The exit each junction is set to, in the order of `Layout.junctions`."""
@@ -142,3 +137,5 @@ class Snapshot(msgspec.Struct, frozen=True):
     crossings: dict[int, CrossingApproach] = {}
     """By item id, the level crossings that have a train near."""
     activity: ActivityView = msgspec.field(default_factory=ActivityView)
+    is_guest: bool = False
+    """The seat has no train, and rides in this cab with no hand on its controls."""

@@ -116,6 +116,10 @@ class Traffic:
             self.rouse()
         self.clock_s = clock_s
 
+    def is_driven(self, number: int) -> bool:
+        """Car by car, from a cab, and so not as a lump."""
+        return number == self.driven
+
     def rouse(self) -> None:
         """Wakes the trains that something has changed for."""
         for woken in (self.dispatcher.woken, self.running.roused):
