@@ -1,66 +1,61 @@
-"""The decorators that compile numba kernels, and the cache that keeps them between runs.
+"""The decorators that compile numba kernels.
 
-`@kernel` marks a helper that other kernels call. `@entry_kernel(signature)` marks one that Python calls: it is
-compiled or loaded at import, for that signature only, so nothing compiles in mid-game. Both release the GIL.
-
-numba does not notice when a callee in another file changes, so the cache folder is named by a hash of the sources
-that a package's kernels can reach. `NUMBA_CACHE_DIR` moves the parent of those folders.
+`@kernel` marks a helper that other kernels call. It stays a plain function for Python, so calling it compiles nothing.
+`@entry_kernel(signature)` marks one that Python calls compiled, without the GIL: it is compiled or loaded from
+`common.kernel_cache` at import, for that signature only, so nothing compiles in mid-game.
 """
 
-import functools
-import hashlib
+import importlib
 import os
-import shutil
-import time
-from collections.abc import Callable
-from pathlib import Path
+import pickle
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import register_jitable
 
-from common.folders import cache_folder
+from common.kernel_cache import forget_compiled, kernel_folder
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-_PROJECT = Path(__file__).parent.parent
-_REACHES = {"simulator": ("simulator", "physics")}
-"""Packages whose kernels call those of another."""
-_UNUSED_FOR_S = 30 * 86_400
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_only: set[str] = set()
 
 
 def kernel(function: _Function) -> _Function:
-    return cast(_Function, numba.njit(nogil=True, error_model="numpy")(function))
+    return cast(_Function, register_jitable(**_OPTIONS)(function))
 
 
 def entry_kernel(signature: Any, *, boundscheck: bool = False) -> Callable[[_Function], _Function]:
-    """`signature` is a tuple of numba argument types, or a full numba signature."""
+    """`signature` is a tuple of numba argument types, or a full numba signature.
+
+    A cache that is damaged, full or read-only costs only the time to compile.
+    """
 
     def compile_now(function: _Function) -> _Function:
-        numba.config.CACHE_DIR = _cache_of(function.__module__.partition(".")[0])
-        options = {"nogil": True, "cache": True, "error_model": "numpy", "boundscheck": boundscheck}
-        return cast(_Function, numba.njit([signature], **options)(function))
+        folder = kernel_folder(function.__module__)
+        numba.config.CACHE_DIR = str(folder)
+        signatures = None if _only and function.__module__ not in _only else [signature]
+        options = {"nogil": True, "boundscheck": boundscheck, **_OPTIONS}
+        for _ in range(2 if os.access(folder, os.W_OK) else 0):
+            try:
+                return cast(_Function, numba.njit(signatures, cache=True, **options)(function))
+            except (EOFError, pickle.UnpicklingError):  # As a power cut leaves them.
+                forget_compiled(function.__module__)
+            except OSError:
+                break
+        return cast(_Function, numba.njit(signatures, **options)(function))
 
     return compile_now
+
+
+def compile_only(modules: Sequence[str]) -> None:
+    """For a process that does nothing else: fills the cache for these modules, and not for those that they import."""
+    _only.update(modules)
+    for module in modules:
+        importlib.import_module(module)
 
 
 def array_type(dtype: Any, dimensions: int = 1, *, readonly: bool = False) -> Any:
     """The numba type of a C-contiguous array of a numpy dtype. A read-only one accepts writable arrays too."""
     return numba.types.Array(numba.from_dtype(dtype), dimensions, "C", readonly=readonly)
-
-
-@functools.cache
-def _cache_of(package: str) -> str:
-    digest = hashlib.sha256()
-    for name in (*_REACHES.get(package, (package,)), "common"):
-        for file in sorted((_PROJECT / name).rglob("*.py")):
-            source = file.read_bytes()
-            if b"common.kernels" in source or b"np.dtype(" in source or file.name == "units.py":
-                digest.update(source)
-    parent = Path(os.environ.get("NUMBA_CACHE_DIR") or cache_folder() / "kernels")
-    folder = parent / f"{package}-{digest.hexdigest()[:16]}"
-    folder.mkdir(parents=True, exist_ok=True)
-    os.utime(folder)
-    for other in parent.glob(f"{package}-*"):
-        if time.time() - other.stat().st_mtime > _UNUSED_FOR_S:
-            shutil.rmtree(other, ignore_errors=True)
-    return str(folder)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from common.tracing import span
 from run.background import in_background
-from run.kernels import load_kernels
+from run.kernels import begin_compiling, load_kernels
 from run.saving import open_start
 from run.simulation import build_simulator
 from run.start import Start, StartOptions
@@ -70,6 +70,7 @@ class Startup:
         return self._shown
 
     def _run(self, options: StartOptions, camera: Spot | None, submit: Submit) -> Ready:
+        begin_compiling()
         with span("read route and train"):
             start = open_start(options, self._building_demo)
             self._shown = Progress(0.1, "Reading the track", start.route.name, _first_line(start.route.description))

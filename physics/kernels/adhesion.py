@@ -23,7 +23,8 @@ _SLIDING_GRIP = 0.4
 _CREEP_CONTROL = 0.96
 
 
-def _creep_friction(slip_mps: float, speed_mps: float, wet: bool) -> float:
+@kernel
+def creep_friction(slip_mps: float, speed_mps: float, wet: bool) -> float:
     """Polach's force over wheel load."""
     friction, floor, decay_spm, adhering, slipping = _POLACH[1] if wet else _POLACH[0]
     friction *= (1 - floor) * np.exp(-decay_spm * slip_mps) + floor
@@ -32,10 +33,8 @@ def _creep_friction(slip_mps: float, speed_mps: float, wet: bool) -> float:
     return 2 * friction / math.pi * shape  # type: ignore[no-any-return]
 
 
-creep_friction = kernel(_creep_friction)
-
 _SLIPS_MPS = np.geomspace(0.01, 10, 200)
-_BY_SPEED = np.array([_creep_friction(_SLIPS_MPS, np.arange(128.0)[:, None], wet) for wet in (False, True)])  # type: ignore[arg-type]
+_BY_SPEED = np.array([creep_friction(_SLIPS_MPS, np.arange(128.0)[:, None], wet) for wet in (False, True)])  # type: ignore[arg-type]
 _PEAK, _PEAK_SLIP_MPS = _BY_SPEED.max(axis=2), _SLIPS_MPS[_BY_SPEED.argmax(axis=2)]
 """Dry and wet, at each whole m/s."""
 

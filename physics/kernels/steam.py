@@ -40,31 +40,27 @@ def _saturation_c(pressure_pa: float) -> float:
     return float(99.6 * ((pressure_pa + ATMOSPHERE_PA) / BAR) ** 0.2535)
 
 
-def _steam_raised_kgps(burn_kgps: float, grate_m2: float, calorific_jpkg: float, superheat_c: float) -> float:
+@kernel
+def steam_raised_kgps(burn_kgps: float, grate_m2: float, calorific_jpkg: float, superheat_c: float) -> float:
     """From cold water. The harder a grate is forced, the more coal leaves it unburnt."""
     efficiency = 0.83 - 0.33 * burn_kgps / (grate_m2 * GRATE_LIMIT_KGPM2S)
     needed_jpkg = _STEAM_JPKG - _WATER_JPKGC * _FEED_C + _SUPERHEAT_JPKGC * superheat_c
     return burn_kgps * calorific_jpkg * efficiency / needed_jpkg
 
 
-steam_raised_kgps = kernel(_steam_raised_kgps)
-
-
 def raise_steam(engine: Row) -> None:
     """Rates the boiler, and puts it at working pressure with a good fire and the glass two thirds full."""
     burn_kgps = RATED_BURN * GRATE_LIMIT_KGPM2S * engine["grate_m2"]
-    engine["rated_kgps"] = _steam_raised_kgps(burn_kgps, *engine[["grate_m2", "calorific_jpkg", "superheat_c"]].item())
+    engine["rated_kgps"] = steam_raised_kgps(burn_kgps, *engine[["grate_m2", "calorific_jpkg", "superheat_c"]].item())
     engine["boiler_pa"] = engine["max_boiler_pa"] - _SAFETY_BLOWDOWN_PA
     engine["boiler_c"] = _saturation_c(engine["boiler_pa"])
     engine["boiler_kg"] = engine["boiler_m3"] * WATER_KGPM3 * (GLASS_BOTTOM + 2 * GLASS_TOP) / 3
     engine["fire_kg"] = engine["grate_m2"] * FIRE_KGPM2
 
 
+@kernel
 def water_glass(boiler_kg: float, boiler_m3: float) -> float:
     return (boiler_kg / (boiler_m3 * WATER_KGPM3) - GLASS_BOTTOM) / (GLASS_TOP - GLASS_BOTTOM)
-
-
-_water_glass = kernel(water_glass)
 
 
 @kernel
@@ -162,7 +158,7 @@ def _boil(engine: Row, drawn_kgps: float, injectors: float) -> None:
 @kernel
 def run_steam(engine: Row, car: Row, cab: Row, regulator: float, wheel_mps: float) -> float:
     """Returns the driving force at the wheels' rims. Behind another kind of engine, its own crew sets the cut-off."""
-    glass = _water_glass(engine.boiler_kg, engine.boiler_m3)
+    glass = water_glass(engine.boiler_kg, engine.boiler_m3)
     if glass < _PLUG_GLASS and not engine.plug_melted:
         engine.plug_melted, engine.fire_kg = 1, 0.0
         car.events |= FAILED

@@ -175,7 +175,7 @@ def halved_step_force():
 def impact(speed_mps):
     """A 130 t car strikes another. Returns the travel and force at every step."""
     train, step_s = masses(130, 130), 0.004
-    link, closing_mps, closed_m, trace = train.rows[0], speed_mps, 0.0, []
+    link, closing_mps, closed_m, trace = train.rows.view(np.recarray)[0], speed_mps, 0.0, []
     for _ in range(150):
         force_n = -draft_gear_n(link, -closed_m, -closing_mps)
         trace.append((closed_m, force_n))
@@ -196,7 +196,7 @@ def miner_gear():
 
 def _gear_kj(gear, stroke_m):
     """What one end of a car takes in."""
-    link = TrainDynamics([car(couplings=(gear,))] * 2).rows[0]
+    link = TrainDynamics([car(couplings=(gear,))] * 2).rows.view(np.recarray)[0]
     travels_m = link["half_slack_m"] + np.linspace(0, 2 * stroke_m, 500)
     return np.trapezoid([draft_gear_n(link, travel_m, 0.0) for travel_m in travels_m], travels_m) / 2e3
 
