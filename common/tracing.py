@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from common.atomic import write_whole
+from common.thread_clock import thread_time_s
 
 
 class Span(NamedTuple):
@@ -42,11 +43,11 @@ class span:
         self._name = name
 
     def __enter__(self) -> "span":
-        self._start_s, self._cpu_s = time.perf_counter(), time.thread_time()
+        self._start_s, self._cpu_s = time.perf_counter(), thread_time_s()
         return self
 
     def __exit__(self, *_: object) -> None:
-        wall_s, cpu_s = time.perf_counter() - self._start_s, time.thread_time() - self._cpu_s
+        wall_s, cpu_s = time.perf_counter() - self._start_s, thread_time_s() - self._cpu_s
         self.finished = Span(self._name, _PROCESS, threading.current_thread().name, self._start_s, wall_s, cpu_s)
         _spans.append(self.finished)
 

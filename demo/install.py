@@ -5,14 +5,17 @@ so a folder with the right name is always complete, whoever was killed or was bu
 `FOOTPLATE_DEMO` names a folder to use instead, as built by `python -m demo`.
 """
 
+import contextlib
 import hashlib
 import os
+import re
 import shutil
-import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor
 from pathlib import Path
 
+from common.atomic import move
 from common.errors import FatalError
 from common.folders import cache_folder
 
@@ -30,8 +33,9 @@ def demo_folder(progress: Progress | None = None) -> Path:
     if not folder.is_dir():
         try:
             _install(folder, progress or (lambda _fraction, _step: None))
-        except OSError as error:
-            raise FatalError(f"The demo cannot be built in {folder.parent}: {error.strerror or error}.") from error
+        except (OSError, BrokenExecutor) as error:
+            reason = getattr(error, "strerror", None) or str(error).rstrip(".")
+            raise FatalError(f"The demo cannot be built in {folder.parent}: {reason}.") from error
     return folder
 
 
@@ -45,11 +49,12 @@ def _sources_hash() -> str:
 def _install(folder: Path, progress: Progress) -> None:
     from demo.build import build  # Slow to import, and seldom needed.
 
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(prefix=_SCRATCH_PREFIX, dir=folder.parent))
+    scratch = folder.with_name(f"{_SCRATCH_PREFIX}{os.getpid()}-{os.urandom(3).hex()}")
+    scratch.mkdir(parents=True)
+    _remove_others(folder)  # First, as the disk may be full of builds that were killed.
     try:
         build(scratch, progress)
-        scratch.rename(folder)
+        move(scratch, folder)
     except OSError:
         if not folder.is_dir():  # Else another copy finished first, with the same files.
             raise
@@ -61,12 +66,15 @@ def _install(folder: Path, progress: Progress) -> None:
 def _remove_others(folder: Path) -> None:
     """Each is renamed first, so that half a removal never leaves a name that passes for a whole build."""
     for other in list(folder.parent.iterdir()):
-        try:
+        with contextlib.suppress(OSError):  # In use, or another copy is removing it. The next build tries again.
             if other != folder and not _may_be_in_progress(other):
                 shutil.rmtree(other.rename(other.with_suffix(".old")))
-        except OSError:
-            continue  # In use, or another copy is removing it. The next build tries again.
 
 
 def _may_be_in_progress(folder: Path) -> bool:
-    return folder.name.startswith(_SCRATCH_PREFIX) and time.time() - folder.stat().st_mtime < _ABANDONED_AFTER_S
+    """Its name holds the builder's process id, which in time the system gives to another."""
+    import psutil
+
+    builder = re.fullmatch(rf"{_SCRATCH_PREFIX}(\d{{1,9}})-\w+", folder.name)
+    is_running = builder is not None and psutil.pid_exists(int(builder[1]))
+    return is_running and time.time() - folder.stat().st_mtime < _ABANDONED_AFTER_S

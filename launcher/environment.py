@@ -15,6 +15,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import time
 import urllib.parse
 import urllib.request
@@ -91,7 +92,7 @@ def _check_system(lock: Lock, on: Platform, *, may_install: bool) -> None:
             "64-bit Python on Windows x64, on Linux x64 and ARM, and on Apple silicon with macOS 14 or later."
         )
     needs = [] if shutil.which("uv") else [system_packages.VENV]
-    if not lock.has_wheel("moderngl", on):
+    if not all(lock.has_wheel(name, on) for name in ("moderngl", "glcontext")):
         needs += [system_packages.COMPILER, system_packages.HEADERS]
     if may_install:
         system_packages.install(needs)
@@ -113,8 +114,17 @@ def _bring_up_to_date(project: Path, requirements: str, stamps: Sequence[Path]) 
     _install(project, ["--require-hashes", "--requirement", f"{FOLDER_NAME}/requirements.txt"])
     if not is_sound:
         _install(project, ["--editable", "."])
+        name_sources_plainly(project)
     for stamp in stamps:
         stamp.touch()
+
+
+def name_sources_plainly(project: Path) -> None:
+    """The clone's path is written in UTF-8, but Python before 3.13 may read it in Windows' code page."""
+    folder = str(project / FOLDER_NAME)
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
+    for file in packages.glob("*footplate*.pth"):
+        file.write_text(f"{os.path.relpath(project, packages)}\n", encoding="ascii")
 
 
 def _empty(folder: Path) -> None:

@@ -6,6 +6,7 @@ it. `Lock.has_wheel` says whether a package comes ready built for a platform.
 
 import platform
 import sys
+import sysconfig
 import tomllib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,6 +16,8 @@ from launcher.errors import SetupError
 
 _PROJECT_NAME = "footplate"
 _SYSTEM_TAGS = {"win32": "win", "darwin": "macosx"}
+_ONLY_ON_LINUX = {"glcontext": frozenset(["sys_platform == 'linux'"])}
+"""moderngl asks for it everywhere, but it is used only for EGL, and its wheels lag behind new versions of Python."""
 
 _Entry = dict[str, Any]
 
@@ -29,8 +32,9 @@ class Platform(NamedTuple):
 
 def this_platform() -> Platform:
     python = f"cp{sys.version_info.major}{sys.version_info.minor}"
-    machine = platform.machine().lower() if sys.maxsize > 2**32 else "32-bit"
-    return Platform(python, _SYSTEM_TAGS.get(sys.platform, sys.platform), machine)
+    # On Windows for ARM, `platform` names the processor even to an x64 build of Python.
+    machine = sysconfig.get_platform().removeprefix("win-") if sys.platform == "win32" else platform.machine().lower()
+    return Platform(python, _SYSTEM_TAGS.get(sys.platform, sys.platform), machine if sys.maxsize > 2**32 else "32-bit")
 
 
 class Lock:
@@ -46,7 +50,9 @@ class Lock:
         edges = project["dependencies"] + [edge for group in groups for edge in project["dev-dependencies"][group]]
         conditions: dict[tuple[str, str], set[frozenset[str]]] = {}
         for package, markers in self._reachable(edges, frozenset(), ()):
-            conditions.setdefault((package["name"], package["version"]), set()).add(markers)
+            conditions.setdefault((package["name"], package["version"]), set()).add(
+                markers.union(_ONLY_ON_LINUX.get(package["name"], ()))
+            )
         lines = []
         for (name, version), alternatives in sorted(conditions.items()):
             package = self._package({"name": name, "version": version})

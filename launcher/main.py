@@ -6,6 +6,7 @@ the linters in the same environment.
 
 import argparse
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -35,6 +36,7 @@ commands:
 
 
 def main() -> None:
+    getattr(sys.stdout, "reconfigure", dict)(errors="backslashreplace")  # A folder need not be in the code page.
     try:
         sys.exit(_dispatch(sys.argv[1:]))
     except SetupError as error:
@@ -129,4 +131,5 @@ def _hand_over(command: Sequence[str | Path]) -> int:
     sys.stdout.flush()
     if sys.platform != "win32":
         os.execv(command[0], tuple(command))
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C reaches the command too, and `call` would then kill it.
     return subprocess.call(command)

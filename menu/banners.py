@@ -1,10 +1,9 @@
 """What runs along the top of the menu: its name and buttons, a notice, the offer of a shortcut, and progress."""
 
-import webbrowser
-
 from imgui_bundle import imgui
 
 from menu import folders_dialog
+from menu.children import show_file
 from menu.desk import Desk, Page
 from menu.drawing import GLASS, fill, glass, line, meter, width_of, wrapped
 from menu.pages.settings import make_shortcut
@@ -61,7 +60,7 @@ def draw_notice(desk: Desk, box: Box) -> None:
         desk.choices.notice = None
         desk.go(desk.page)
     elif action and notice.file:
-        webbrowser.open(notice.file.as_uri())
+        show_file(notice.file)
 
 
 def draw_offer(desk: Desk, box: Box) -> None:

@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import webbrowser
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +31,11 @@ class Notice(NamedTuple):
     text: str
     is_trouble: bool = False
     file: Path | None = None
+
+
+def show_file(file: Path) -> None:
+    """In the program that the system has for it. Windows would misread the accents in a `file:` address."""
+    webbrowser.open(str(file) if sys.platform == "win32" else file.as_uri())
 
 
 class _Player(msgspec.Struct):
@@ -73,7 +79,9 @@ class Children:
         self._errors.parent.mkdir(exist_ok=True)  # Systems clear out old temporary folders.
         with self._errors.open("wb") as errors:
             environment = os.environ | {"PYTHONIOENCODING": "utf-8"}
-            self._game = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=errors, env=environment)
+            # From a shortcut Windows gives the menu no output, and the game would inherit a broken pipe.
+            output = None if sys.stdout else subprocess.DEVNULL
+            self._game = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=errors, env=environment)
         return self._game
 
     def drive(self, arguments: Sequence[str], wait: Callable[[], None]) -> Report | Notice:

@@ -67,26 +67,26 @@ class Menu:
         self._keys = KeyReader(self._window, lambda event: self._screen.hear(event.chord))
         self._screen: Screen = Screen(self._ui, self._choices, self._keys.caps)
         self._window.push_handlers(on_file_drop=self._dropped, on_resize=self._stir, on_expose=self._stir)
-        self._stirred_s = self._drawn_s = time.monotonic()
+        self._stirred_s = self._drawn_s = time.perf_counter()
 
     def run(self) -> None:
         self._frame()
         self._children.stand_by()
         while not (self._window.has_exit or self._screen.wants_to_quit):
-            began_s = time.monotonic()
+            began_s = time.perf_counter()
             self._window.dispatch_events()
             if self._screen.is_stirring or _is_anything_held():
                 self._stir()
             if began_s - self._drawn_s >= self._frame_s():
                 self._frame()
-            time.sleep(max(began_s + _POLL_S - time.monotonic(), 0))
+            time.sleep(max(began_s + _POLL_S - time.perf_counter(), 0))
         self._choices.remember()
         self._choices.close()
         self._window.close()
 
     def _frame_s(self) -> float:
         """How long the last frame may stay up. Waiting leaves the processor to what is waited for."""
-        if time.monotonic() - self._stirred_s < _LIVELY_FOR_S:
+        if time.perf_counter() - self._stirred_s < _LIVELY_FOR_S:
             return 0.0
         is_waiting = self._screen.is_reading or self._screen.desk.wanted is not None
         return (
@@ -95,9 +95,9 @@ class Menu:
 
     def _frame(self) -> None:
         """imgui takes one key a frame, so where painting is slow it waits until a typist has been caught up with."""
-        target, readiness, began_s = screen_of(self._window, self._ctx), self._children.readiness, time.monotonic()
+        target, readiness, began_s = screen_of(self._window, self._ctx), self._children.readiness, time.perf_counter()
         while True:
-            elapsed_s, self._drawn_s = time.monotonic() - self._drawn_s, time.monotonic()
+            elapsed_s, self._drawn_s = time.perf_counter() - self._drawn_s, time.perf_counter()
             scale = self._window.scale
             if arguments := self._screen.build(target, system_scale=scale, elapsed_s=elapsed_s, readiness=readiness):
                 return self._drive(arguments)
@@ -131,7 +131,7 @@ class Menu:
         self._stir()
 
     def _stir(self, *_: int) -> None:
-        self._stirred_s = time.monotonic()
+        self._stirred_s = time.perf_counter()
 
 
 def _window_size() -> tuple[int, int]:

@@ -28,9 +28,9 @@ def _data_folder() -> str:
 
 
 def _openal() -> str:
-    import openal.al_lib  # type: ignore[import-untyped]
+    from viewer3d.sound.device import openal_library
 
-    return str(openal.al_lib.lib._name)
+    return openal_library()._name
 
 
 def _display() -> str:
@@ -41,14 +41,13 @@ def _display() -> str:
 
 
 def _opengl(*, in_window: bool) -> str:
-    import moderngl
-
+    from viewer3d.gpu.opengl import offscreen_context
     from viewer3d.ui.window import open_window
 
     if in_window:
         _window, ctx = open_window("Footplate check", (320, 200), visible=False)
     else:
-        ctx = moderngl.create_context(require=330, standalone=True, backend="egl")  # type: ignore[arg-type]
+        ctx = offscreen_context()
     return f"{ctx.info['GL_RENDERER']}, {ctx.info['GL_VERSION']}"
 
 

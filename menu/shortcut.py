@@ -21,7 +21,7 @@ _ABOUT = "Drive trains on Train Simulator and Open Rails routes"
 _PATIENCE_S = 30
 _NO_CONSOLE = 0x08000000
 _MAKE_LINK = (
-    "$link = (New-Object -ComObject WScript.Shell).CreateShortcut($env:LINK_FILE); "
+    "$ErrorActionPreference = 'Stop'; $link = (New-Object -ComObject WScript.Shell).CreateShortcut($env:LINK_FILE); "
     "$link.TargetPath = $env:LINK_TARGET; $link.Arguments = $env:LINK_ARGUMENTS; "
     "$link.IconLocation = $env:LINK_ICON; $link.Description = $env:LINK_ABOUT; $link.Save()"
 )

@@ -1,6 +1,7 @@
 """How a command ends: the warnings file, a message in place of a traceback, and the exit status."""
 
 import contextlib
+import errno
 import os
 import sys
 import traceback
@@ -37,9 +38,6 @@ def reporting(*, message_box: bool) -> Iterator[None]:
     try:
         yield
         print(end="", flush=True)
-    except BrokenPipeError:  # As after `| head`. Python flushes once more at exit, so that must go nowhere.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(_PIPE_CLOSED)
     except UsageError as error:
         print(error, file=sys.stderr)
         sys.exit(2)
@@ -47,6 +45,9 @@ def reporting(*, message_box: bool) -> Iterator[None]:
         write_warnings()
         sys.exit(_INTERRUPTED)
     except Exception as error:
+        if _is_closed_pipe(error):  # As after `| head`. Python flushes once more at exit, so that must go nowhere.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(_PIPE_CLOSED)
         foreseen = isinstance(error, FatalError)
         reason = str(error) if foreseen else f"It met a fault of its own ({type(error).__name__}: {error})."
         details = [] if foreseen else ["For a bug report:", traceback.format_exc()]
@@ -58,3 +59,9 @@ def reporting(*, message_box: bool) -> Iterator[None]:
         sys.exit(1)
     if file := write_warnings():
         print(f"Warnings are in {file}", file=sys.stderr)
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows calls writing to one an invalid argument."""
+    is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (is_invalid and sys.platform == "win32")

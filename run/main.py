@@ -259,6 +259,7 @@ def _viewpoint(text: str) -> tuple[float, ...]:
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):  # A route's name need not be in the console's code page.
-        getattr(stream, "reconfigure", dict)(errors="backslashreplace")
+    encoding = "utf-8" if sys.platform == "win32" else None  # There a pipe or a file would get the old code page.
+    for stream in (sys.stdout, sys.stderr):
+        getattr(stream, "reconfigure", dict)(encoding=encoding, errors="backslashreplace")
     app(prog_name="footplate-run")

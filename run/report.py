@@ -7,7 +7,6 @@ import csv
 import errno
 import json
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -17,7 +16,7 @@ from typing import TYPE_CHECKING
 import msgspec
 import psutil
 
-from common.atomic import is_device, write_whole
+from common.atomic import is_device, try_writing, write_whole
 from common.errors import FatalError
 from common.warnings_log import current_log
 from simulator.activity.views import ReadSchedule, ScheduleRow, TakeResult, TakeTally
@@ -99,8 +98,7 @@ def check_writable(file: Path | None) -> None:
             if file.is_dir():
                 raise IsADirectoryError(errno.EISDIR, "it is a folder")
             if not is_device(file):
-                file.parent.mkdir(parents=True, exist_ok=True)
-                tempfile.TemporaryFile(dir=file.resolve().parent).close()
+                try_writing(file.resolve().parent)
 
 
 def write_report(

@@ -1,11 +1,9 @@
 """The card that tells how the last drive went: its outcome, its marks, one tip, and the next job."""
 
-import webbrowser
-
 from common.folders import warnings_file
 from common.results import PLAN_SUBJECTS, Mark, Outcome
 from common.wording import counted
-from menu.children import Report
+from menu.children import Report, show_file
 from menu.desk import Desk, Page
 from menu.drawing import PALE, glass, line, meter
 from menu.rows import dotted
@@ -69,4 +67,4 @@ def _actions(desk: Desk, box: Box, report: Report) -> None:
     elif action == onward:
         desk.go(Page.START)
     elif action:
-        webbrowser.open(warnings_file().as_uri())
+        show_file(warnings_file())

@@ -48,14 +48,13 @@ def test_a_built_demo_is_found_without_importing_the_tools(demo_content):
     assert python(code).stdout.strip() == f"{demo_content} False"
 
 
-def test_a_killed_build_is_not_used_and_is_cleared_away_later(builds):
+def test_a_killed_build_is_not_used_and_is_cleared_away_by_the_next(builds):
     """Its workers hold the pipe that is read here, so this also shows that they end."""
     kill = f"lambda *_: any(pathlib.Path({str(builds)!r}).glob('*/*')) and os._exit(9)"
     killed = python(f"import os, pathlib; from demo.install import demo_folder; demo_folder({kill})")
     (left,) = builds.iterdir()
     assert killed.returncode == 9
     assert any(left.iterdir())
-    os.utime(left, (0, 0))
     folder = demo_folder()
     assert [file.name for file in folder.iterdir()] == ["whole"]
     assert list(builds.iterdir()) == [folder]

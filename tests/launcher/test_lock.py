@@ -6,8 +6,9 @@ import tomllib
 from urllib.parse import urlparse
 
 import pytest
+from packaging import tags
 from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
+from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from launcher.errors import SetupError
 from launcher.lock import Lock, Platform
@@ -94,12 +95,38 @@ def test_markers_hold_along_the_whole_way_to_a_package(tmp_path, os_name, python
     assert pins(requirements, os_name=os_name, python_full_version=python) == expected
 
 
-@pytest.mark.parametrize("on", [("win", "amd64"), ("linux", "x86_64"), ("macosx", "arm64")])
-@pytest.mark.parametrize("python", ["cp311", "cp313"])
-def test_the_main_platforms_need_no_compiler(python, on):
+SYSTEMS = {
+    "Windows": ("win32", "nt", "AMD64", ["win_amd64"], 15),
+    "Darwin": ("darwin", "posix", "arm64", list(tags.mac_platforms((14, 0), "arm64")), 15),
+    "Linux": ("linux", "posix", "x86_64", [f"manylinux_2_{glibc}_x86_64" for glibc in range(5, 35)], 14),
+}
+"""What markers and wheels call each, and the newest Python 3 for which it needs no compiler."""
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_every_locked_version_has_a_wheel_for_the_main_systems(system):
+    sys_platform, os_name, machine, platforms, newest = SYSTEMS[system]
+    requirements = Lock(LOCK).requirements(["dev"])
+    offered = {
+        f"{package['name']}=={package['version']}": {
+            tag for wheel in package.get("wheels", ()) for tag in parse_wheel_filename(wheel["url"].split("/")[-1])[3]
+        }
+        for package in tomllib.loads(LOCK.read_text(encoding="utf-8"))["package"]
+    }
+    where = {"sys_platform": sys_platform, "os_name": os_name, "platform_system": system, "platform_machine": machine}
+    for minor in range(11, newest + 1):
+        usable = {*tags.cpython_tags((3, minor), [f"cp3{minor}"], platforms)}
+        usable |= {*tags.compatible_tags((3, minor), f"cp3{minor}", platforms)}
+        needed = pins(requirements, python_version=f"3.{minor}", python_full_version=f"3.{minor}.0", **where)
+        assert any(pin.startswith("pyopenal") for pin in needed) == (system == "Windows")
+        assert [pin for pin in needed if not offered[pin] & usable] == [], minor
+
+
+def test_the_launcher_knows_which_systems_have_a_wheel():
     lock = Lock(LOCK)
-    names = {line.partition("==")[0] for line in lock.requirements().splitlines()} - {"pyopenal"}
-    assert [name for name in names if not lock.has_wheel(name, Platform(python, *on))] == []
+    assert lock.has_wheel("numba", Platform("cp311", "win", "amd64"))
+    assert not lock.has_wheel("numba", Platform("cp311", "win", "32-bit"))
+    assert not lock.has_wheel("imgui-bundle", Platform("cp311", "macosx", "x86_64"))
 
 
 def test_a_lock_with_a_merge_conflict_is_named(tmp_path):

@@ -7,18 +7,22 @@ from typing import Any
 import moderngl
 import pyglet
 
-import viewer3d.ui.window  # noqa: F401 (sets the options that `pyglet.gl` reads when first touched)
 from common.errors import FatalError
+from viewer3d.ui.window import open_window  # Also sets the options that `pyglet.gl` reads when first touched.
 
 gl: Any = pyglet.gl
 
 
 def offscreen_context() -> moderngl.Context:
-    options: dict[str, Any] = {"backend": "egl"} if sys.platform == "linux" else {}
+    if sys.platform != "linux":  # On Windows pyglet's bindings refuse to work in a context that it did not make.
+        window, ctx = open_window("Footplate", (320, 200), vsync=False, visible=False)
+        ctx.extra = window
+        return ctx
+    options: dict[str, Any] = {"backend": "egl"}
     try:
         return moderngl.create_context(require=330, standalone=True, **options)
     except Exception as error:  # glcontext raises plain Exception.
-        raise FatalError(f"Drawing without a window needs OpenGL 3.3, and on Linux EGL. ({error})") from error
+        raise FatalError(f"Drawing without a window needs OpenGL 3.3 through EGL. ({error})") from error
 
 
 def fill(buffer: moderngl.Buffer, address: int, size_bytes: int) -> None:

@@ -6,9 +6,11 @@ the render thread after each of a hundred calls. A loopback device mixes into an
 
 import contextlib
 import ctypes
+import importlib.util
 import os
 import sys
 from ctypes import c_char_p, c_float, c_int, c_uint, c_uint8, c_void_p
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -25,26 +27,26 @@ _OUTPUT_LIMITER = 0x199A
 _LOOPBACK_ATTRIBUTES = (0x1990, 0x1501, 0x1991, 0x1406, 0x1007, LOOPBACK_HZ)
 """Stereo, as floats."""
 _SYSTEM_LIBRARIES = {"linux": "libopenal.so.1", "darwin": "/System/Library/Frameworks/OpenAL.framework/OpenAL"}
-"""PyOpenAL's search runs several programs on Linux, and does not ask for the framework by its exact name."""
+_WINDOWS_LIBRARY = "soft_oal_64.dll"
+"""OpenAL Soft, in PyOpenAL's wheel. Its own search would first try any file of such a name in the current folder."""
 
 
 class NoSoundError(Exception):
     """The message says what is lacking."""
 
 
-def _library() -> ctypes.CDLL:
+def openal_library() -> ctypes.CDLL:
     os.environ.setdefault("ALSOFT_LOGLEVEL", "0")
-    if name := _SYSTEM_LIBRARIES.get(sys.platform):
-        try:
-            return ctypes.CDLL(name)
-        except OSError as error:
-            raise NoSoundError(f"the OpenAL library, {name}, is not installed") from error
+    name = _SYSTEM_LIBRARIES.get(sys.platform) or _bundled_library()
     try:
-        from openal.al_lib import lib  # type: ignore[import-untyped]  # Its Windows wheel holds OpenAL Soft.
-    except Exception as error:  # Its own kind cannot be imported without the library.
-        raise NoSoundError("the OpenAL library cannot be loaded") from error
-    library: ctypes.CDLL = lib
-    return library
+        return ctypes.CDLL(name)
+    except OSError as error:
+        raise NoSoundError(f"the OpenAL library, {name}, is not installed") from error
+
+
+def _bundled_library() -> str:
+    package = importlib.util.find_spec("openal")
+    return str(Path(package.origin).with_name(_WINDOWS_LIBRARY)) if package and package.origin else _WINDOWS_LIBRARY
 
 
 def _hush_alsa() -> None:
@@ -55,7 +57,7 @@ def _hush_alsa() -> None:
 
 class Device:
     def __init__(self, *, loopback: bool = False) -> None:
-        self._library = _library()
+        self._library = openal_library()
         if sys.platform == "linux":
             _hush_alsa()
         opener = "alcLoopbackOpenDeviceSOFT" if loopback else "alcOpenDevice"

@@ -38,8 +38,8 @@ class Gamepads:
     def poll(self) -> Sticks | None:
         """Hears what has happened since the last call. None if there is no gamepad."""
         loop = pyglet.app.platform_event_loop
-        if sys.platform == "linux" or (sys.platform == "win32" and self._open):
-            loop.step(0)  # These read their devices only from here.
+        if self._open or sys.platform != "win32":
+            loop.step(0)  # Devices are read only from here. Windows finds new ones without it.
         loop.dispatch_posted_events()
         return self._sticks if self._open else None
 

@@ -121,7 +121,9 @@ class Windows:
         return self._place
 
     def sign(self, code: int) -> str:
-        translate = ctypes.windll.user32.MapVirtualKeyW  # type: ignore[attr-defined]
+        from pyglet.libs.win32 import _user32
+
+        translate: Any = _user32.MapVirtualKeyW
         return chr(translate(translate(code, _MAPVK_VSC_TO_VK), _MAPVK_VK_TO_CHAR) & 0xFFFF)
 
     def _noting(self, handler: Callable[[int, int, int], int | None]) -> Callable[[int, int, int], int | None]:

@@ -13,6 +13,7 @@ import pyglet
 from common.errors import FatalError
 from common.message_box import has_display
 from viewer3d.ui.icon import icon
+from viewer3d.ui.window_systems import adapt, begin_application
 
 pyglet.options.debug_gl = False
 pyglet.options.shadow_window = False
@@ -29,6 +30,7 @@ def default_screen() -> "Screen":
     if not has_display():
         raise FatalError("There is no display to open a window on.")
     try:
+        begin_application()
         return pyglet.display.get_display().get_default_screen()
     except Exception as error:  # Each system fails with exceptions of its own.
         raise FatalError(f"There is no display to open a window on ({error}).") from error
@@ -58,17 +60,27 @@ def open_window(
             width, height, title, resizable=True, fullscreen=fullscreen, vsync=vsync, file_drops=file_drops,
             visible=visible, screen=screen, config=config,
         )  # fmt: skip
-        ctx = moderngl.create_context(require=330)
+        ctx = _current_context()
     except Exception as error:
         raise FatalError(
             "Footplate needs OpenGL 3.3, and could not open a window with it. Installing or updating the graphics "
             f"driver usually cures this. ({type(error).__name__}: {error})"
         ) from error
+    adapt(window, vsync=vsync)
     window.push_handlers(on_key_press=lambda symbol, modifiers: pyglet.event.EVENT_HANDLED)
     window.push_handlers(on_deactivate=lambda: forget_held_keys(window))
     pictures = (icon(side) for side in _ICON_SIDES_PX)
     window.set_icon(*(pyglet.image.ImageData(*each.size, "RGBA", each.tobytes(), -4 * each.width) for each in pictures))
     return window, ctx
+
+
+def _current_context() -> moderngl.Context:
+    """By moderngl's own loader. `create_context` would need glcontext for a second window, and only Linux has that."""
+    moderngl.init_context()
+    ctx = moderngl.get_context()
+    if ctx.version_code < 330:
+        raise ValueError(f"the driver has {ctx.info['GL_VERSION']}")
+    return ctx
 
 
 def forget_held_keys(window: "BaseWindow") -> None:

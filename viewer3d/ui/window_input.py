@@ -31,8 +31,9 @@ _MODIFIERS = {
     "MOD_SHIFT": (imgui.Key.mod_shift, "LSHIFT", "RSHIFT"),
     "MOD_CTRL": (imgui.Key.mod_ctrl, "LCTRL", "RCTRL"),
     "MOD_COMMAND": (imgui.Key.mod_super, "LCOMMAND", "RCOMMAND"),
-    "MOD_OPTION": (imgui.Key.mod_alt, "LOPTION", "ROPTION"),
+    "MOD_ALT": (imgui.Key.mod_alt, "LALT", "RALT", "LOPTION", "ROPTION"),
 }
+"""Windows sends AltGr as Ctrl and Alt. Told only of Ctrl, imgui would drop the letter that it types."""
 _BUTTONS = {1: 0, 4: 1, 2: 2}
 """Left, right and middle."""
 _X11_SHIFT_TAB = 0xFE20
