@@ -20,6 +20,7 @@ from common.warnings_log import warn
 from simulator.commands import MOST_SEATS, Command
 from simulator.passengers import commands as _more_commands  # noqa: F401 (they join `Command`'s subclasses)
 from simulator.scenario import Scenario
+from simulator.tower import commands as _tower_commands  # noqa: F401
 from simulator.track.itinerary import Leg
 from simulator.trains.formation import Formation
 

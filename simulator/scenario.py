@@ -18,6 +18,7 @@ from msts.content import Content
 from msts.lookup import with_override
 from msts.path import read_path
 from msts.route import Route
+from simulator.activity.places import Places, load_places
 from simulator.activity.task import Task
 from simulator.dispatch.working import Working
 from simulator.passengers.plan import WorldPlan
@@ -57,6 +58,7 @@ class Scenario(msgspec.Struct, frozen=True, kw_only=True):
     """The first is the player's. With none, the player is exploring."""
     task: Task = msgspec.field(default_factory=Task)
     signals: Plan = msgspec.field(default_factory=Plan)
+    places: Places = msgspec.field(default_factory=Places)
     temporary_limit_mps: float = 0.0
     """In the task's restricted zones."""
     world: WorldPlan | None = None
@@ -113,6 +115,7 @@ def scenario_of(
         runs_on=False,
         fuel_points=fuel_points(content.route, layout),
         signals=load_plan(content, route),
+        places=load_places(content, route),
         temporary_limit_mps=route.temporary_limit_mps,
     )
 

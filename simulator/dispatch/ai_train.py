@@ -75,6 +75,14 @@ class AiTrain(msgspec.Struct):
         while posted[0][1] <= rear_m:
             del posted[0]
 
+    def forget_limits(self, holding: Holding, network: Network) -> None:
+        """Those beyond the ways that it still holds: it may be given other track there."""
+        last = holding.steps[-1]
+        self.known_m = min(self.known_m, holding.bounds_m[-2] - last.offset_m + network.length_m[last.way])
+        *before, (from_m, _, limit_mps) = (span for span in self.posted if span[0] < self.known_m)
+        self.posted = [*before, (from_m, math.inf, limit_mps)]
+        self.restricted = [span for span in self.restricted if span[0] < self.known_m]
+
     def obstructed_m(self, holding: Holding, dispatcher: Dispatcher) -> float:
         """Where it must stop for something that has strayed onto track that it holds. That is a wait like any other."""
         if holding.mask & dispatcher.obstructed:

@@ -5,12 +5,13 @@ the end of its run. It grants a request if the order still works afterwards, or 
 first move can always be granted, so some train can always go.
 
 It knows nothing of motion or signals. A train is a number from 0 up. An *obstacle* is anything else on the track, such
-as loose wagons or a train driven by hand, and has a number below 0.
+as loose wagons or a train driven by hand, and has a number below 0. A `Signaller` can only narrow what is granted.
 """
 
 from collections.abc import Iterator
 from enum import StrEnum
 from itertools import takewhile
+from typing import Protocol
 
 import msgspec
 
@@ -19,6 +20,9 @@ from simulator.dispatch.holding import Holding, HoldingState
 from simulator.dispatch.network import Network, Step
 from simulator.dispatch.ordering import Move, find_order, move_along, route_to_end
 from simulator.dispatch.stages import Stage
+
+SIGNALLER = 1 - 2**31
+"""The blocker of a train that waits for the signaller."""
 
 _RETHINK_S = 120.0
 """A search that failed is not made again sooner, unless the train that was in the way has moved on."""
@@ -39,6 +43,8 @@ class Why(StrEnum):
     """The track is free, but taking it before the blocker might leave them no way past each other."""
     TURN = "turn"
     """The blocker has waited longer for it."""
+    SIGNALLER = "signaller"
+    """No route is set for it, or its signal is held at danger."""
 
 
 class Obstacle(StrEnum):
@@ -68,6 +74,24 @@ class DispatcherState(msgspec.Struct):
     """The way and the number along it of each piece, and the kind."""
 
 
+class Signaller(Protocol):
+    """Someone who has a say in part of the railway. Steps and blocks lead on from the end of a train's authority."""
+
+    def allowed(self, steps: list[Step]) -> int:
+        """How many of them a train may have."""
+
+    def is_routed(self, mask: int) -> bool:
+        """Whether any of it is locked in a route that no train has taken yet."""
+
+    def offers(self, holding: Holding) -> bool:
+        """Whether a route lies ready for the train."""
+
+    def note_granted(self, holding: Holding, blocks: list[Block]) -> None: ...
+
+    def keeps(self, junction: int) -> bool:
+        """Whether the points are the signaller's to throw."""
+
+
 class Dispatcher:
     def __init__(self, network: Network) -> None:
         self.network = network
@@ -79,6 +103,7 @@ class Dispatcher:
         self.obstacles: dict[int, tuple[int, Obstacle, list[Step]]] = {}
         self.obstructed = self.loose = self._fixed = 0
         """The masks of all obstacles, of the loose ones, and of those that are not passing."""
+        self.signaller: Signaller | None = None
         self._order: list[Move] = []
         self._corridors: dict[tuple[tuple[Stage, ...], float], Corridor] = {}
 
@@ -122,7 +147,8 @@ class Dispatcher:
         return next((key for key, held in self.obstacles.items() if held[0] & mask and key not in besides), None)
 
     def free_part(self, steps: list[Step], itself: tuple[int, ...]) -> list[Step]:
-        """Up to the first that is held by anything but loose stock."""
+        """Up to the first that is held by anything but loose stock, or that the signaller withholds."""
+        steps = steps[: self.signaller.allowed(steps)] if self.signaller else steps
         besides = (*itself, *(key for key, (_, kind, _) in self.obstacles.items() if kind == Obstacle.LOOSE))
         if self.holder_of(mask_of(steps), besides) is None:
             return steps
@@ -150,6 +176,8 @@ class Dispatcher:
         besides = (*itself, *loose)
         if (holder := self.holder_of(holding.mask, besides)) is not None:
             return self._refuse(train, holder, Why.HELD, clock_s)
+        if self.signaller and not holding.couples and self.signaller.is_routed(holding.mask):
+            return self._refuse(train, SIGNALLER, Why.SIGNALLER, clock_s)
         holding.avoids = self._avoidable(holding)
         if self._fixed and not holding.avoids and not holding.couples:
             in_the_way = holding.halt.needed if holding.halt.needed & self._fixed else holding.halt.booked
@@ -174,9 +202,12 @@ class Dispatcher:
         blocked = self._held_by_others(holding, itself)
         choices = self._choices(holding, blocked, stop_m, clock_s)
         if not choices:
-            wanted = next(self._hops(holding, [], holding.avoids, stop_m), None) or holding.halt.blocks[:1]
-            mask = next(block.mask & blocked for block in wanted if block.mask & blocked)
-            self._refuse(train, self.holder_of(mask, (train, *itself)) or 0, Why.HELD, clock_s)
+            wanted = next(self._hops(holding, [], holding.avoids, stop_m), None)
+            wanted = wanted or ([] if self.signaller else holding.halt.blocks[:1])
+            if mask := next((block.mask & blocked for block in wanted if block.mask & blocked), 0):
+                self._refuse(train, self.holder_of(mask, (train, *itself)) or 0, Why.HELD, clock_s)
+            else:
+                self._refuse(train, SIGNALLER, Why.SIGNALLER, clock_s)
             return []
         may_search = self._may_search(train, clock_s)
         for blocks in choices:
@@ -191,10 +222,28 @@ class Dispatcher:
                 continue
             for block in blocks:
                 holding.add(block)
+            if self.signaller:
+                self.signaller.note_granted(holding, blocks)
             self.waits.pop(train, None)
             self._wake(train)
             return blocks
         return []
+
+    def retract(self, holding: Holding, count: int) -> list[Block]:
+        """Takes back the last blocks. The order still works, with them as its first move."""
+        blocks = holding.retract(count)
+        self._order.insert(0, move_along(holding.train, blocks))
+        self._wake(holding.train)
+        return blocks
+
+    def must_go_first(self, holding: Holding, blocks: list[Block]) -> int | None:
+        """A train that could be left with no way past if the blocks were granted. Asking changes nothing."""
+        if (earlier := self._goes_before(holding, blocks)) is None:
+            return None
+        blocker = self._facing_alone(holding, blocks, earlier)
+        if not blocker and self._find_order(holding, blocks) is not None:
+            return None
+        return (blocker or self._likely_blocker(holding, earlier)).train
 
     def release(self, holding: Holding, steps: int) -> None:
         holding.release(steps)
@@ -260,6 +309,8 @@ class Dispatcher:
         for block in (start[-1].end if start else holding.halt).blocks:
             if not block.mask & blocked and not block.end.needed & holding.avoids:
                 blocks = [*start, block]
+                if self._is_withheld(blocks):
+                    continue
                 if self._ends_hop(holding, blocks, stop_m):
                     yield blocks
                 else:
@@ -267,7 +318,19 @@ class Dispatcher:
 
     def _ends_hop(self, holding: Holding, blocks: list[Block], stop_m: float) -> bool:
         halt, corridor = blocks[-1].end, holding.corridor
-        return halt.leg_m >= stop_m or corridor.is_berth(halt, corridor.footprint(holding.trail + blocks))
+        if halt.leg_m >= stop_m or corridor.is_berth(halt, corridor.footprint(holding.trail + blocks)):
+            return True
+        return self._is_routed(blocks[-1:]) and all(self._is_withheld([*blocks, block]) for block in halt.blocks)
+
+    def _is_withheld(self, blocks: list[Block]) -> bool:
+        if not self.signaller:
+            return False
+        steps = [step for block in blocks for step in block.steps]
+        return self.signaller.allowed(steps) < len(steps)
+
+    def _is_routed(self, blocks: list[Block]) -> bool:
+        """The signaller has chosen them, so only safety counts."""
+        return bool(self.signaller and any(self.signaller.is_routed(block.mask) for block in blocks))
 
     def _choices(self, holding: Holding, blocked: int, stop_m: float, clock_s: float) -> list[list[Block]]:
         """Best first. The order's own comes last if it is not among them, as it is the one that is sure to work."""
@@ -280,9 +343,9 @@ class Dispatcher:
                 break
         planned: list[Block] = []
         for block in self._planned(holding.train):
-            if block.mask & blocked:
-                return choices
             planned.append(block)
+            if block.mask & blocked or self._is_withheld(planned):
+                return choices
             if self._ends_hop(holding, planned, stop_m):
                 break
         return choices if planned in choices or not planned else [*choices, planned]
@@ -294,7 +357,7 @@ class Dispatcher:
         own = next(
             (halt.blocks[0] for halt, block in zip(starts, blocks, strict=False) if halt.blocks[0] is not block), None
         )
-        if own is None or (wait and clock_s - wait.since_s >= _OVERTAKE_AFTER_S):
+        if own is None or (wait and clock_s - wait.since_s >= _OVERTAKE_AFTER_S) or self._is_routed(blocks):
             return True
         ahead = self.holdings.get(self.holder_of(own.mask, (holding.train,)) or 0)
         return not (ahead and ahead.mask & own.mask) or bool(ahead.halt.ahead & holding.footprint) or ahead.stays
@@ -330,7 +393,7 @@ class Dispatcher:
 
     def _gives_way(self, holding: Holding, blocks: list[Block], earlier: list[int], clock_s: float) -> bool:
         own = self.waits.get(holding.train)
-        for train in earlier:
+        for train in () if self._is_routed(blocks) else earlier:
             wait, other = self.waits.get(train), self.holdings[train]
             if wait and wait.since_s + _PATIENCE_S < (own.since_s if own else clock_s) and other.halt.blocks:
                 wanted = next(self._hops(other, [], 0, float("inf")), [])
@@ -347,30 +410,37 @@ class Dispatcher:
         return not blocker or wait.blocker_block not in (blocker.trail[-1].number, _ANYWHERE)
 
     def _search(self, holding: Holding, blocks: list[Block], earlier: list[int], clock_s: float) -> bool:
-        """Most refusals are down to one other train, and pairs are quick to try."""
-        others = (self.holdings[train] for train in earlier)
-        blocker = next(
-            (other for other in others if find_order([holding.token(blocks), other.token([])]) is None), None
-        )
+        blocker = self._facing_alone(holding, blocks, earlier)
         if not blocker and self._reorder(holding, blocks):
             return True
         blocker_block = blocker.trail[-1].number if blocker else _ANYWHERE
-        facing = (other for other in self.holdings.values() if other is not holding and other.halt.ahead & holding.mask)
-        blocker = blocker or (self.holdings[earlier[0]] if earlier else next(facing, holding))
+        blocker = blocker or self._likely_blocker(holding, earlier)
         self._refuse(holding.train, blocker.train, Why.DEADLOCK, clock_s)
         wait = self.waits[holding.train]
         wait.rethink_s, wait.blocker_block = clock_s + _RETHINK_S / (1 + (blocker_block == _ANYWHERE)), blocker_block
         return False
 
+    def _facing_alone(self, holding: Holding, blocks: list[Block], earlier: list[int]) -> Holding | None:
+        """Most refusals are down to one other train, and pairs are quick to try."""
+        others = (self.holdings[train] for train in earlier)
+        return next((other for other in others if find_order([holding.token(blocks), other.token([])]) is None), None)
+
+    def _likely_blocker(self, holding: Holding, earlier: list[int]) -> Holding:
+        facing = (other for other in self.holdings.values() if other is not holding and other.halt.ahead & holding.mask)
+        return self.holdings[earlier[0]] if earlier else next(facing, holding)
+
     def _reorder(self, asking: Holding | None = None, blocks: list[Block] | None = None) -> bool:
-        """Trains that have waited longest go first where they can."""
-        others = [other for other in self.holdings.values() if other is not asking]
-        others.sort(key=lambda other: self.waits[other.train].since_s if other.train in self.waits else float("inf"))
-        tokens = [asking.token(blocks or [])] if asking else []
-        order = find_order(tokens + [other.token([]) for other in others])
+        order = self._find_order(asking, blocks or [])
         if order is not None:
             self._order = order
         return order is not None
+
+    def _find_order(self, asking: Holding | None, blocks: list[Block]) -> list[Move] | None:
+        """Trains that have waited longest go first where they can."""
+        others = [other for other in self.holdings.values() if other is not asking]
+        others.sort(key=lambda other: self.waits[other.train].since_s if other.train in self.waits else float("inf"))
+        tokens = [asking.token(blocks)] if asking else []
+        return find_order(tokens + [other.token([]) for other in others])
 
     def _refuse(self, train: int, blocker: int, why: Why, clock_s: float) -> bool:
         wait = self.waits.setdefault(train, Wait(blocker, why, clock_s))

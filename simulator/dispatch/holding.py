@@ -62,6 +62,15 @@ class Holding:
         while spare >= len(self.trail[0].steps):
             spare -= len(self.trail.pop(0).steps)
 
+    def retract(self, count: int) -> list[Block]:
+        """Gives up the last blocks, which the train has not entered, and returns them."""
+        self.trail, blocks = self.trail[:-count], self.trail[-count:]
+        left = len(self.steps) - sum(len(block.steps) for block in blocks)
+        del self.steps[left:], self.bounds_m[left + 1 :], self._leg_m[left + 1 :]
+        self.halt, self.mask = self.trail[-1].end, mask_of(self.steps)
+        self._leg_m[-1], self.stop_m = self.halt.leg_m, self.bounds_m[-1] - self.halt.short_m
+        return blocks
+
     @property
     def footprint(self) -> int:
         """What it will still hold when it has run to the end of its authority."""

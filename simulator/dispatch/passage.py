@@ -63,6 +63,13 @@ class Passage(msgspec.Struct):
             until_m = at_m
         return [(from_m, min(to_m, until_m), limit_mps) for from_m, to_m, limit_mps in self.behind] + spans
 
+    def cut_back(self, to_m: float, signals: Signals) -> None:
+        """The route now ends there."""
+        while self.ahead and self.ahead[-1][0] >= to_m:
+            signals.withdraw(self.ahead.pop()[1])
+        last_m = self.ahead[-1][0] if self.ahead else -math.inf
+        self.seen_clear_m, self.accepted_m = min(self.seen_clear_m, last_m), min(self.accepted_m, last_m)
+
     def cancel(self, signals: Signals) -> None:
         for _, signal in self.ahead:
             signals.withdraw(signal)

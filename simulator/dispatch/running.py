@@ -16,6 +16,7 @@ from simulator.dispatch.calls import Calls, middle_m, stopping_place_m
 from simulator.dispatch.corridor import STOP_SHORT_M
 from simulator.dispatch.dispatcher import Dispatcher
 from simulator.dispatch.holding import Holding
+from simulator.dispatch.network import Step
 from simulator.dispatch.passage import Passage
 from simulator.dispatch.working import Await, Happening, Report, Working
 from simulator.signals.system import Block, Signals
@@ -110,7 +111,9 @@ class Running:
             self._dispatcher.release(holding, left)
         self._place_stop(holding, driver, run)
         ready_s = self.serve(number, driver, holding.to_leg_m(front_m), speed_mps, clock_s)
-        again_s = math.inf
+        again_s, signaller = math.inf, self._dispatcher.signaller
+        while signaller and signaller.offers(holding) and self.extend(holding, driver, clock_s):
+            pass  # A route that has been set is taken at once, so that its signal clears.
         if clock_s >= ready_s - _ASK_BEFORE_S or speed_mps > _MOVING_MPS or self._clears_early(number, driver, clock_s):
             again_m = self._ask(holding, driver, front_m, clock_s)
         else:
@@ -180,6 +183,15 @@ class Running:
         run.stuck = ""
         self._place_stop(holding, driver, run)
         return True
+
+    def retract(self, holding: Holding, count: int) -> list[Step]:
+        """Takes back the last blocks of its authority, and puts their signals to danger. Returns their steps."""
+        blocks, run = self._dispatcher.retract(holding, count), self.runs[holding.train]
+        run.passage.cut_back(holding.bounds_m[-1], self._signals)
+        stop = run.calls.on_leg(self._workings[holding.train], run.leg)
+        if stop and not run.calls.is_calling and holding.halt.leg_m < middle_m(stop):
+            run.calls.place_m = None
+        return [step for block in blocks for step in block.steps]
 
     def points_ahead(self, holding: Holding, front_m: float) -> dict[int, int]:
         """As each junction must lie when the train next comes to it: round a loop it may hold one twice."""

@@ -7,43 +7,43 @@ the signals' `Plan`.
 from simulator.commands import Command
 
 
-class TowerCommand(Command, frozen=True):
-    """It acts on the railway, not on a train, so it needs no driver's seat."""
-
-
-class TakeControl(TowerCommand, frozen=True):
+class TakeControl(Command, frozen=True):
     """From now on trains get track there only by the routes that are set. They keep what they already have."""
 
     area: int | None = None
     """None for every area."""
 
 
-class HandBack(TowerCommand, frozen=True):
+class HandBack(Command, frozen=True):
     """The dispatcher takes over. Routes that no train has taken are cancelled, and held signals released."""
 
     area: int | None = None
     """None for every area, and for the held signals between them."""
 
 
-class SetRoute(TowerCommand, frozen=True):
+class SetRoute(Command, frozen=True):
     """Between two gates of one area. If others lie between, the routes from them are set as well, or none is."""
 
     entrance: int
     exit: int
 
 
-class CancelRoute(TowerCommand, frozen=True):
+class CancelRoute(Command, frozen=True):
     entrance: int
 
 
-class MovePoints(TowerCommand, frozen=True):
+class MovePoints(Command, frozen=True):
     junction: int
     exit: int | None = None
     """0 or 1; None for the other."""
 
 
-class HoldSignal(TowerCommand, frozen=True):
+class HoldSignal(Command, frozen=True):
     """Keeps any stop signal at danger, in an area under control or not, or releases it."""
 
     signal: int
     on: bool = True
+
+
+TowerCommand = TakeControl | HandBack | SetRoute | CancelRoute | MovePoints | HoldSignal
+"""These act on the railway, not on a train, so they need no driver's seat."""
