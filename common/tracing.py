@@ -7,12 +7,15 @@ A span costs about two microseconds, so they are always on. Only the latest are 
 Wall time less CPU time is waiting, often for the GIL.
 """
 
+import contextlib
+import gc
+import itertools
 import json
 import os
 import threading
 import time
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,6 +33,7 @@ class Span(NamedTuple):
 
 
 _MOST_IN_A_TRACE = 2_000_000
+_MOST_IN_A_FRAME = 500
 _PROCESS = os.getpid()
 _spans: deque[Span] = deque(maxlen=2000)
 
@@ -50,6 +54,27 @@ class span:
         wall_s, cpu_s = time.perf_counter() - self._start_s, thread_time_s() - self._cpu_s
         self.finished = Span(self._name, _PROCESS, threading.current_thread().name, self._start_s, wall_s, cpu_s)
         _spans.append(self.finished)
+
+
+@contextlib.contextmanager
+def garbage_timed() -> Iterator[None]:
+    """Meanwhile each of Python's garbage collections, which stop every thread, is a span."""
+    timed = span("collect garbage")
+
+    def note(phase: str, _: object) -> None:
+        timed.__enter__() if phase == "start" else timed.__exit__()
+
+    gc.callbacks.append(note)
+    try:
+        yield
+    finally:
+        gc.callbacks.remove(note)
+
+
+def ended_since(start_s: float) -> list[Span]:
+    """Among the latest few hundred."""
+    latest = list(itertools.islice(reversed(_spans), _MOST_IN_A_FRAME))  # In one call, since other threads add more.
+    return [each for each in latest if each.start_s + each.wall_s > start_s]
 
 
 def keep_all() -> None:

@@ -1,0 +1,59 @@
+"""An hour of driving with everything on: traffic, passengers, three airlines, the cab, sound and autosaves.
+
+The game runs as a player's does, in a window, at a 60 Hz cap with `GALLIUM_NOOP=1`. It needs Xvfb and xdotool, and the
+machine to itself. The sound is mixed and goes to no device.
+"""
+
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.unit import Result
+from benchmarks.viewing import NO_DRAWING
+from tests.display import private_display
+
+_HOUR_S = 3600.0
+_START = ("--career=Hour", "--from=Rejowiec Fabryczny", "--to=Belzec", "--time=07:00", "--living-world", "--autopilot")
+_CLOCK_S = 7 * 3600
+_LOADING_S = 15
+
+
+def drive(content: Path, home: str, seconds: float, *options: str) -> dict:
+    run, report = [sys.executable, "-m", "run"], Path(home, "report.json")
+    environment = NO_DRAWING | {"FOOTPLATE_HOME": home, "PYTHONDONTWRITEBYTECODE": ""}
+    career = ["career", "--new", "Hour", str(content / "ROUTES" / "Roztocze"), "--airlines=3"]
+    with private_display() as display:
+        for command in (["prepare"], career):
+            display.start([*run, *command], env=environment, stdout=subprocess.DEVNULL).wait()
+        command = [*run, "drive", *_START, "--preset=high", "--size=1280x720", "--fps=60", f"--report={report}"]
+        game = display.start([*command, *options], env=environment, stdout=subprocess.DEVNULL)
+        window = display.find_window("^Footplate", game)
+        time.sleep(_LOADING_S)
+        display.keys(window, "Return")  # Closes the briefing.
+        time.sleep(seconds)
+        display.keys(window, "ctrl+q")
+        game.wait(60)
+    result = json.loads(report.read_text(encoding="utf-8"))
+    assert result["clock_s"] - _CLOCK_S > 0.98 * seconds, "the game stood paused"
+    assert result["passengers"]["born"] and result["trains"]["started"] > 1, "the railway was empty"
+    return result
+
+
+def measure(content: Path, unit_s: float) -> list[Result]:
+    with tempfile.TemporaryDirectory() as home:
+        report = drive(content, home, _HOUR_S)
+        assert any(Path(home).rglob("*.fpsave")), "nothing was saved"
+    frames, memory_mb = report["frames"], report["memory_mb"]
+    quarter = len(memory_mb) // 4
+    second, last = (statistics.mean(memory_mb[part * quarter :][:quarter]) for part in (1, 3))
+    return [
+        Result("Distance driven", report["player"]["distance_m"] / 1000, "km"),
+        Result("Late frames", 100 * frames["late"] / frames["count"], "%", 0.1),
+        Result("Longest frame", frames["interval_ms"]["max"], "ms", 50),
+        Result("Peak memory, all processes", report["peak_memory_mb"], "MB"),
+        Result("Memory, last quarter over the second", last / second, "x", 1.05),
+    ]
