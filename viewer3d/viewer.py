@@ -22,6 +22,7 @@ from viewer3d.inputs import Inputs, KeyEvent
 from viewer3d.inspecting.inspector import Inspector
 from viewer3d.lineside.lineside import Lineside
 from viewer3d.moment import Moment, Where
+from viewer3d.pace import Pace
 from viewer3d.panels import card_stack
 from viewer3d.panels.dashboard import Dashboard
 from viewer3d.panels.monitor import REACH_M
@@ -39,7 +40,6 @@ from viewer3d.view import View
 from viewer3d.windows.windows import Windows
 from viewer3d.world_viewer import WorldViewer
 
-FASTEST_TIME = 64.0
 REWIND_S = 30.0
 _PAD_ON_A_CARD = {"Pad A": "Enter", "Pad up": "Up", "Pad down": "Down"}
 _WINDOWS = {Action.STATION: STATION, Action.NETWORK: NETWORK}
@@ -68,7 +68,9 @@ class Saves(Protocol):
     @property
     def is_replaying(self) -> bool: ...
     def save(self) -> None: ...
-    def rewind(self, seconds: float) -> float: ...
+    def rewind(self, seconds: float) -> float | None:
+        """None if it cannot, and then `news` says why."""
+
     def news(self) -> list[str]: ...
 
 
@@ -103,8 +105,9 @@ class Viewer:
         cabs: CabLibrary | None = None,
         sound: SoundViewer | None = None,
         inspector: Inspector | None = None,
+        pace: Pace | None = None,
     ) -> None:
-        self.time_speed = options.time_speed
+        self._pace = pace or Pace(options.time_speed)
         self._simulator, self._snapshot, self._options = simulator, snapshot, options
         self._keyboard, self._keys = Keyboard(options.keys), KeyNames(options.keys)
         self._world = WorldViewer(options.graphics, options.season, options.weather)
@@ -129,12 +132,13 @@ class Viewer:
             attended=options.attended,
         )
         self._saves, self._replaying = saves, bool(saves and saves.is_replaying)
-        self._paused = options.resumed and options.attended and options.hud and not self._replaying
+        if options.resumed and options.attended and options.hud and not self._replaying:
+            self._pace.pause(True)
         if options.hud and not options.resumed:
             self.dashboard.cards.brief()
-        self._is_starting = self.paused
+        self._is_starting = self.paused or self.dashboard.cards.holds_the_game
         """It waits at the briefing, or after resuming, and any driving key sets it going."""
-        self._is_at_desk = False
+        self._is_at_desk = self._owes_explanation = False
 
     @property
     def view(self) -> View:
@@ -142,7 +146,11 @@ class Viewer:
 
     @property
     def paused(self) -> bool:
-        return self._paused or self.dashboard.cards.holds_the_game
+        return self._pace.is_paused or (self.dashboard.cards.holds_the_game and not self._pace.is_shared)
+
+    @property
+    def time_speed(self) -> float:
+        return self._pace.speed
 
     @property
     def is_ready(self) -> bool:
@@ -165,12 +173,15 @@ class Viewer:
             if not (self._work_card(event) if self.dashboard.cards.is_open else self.windows.press(event)):
                 self._obey(self._keyboard.hear(event, self.cast.situation))
             self.dashboard.refresh()
+        if self._owes_explanation:
+            self._explain_signal()
+            self._owes_explanation = False
 
     def prepare_frame(self, snapshot: Snapshot, scene: Scene, inputs: Inputs, elapsed: ElapsedTime) -> RenderFrame:
         self._snapshot, inputs = snapshot, self._inputs[1] if inputs is self._inputs[0] else inputs
         steering = self._keyboard.steering(inputs, elapsed.real_s, in_cab=self._is_at_desk)
         self.cast.view(steering, self._subject(scene, inputs.aspect))
-        self._is_starting &= self.paused
+        self._is_starting &= self.paused or self.dashboard.cards.holds_the_game
         time_speed = 0.0 if self.paused else self.time_speed
         if self._saves:
             self._hear_from(self._saves)
@@ -230,7 +241,8 @@ class Viewer:
             self.dashboard.say(refusal)
             return
         if self._is_starting:
-            self._paused = self._is_starting = False
+            self._is_starting = False
+            self._pace.pause(False)
             self.dashboard.cards.close()
         self._simulator.apply(command)
 
@@ -248,7 +260,7 @@ class Viewer:
         elif action in (Action.CAB_KIND, Action.CAB_PANEL):
             self.dashboard.say(self._cab.switch_kind() if action == Action.CAB_KIND else self._cab.toggle_panel())
         elif action == Action.EXPLAIN_SIGNAL:
-            self._explain_signal()
+            self._owes_explanation = True
         elif action in (Action.INSPECT, Action.RELOAD):
             if self._inspector:
                 self.dashboard.say(self._inspector.toggle() if action == Action.INSPECT else self._inspector.reload())
@@ -256,11 +268,11 @@ class Viewer:
             if self._saves:
                 self._saves.save() if action == Action.SAVE else self._rewind(self._saves)
         elif action == Action.PAUSE:
-            self._paused = self._paused if self.dashboard.close_top() else not self._paused
+            if not self.dashboard.close_top():
+                self._pace.pause(not self._pace.is_paused)
         elif action in (Action.FASTER, Action.SLOWER, Action.NORMAL_SPEED):
             speed = {Action.FASTER: self.time_speed * 2, Action.SLOWER: self.time_speed / 2}.get(action, 1.0)
-            self.time_speed = min(max(speed, 0.25), FASTEST_TIME)
-            self.dashboard.say(f"Time runs at {self.time_speed:g}x")
+            self.dashboard.say(self._pace.set_speed(speed))
         else:
             self.dashboard.toggle(action)
 
@@ -277,7 +289,8 @@ class Viewer:
         self.dashboard.say(self._simulator.query(ExplainSignal(mark.signal)).text if mark else "No signal is in sight")
 
     def _rewind(self, saves: Saves) -> None:
-        back_s = saves.rewind(REWIND_S)
+        if (back_s := saves.rewind(REWIND_S)) is None:
+            return
         self.dashboard.went_back()
         self.dashboard.say(f"Back {back_s:.0f} seconds" if back_s >= REWIND_S - 0.5 else "Back at the start")
 

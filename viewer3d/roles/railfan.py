@@ -19,7 +19,8 @@ from viewer3d.roles.walking import Walker
 from viewer3d.view import View, looking_at
 
 _MIDDLE_M = (0.0, 2.2, 0.0)
-_AHEAD_M, _LEFT_BEHIND_M, _ASIDE_M = 110.0, 170.0, 7.5
+AHEAD = LineAhead(110.0, 10.0)
+_LEFT_BEHIND_M, _ASIDE_M = 170.0, 7.5
 _OUT_OF_SIGHT_M = 800.0
 
 
@@ -166,7 +167,7 @@ class LinesideFan(Railfan):
         car = subject.cab.car if rake is subject.own else 0
         if not self._goes_ahead or (self._walker and math.dist(rake.origins[car], self._walker.eye) < _LEFT_BEHIND_M):
             return
-        line = subject.ask(LineAhead(_AHEAD_M, 10.0)) if rake is subject.own else np.empty((0, 3))
+        line = subject.ask(AHEAD) if rake is subject.own else np.empty((0, 3))
         if len(line) < 2:
             line = np.array([rake.point(car, (0, 0, rake.forward(car) * ahead_m)) for ahead_m in (0, 40)])
         x, _, z = line[-1] - line[-2]
