@@ -61,7 +61,16 @@ class Site(NamedTuple):
     radius_m: float
 
 
-def find_sites(network: Network, places: Places) -> list[Site]:
+def find_platforms(network: Network, places: Places) -> list[tuple[F64, str]]:
+    """The world position of each one's middle, and its station."""
+    return [
+        ((network.layout.pose_at(berth.ends[0])[0] + network.layout.pose_at(berth.ends[1])[0]) / 2, berth.name)
+        for berth in dict.fromkeys(places.berths.values())
+        if berth.is_platform and all(_is_on_track(network, end) for end in berth.ends)
+    ]
+
+
+def find_sites(network: Network, places: Places, stations: list[tuple[F64, str]]) -> list[Site]:
     """In order of their lowest junction."""
     links = list(_links(network, places))
     groups = _grouped(links, network.layout.junctions.position_m)
@@ -72,11 +81,6 @@ def find_sites(network: Network, places: Places) -> list[Site]:
         limbs.setdefault(groups[link.start], []).append(
             Limb(link, steps, len(steps) < len(link.steps) or not is_inside)
         )
-    stations = [
-        (network.layout.pose_at(berth.ends[0])[0], berth.name)
-        for berth in dict.fromkeys(places.berths.values())
-        if berth.is_platform and _is_on_track(network, berth.ends[0])
-    ]
     return _told_apart([_site(network, each, stations) for each in limbs.values()])
 
 

@@ -13,7 +13,7 @@ import msgspec
 from simulator.activity.places import Berth, Places
 from simulator.dispatch.network import Network, Step
 from simulator.signals.plan import Plan
-from simulator.tower.areas import Limb, Site, find_sites, turned
+from simulator.tower.areas import Limb, Site, find_platforms, find_sites, turned
 from simulator.tower.views import Area, Gate, GateKind, Road, Span
 from simulator.track.graph import LONGEST_WALK, NONE
 
@@ -40,7 +40,8 @@ def spans_of(steps: Iterable[Step]) -> tuple[Span, ...]:
 class District:
     def __init__(self, network: Network, plan: Plan, places: Places) -> None:
         self.network, self._plan = network, plan
-        self.sites = find_sites(network, places)
+        self.platforms = find_platforms(network, places)
+        self.sites = find_sites(network, places, self.platforms)
         self.area_of_junction = {junction: area for area, site in enumerate(self.sites) for junction in site.junctions}
         self.area_of: dict[Key, int] = {}
         self.masks = [0] * len(self.sites)

@@ -1,0 +1,191 @@
+"""Answers `ReadTower`: the trains, routes, points and signals of one area or of the whole route, as they are now."""
+
+import heapq
+import math
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from simulator.activity.views import ScheduleRow
+from simulator.dispatch.corridor import mask_of
+from simulator.dispatch.dispatcher import Why
+from simulator.dispatch.reasons import status
+from simulator.dispatch.running import Phase
+from simulator.dispatch.traffic import Traffic
+from simulator.dispatch.working import Working
+from simulator.railway import Railway
+from simulator.signals.system import Signals
+from simulator.tower.district import key, spans_of
+from simulator.tower.needs import Need, courses, need_of
+from simulator.tower.permits import Permits
+from simulator.tower.register import lateness_s
+from simulator.tower.sightings import Sighting
+from simulator.tower.views import Expected, Remark, RouteState, TowerState, TrainState, Want
+
+Rows = Callable[[int], Sequence[ScheduleRow]]
+"""A working's schedule so far."""
+
+_CALLS_WITHIN_S = 150.0
+_USUAL_MPS = 15.0
+_EXPECTED = 5
+
+
+class Showing:
+    def __init__(self, permits: Permits, railway: Railway, traffic: Traffic, signals: Signals, rows: Rows) -> None:
+        self._permits, self._railway, self._traffic, self._signals, self._rows = (
+            permits,
+            railway,
+            traffic,
+            signals,
+            rows,
+        )
+        self._areas: dict[int, frozenset[int]] = {}
+
+    def state(self, area: int | None, sightings: list[Sighting], remarks: Sequence[Remark]) -> TowerState:
+        permits, district = self._permits, self._permits.district
+        area = area if area is not None and 0 <= area < len(district.sites) else None
+        mask = -1 if area is None else district.masks[area]
+        junctions = sorted(district.area_of_junction) if area is None else district.sites[area].junctions
+        holdings = [each for each in sightings if each.holding]
+        manual = {each.train: self._want(each, permits.manual) for each in holdings if permits.manual}
+        trains, taken = [], mask_of([step for route in permits.routes.values() for step in route.steps])
+        for each in sightings:
+            want = manual.get(each.train)
+            if area is not None and not (want and want.area == area):
+                want = self._want(each, (area,))
+            elif not want:
+                want = self._want(each, None)
+            held = each.under_mask | each.ahead_mask
+            taken |= held
+            if want or held & mask or self._is_routed_in(each, mask):
+                trains.append(self._train(each, want))
+        soon_s, network = self._traffic.clock_s + _CALLS_WITHIN_S, district.network
+        reversed_ = set(np.flatnonzero(self._railway.track.points).tolist())
+        return TowerState(
+            clock_s=self._traffic.clock_s,
+            manual=tuple(sorted(permits.manual)),
+            calling=tuple(sorted({want.area for want in manual.values() if want and want.due_s < soon_s})),
+            trains=tuple(trains),
+            routes=tuple(self._routes(area, sightings)),
+            reversed=tuple(junction for junction in junctions if junction in reversed_),
+            locked=tuple(junction for junction in junctions if taken & network.junction_mask(junction)),
+            aspects=self._aspects(area),
+            held=tuple(sorted(permits.held)),
+            expected=tuple(self._expected(area)),
+            remarks=tuple(remarks),
+        )
+
+    def runs_through(self, working: int, area: int) -> bool:
+        if working not in self._areas:
+            junction, district = self._permits.district.network.graph.junction, self._permits.district
+            ways = [way for leg in self._traffic.workings[working].legs for way in leg.ways[:-1]]
+            found = (district.area_of_junction.get(each) for each in junction[ways].tolist())
+            self._areas[working] = frozenset(each for each in found if each is not None)
+        return area in self._areas[working]
+
+    def late_s(self, train: int) -> float | None:
+        if train < 0:
+            return None
+        is_over = self._traffic.running.runs[train].phase in (Phase.STANDING, Phase.GONE)
+        late_s = lateness_s(self._rows(train), None if is_over else self._traffic.clock_s)
+        return None if late_s is None else float(round(late_s))
+
+    def _is_routed_in(self, each: Sighting, mask: int) -> bool:
+        """Its way through is set, so it wants nothing, but it is still to come."""
+        return bool(each.holding and self._permits.is_routed(each.holding.halt.ahead & mask))
+
+    def _train(self, each: Sighting, want: Want | None) -> TrainState:
+        traffic, number = self._traffic, each.train
+        wait = traffic.dispatcher.waits.get(number) if each.holding else None
+        return TrainState(
+            train=number,
+            name=each.name,
+            occupied=each.spans(each.rear_m, each.front_m),
+            reserved=each.spans(each.front_m, math.inf) if each.holding or each.ahead else (),
+            speed_mps=round(each.speed_mps, 1),
+            length_m=round(each.front_m - each.rear_m, 1),
+            is_driven=bool(each.duty),
+            late_s=self.late_s(number),
+            bound_for=bound_for(traffic.workings[number]) if number >= 0 else "",
+            status=self._status(each, want),
+            is_held=bool(wait and wait.why == Why.SIGNALLER),
+            want=want,
+        )
+
+    def _status(self, each: Sighting, want: Want | None) -> str:
+        if each.train < 0 or (each.duty and each.duty.is_running and not each.holding):
+            return "Shunting" if each.duty else ""
+        wait, gates = self._traffic.dispatcher.waits.get(each.train), self._permits.district.gates
+        if not (wait and wait.why == Why.SIGNALLER and each.holding):
+            text = status(self._traffic, each.train)
+            return text.replace("Waiting:", "Will wait:") if not each.is_standing else text
+        verb = "Waiting" if each.is_standing else "Will wait"
+        ahead = (signal for block in each.holding.halt.blocks for step in block.steps for signal in step.signals)
+        if (held := next(filter(self._permits.held.__contains__, ahead), None)) is not None:
+            return f"{verb}: {self._signals.plan.signals[held].name} is held at danger"
+        if want and want.entrance in self._permits.routes:
+            return f"{verb}: the route set from {gates[want.entrance].name} is not its way"
+        return f"{verb} for a route from {gates[want.entrance].name}" if want else f"{verb} for the signaller"
+
+    def _want(self, each: Sighting, areas: Sequence[int] | set[int] | None) -> Want | None:
+        if not each.holding or not (need := need_of(self._permits, each.holding, areas)):
+            return None
+        exits = tuple(dict.fromkeys(course.exit for course in courses(self._permits, need)))
+        distance_m = max(each.holding.bounds_m[-1] - each.front_m + need.lead_m, 0.0)
+        return Want(
+            need.area, need.entrance, exits, float(round(distance_m)), float(round(self._due_s(each, need, distance_m)))
+        )
+
+    def _due_s(self, each: Sighting, need: Need, distance_m: float) -> float:
+        """Allows for the stops that it makes first."""
+        holding, run, clock_s = need.holding, self._traffic.running.runs[each.train], self._traffic.clock_s
+        working, speed_mps = self._traffic.workings[each.train], max(each.speed_mps, _USUAL_MPS)
+        front_m, due_s = holding.to_leg_m(each.front_m), max(clock_s, min(run.calls.leave_s, clock_s + 86_400.0))
+        entrance_m = front_m + distance_m
+        for stop in working.stops[run.calls.stop + run.calls.is_calling :]:
+            if stop.leg != run.leg or stop.from_m > entrance_m or stop.from_m + stop.to_m > 2 * entrance_m:
+                break
+            due_s = max(due_s + max(stop.to_m - front_m, 0.0) / speed_mps + stop.dwell_s, stop.departure_s or 0.0)
+            front_m = max(front_m, stop.to_m)
+        return due_s + max(entrance_m - front_m, 0.0) / speed_mps
+
+    def _routes(self, area: int | None, sightings: list[Sighting]) -> Iterator[RouteState]:
+        permits, district = self._permits, self._permits.district
+        for route in permits.routes.values():
+            if area in (None, district.area_of_gate[route.entrance]):
+                yield RouteState(route.entrance, route.exit, spans_of(route.steps))
+        for each in sightings if area is not None else ():
+            steps = [step for _, step in each.ahead if district.area_of.get(key(step)) == area]
+            for route in permits.routes_along(steps, []):
+                if key(route.steps[0]) in district.entrance_at:
+                    yield RouteState(route.entrance, route.exit, spans_of(route.steps), each.train)
+
+    def _aspects(self, area: int | None) -> dict[int, int]:
+        signals, district = self._signals, self._permits.district
+        if area is None:
+            numbers = [signal for stops in signals.plan.stops_on.values() for _, signal in stops]
+        else:
+            numbers = [
+                gate.signal for gate, own in zip(district.gates, district.area_of_gate, strict=True) if own == area
+            ]
+        return {
+            number: max(int(signals.aspect(number)), 1)
+            for number in numbers
+            if number >= 0 and not signals.at_danger(number)
+        }
+
+    def _expected(self, area: int | None) -> Iterator[Expected]:
+        traffic = self._traffic
+        due = (
+            (working.start_s, number)
+            for number, (working, run) in enumerate(zip(traffic.workings, traffic.running.runs, strict=True))
+            if run.phase == Phase.DUE
+            and working.start_s < math.inf
+            and (area is None or self.runs_through(number, area))
+        )
+        for start_s, number in heapq.nsmallest(_EXPECTED, due):
+            yield Expected(number, traffic.workings[number].name, start_s, bound_for(traffic.workings[number]))
+
+
+def bound_for(working: Working) -> str:
+    return next((stop.station for stop in reversed(working.stops) if stop.station), "")

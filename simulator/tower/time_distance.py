@@ -1,0 +1,175 @@
+"""Answers `ReadTimeDistance`: every train's booked and actual times, along one train's path.
+
+Another train's path is laid on that axis by where it runs on the ground, so the other line of a double track and the
+loops beside it count as the same line.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import groupby, pairwise
+
+import numpy as np
+
+from common.arrays import F64
+from simulator.dispatch.calls import stopping_place_m
+from simulator.dispatch.traffic import Traffic
+from simulator.dispatch.working import Working
+from simulator.tower.district import District
+from simulator.tower.register import Fix
+from simulator.tower.views import ReadTimeDistance, Thread, TimeDistance
+from simulator.track.graph import NONE
+from simulator.track.itinerary import Leg
+from simulator.track.stretch import Stretch
+
+_SAMPLE_M = 100.0
+_BESIDE_M = 120.0
+_SAME_PLACE_M = 1000.0
+_MOST_THREADS = 150
+_ROWS_AT_ONCE = 256
+
+Line = tuple[tuple[int, int], ...]
+
+
+class Chart:
+    def __init__(self, district: District, traffic: Traffic, late_s: Callable[[int], float | None]) -> None:
+        self._district, self._traffic, self._late_s = district, traffic, late_s
+        self._workings = traffic.workings
+        self._ground: dict[Leg, tuple[F64, F64]] = {}
+        self._laid: dict[tuple[Leg, Leg], F64] = {}
+        self._places: dict[Leg, tuple[tuple[float, str, int], ...]] = {}
+        self._booked: dict[tuple[Leg, int], tuple[Line, ...]] = {}
+
+    def read(self, asked: ReadTimeDistance, traces: dict[int, list[Fix]]) -> TimeDistance:
+        along = asked.along
+        if along is None or not 0 <= along < len(self._workings):
+            through = (
+                train
+                for train, _ in self._lines
+                if any(asked.area == area for _, _, area in self._places_on(_axis(self._workings[train])))
+            )
+            along = next(through, self._lines[0][0] if self._lines else NONE)
+        if along == NONE:
+            return TimeDistance(NONE, 0.0, (), (), ())
+        axis, threads = _axis(self._workings[along]), []
+        for train, working in enumerate(self._workings):
+            trace = traces.get(train, [])
+            times_s = [
+                working.start_s,
+                *(time_s for stop in working.stops[-1:] for time_s in (stop.arrival_s, stop.departure_s) if time_s),
+                *(fix[0] for fix in trace[:1] + trace[-1:]),
+            ]
+            if working.start_s < math.inf and min(times_s) <= asked.to_s and max(times_s) >= asked.from_s:
+                if (axis, train) not in self._booked:
+                    self._booked[axis, train] = tuple(self._drawn(axis, working, _booked(working)))
+                lines = self._booked[axis, train], tuple(self._drawn(axis, working, trace))
+                if any(lines) and len(threads) < _MOST_THREADS:
+                    is_running = train in self._traffic.dispatcher.holdings
+                    threads.append(Thread(train, working.name, *lines, self._late_s(train), is_running))
+        return TimeDistance(
+            along,
+            round(float(self._on_ground(axis)[0][-1] - axis.start_m)),
+            self._places_on(axis),
+            tuple(threads),
+            self._lines,
+        )
+
+    @cached_property
+    def _lines(self) -> tuple[tuple[int, str], ...]:
+        """Longest first, and only one for each pair of ends."""
+        firsts = {_axis(working): train for train, working in reversed(list(enumerate(self._workings)))}
+        lines: dict[frozenset[str], tuple[int, str]] = {}
+        for axis in sorted(
+            firsts, key=lambda axis: (-round((axis.end_m - axis.start_m) / _SAME_PLACE_M), firsts[axis])
+        ):
+            names = [name for _, name, _ in self._places_on(axis)]
+            ends = (names[0], names[-1]) if len(names) > 1 else (self._workings[firsts[axis]].name,)
+            lines.setdefault(frozenset(ends), (firsts[axis], " - ".join(ends)))
+        return tuple(lines.values())
+
+    def _on_ground(self, leg: Leg) -> tuple[F64, F64]:
+        """Distances along a leg, and the points there on the map."""
+        if leg not in self._ground:
+            stretch = Stretch(self._district.network.layout, leg.ways, 0.0)
+            end_m = max(leg.end_m, leg.start_m + 1.0)
+            along_m = np.linspace(leg.start_m, end_m, 2 + int((end_m - leg.start_m) / _SAMPLE_M))
+            self._ground[leg] = along_m, stretch.points_at(along_m)[0][:, ::2]
+        return self._ground[leg]
+
+    def _lay(self, axis: Leg, points_m: F64, within_m: float | F64) -> F64:
+        """Distances along the axis; NaN for points that are not beside it."""
+        along_m, own_m = self._on_ground(axis)
+        points_m, own_m = points_m - own_m[0], own_m - own_m[0]
+        squares_m2, forward = (own_m**2).sum(axis=1), np.gradient(own_m, along_m, axis=0)
+        parts = np.array_split(points_m, 1 + len(points_m) // _ROWS_AT_ONCE)
+        nearest = np.concatenate([(squares_m2 - 2 * part @ own_m.T).argmin(axis=1) for part in parts])
+        away_m = points_m - own_m[nearest]
+        laid_m = np.clip(along_m[nearest] + (away_m * forward[nearest]).sum(axis=1), along_m[0], along_m[-1])
+        return np.where(np.linalg.norm(away_m, axis=1) < within_m, laid_m - axis.start_m, np.nan)
+
+    def _places_on(self, axis: Leg) -> tuple[tuple[float, str, int], ...]:
+        if axis not in self._places:
+            district = self._district
+            passed = district.network.graph.junction[[*axis.ways, axis.ways[0] ^ 1]].tolist()
+            areas = sorted({district.area_of_junction[each] for each in passed if each != NONE})
+            named = [(at_m, name, NONE) for at_m, name in district.platforms]
+            points_m = np.array(
+                [at_m for at_m, _, _ in named] + [district.sites[area].middle_m for area in areas]
+            ).reshape(-1, 3)
+            within_m = np.array(
+                [_BESIDE_M] * len(named) + [district.sites[area].radius_m + _BESIDE_M for area in areas]
+            )
+            laid_m = self._lay(axis, points_m[:, ::2], within_m).tolist()
+            names = [name for _, name, _ in named] + [district.sites[area].name for area in areas]
+            area_named = {district.sites[area].name: area for area in areas}
+            found: dict[str, float] = {}
+            for at_m, name in zip(laid_m, names, strict=True):
+                if not math.isnan(at_m):
+                    found.setdefault(name, float(round(at_m)))
+            self._places[axis] = tuple(sorted((at_m, name, area_named.get(name, NONE)) for name, at_m in found.items()))
+        return self._places[axis]
+
+    def _drawn(self, axis: Leg, working: Working, fixes: Iterable[Fix]) -> Iterator[Line]:
+        for number, on_leg in groupby(fixes, lambda fix: fix[1]):
+            leg, (times_s, _, leg_m) = working.legs[number], np.array(list(on_leg), float).T
+            along_m, points_m = self._on_ground(leg)
+            if (axis, leg) not in self._laid:
+                self._laid[axis, leg] = self._lay(axis, points_m, _BESIDE_M)
+            laid_m = self._laid[axis, leg]
+            edges = np.flatnonzero(np.diff(np.isfinite(laid_m), prepend=False, append=False)).reshape(-1, 2)
+            leg_m = np.clip(leg_m, along_m[0], along_m[-1])
+            for first, end in edges.tolist():
+                cut = list(_between(times_s.tolist(), leg_m.tolist(), along_m[first], along_m[end - 1]))
+                if len(cut) > 1 and end - first > 1:
+                    axis_m = np.interp([at_m for _, at_m in cut], along_m[first:end], laid_m[first:end]).tolist()
+                    yield tuple((round(time_s), round(at_m)) for (time_s, _), at_m in zip(cut, axis_m, strict=True))
+
+
+def _axis(working: Working) -> Leg:
+    return max(working.legs, key=lambda leg: leg.end_m - leg.start_m)
+
+
+def _booked(working: Working) -> Iterator[Fix]:
+    length_m = working.formation.length_m
+    timed = [
+        (round(time_s), stop.leg, round(stopping_place_m(stop, length_m)))
+        for stop in working.stops
+        for time_s in (stop.arrival_s, stop.departure_s)
+        if time_s is not None
+    ]
+    if timed and working.start_s < timed[0][0]:
+        yield round(working.start_s), 0, round(working.legs[0].start_m + length_m)
+    yield from timed
+
+
+def _between(
+    times_s: Sequence[float], at_m: Sequence[float], from_m: float, to_m: float
+) -> Iterator[tuple[float, float]]:
+    """The part of a rising line that lies between two distances."""
+    if from_m <= at_m[0] <= to_m:
+        yield times_s[0], at_m[0]
+    for (before_s, before_m), (time_s, here_m) in pairwise(zip(times_s, at_m, strict=True)):
+        for edge_m in (edge_m for edge_m in (from_m, to_m) if before_m < edge_m < here_m):
+            yield before_s + (time_s - before_s) * (edge_m - before_m) / (here_m - before_m), edge_m
+        if from_m <= here_m <= to_m:
+            yield time_s, here_m

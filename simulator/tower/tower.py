@@ -1,0 +1,150 @@
+"""`Tower`: the part of the simulator that a signaller deals with. It takes their commands and answers their queries.
+
+Until somebody does either it only keeps the register, and the dispatcher knows nothing of it.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any
+
+from common.results import Mark
+from simulator.dispatch.dispatcher import SIGNALLER
+from simulator.dispatch.duty import Duty
+from simulator.dispatch.running import Phase
+from simulator.dispatch.traffic import Traffic
+from simulator.keeping import Kept
+from simulator.railway import Railway
+from simulator.scenario import Scenario
+from simulator.signals.system import Signals
+from simulator.tower import commands, views
+from simulator.tower.checks import RefusalError
+from simulator.tower.district import District
+from simulator.tower.interlocking import Interlocking
+from simulator.tower.marking import charge_delays, marks_of, result_of
+from simulator.tower.permits import Permits
+from simulator.tower.register import Register
+from simulator.tower.showing import Rows, Showing
+from simulator.tower.sightings import Lookout
+from simulator.tower.time_distance import Chart
+
+_REMARKS = 6
+_FIX_S, _CHARGE_S = 15, 5
+
+
+class Tower:
+    _permits: Kept[Permits]
+    register: Kept[Register]
+    _remarks: Kept[list[views.Remark]]
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        railway: Railway,
+        traffic: Traffic,
+        signals: Signals,
+        duties: Callable[[], Iterable[Duty]],
+        rows: Rows,
+    ) -> None:
+        network = traffic.dispatcher.network
+        self._permits = Permits(traffic.dispatcher, lambda: District(network, scenario.signals, scenario.places))
+        self.register, self._remarks = Register(), []
+        self._traffic, self._lookout = traffic, Lookout(railway, traffic, duties)
+        self._interlocking = Interlocking(self._permits, self._lookout, railway, traffic, signals)
+        self._showing = Showing(self._permits, railway, traffic, signals, rows)
+
+    def apply(self, command: commands.TowerCommand) -> str:
+        """Returns what was done, or why not."""
+        interlocking, register = self._interlocking, self.register
+        actions: dict[type, Callable[[Any], str]] = {
+            commands.TakeControl: interlocking.take_control,
+            commands.HandBack: interlocking.hand_back,
+            commands.SetRoute: interlocking.set_route,
+            commands.CancelRoute: interlocking.cancel_route,
+            commands.MovePoints: interlocking.move_points,
+            commands.HoldSignal: interlocking.hold_signal,
+        }
+        try:
+            text, is_refusal = actions[type(command)](command), False
+        except RefusalError as refusal:
+            text, is_refusal = str(refusal), True
+        register.refusals += is_refusal
+        register.routes_set += isinstance(command, commands.SetRoute) and not is_refusal
+        register.has_signalled |= bool(self._traffic.dispatcher.signaller)
+        number = self._remarks[-1].number + 1 if self._remarks else 1
+        self._remarks = [*self._remarks[1 - _REMARKS :], views.Remark(number, self._traffic.clock_s, text, is_refusal)]
+        return text
+
+    def step(self) -> None:
+        """Called once a clock second."""
+        traffic, second = self._traffic, int(self._traffic.clock_s + 0.01)
+        if not second % _FIX_S:
+            self._take_fixes(second)
+        if self._permits.routes:
+            self._interlocking.follow_shunting()
+        waits = traffic.dispatcher.waits.values()
+        if traffic.dispatcher.signaller and not second % _CHARGE_S and any(wait.blocker == SIGNALLER for wait in waits):
+            self.register.held_s += _CHARGE_S
+            charge_delays(self.register, self._permits, self._interlocking.checks(), traffic, _CHARGE_S)
+
+    def answers(self) -> dict[type, Callable[[Any], object]]:
+        return {
+            views.ListAreas: lambda _: self._areas,
+            views.ReadArea: self._area,
+            views.ReadTower: lambda asked: self._showing.state(asked.area, self._lookout.sightings(), self._remarks),
+            views.TryRoutes: self._try_routes,
+            views.ReadTimeDistance: lambda asked: self._chart.read(asked, self.register.traces),
+            views.TakeSignallerResult: lambda _: self._result(),
+        }
+
+    def marks(self) -> tuple[Mark, ...]:
+        return marks_of(self._result()) if self.register.has_signalled else ()
+
+    @cached_property
+    def _areas(self) -> tuple[views.AreaRow, ...]:
+        rows = []
+        for area, site in enumerate(self._permits.district.sites):
+            calls = sum(self._showing.runs_through(train, area) for train in range(len(self._traffic.workings)))
+            x_m, y_m, z_m = site.middle_m.tolist()
+            rows.append(
+                views.AreaRow(
+                    area, site.name, site.is_station, (x_m, y_m, z_m), site.radius_m, len(site.junctions), calls
+                )
+            )
+        return tuple(rows)
+
+    @cached_property
+    def _chart(self) -> Chart:
+        return Chart(self._permits.district, self._traffic, self._showing.late_s)
+
+    def _area(self, asked: views.ReadArea) -> views.Area | None:
+        district = self._permits.district
+        return district.area(asked.area) if 0 <= asked.area < len(district.sites) else None
+
+    def _try_routes(self, asked: views.TryRoutes) -> dict[int, str]:
+        if asked.entrance not in self._permits.district.first_step:
+            return {}
+        checks = self._interlocking.checks()
+        need, reasons = (
+            checks.next_train(asked.entrance),
+            dict.fromkeys(self._permits.district.gates[asked.entrance].exits, ""),
+        )
+        for exit_ in reasons:
+            try:
+                checks.routes_for(asked.entrance, exit_, need)
+            except RefusalError as refusal:
+                reasons[exit_] = str(refusal)
+        return reasons
+
+    def _result(self) -> views.SignallerResult:
+        return result_of(self.register, self._traffic, self._showing.late_s)
+
+    def _take_fixes(self, second: int) -> None:
+        traffic, count = self._traffic, len(self._traffic.workings)
+        driven = {duty.holding.train for duty in self._lookout.duties() if duty.holding}
+        for train, holding in traffic.dispatcher.holdings.items():
+            run = traffic.running.runs[train]
+            leg_m = (
+                run.leg_m if train in driven else holding.to_leg_m(traffic.trains[train].lump.at(traffic.clock_s)[0])
+            )
+            if run.phase == Phase.RUNNING and abs(leg_m) < 1e9:
+                self.register.note(train, (second, run.leg, round(leg_m)), count)
