@@ -64,7 +64,7 @@ def in_play(content: Path, unit_s: float) -> list[Result]:
     world, step = simulator._world, simulator._world.step
 
     def timed_step(*arguments):
-        east_m, _, north_m = world.player.train.stretch.points_at(world.player.train.front_m)[0]
+        east_m, _, north_m = simulator._player.train.stretch.points_at(simulator._player.train.front_m)[0]
         started_s = time.process_time()
         reports = step(*arguments)
         simulator.query(ReadAboard()), simulator.query(ReadCrowds(east_m, north_m, 800))

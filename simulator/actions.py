@@ -14,7 +14,7 @@ _DRIVING = frozenset(TRAVELLING) - {Control.ALERTER, Control.SAFETY_DEVICES, Con
 
 def act(player: Player, command: commands.Command) -> list[str]:
     """Working a driver's handle takes the train over from the autopilot. The fireman can work beside it."""
-    if player.railway.is_withdrawn:
+    if player.train.is_withdrawn:
         return ["Your train has finished, and is off the line. Take over another"] * _is_driving(command)
     told = [player.set_autopilot(False)] if _is_driving(command) else []
     return [*told, _ACTIONS[type(command)](player, command)]
@@ -30,8 +30,8 @@ def _is_driving(command: commands.Command) -> bool:
 
 def _set_autopilot(player: Player, command: commands.SetAutopilot) -> str:
     """It takes the shovel too, until the player takes that back."""
-    if command.on and not player.autopilot and player.dynamics.value(Control.MANUAL_FIRING):
-        player.dynamics.set(Control.MANUAL_FIRING, 0)
+    if command.on and not player.autopilot:
+        player.take_shovel()
     return player.set_autopilot(command.on)
 
 

@@ -7,10 +7,12 @@ nothing and leaves its reason among the snapshot's messages. Each comes from a *
 import msgspec
 
 from physics.controls import Control
+from simulator.keeping import python_number
 
 MOST_SEATS = 32
 """Seats count from 0, which starts in the scenario's own train. Any other starts with none."""
 NOBODY = -1
+_LONGEST_FAULT = 100
 
 
 class Command(msgspec.Struct, frozen=True, tag=True):
@@ -121,14 +123,14 @@ class AskToPass(Command, frozen=True):
 
 
 class TakeOver(Command, frozen=True):
-    """Moves the player to another running train, on autopilot, and leaves this one to the computer."""
+    """Moves the seat to another running train, on autopilot, and leaves this one to the computer."""
 
     working: int | None = None
     """None for the next."""
 
 
 class Board(Command, frozen=True):
-    """Takes a train, or waits for it if it is not yet due. With neither field: the seat's own again, or any free one."""
+    """Takes a train, or waits for it if it is not yet due. With neither field: its own again, or any free one."""
 
     working: int | None = None
     name: str = ""
@@ -140,3 +142,15 @@ class StepAway(Command, frozen=True):
 
 class Leave(Command, frozen=True):
     """For good. The autopilot drives the train until the computer can take it back, and anyone may board it."""
+
+
+def fault_in(command: Command) -> str:
+    """Why a command means nothing, whatever the state, and could not be saved; empty if it is sound."""
+    try:
+        packed = msgspec.msgpack.encode(command, enc_hook=python_number)
+        sound = msgspec.msgpack.decode(packed, type=type(command))
+    except (ValueError, TypeError, OverflowError) as error:
+        return f"That command cannot be understood: {str(error)[:_LONGEST_FAULT]}"
+    if isinstance(sound, MoveControl) and abs(sound.direction) != 1:
+        return "A handle moves by 1 or by -1"
+    return ""

@@ -7,7 +7,7 @@ import math
 
 from simulator.dispatch.duty import Duty
 from simulator.keeping import Kept
-from simulator.messages import Messages
+from simulator.messages import Voice
 from simulator.railway import Railway
 from simulator.scenario import Scenario
 from simulator.trains.journey import Journey
@@ -23,7 +23,7 @@ class Exploration:
     journey: Kept[Journey]
     finished: Kept[bool]
 
-    def __init__(self, scenario: Scenario, railway: Railway, duty: Duty, messages: Messages) -> None:
+    def __init__(self, scenario: Scenario, railway: Railway, duty: Duty, messages: Voice) -> None:
         self._railway, self._duty, self._messages = railway, duty, messages
         self.journey = Journey(scenario.layout.graph, scenario.legs, runs_on=scenario.runs_on)
         self.journey.begin(self._train.stretch, self._train.front_m)
@@ -31,7 +31,7 @@ class Exploration:
 
     @property
     def _train(self) -> Train:
-        return self._railway.player
+        return self._duty.train
 
     @property
     def heading(self) -> int:
@@ -66,7 +66,7 @@ class Exploration:
     def stuck(self) -> str:
         """Why the autopilot, at a stand, is not allowed on."""
         if self._is_at_obstacle():
-            if self._railway.train_ahead_m(self.heading) < self._buffers_m():
+            if self._railway.train_ahead_m(self._train, self.heading) < self._buffers_m():
                 return "Another train is in the way"
             if not self.journey.is_clear(self._front_m, self._train.length_m):
                 return "The train is too long to clear the points where its path reverses"
@@ -106,7 +106,7 @@ class Exploration:
 
     def _furthest_m(self) -> float:
         """How far the leading end may go, for the buffer stop or the other train that is next in its way."""
-        obstacle_m = min(self._buffers_m(), self._railway.train_ahead_m(self.heading))
+        obstacle_m = min(self._buffers_m(), self._railway.train_ahead_m(self._train, self.heading))
         fits = self.journey.is_clear(obstacle_m - 2 * _SHORT_OF_OBSTACLE_M, self._train.length_m)
         return obstacle_m - (_SHORT_OF_OBSTACLE_M if fits else _TIGHT_FIT_M)
 

@@ -8,6 +8,7 @@ of its own, or else a `state` record and perhaps `restore(state)`. Attributes ar
 are declared; then the part's `resumed()`, if it has one, works out again whatever follows from them.
 
 Everything is stored by name, so an attribute or a field that an older save lacks keeps its default. Never rename one.
+A part that an older save lacks is put back by its `start_afresh()`, if it has one.
 """
 
 import functools
@@ -26,7 +27,36 @@ _MARK = "kept"
 Kept: TypeAlias = Annotated[_Value, _MARK]
 
 
-def _python_number(value: object) -> object:
+class _Packed(msgspec.Struct):
+    parts: dict[int, msgspec.Raw]
+
+
+class Parts(dict[int, _Value]):
+    """Parts of one kind, by number, that come and go. Number 0 always exists, and is kept under a name of its own."""
+
+    def __init__(self, make: Callable[[int], _Value]) -> None:
+        self._make = make
+        self.add(0)
+
+    @property
+    def state(self) -> _Packed:
+        return _Packed({number: msgspec.Raw(pack_canonical(part)) for number, part in self.items() if number})
+
+    def add(self, number: int) -> _Value:
+        self[number] = self._make(number)
+        return self[number]
+
+    def restore(self, state: _Packed) -> None:
+        self.start_afresh()
+        for number in filter(None, state.parts):
+            unpack(self.add(number), state.parts[number])
+
+    def start_afresh(self) -> None:
+        for number in list(filter(None, self)):
+            del self[number]
+
+
+def python_number(value: object) -> object:
     if isinstance(value, np.generic):
         return value.item()
     raise TypeError(f"a {type(value).__name__} is not plain data, so it cannot be kept")
@@ -34,9 +64,9 @@ def _python_number(value: object) -> object:
 
 def _encode(value: object) -> bytes:
     try:
-        return msgspec.msgpack.encode(value, enc_hook=_python_number)
+        return msgspec.msgpack.encode(value, enc_hook=python_number)
     except UnicodeEncodeError:  # A message has quoted a file whose name is not valid Unicode.
-        return msgspec.msgpack.encode(_legible(msgspec.to_builtins(value, enc_hook=_python_number)))
+        return msgspec.msgpack.encode(_legible(msgspec.to_builtins(value, enc_hook=python_number)))
 
 
 def _legible(value: object) -> object:
@@ -64,8 +94,9 @@ def unpack(part: Any, data: bytes | msgspec.Raw) -> None:
     saved = msgspec.msgpack.decode(data, type=dict[str, msgspec.Raw])
     for name, kind in _declared(part).items():
         if (found := saved.get(name.lstrip("_"))) is None:
-            continue
-        if _is_part(inner := getattr(part, name)):
+            if start_afresh := getattr(getattr(part, name), "start_afresh", None):
+                start_afresh()
+        elif _is_part(inner := getattr(part, name)):
             unpack(inner, found)
         else:
             setattr(part, name, msgspec.msgpack.decode(found, type=kind))

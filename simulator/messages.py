@@ -1,4 +1,6 @@
-"""The latest few things that the player has been told."""
+"""The latest few things that a seat has been told, and the voice that tells them."""
+
+from collections.abc import Callable, Iterable
 
 import msgspec
 
@@ -20,3 +22,14 @@ class Messages:
         if text:
             number = self.latest[-1].number + 1 if self.latest else 1
             self.latest = (*self.latest[1 - _KEPT :], Message(number, text))
+
+
+class Voice:
+    """Speaks to whoever is listening at the time."""
+
+    def __init__(self, hearers: Callable[[], Iterable[Messages]]) -> None:
+        self._hearers = hearers
+
+    def say(self, text: str) -> None:
+        for messages in self._hearers() if text else ():
+            messages.say(text)

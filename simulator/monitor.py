@@ -1,4 +1,4 @@
-"""What lies ahead of the player's train, for the track monitor: limits, signals, stops, and where to brake."""
+"""What lies ahead of a driver's train, for the track monitor: limits, signals, stops, and where to brake."""
 
 import math
 from bisect import bisect_right
@@ -8,8 +8,8 @@ from physics.driving import service_brake_force_n
 from simulator.cab import heading_of
 from simulator.dispatch.calls import stopping_place_m
 from simulator.dispatch.duty import Duty
-from simulator.dispatch.reasons import held_up_by, status
-from simulator.queries import Ahead, Mark, MarkKind, TrainRow
+from simulator.dispatch.reasons import held_up_by
+from simulator.queries import Ahead, Mark, MarkKind
 from simulator.railway import Railway
 from simulator.track.stretch import SIGHT_M
 from simulator.trains.train import Train
@@ -20,12 +20,12 @@ _GENTLEST_MPS2, _HARDEST_MPS2 = 0.05, 0.6
 
 
 def look_ahead(railway: Railway, duty: Duty, length_m: float) -> Ahead:
-    train = railway.player
+    train = duty.train
     heading = heading_of(train, by_reverser=True)
     front_m, length_m = train.span(heading)[1], min(length_m, SIGHT_M)
     obstacles = (
         Mark(train.stretch.facing(heading).front_buffer_m, MarkKind.BUFFERS, 0.0),
-        Mark(railway.train_ahead_m(heading), MarkKind.TRAIN, 0.0),
+        Mark(railway.train_ahead_m(train, heading), MarkKind.TRAIN, 0.0),
     )
     found = (*_limits(train, heading), *signals_ahead(train, heading, duty), *_booked(duty, heading), *obstacles)
     marks = sorted(
@@ -75,13 +75,3 @@ def _booked(duty: Duty, heading: int) -> Iterator[Mark]:
             is_placed = calls.place_m is not None and not later
             place_m = calls.place_m if is_placed and calls.place_m else stopping_place_m(stop, duty.train.length_m)
             yield Mark(holding.from_leg_m(place_m) - offset_m, MarkKind.STOP, 0.0, stop.station or "Waiting point")
-
-
-def list_trains(duty: Duty) -> tuple[TrainRow, ...]:
-    traffic, rows = duty.traffic, []
-    for number in sorted(traffic.on_track()):
-        speed_mps = traffic.trains[number].lump.at(traffic.clock_s)[1]
-        is_running = number in traffic.dispatcher.holdings
-        name = traffic.workings[number].name
-        rows.append(TrainRow(number, name, speed_mps, status(traffic, number), is_running))
-    return tuple(rows)

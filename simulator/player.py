@@ -1,4 +1,4 @@
-"""The player's train, whoever is driving it, and what the driver is advised."""
+"""One crew's train, whether a person or the autopilot is driving it, and what the driver is advised."""
 
 from collections.abc import Callable
 
@@ -9,7 +9,7 @@ from simulator.cab import CabView, heading_of
 from simulator.dispatch.duty import Duty
 from simulator.exploration import Exploration
 from simulator.keeping import Kept
-from simulator.messages import Messages
+from simulator.messages import Voice
 from simulator.railway import Railway
 from simulator.scenario import Scenario
 from simulator.shift import Shift
@@ -31,24 +31,20 @@ class Player:
     _cab_m: Kept[float]
     _cars: Kept[int]
 
-    def __init__(self, scenario: Scenario, railway: Railway, duty: Duty, messages: Messages) -> None:
+    def __init__(self, scenario: Scenario, railway: Railway, duty: Duty, messages: Voice) -> None:
         self.railway, self.duty, self.fuel_points = railway, duty, scenario.fuel_points
         self.platforms = scenario.world.gazetteer.platforms if scenario.world else ()
         self.pilot = Shift(railway, duty, messages) if duty.run else Exploration(scenario, railway, duty, messages)
         self.autopilot = None
         self.refuelling = False
         self.distance_m = 0.0
-        self.door_advice: Callable[[], str] = str
-        """Set by whoever has passengers for the train."""
-        self._messages = messages
+        self.crew, self.messages = duty.crew, messages
         self._cab_m = self._cab_position_m()
         self._cars = len(self.dynamics.cars)
-        if self.dynamics.facing < 0:
-            self.face(1)
 
     @property
     def train(self) -> Train:
-        return self.railway.player
+        return self.railway.crewed[self.crew]
 
     @property
     def dynamics(self) -> TrainDynamics:
@@ -78,6 +74,11 @@ class Player:
         self.pilot.note_autopilot(on)
         return "Autopilot on" if on else "Autopilot off: you are driving"
 
+    def take_shovel(self) -> None:
+        """From a person who was firing by hand."""
+        if self.dynamics.value(Control.MANUAL_FIRING):
+            self.dynamics.set(Control.MANUAL_FIRING, 0)
+
     def face(self, facing: int) -> None:
         """Moves the driver to the cab nearest that end of the train, looking out of it."""
         self.count_distance()
@@ -89,20 +90,20 @@ class Player:
         train, pilot, heading = self.train, self.pilot, self.pilot.heading
         if self.refuelling and (stopped_because := fill(train, self.fuel_points, DRIVE_TICKS * TICK_S)):
             self.refuelling = False
-            self._messages.say(stopped_because)
+            self.messages.say(stopped_because)
         stop_m = pilot.lead(autopilot=bool(self.autopilot))
         self.dynamics.speed_limit_mps = train.limit_mps(heading_of(train))
         has_coupled, self._cars = len(self.dynamics.cars) > self._cars, len(self.dynamics.cars)
-        if not self.autopilot or self.railway.is_withdrawn:
+        if not self.autopilot or train.is_withdrawn:
             return
         if has_coupled:
             self.autopilot = Autopilot.taking_over(train, pilot.heading)
-            self._messages.say("Brake hoses connected")
+            self.messages.say("Brake hoses connected")
         if pilot.heading != heading and train.has_second_end:
             self.face(pilot.heading)
         self.autopilot.drive(train, pilot.heading, stop_m, DRIVE_TICKS * TICK_S)
         if self.duty.is_running and (reason := self.stuck()):
-            self.duty.traffic.give_up(self.duty.traffic.driven, reason)
+            self.duty.traffic.give_up(self.duty.working, reason)
 
     def stuck(self) -> str:
         """Why the autopilot cannot go on, if it cannot."""
@@ -114,7 +115,7 @@ class Player:
             self.pilot.stuck() or (self.autopilot.has_given_up and (self._hold_up() or "The train will not move")) or ""
         )
 
-    def advice(self) -> str:
+    def advice(self, door_advice: Callable[["Player"], str]) -> str:
         if self.autopilot:
             return self.stuck() or (self._hold_up() if self.autopilot.is_held_up else "") or self.pilot.held_up_by()
         train, heading = self.train, heading_of(self.train)
@@ -123,7 +124,7 @@ class Player:
             return instruments.advice(self.dynamics)
         return (
             train.outlook(heading).warning(*train.span(heading), speed_mps)
-            or self.door_advice()
+            or door_advice(self)
             or self._against_buffers()
             or instruments.advice(self.dynamics)
             or ("Over the speed limit" if speed_mps > train.limit_mps(heading) + _OVER_LIMIT_MPS else "")

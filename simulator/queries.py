@@ -21,6 +21,10 @@ class Query(msgspec.Struct, Generic[Answer], frozen=True, tag=True):
     """Queries are about the train that the asker's seat is in, unless they say otherwise."""
 
 
+class NotYet(Exception):
+    """From a simulator on another computer: it has been asked, and no frame waits. Ask again in a later one."""
+
+
 class TrainForces(msgspec.Struct, frozen=True):
     """Arrays have a row per car, front to rear."""
 
@@ -155,6 +159,10 @@ class SeatRow(msgspec.Struct, frozen=True):
 
 class ListSeats(Query[tuple[SeatRow, ...]], frozen=True):
     """Those that have a train, or wait for one."""
+
+
+class ListBoardable(Query[tuple[int, ...]], frozen=True):
+    """The workings that the asker could `Board`: those that are running, and then those to come, each by its start."""
 
 
 class TrainPlace(msgspec.Struct, frozen=True):

@@ -11,13 +11,14 @@ from common.conditions import Weather
 from common.units import KMH
 from physics.events import Event, EventKind
 from physics.train import TICK_S, TrainDynamics
+from simulator.commands import NOBODY
 from simulator.keeping import Kept
-from simulator.messages import Messages
+from simulator.messages import Voice
 from simulator.scenario import Placed
 from simulator.snapshot import CarLook
 from simulator.track.track import Track
-from simulator.trains.contacts import Meeting, couple, meetings
-from simulator.trains.train import Train
+from simulator.trains.contacts import Meeting, bump, couple, meetings
+from simulator.trains.train import STANDING_MPS, Train
 
 CHECK_TICKS = 5
 
@@ -32,28 +33,31 @@ _END_ON_M = 1.0
 _WATCHED_M = 50.0
 """Further than any two trains close between two checks."""
 _COLLISION_MPS = 8 * KMH
+_DERAILS_MPS = 25 * KMH
 
 
 class Railway:
     collisions: Kept[int]
     trains_made: Kept[int]
-    is_withdrawn: Kept[bool]
+    _is_withdrawn: Kept[bool]
+    """Set only by an older save, which had it here for the one train that was driven."""
     points_have_moved: Kept[bool]
 
-    def __init__(self, track: Track, weather: Weather, messages: Messages, placed: Iterable[Placed]) -> None:
-        """The first train is the player's, and stays first."""
+    def __init__(self, track: Track, weather: Weather, news: Callable[[int], Voice], placed: Iterable[Placed]) -> None:
+        """The first train is crew 0's, and stays first. `news` gives a crew's voice, or for `NOBODY` everyone's."""
         self.track, self.trains = track, list[Train]()
         self.collisions = 0
         self.trains_made = 0
-        self.is_withdrawn = False
-        """Whether the player's train has been taken off the line. It can still be seen."""
+        self._is_withdrawn = False
+        self.crewed: dict[int, Train] = {}
         self.points_have_moved = False
         """Since the trains' lines were last made to follow them."""
         self.on_points_moved: Callable[[int], None] = lambda junction: None
-        self._messages, self._weather = messages, weather
+        self._news, self._weather = news, weather
         self.looks: dict[int, CarLook] = {}
         for each in placed:
             self.add(each)
+        self.find_crews()
         for train in self.trains:
             self._run_through_points(train)
 
@@ -63,11 +67,20 @@ class Railway:
 
     @property
     def on_track(self) -> list[Train]:
-        return self.trains[self.is_withdrawn :]
+        return [train for train in self.trains if not train.is_withdrawn]
 
     @property
     def awake(self) -> list[Train]:
         return [train for train in self.trains if train.resting_ticks < _SLEEP_AFTER_TICKS]
+
+    def resumed(self) -> None:
+        self.player.is_withdrawn |= self._is_withdrawn
+        self._is_withdrawn = False
+
+    def find_crews(self) -> None:
+        """To be called when `trains` has been replaced."""
+        self.player.crew = 0
+        self.crewed = {train.crew: train for train in self.trains if train.crew != NOBODY}
 
     def add(self, placed: Placed, *, driven: bool = False) -> Train:
         formation, stretch, front_m, speed_mps = placed
@@ -86,20 +99,28 @@ class Railway:
         train.measure()
         return train
 
-    def replace_player(self, placed: Placed) -> Train:
-        self.add(placed, driven=True)
-        self.trains[0], self.is_withdrawn = self.trains.pop(), False
-        return self.player
+    def add_for(self, crew: int, placed: Placed) -> Train:
+        """In place of the train that the crew has, if it has one."""
+        train = self.add(placed, driven=True)
+        if crew in self.crewed:
+            self.trains[self.trains.index(self.crewed[crew])] = self.trains.pop()
+        train.crew, self.crewed[crew] = crew, train
+        return train
 
-    def withdraw_player(self) -> None:
-        self.is_withdrawn, self.player.resting_ticks = True, _SLEEP_AFTER_TICKS
-        self.player.dynamics.speed_mps[:] = 0.0
-        self.player.measure()
+    def remove(self, train: Train) -> None:
+        self.trains.remove(train)
+        self.crewed.pop(train.crew, None)
 
-    def train_ahead_m(self, heading: int) -> float:
-        """Where the next train is, on the player's `stretch.facing(heading)`."""
-        ahead = (met.gap_m for met in meetings(self.player, self.trains) if met.own_end == heading)
-        return self.player.span(heading)[1] + min(ahead, default=math.inf)
+    def withdraw(self, train: Train) -> None:
+        train.is_withdrawn, train.resting_ticks = True, _SLEEP_AFTER_TICKS
+        train.dynamics.speed_mps[:] = 0.0
+        train.measure()
+
+    def train_ahead_m(self, train: Train, heading: int, *, crewed: bool = False) -> float:
+        """Where the next train is, or the next that has a driver, on `train.stretch.facing(heading)`."""
+        others = (other for other in self.on_track if other.crew != NOBODY or not crewed)
+        ahead = (met.gap_m for met in meetings(train, others) if met.own_end == heading)
+        return train.span(heading)[1] + min(ahead, default=math.inf)
 
     def is_asleep(self, train: Train) -> bool:
         return train.resting_ticks >= _SLEEP_AFTER_TICKS
@@ -114,7 +135,7 @@ class Railway:
         awake = self.awake
         for train in awake:
             train.measure()
-            if train is not self.player:
+            if train.crew == NOBODY:
                 train.resting_ticks = train.resting_ticks + ticks_since if abs(train.speed_mps) < _AT_REST_MPS else 0
             if train.stretch.is_running_out(train.rear_m, train.front_m):
                 train.relay()
@@ -174,7 +195,7 @@ class Railway:
 
     def _act_on(self, train: Train, events: list[Event]) -> None:
         for event in events:
-            self._messages.say(event.text)
+            self._say(event.text, train)
             self.collisions += event.kind == EventKind.HIT_BUFFERS
         broken = sorted({event.car for event in events if event.kind == EventKind.COUPLER_BROKE})
         for car in reversed(broken):  # From the rear, so that the numbers of the cars ahead still hold.
@@ -183,35 +204,69 @@ class Railway:
             if lead > car:
                 train = self.trains[-1]
 
+    def _say(self, text: str, *trains: Train) -> None:
+        """To their drivers, or to everybody if they have none."""
+        for crew in [train.crew for train in trains if train.crew != NOBODY] or [NOBODY]:
+            self._news(crew).say(text)
+
     def _check_contacts(self) -> bool:
-        close, awake = False, self.awake
-        near = {node for train in awake for node in train.nodes_within(_WATCHED_M)}
-        on_track = [train for train in self.on_track if not near.isdisjoint(train.nodes_within(0.0))]
-        for train in on_track:
-            for meeting in meetings(train, awake if self.is_asleep(train) else on_track):
+        close = False
+        for train, others in self._neighbours().items():
+            for meeting in meetings(train, others):
                 travel_m = max(meeting.closing_mps, 0.0) * 2 * CHECK_TICKS * TICK_S
                 if meeting.gap_m > 0:
                     close |= meeting.gap_m < travel_m
                 elif meeting.gap_m < -_END_ON_M - travel_m:
                     self._sideswipe(train, meeting)
+                elif NOBODY not in (train.crew, meeting.other.crew):
+                    close |= meeting.closing_mps > _AT_REST_MPS
+                    self._bump(train, meeting)
                 elif meeting.closing_mps > _COUPLES_FROM_MPS or meeting.gap_m < -_COUPLES_ANYWAY_M:
                     self._couple(train, meeting)
                     return True
         return close
 
+    def _neighbours(self) -> dict[Train, list[Train]]:
+        """For each train that has any, those near enough to touch it, unless both are asleep."""
+        on_track, watchers = self.on_track, dict[int, list[Train]]()
+        for train in self.awake:
+            for node in train.nodes_within(_WATCHED_M):
+                watchers.setdefault(node, []).append(train)
+        near: dict[Train, set[Train]] = {}
+        for train in on_track:
+            for other in (other for node in train.nodes_within(0.0) for other in watchers.get(node, ())):
+                if other is not train:
+                    near.setdefault(train, set()).add(other)
+                    near.setdefault(other, set()).add(train)
+        return {train: [other for other in on_track if other in near[train]] for train in on_track if train in near}
+
     def _couple(self, train: Train, meeting: Meeting) -> None:
-        if meeting.other is self.player:
-            train, meeting = (
-                self.player,
-                meeting._replace(other=train, own_end=meeting.other_end, other_end=meeting.own_end),
-            )
+        if meeting.other.crew != NOBODY:
+            turned = meeting._replace(other=train, own_end=meeting.other_end, other_end=meeting.own_end)
+            train, meeting = meeting.other, turned
         couple(train, meeting)
         self.trains.remove(meeting.other)
         if meeting.closing_mps > _COLLISION_MPS:
-            self.collisions += 1
-            self._messages.say(f"Collision at {meeting.closing_mps / KMH:.0f} km/h")
-        elif train is self.player:
-            self._messages.say("Coupled. The brake hoses are not connected yet")
+            self._note_collision(train, meeting)
+        elif train.crew != NOBODY:
+            self._say("Coupled. The brake hoses are not connected yet", train)
+
+    def _bump(self, train: Train, meeting: Meeting) -> None:
+        """Two trains that each have a driver never couple, and one that runs into the other is braked."""
+        for each, end in (train, meeting.own_end), (meeting.other, meeting.other_end):
+            if end * each.speed_mps > STANDING_MPS:
+                each.dynamics.emergency()
+            if meeting.closing_mps > _DERAILS_MPS:
+                each.dynamics.derail(0 if end > 0 else len(each.dynamics.cars) - 1)
+        bump(train, meeting)
+        if meeting.closing_mps > _COLLISION_MPS:
+            self._note_collision(train, meeting)
+        elif meeting.closing_mps > _COUPLES_FROM_MPS:
+            self._say("Buffered up. Trains that each have a driver cannot be coupled", train, meeting.other)
+
+    def _note_collision(self, train: Train, meeting: Meeting) -> None:
+        self.collisions += 1
+        self._say(f"Collision at {meeting.closing_mps / KMH:.0f} km/h", train, meeting.other)
 
     def _sideswipe(self, train: Train, meeting: Meeting) -> None:
         other = meeting.other
@@ -219,7 +274,7 @@ class Railway:
         striking = 0 if meeting.other_end > 0 else len(other.dynamics.cars) - 1
         if not other.dynamics.derailed[striking]:
             self.collisions += 1
-            self._messages.say("Collision: one train has run into the side of another")
+            self._say("Collision: one train has run into the side of another", train, other)
             other.dynamics.derail(striking)
         if not train.dynamics.derailed[struck]:
             train.dynamics.derail(struck)

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from common.save_files import damaged
 from physics.controls import Control
 from physics.records import TICK_S
-from simulator.commands import Command, MoveControl, ReleaseControl
+from simulator.commands import MOST_SEATS, Board, Command, Leave, MoveControl, ReleaseControl, fault_in
 from simulator.keeping import pack, unpack
-from simulator.queries import Answer, Query
+from simulator.queries import Answer, ListSeats, Query
 from simulator.saves import Entry, History, Keyframe
 
 if TYPE_CHECKING:
@@ -56,6 +56,9 @@ class Recorder:
 
     def apply(self, command: Command, seat: int = 0) -> None:
         """In a replay this takes over, unless it is only a key being let go."""
+        if fault_in(command) or not 0 <= seat < MOST_SEATS:  # It changes nothing, and would spoil a save.
+            self.simulator.apply(command, seat)
+            return
         if self.is_replaying:
             if isinstance(command, ReleaseControl):
                 return
@@ -99,6 +102,14 @@ class Recorder:
                 held[entry.command.control, entry.seat] = isinstance(entry.command, MoveControl)
         for control, seat in filter(held.__getitem__, held):
             self.apply(ReleaseControl(control), seat)
+
+    def go_on_alone(self) -> None:
+        """For one player with a save of several: the others leave, and seat 0 takes a train if it has none."""
+        seats = [row.seat for row in self.query(ListSeats())]
+        for seat in filter(None, seats):
+            self.apply(Leave(), seat)
+        if 0 not in seats:
+            self.apply(Board())
 
     def _keyframe(self) -> Keyframe:
         return Keyframe.of(self.simulator.tick, self._applied, pack(self.simulator))

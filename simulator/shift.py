@@ -1,4 +1,4 @@
-"""The player's train when it has a working: it goes where the dispatcher lets it, and shunts as its path implies.
+"""A driver's train when it has a working: it goes where the dispatcher lets it, and shunts as its path implies.
 
 `Exploration` is the same face for a train with none.
 """
@@ -10,7 +10,7 @@ from simulator.dispatch.reasons import held_up_by
 from simulator.dispatch.running import Phase
 from simulator.dispatch.working import Ending, Happening
 from simulator.keeping import Kept
-from simulator.messages import Messages
+from simulator.messages import Voice
 from simulator.railway import Railway
 
 _SHORT_OF_WAGONS_M = 15.0
@@ -25,7 +25,7 @@ _REVERSES_WITHIN_M = 60.0
 class Shift:
     finished: Kept[bool]
 
-    def __init__(self, railway: Railway, duty: Duty, messages: Messages) -> None:
+    def __init__(self, railway: Railway, duty: Duty, messages: Voice) -> None:
         self._railway, self._duty, self._messages = railway, duty, messages
         self.finished = False
 
@@ -35,19 +35,23 @@ class Shift:
 
     def lead(self, *, autopilot: bool) -> float:
         """Returns where the autopilot is to stop."""
-        duty, train, reports = self._duty, self._railway.player, self._duty.traffic.running.reports
+        duty, train, reports = self._duty, self._duty.train, self._duty.traffic.running.reports
         known = len(reports)
         if autopilot and self._is_to_leave_load():
             self._railway.part(train, train.last_before_load() + 1, close_cocks=True)
             self._messages.say("Uncoupled: only the engine has room for the moves ahead, and they lead back here")
         duty.lead(by_hand=not autopilot)
         for report in reports[known:]:
-            if report.happening == Happening.PASSED_AT_DANGER and report.working == duty.traffic.driven:
+            if report.happening == Happening.PASSED_AT_DANGER and report.working == duty.working:
                 train.dynamics.emergency()
                 self._messages.say(f"Emergency stop: {report.text}")
         heading, limits = duty.signal_limits()
-        stop_m, wagons_m = duty.state.stop_m, self._railway.train_ahead_m(self.heading) if autopilot else math.inf
-        if wagons_m < math.inf and self._is_to_couple(stop_m, wagons_m):
+        stop_m, wagons_m = (
+            duty.state.stop_m,
+            self._railway.train_ahead_m(train, self.heading) if autopilot else math.inf,
+        )
+        is_loose = wagons_m < math.inf and wagons_m < self._railway.train_ahead_m(train, self.heading, crewed=True)
+        if is_loose and self._is_to_couple(stop_m, wagons_m):
             limits.append((_COUPLING_M * (wagons_m // _COUPLING_M - 1), math.inf, _COUPLING_MPS))
             stop_m = wagons_m + _COUPLING_M
         else:
@@ -61,9 +65,9 @@ class Shift:
 
     def withdraw(self) -> None:
         duty = self._duty
-        duty.state.roaming.end(duty.traffic.dispatcher, duty.signals)
-        duty.traffic.vanish(duty.traffic.driven)
-        self._railway.withdraw_player()
+        duty.stop_roaming()
+        duty.traffic.vanish(duty.working)
+        self._railway.withdraw(duty.train)
         self.finished = True
 
     def note_autopilot(self, on: bool) -> None:
@@ -91,11 +95,11 @@ class Shift:
         holding, state = self._duty.holding, self._duty.state
         if not (holding and holding.halt.ends_stage and holding.halt.blocks):
             return False
-        return holding.stop_m - state.offset_m - self._railway.player.span(state.heading)[1] < _REVERSES_WITHIN_M
+        return holding.stop_m - state.offset_m - self._duty.train.span(state.heading)[1] < _REVERSES_WITHIN_M
 
     def _is_to_leave_load(self) -> bool:
         """A path cannot say where to uncouple, but this is the place if the train could not otherwise follow it."""
-        duty, train, holding, run = self._duty, self._railway.player, self._duty.holding, self._duty.run
+        duty, train, holding, run = self._duty, self._duty.train, self._duty.holding, self._duty.run
         if not (holding and run and run.calls.is_calling and train.is_standing):
             return False
         legs, last = duty.traffic.workings[holding.train].legs, holding.corridor.stages[-1].leg
@@ -113,6 +117,6 @@ class Shift:
     def _is_to_leave(self, autopilot: bool) -> bool:
         """A finished train makes way for the rest, unless the player may still want it for shunting."""
         duty, traffic = self._duty, self._duty.traffic
-        if traffic.workings[traffic.driven].ending == Ending.VANISH or traffic.driven in traffic.forms:
+        if traffic.workings[duty.working].ending == Ending.VANISH or duty.working in traffic.forms:
             return any(run.phase in (Phase.DUE, Phase.RUNNING) for run in traffic.running.runs)
         return autopilot and any(wait.blocker in duty.itself for wait in traffic.dispatcher.waits.values())

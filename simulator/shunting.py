@@ -1,5 +1,5 @@
 """The work done from the ground: points, couplings, hoses, angle cocks and handbrakes, on any train that is not the
-computer's.
+computer's or another driver's.
 
 `LookRound` says what somebody at a place can reach, and how it stands. The actions are listed in `actions.py`.
 """
@@ -14,6 +14,7 @@ import numpy as np
 from common.arrays import F64
 from simulator import commands
 from simulator.cab import right_hand_exit
+from simulator.commands import NOBODY
 from simulator.passengers.gazetteer import Platform, beside
 from simulator.player import Player
 from simulator.queries import Query
@@ -83,7 +84,8 @@ def look_round(player: Player, request: LookRound) -> AtHand:
         junction = int(np.argmin(away_m := np.linalg.norm(positions_m - point_m, axis=1)))
         set_right = bool(track.points[junction] == right_hand_exit(track, junction))
         points = NearPoints(junction, float(away_m[junction]), set_right)
-    near = (found for train in player.railway.on_track if (found := _beside(train, point_m)))
+    trains = (train for train in player.railway.on_track if train.crew in (player.crew, NOBODY))
+    near = (found for train in trains if (found := _beside(train, point_m)))
     return AtHand(points, min(near, key=lambda found: found[0], default=(0, None))[1])
 
 
@@ -174,6 +176,8 @@ def _on_train(action: Callable[[Player, Train, _OnCar], str]) -> Callable[[Playe
         train = next((train for train in player.railway.on_track if train.id == wanted), None)
         if not train:
             return "There is no such train"
+        if train.crew not in (player.crew, NOBODY):
+            return "That train has a driver of its own"
         train.resting_ticks = 0
         train.follow_points()
         return action(player, train, command)

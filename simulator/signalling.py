@@ -7,9 +7,10 @@ from simulator.dispatch.duty import Duty
 from simulator.dispatch.network import Network
 from simulator.dispatch.presence import Presence, train_key
 from simulator.dispatch.traffic import Traffic
-from simulator.messages import Messages
+from simulator.keeping import Parts
 from simulator.railway import Railway
 from simulator.scenario import Scenario
+from simulator.seats import Seats
 from simulator.signals.restrictions import Zone, restricted_zones
 from simulator.signals.system import Signals
 from simulator.track.graph import NONE, Place
@@ -22,7 +23,7 @@ class Signalling(NamedTuple):
     signals: Signals
     traffic: Traffic
     presence: Presence
-    duty: Duty
+    duties: Parts[Duty]
 
 
 def zones_of(scenario: Scenario) -> dict[int, list[Zone]]:
@@ -37,16 +38,16 @@ def zones_of(scenario: Scenario) -> dict[int, list[Zone]]:
     return zones
 
 
-def start_signalling(scenario: Scenario, railway: Railway, messages: Messages) -> Signalling:
+def start_signalling(scenario: Scenario, railway: Railway, seats: Seats) -> Signalling:
     network = Network(scenario.layout, scenario.signals, _cuts(scenario, railway), scenario.wired)
     points = railway.track.points.copy()
     for head_start_s in _HEAD_STARTS_S:
         railway.track.points[:] = points
-        signalling = _connect(scenario, railway, network, messages)
+        signalling = _connect(scenario, railway, network, seats)
         traffic = signalling.traffic
         signalling.presence.update(railway.trains[1:])
         traffic.advance(max(scenario.clock_s - head_start_s, traffic.clock_s - 1.0))
-        if not scenario.workings or signalling.duty.sign_on():
+        if not scenario.workings or signalling.duties[0].sign_on():
             break
     signalling.presence.update(railway.trains)
     traffic.advance(scenario.clock_s)
@@ -55,30 +56,36 @@ def start_signalling(scenario: Scenario, railway: Railway, messages: Messages) -
     return signalling
 
 
-def _connect(scenario: Scenario, railway: Railway, network: Network, messages: Messages) -> Signalling:
+def _connect(scenario: Scenario, railway: Railway, network: Network, seats: Seats) -> Signalling:
     def approach(train: int, signal: int) -> tuple[float, float] | None:
-        if train in (NONE, traffic.driven):
+        if duty := duties[0].fellow(train):
             passage, heading, offset_m = duty.signalling()
-            front_m, speed_mps = railway.player.span(heading)[1] + offset_m, abs(railway.player.speed_mps)
+            front_m, speed_mps = duty.train.span(heading)[1] + offset_m, abs(duty.train.speed_mps)
         else:
             passage = traffic.running.runs[train].passage
             front_m, speed_mps = traffic.trains[train].lump.at(traffic.clock_s)
         return next(((at_m - front_m, speed_mps) for at_m, other in passage.ahead if other == signal), None)
 
     def name_obstacle(key: int) -> str:
-        if key in duty.itself:
-            return "the player's train"
+        if duty := duties[0].fellow(key):
+            is_alone = len(duties) == 1 and seats.crew_of(0) == 0
+            return "the player's train" if is_alone or not duty.run else traffic.name_of(duty.working)
         car = next((train.car_ids[0] for train in railway.trains if train_key(train.id) == key), NONE)
         return "standing wagons" + (" {} - {}".format(*divmod(car, 65_536)) if car >= 0 else "")
+
+    def working_of(key: int) -> int:
+        return duty.working if (duty := duties[0].fellow(key)) else key
 
     track = railway.track
     signals = Signals(scenario.signals, track.layout.graph, track.points, scenario.task.failed_signals, approach)
     railway.on_points_moved = signals.points_moved
     driven = 0 if scenario.workings else NONE
     traffic = Traffic(scenario.workings, track, network, signals, railway.throw, scenario.clock_s, driven)
-    traffic.name_obstacle, traffic.is_players = name_obstacle, lambda key: key in duty.itself
-    duty = Duty(railway, traffic, signals, messages)
-    return Signalling(signals, traffic, Presence(railway, traffic.dispatcher, signals), duty)
+    traffic.name_obstacle, traffic.working_of = name_obstacle, working_of
+    duties: Parts[Duty] = Parts(
+        lambda crew: Duty(crew, railway, traffic, signals, seats.voice(crew), lambda: duties.values())
+    )
+    return Signalling(signals, traffic, Presence(railway, traffic.dispatcher, signals), duties)
 
 
 def _cuts(scenario: Scenario, railway: Railway) -> list[Place]:

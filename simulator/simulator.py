@@ -2,42 +2,44 @@
 
 Time is a whole number of ticks. Trains move at every tick; the railway is checked, and drivers think, at fixed ticks
 in between. So the same commands at the same ticks give the same state, however the time was cut into frames.
+
+Several people may share it. Three of the doors take a seat, which says who is asking: see `seats`.
 """
 
 import hashlib
 from collections.abc import Callable
 from typing import Any, cast
 
-import msgspec
-
-from common.arrays import F64, frozen
+from common.arrays import F64
 from physics.train import TICK_S
 from simulator import queries, shunting
 from simulator.actions import act
 from simulator.activity.progress import ActivityRun
+from simulator.boarding import BOARDING, list_boardable, list_seats, seat_those_waiting
 from simulator.cab import cab_speed_mps
 from simulator.cab_readings import cab_readings
-from simulator.commands import Board, Command, Leave, StepAway, TakeOver
+from simulator.commands import MOST_SEATS, Command, ReleaseControl, fault_in
+from simulator.crews import Crews
 from simulator.dispatch.duty import Duty
-from simulator.dispatch.lumps import Lumps
 from simulator.dispatch.presence import Presence
 from simulator.dispatch.traffic import Traffic
 from simulator.keeping import Kept, pack_canonical
-from simulator.messages import Messages
-from simulator.monitor import list_trains, look_ahead
-from simulator.overview import place_of_cars, place_of_loose, place_of_lump
-from simulator.passengers.answers import answers_of
+from simulator.monitor import look_ahead
+from simulator.overview import list_trains
+from simulator.passengers.answers import aboard_of, answers_of
 from simulator.passengers.commands import SetCustom, SetRules
 from simulator.passengers.living import LivingWorld
+from simulator.passengers.queries import ReadAboard
 from simulator.player import DRIVE_TICKS, Player
 from simulator.queries import Answer, Query
 from simulator.railway import CHECK_TICKS, Railway
 from simulator.scenario import Scenario
+from simulator.seats import Seats
+from simulator.showing import Showing
 from simulator.signalling import start_signalling, zones_of
-from simulator.signals.crossings import crossing_approaches
 from simulator.signals.system import Signals
-from simulator.snapshot import Cab, Snapshot, TrainSnapshot
-from simulator.takeover import meet_strays, take_over
+from simulator.snapshot import Snapshot
+from simulator.takeover import meet_strays
 from simulator.track.track import Track
 from simulator.trains.storing import TrainStore
 
@@ -58,6 +60,8 @@ class Simulator:
     _presence: Kept[Presence]
     _duty: Kept[Duty]
     _player: Kept[Player]
+    """These two are crew 0's."""
+    _crews: Kept[Crews]
     _activity: Kept[ActivityRun]
     _world: Kept[LivingWorld | None]
 
@@ -67,25 +71,21 @@ class Simulator:
         self._start_s = scenario.clock_s
         self._pending_s = 0.0
         self._checked_tick, self._next_check_tick = 0, CHECK_TICKS
-        self._messages = Messages()
+        self._seats = Seats()
         track = Track(
             scenario.layout, scenario.points.copy(), scenario.wired, scenario.line_speed_mps, zones_of(scenario)
         )
-        self._railway = Railway(track, scenario.weather, self._messages, scenario.trains)
+        self._railway = Railway(track, scenario.weather, self._seats.voice, scenario.trains)
         self._trains_stored = TrainStore(self._railway, scenario.formations)
-        self._signals, self._traffic, self._presence, self._duty = start_signalling(
-            scenario, self._railway, self._messages
-        )
-        self._lumps = Lumps(self._traffic, scenario.layout)
-        self._player = Player(scenario, self._railway, self._duty, self._messages)
+        self._signals, self._traffic, self._presence, duties = start_signalling(scenario, self._railway, self._seats)
+        self._crews = Crews(scenario, self._railway, duties, self._seats)
+        self._duty, self._player = duties[0], self._crews.players[0]
         self._activity = ActivityRun(scenario.task, scenario.workings, scenario.clock_s)
-        plan = scenario.world
-        self._world = LivingWorld(plan, self._player, self._messages, scenario.clock_s) if plan else None
+        self._world = LivingWorld(scenario.world, self._crews, scenario.clock_s) if scenario.world else None
         self._activity.more_marks = self._world.marks if self._world else None
         self._world_answers = answers_of(self._world)
+        self._showing = Showing(self._crews, self._signals, self._world.advice if self._world else lambda _: "")
         self._player.drive()
-        self._cab: Cab | None = None
-        self._asleep: dict[int, TrainSnapshot] = {}
 
     @property
     def clock_s(self) -> float:
@@ -99,25 +99,14 @@ class Simulator:
     def resumed(self) -> None:
         if not 0 < self._next_check_tick - self.tick <= _SECOND_TICKS:
             raise ValueError("its clock is impossible")
-        self._lumps, self._cab, self._asleep = Lumps(self._traffic, self.layout), None, {}
+        self._crews.lumps.forget()
+        self._showing.forget()
 
     def apply(self, command: Command, seat: int = 0) -> None:
-        if seat:
-            return
-        if isinstance(command, Board | StepAway | Leave):
-            self._messages.say(self._player.set_autopilot(True))
-        elif isinstance(command, TakeOver):
-            self._messages.say(take_over(self._player, self._lumps, command.working))
-            self._presence.update(self._railway.awake)
-            self._next_check_tick = min(self._next_check_tick, self.tick + CHECK_TICKS - self.tick % CHECK_TICKS)
-            self._checked_tick = max(self._checked_tick, self._next_check_tick - CHECK_TICKS)
-        elif isinstance(command, SetRules | SetCustom):
-            if self._world:
-                self._world.apply(command)
-        else:
-            for text in act(self._player, command):
-                self._messages.say(text)
-        self._cab, self._asleep = None, {}
+        if 0 <= seat < MOST_SEATS:
+            for text in [fault] if (fault := fault_in(command)) else self._obey(command, seat):
+                self._seats.messages[seat].say(text)
+            self._showing.forget()
 
     def update(self, elapsed_clock_s: float) -> None:
         self._pending_s += max(elapsed_clock_s, 0.0)
@@ -133,113 +122,99 @@ class Simulator:
                 self._check()
 
     def snapshot(self, seat: int = 0, eye_m: F64 | None = None) -> Snapshot:
-        """The cab's texts and gauges are as of the last check, at most a tenth of a second ago; its speed is fresh."""
-        player = self._player
-        if self._cab is None:
-            self._cab = player.view.cab(
-                distance_m=player.distance_m,
-                autopilot=bool(player.autopilot),
-                manual=self._duty.state.manual,
-                advice=player.advice(),
-            )
-        trains, lumps = self._trains(), self._lumps
-        near = lumps.near(trains[0].bogie_position_m[0, 0])
-        lines = [
-            (each.stretch.ways, each.stretch.bounds_m, each.rear_m, each.front_m, each.speed_mps)
-            for each in self._railway.awake
-        ]
-        return Snapshot(
-            clock_s=self.clock_s,
-            pending_s=max(self._pending_s, 0.0),
-            trains=trains + tuple(map(lumps.snapshot, near)),
-            cab=msgspec.structs.replace(self._cab, speed_mps=cab_speed_mps(player.train)),
-            points=frozen(self._railway.track.points.copy()),
-            messages=self._messages.latest,
-            finished=player.finished,
-            signals=self._signals.snapshot(),
-            crossings=crossing_approaches(self._signals.plan, [*lines, *map(lumps.running, near)]),
-            activity=self._activity.view(),
-        )
+        """It has the trains near the seat's own, and those near `eye_m`, a world point, if one is given.
+
+        The cab's texts and gauges are as of the last check, at most a tenth of a second ago; its speed is fresh.
+        """
+        activity = self._activity.view(self._working_beside_activity(seat))
+        return self._showing.snapshot(seat, eye_m, self.tick, self.clock_s, max(self._pending_s, 0.0), activity)
 
     def query(self, request: Query[Answer], seat: int = 0) -> Answer:
-        player = self._player
+        crews, world = self._crews, self._world
+        player = crews.watched_by(seat)
         answers: dict[type, Callable[[Any], object]] = {
             queries.AlongTrain: lambda _: player.view.along_train(),
             queries.LineAhead: player.view.line_ahead,
             queries.TakeReadings: lambda _: player.view.readings(self.clock_s, player.distance_m),
-            queries.TakeStock: lambda _: self._standing(),
-            queries.LookAhead: lambda asked: look_ahead(self._railway, self._duty, asked.length_m),
-            queries.ListTrains: lambda _: list_trains(self._duty),
-            queries.ListSeats: lambda _: (),
-            queries.TakeOverview: lambda _: self._overview(),
+            queries.TakeStock: lambda _: self._standing(player),
+            queries.LookAhead: lambda asked: look_ahead(self._railway, player.duty, asked.length_m),
+            queries.ListTrains: lambda _: list_trains(crews, seat),
+            queries.ListSeats: lambda _: list_seats(crews),
+            queries.ListBoardable: lambda _: list_boardable(crews, seat),
+            queries.TakeOverview: lambda _: self._showing.overview(seat, self.tick, self.clock_s),
             queries.ExplainSignal: lambda asked: self._signals.explain(asked.signal),
             queries.ReadInstruments: lambda asked: cab_readings(player, asked.car, self.clock_s),
             shunting.LookRound: lambda asked: shunting.look_round(player, asked),
             shunting.FindRails: lambda asked: shunting.find_rails(player, asked),
-            **self._activity.answers(),
+            ReadAboard: lambda _: world and aboard_of(world, player),
+            **self._activity.answers(self._working_beside_activity(seat)),
             **self._world_answers,
         }
         return cast(Answer, answers[type(request)](request))
 
+    def _obey(self, command: Command, seat: int) -> list[str]:
+        """Returns what the seat is told."""
+        if board := BOARDING.get(type(command)):
+            told = board(self._crews, seat, command)
+            self._presence.update(self._railway.awake)
+            self._next_check_tick = min(self._next_check_tick, self.tick + CHECK_TICKS - self.tick % CHECK_TICKS)
+            self._checked_tick = max(self._checked_tick, self._next_check_tick - CHECK_TICKS)
+            return [told]
+        if isinstance(command, SetRules | SetCustom):
+            if seat:
+                return ["Only the host can change how passengers behave"]
+            if self._world:
+                self._world.apply(command)
+            return []
+        if player := self._crews.player_of(seat):
+            return act(player, command)
+        return [] if isinstance(command, ReleaseControl) else ["You have no train. Take one over first"]
+
     def _check(self) -> None:
-        railway = self._railway
+        railway, crews = self._railway, self._crews
         close = railway.check(self.tick - self._checked_tick)
-        if not railway.is_withdrawn:
-            self._player.count_distance()
-        if self.tick % DRIVE_TICKS == 0 and (awake := railway.awake):
-            self._presence.update(awake)
-            meet_strays(self._player, self._lumps, awake)
-            if not railway.is_withdrawn:
-                self._player.drive()
-            if railway.is_withdrawn:
-                self._presence.update(())
-            self._traffic.rouse()
+        for player in crews.on_track():
+            player.count_distance()
+        if self.tick % DRIVE_TICKS == 0 and railway.awake:
+            self._drive()
         if self.tick % _SECOND_TICKS == 0:
             self._follow_activity()
+            if crews.stand_down() | seat_those_waiting(crews):
+                self._presence.update(railway.awake)
         every = 1 if close else CHECK_TICKS if railway.awake else _SECOND_TICKS
         self._checked_tick, self._next_check_tick = self.tick, self.tick + every - self.tick % every
-        self._cab = None
+        self._showing.forget_cabs()
+
+    def _drive(self) -> None:
+        awake, players = self._railway.awake, self._crews.on_track()
+        self._presence.update(awake)
+        meet_strays(self._railway, self._traffic, self._crews.lumps, awake)
+        for player in players:
+            player.drive()
+        if any(player.train.is_withdrawn for player in players):
+            self._presence.update(())
+        self._traffic.rouse()
 
     def _follow_activity(self) -> None:
-        traffic = self._traffic
-        reports, driven = traffic.take_reports(), max(traffic.driven, 0)
+        reports, driven = self._traffic.take_reports(), max(self._duty.working, 0)
+        voices = {max(player.duty.working, 0): player.messages for player in self._crews.players.values()}
         if self._world:
             reports = self._world.step(self.clock_s, reports)
-        for order in self._activity.step(
-            self.clock_s, reports, self._railway, driven, self._whereabouts, self._messages
-        ):
-            traffic.release(order)
+        for order in self._activity.step(self.clock_s, reports, self._railway, driven, self._whereabouts, voices):
+            self._traffic.release(order)
+
+    def _working_beside_activity(self, seat: int) -> int | None:
+        """That of the seat's train, unless it is the one by which the activity is judged."""
+        player = self._crews.watched_by(seat)
+        return player.duty.working if player.crew else None
 
     def _whereabouts(self, working: int) -> tuple[F64, float] | None:
-        if working == self._traffic.driven:
-            train, heading = self._railway.player, self._duty.state.heading
+        if duty := self._duty.fellow(working):
+            train, heading = duty.train, duty.state.heading
             return train.stretch.facing(heading).points_at(train.span(heading)[1])[0], abs(train.speed_mps)
-        return self._lumps.whereabouts(working) if working in self._traffic.on_track() else None
+        return self._crews.lumps.whereabouts(working) if working in self._traffic.on_track() else None
 
-    def _trains(self) -> tuple[TrainSnapshot, ...]:
-        railway, known = self._railway, self._asleep
-        snapshots = tuple(
-            known[train.id] if train.id in known and railway.is_asleep(train) else train.snapshot()
-            for train in railway.trains
-        )
-        pairs = zip(railway.trains, snapshots, strict=True)
-        self._asleep = {train.id: snapshot for train, snapshot in pairs if railway.is_asleep(train)}
-        return snapshots
-
-    def _overview(self) -> queries.Overview:
-        traffic, railway, own = self._traffic, self._railway, self._player
-        name = traffic.workings[traffic.driven].name if traffic.workings else ""
-        places = [
-            place_of_cars(each, own.pilot.heading, traffic.driven, name, 0)
-            if each is own.train
-            else place_of_loose(each)
-            for each in railway.on_track
-        ] + [place_of_lump(traffic, self._lumps, number) for number in traffic.on_track()]
-        points = frozen(railway.track.points.copy())
-        return queries.Overview(self.clock_s, points, self._signals.snapshot(), self._messages.latest, tuple(places))
-
-    def _standing(self) -> queries.Standing:
-        player = self._player
+    def _standing(self, player: Player) -> queries.Standing:
         derailed = bool(player.train.dynamics.derailed.any())
         speed_mps = cab_speed_mps(player.train)
         return queries.Standing(

@@ -27,11 +27,9 @@ _TIPS = {
 def marks_for(
     stops: Sequence[ScheduleRow], log: Logbook, orders: Sequence[tuple[str, bool]], collisions: int, *, metric: bool
 ) -> tuple[Mark, ...]:
-    reached = [stop for stop in stops if stop.served != Served.AHEAD]
     done = sum(is_done for _, is_done in orders)
     marks = (
-        _punctuality(reached),
-        _stopping(reached),
+        *stop_marks(stops),
         _speed(log, metric),
         _comfort(log),
         _safety(log, collisions),
@@ -39,6 +37,11 @@ def marks_for(
         _fuel(log),
     )
     return tuple(filter(None, marks))
+
+
+def stop_marks(stops: Sequence[ScheduleRow]) -> tuple[Mark, ...]:
+    reached = [stop for stop in stops if stop.served != Served.AHEAD]
+    return tuple(filter(None, (_punctuality(reached), _stopping(reached))))
 
 
 def tip_for(marks: Sequence[Mark]) -> str:

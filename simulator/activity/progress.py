@@ -5,7 +5,7 @@ with two exceptions: a derailment fails, and a run that no event can end succeed
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -18,14 +18,14 @@ from simulator.activity import views
 from simulator.activity.conditions import Scene, Whereabouts
 from simulator.activity.events import EventState, fire_events
 from simulator.activity.logbook import STORES, Logbook
-from simulator.activity.marking import marks_for, tip_for
+from simulator.activity.marking import marks_for, stop_marks, tip_for
 from simulator.activity.schedules import Schedules, Stage
 from simulator.activity.task import Task
 from simulator.activity.views import ActivityView, Briefing, ScheduleRow, Served, Tally
 from simulator.dispatch.working import Happening, Release, Report, Working
 
 if TYPE_CHECKING:
-    from simulator.messages import Messages
+    from simulator.messages import Voice
     from simulator.railway import Railway
 
 _EARLY_S = 2.0
@@ -69,14 +69,15 @@ class ActivityRun:
         railway: "Railway",
         driven: int,
         whereabouts: Whereabouts,
-        messages: "Messages",
+        voices: Mapping[int, "Voice"],
     ) -> list[Release]:
+        """`driven` is crew 0's working, by which the activity is judged. `voices` are every driver's, by working."""
         state, train = self.state, railway.player
         state.clock_s, state.driven = clock_s, driven
         for report in reports:
             state.schedules.note(report, self._workings[report.working])
-            if report.working == driven:
-                messages.say(self._remark(report))
+            if report.working in voices:
+                voices[report.working].say(self._remark(report))
         if not self._workings or state.events.outcome != Outcome.RUNNING:
             return []
         if not state.log.seconds:
@@ -93,7 +94,8 @@ class ActivityRun:
         scene = Scene(elapsed_s, trains, own, stops, whereabouts, state.events.fronts_m, state.log.refuelled)
         releases = fire_events(self._task.watches, state.events, scene, clock_s)
         if state.events.weather and (weather := state.events.sky(clock_s).weather):
-            train.dynamics.weather = weather
+            for each in railway.crewed.values():
+                each.dynamics.weather = weather
         if state.events.outcome == Outcome.RUNNING:
             if train.dynamics.rows["derailed"].any():
                 state.events.outcome, state.events.reason = Outcome.FAILURE, "The train is off the rails."
@@ -101,25 +103,36 @@ class ActivityRun:
                 state.events.outcome = Outcome.SUCCESS
         return releases
 
-    def view(self) -> ActivityView:
+    def view(self, other: int | None = None) -> ActivityView:
+        """`other` is the working of a crew besides the first, for whom the events and the outcome are not meant."""
         state, events = self.state, self.state.events
-        ahead = (row for row in state.schedules.calls(state.driven) if row.served in (Served.AHEAD, Served.STANDING))
+        calls = state.schedules.calls(state.driven if other is None else other)
+        stop = next((row for row in calls if row.served in (Served.AHEAD, Served.STANDING)), None)
+        if other is not None:
+            return ActivityView(next_stop=stop, sky=events.sky(state.clock_s))
         notice = events.notices[-1] if events.notices else None
-        return ActivityView(events.outcome, next(ahead, None), notice, events.sky(state.clock_s), events.sounds)
+        return ActivityView(events.outcome, stop, notice, events.sky(state.clock_s), events.sounds)
 
-    def answers(self) -> dict[type, Callable[[Any], object]]:
-        return {
+    def answers(self, other: int | None = None) -> dict[type, Callable[[Any], object]]:
+        answers: dict[type, Callable[[Any], object]] = {
             views.ReadBriefing: lambda _: Briefing(self._task.title, self._task.briefing, self._orders()),
-            views.ReadSchedule: self._schedule,
+            views.ReadSchedule: lambda asked: self._schedule(other if asked.working is None else asked.working),
             views.ReadNotices: lambda _: tuple(self.state.events.notices),
             views.TakeResult: lambda _: self._result(),
             views.TakeTally: lambda _: self._tally(),
         }
+        if other is not None:
+            answers[views.ReadBriefing] = lambda _: Briefing(
+                self._task.title, f"Drive {self._workings[other].name}.", ()
+            )
+            answers[views.ReadNotices] = lambda _: ()
+            answers[views.TakeResult] = lambda _: self._result_of(other)
+        return answers
 
     def _remark(self, report: Report) -> str:
         """Also takes down the faults of the player's that a report shows."""
         log, rows = self.state.log, self.state.schedules.rows[report.working]
-        counts = self.state.events.outcome == Outcome.RUNNING
+        counts = self.state.events.outcome == Outcome.RUNNING and report.working == self.state.driven
         log.passed_at_danger += counts and report.happening == Happening.PASSED_AT_DANGER
         if not 0 <= report.stop < len(rows) or not (row := rows[report.stop]).station:
             return ""
@@ -133,8 +146,13 @@ class ActivityRun:
             return f"You have left {row.station} too early"
         return f"You have missed the stop at {row.station}" if report.happening == Happening.MISSED else ""
 
-    def _schedule(self, request: views.ReadSchedule) -> tuple[ScheduleRow, ...]:
-        return tuple(self.state.schedules.calls(self.state.driven if request.working is None else request.working))
+    def _schedule(self, working: int | None) -> tuple[ScheduleRow, ...]:
+        return tuple(self.state.schedules.calls(self.state.driven if working is None else working))
+
+    def _result_of(self, working: int) -> Result:
+        schedules = self.state.schedules
+        outcome = Outcome.SUCCESS if schedules.stages[working] == Stage.FINISHED else Outcome.RUNNING
+        return Result(self._workings[working].name, outcome, stop_marks(schedules.calls(working)))
 
     def _orders(self) -> tuple[tuple[str, bool], ...]:
         return tuple(

@@ -1,4 +1,4 @@
-"""The player's train under the dispatcher: on its working while it keeps to its path, and roaming when it does not.
+"""A driver's train under the dispatcher: on its working while it keeps to its path, and roaming when it does not.
 
 Whenever it strays, or its make-up changes, it gives up its track and is admitted afresh from where it is, at once, so
 that no other train can slip into its way. While it sets back it keeps its route, and roams as well. Distances are
@@ -6,6 +6,7 @@ on `stretch.facing(heading)`, unless they are the holding's.
 """
 
 import math
+from collections.abc import Callable, Iterable
 
 import msgspec
 
@@ -14,11 +15,11 @@ from simulator.cab import heading_of
 from simulator.dispatch.holding import Holding
 from simulator.dispatch.passage import Passage, Span
 from simulator.dispatch.presence import train_key
-from simulator.dispatch.roaming import ROAMING, Roaming
+from simulator.dispatch.roaming import Roaming, roaming_key
 from simulator.dispatch.running import Driver, Phase, Run
 from simulator.dispatch.traffic import Traffic, standing_key
 from simulator.dispatch.working import Happening, Report
-from simulator.messages import Messages
+from simulator.messages import Voice
 from simulator.railway import Railway
 from simulator.signals.system import Signals
 from simulator.track.graph import NONE
@@ -49,23 +50,36 @@ class DutyState(msgspec.Struct):
 
 
 class Duty:
-    def __init__(self, railway: Railway, traffic: Traffic, signals: Signals, messages: Messages) -> None:
-        self.state = DutyState()
+    def __init__(
+        self,
+        crew: int,
+        railway: Railway,
+        traffic: Traffic,
+        signals: Signals,
+        messages: Voice,
+        duties: Callable[[], Iterable["Duty"]],
+    ) -> None:
+        self.crew, self.state, self._duties = crew, DutyState(), duties
         self.traffic, self.signals = traffic, signals
         self._railway, self._messages, self._dispatcher = railway, messages, traffic.dispatcher
 
     @property
     def train(self) -> Train:
-        return self._railway.player
+        return self._railway.crewed[self.crew]
+
+    @property
+    def working(self) -> int:
+        """`NONE` when exploring."""
+        return self.traffic.driven.get(self.crew, NONE)
 
     @property
     def run(self) -> Run | None:
         """None when exploring."""
-        return None if self.traffic.driven == NONE else self.traffic.running.runs[self.traffic.driven]
+        return None if self.working == NONE else self.traffic.running.runs[self.working]
 
     @property
     def holding(self) -> Holding | None:
-        return self._dispatcher.holdings.get(self.traffic.driven)
+        return self._dispatcher.holdings.get(self.working)
 
     @property
     def is_running(self) -> bool:
@@ -73,7 +87,7 @@ class Duty:
 
     @property
     def itself(self) -> tuple[int, int]:
-        return ROAMING, train_key(self.train.id)
+        return roaming_key(self.crew), train_key(self.train.id)
 
     def signalling(self) -> tuple[Passage, int, float]:
         """The signals ahead, the heading that they are ahead on, and their distances less the train's."""
@@ -82,14 +96,14 @@ class Duty:
         return self.state.roaming.passage, self.state.roaming.heading, 0.0
 
     def sign_on(self) -> bool:
-        """Puts the player's working on the track. False if other trains have got in its way."""
+        """Puts its working on the track. False if other trains have got in its way."""
         traffic, running = self.traffic, self.traffic.running
-        if (parent := traffic.workings[traffic.driven].formed_from) is not None:
+        if (parent := traffic.workings[self.working].formed_from) is not None:
             self._dispatcher.remove_obstacle(standing_key(parent))
             if running.runs[parent].phase == Phase.STANDING:
                 traffic.vanish(parent)
-        running.runs[traffic.driven].phase = Phase.RUNNING
-        running.reports.append(Report(Happening.APPEARED, traffic.driven, traffic.clock_s))
+        running.runs[self.working].phase = Phase.RUNNING
+        running.reports.append(Report(Happening.APPEARED, self.working, traffic.clock_s))
         return self._rejoin() or self.state.is_lost
 
     def lead(self, *, by_hand: bool) -> None:
@@ -101,15 +115,15 @@ class Duty:
         wants_route = self.is_running and not (self.holding or state.manual or state.is_tripped)
         if wants_route and traffic.clock_s >= state.retry_s and not self._rejoin():
             state.retry_s = traffic.clock_s + _RETRY_S
-        wait = self._dispatcher.waits.get(traffic.driven)
+        wait = self._dispatcher.waits.get(self.working)
         blocker = wait.blocker if wait else None
         if holding := self.holding:
             self._follow(holding, by_hand)
         if not self.holding or state.heading * self.train.speed_mps < -_BEYOND_MPS:
             self._roam()
         elif state.roaming.heading:
-            state.roaming.end(self._dispatcher, self.signals)
-        traffic.note_wait(traffic.driven, blocker)
+            self.stop_roaming()
+        traffic.note_wait(self.working, blocker)
         traffic.running.settle(traffic.clock_s)
 
     def signal_limits(self) -> tuple[int, list[Span]]:
@@ -135,13 +149,29 @@ class Duty:
 
     def locker_of(self, junction: int) -> str:
         """Who the points are locked for, in words; empty if they are free."""
-        holder = self._dispatcher.holder_of(self._dispatcher.network.junction_mask(junction))
-        if holder is None or holder < 0:
-            return ""
-        return "your route: use manual mode" if holder == self.traffic.driven else self.traffic.name_of(holder)
+        mask = self._dispatcher.network.junction_mask(junction)
+        holder = self._dispatcher.holder_of(mask)
+        if holder is not None and holder >= 0:
+            return "your route: use manual mode" if holder == self.working else self.traffic.name_of(holder)
+        obstacles = self._dispatcher.obstacles
+        others = (key for duty in self._duties() if duty is not self for key in duty.itself if key in obstacles)
+        return next((self.traffic.name_of(key) for key in others if obstacles[key][0] & mask), "")
+
+    def fellow(self, holder: int) -> "Duty | None":
+        """The driver whose working or obstacle that is."""
+        return next((duty for duty in self._duties() if holder in (*duty.itself, duty.working)), None)
+
+    def speed_of_mps(self, holder: int) -> float:
+        """Of a working or an obstacle, whoever drives it."""
+        if duty := self.fellow(holder):
+            return 0.0 if duty.train.is_standing else abs(duty.train.speed_mps)
+        return self.traffic.trains[holder].lump.at(self.traffic.clock_s)[1] if holder >= 0 else 0.0
+
+    def stop_roaming(self) -> None:
+        self.state.roaming.end(self._dispatcher, self.signals, roaming_key(self.crew))
 
     def give_up_track(self) -> None:
-        self.traffic.running.leave(self.traffic.driven)
+        self.traffic.running.leave(self.working)
         self.state.stop_m = -math.inf
 
     def driver(self, by_hand: bool) -> Driver:
@@ -153,16 +183,16 @@ class Duty:
     def _rejoin(self) -> bool:
         state, train, traffic, run = self.state, self.train, self.traffic, self.run
         assert run
-        legs = traffic.workings[traffic.driven].legs
+        legs = traffic.workings[self.working].legs
         way = train.end_place(state.heading).way
         if run.leg + 1 < len(legs) and way not in legs[run.leg].ways and way ^ 1 in legs[run.leg + 1].ways:
             self._turn(run)
         span_m = train.span(state.heading)
-        holding = traffic.holding_for(traffic.driven, train.stretch.facing(state.heading), span_m, driven=True)
+        holding = traffic.holding_for(self.working, train.stretch.facing(state.heading), span_m, driven=True)
         state.is_lost = holding is None
         if not (holding and self._dispatcher.admit(holding, traffic.clock_s, self.itself)):
             return False
-        state.roaming.end(self._dispatcher, self.signals)
+        self.stop_roaming()
         state.offset_m, state.cars = holding.halt.stage.rear_m - span_m[0], len(train.dynamics.cars)
         traffic.running.begin_stage(holding, span_m[1] + state.offset_m)
         return True
@@ -170,7 +200,7 @@ class Duty:
     def _turn(self, run: Run) -> None:
         """The driver has gone on to the next leg without stopping where the path says."""
         self.state.heading, run.leg, run.leg_m = -self.state.heading, run.leg + 1, -math.inf
-        self.traffic.running.reports.append(Report(Happening.REVERSED, self.traffic.driven, self.traffic.clock_s))
+        self.traffic.running.reports.append(Report(Happening.REVERSED, self.working, self.traffic.clock_s))
 
     def _has_strayed(self, holding: Holding) -> bool:
         state, train, halt = self.state, self.train, holding.halt
@@ -207,7 +237,7 @@ class Duty:
     def _trip(self, signal: int | None) -> None:
         if not self.state.is_tripped:
             self.state.is_tripped = True
-            self.traffic.running.passed_at_danger(self.traffic.driven, signal, self.traffic.clock_s)
+            self.traffic.running.passed_at_danger(self.working, signal, self.traffic.clock_s)
 
     def _follow(self, holding: Holding, by_hand: bool) -> None:
         state, train, running, clock_s = self.state, self.train, self.traffic.running, self.traffic.clock_s
@@ -232,14 +262,14 @@ class Duty:
         state, train, traffic, run = self.state, self.train, self.traffic, self.run
         heading, clears = heading_of(train, by_reverser=True), state.manual or not self.is_running
         passed = state.roaming.run(
-            train, heading, self._dispatcher, self.signals, (*self.itself, traffic.driven), clears=clears
+            train, heading, self._dispatcher, self.signals, (*self.itself, self.working), clears=clears
         )
         if not (run and self.is_running):
             return
         if passed is not None:
             self._trip(passed)
-        ways = traffic.workings[traffic.driven].legs[run.leg].ways
+        ways = traffic.workings[self.working].legs[run.leg].ways
         way, offset_m = train.end_place(state.heading)
         if way in ways and not self.holding:
             leg_m = sum(self._dispatcher.network.length_m[each] for each in ways[: ways.index(way)]) + offset_m
-            traffic.running.serve(traffic.driven, self.driver(True), leg_m, abs(train.speed_mps), traffic.clock_s)
+            traffic.running.serve(self.working, self.driver(True), leg_m, abs(train.speed_mps), traffic.clock_s)

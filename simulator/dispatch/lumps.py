@@ -16,16 +16,22 @@ from simulator.trains.poses import bogie_poses
 
 FIRST_ID = 1_000_000
 """In the snapshot, beyond those of car-by-car trains."""
-_SEEN_WITHIN_M = 8000.0
+SEEN_WITHIN_M = 8000.0
+_SQUARE_M = 250.0
 _DOORS_SHUT_S = 3.0
 
 
 class Lumps:
     def __init__(self, traffic: Traffic, layout: Layout) -> None:
         self._traffic, self._layout = traffic, layout
+        self.forget()
+
+    def forget(self) -> None:
         self._stretches: dict[int, tuple[tuple[list[int], float], Stretch]] = {}
         self._cars: dict[int, tuple[F64, F64, F64, Guise]] = {}
-        self._near: tuple[tuple[int, list[int]], list[int]] = (-1, []), []
+        self._measured: tuple[int, list[int]] = -1, []
+        self._points_m: dict[int, list[float]] = {}
+        self._near: dict[tuple[float, ...], tuple[int, ...]] = {}
 
     def placed(self, number: int) -> Placed:
         """On an axis along which the front of its formation is ahead."""
@@ -44,15 +50,22 @@ class Lumps:
         front_m, speed_mps = self._traffic.trains[number].lump.at(self._traffic.clock_s)
         return self.stretch(number).points_at(front_m)[0], speed_mps
 
-    def near(self, point_m: F64) -> list[int]:
-        """Distances are measured only once a second, or when a train comes or goes."""
+    def near(self, eyes_m: list[list[float]]) -> tuple[int, ...]:
+        """Distances are measured only once a second, or when a train comes or goes or an eye enters another square."""
         on_track, second = self._traffic.on_track(), int(self._traffic.clock_s)
-        if self._near[0] != (second, on_track):
+        if self._measured != (second, on_track):
             self._stretches = {number: self._stretches[number] for number in on_track if number in self._stretches}
             self._cars = {number: self._cars[number] for number in on_track if number in self._cars}
-            near = [number for number in on_track if math.dist(self.whereabouts(number)[0], point_m) < _SEEN_WITHIN_M]
-            self._near = (second, on_track), near
-        return self._near[1]
+            self._points_m = {number: self.whereabouts(number)[0].tolist() for number in on_track}
+            self._measured, self._near = (second, on_track), {}
+        squares = tuple(at_m // _SQUARE_M for eye_m in eyes_m for at_m in eye_m)
+        if squares not in self._near:
+            self._near[squares] = tuple(
+                number
+                for number, point_m in self._points_m.items()
+                if any(math.dist(point_m, eye_m) < SEEN_WITHIN_M for eye_m in eyes_m)
+            )
+        return self._near[squares]
 
     def snapshot(self, number: int) -> TrainSnapshot:
         formation, stretch, front_m, speed_mps = self.placed(number)

@@ -1,7 +1,8 @@
-"""Tells the dispatcher and the signals where the car-by-car trains are: the player's, and loose stock."""
+"""Tells the dispatcher and the signals where the car-by-car trains are: the drivers', and loose stock."""
 
 from collections.abc import Iterable
 
+from simulator.commands import NOBODY
 from simulator.dispatch.dispatcher import Dispatcher, Obstacle
 from simulator.dispatch.network import Network, Step
 from simulator.dispatch.passage import occupy
@@ -36,7 +37,7 @@ class Presence:
         railway, sections = self._railway, self.sections
         for train in trains:
             steps = steps_under(self._dispatcher.network, train)
-            is_loose = train is not railway.player and train.is_standing
+            is_loose = train.crew == NOBODY and train.is_standing
             self._dispatcher.obstruct(train_key(train.id), steps, Obstacle.LOOSE if is_loose else Obstacle.PASSING)
             now = list(dict.fromkeys(step.section for step in steps))
             sections[train.id] = occupy(sections.get(train.id, []), now, self._signals)

@@ -27,14 +27,13 @@ def why_waiting(traffic: Traffic, number: int) -> str:
     return _WHYS[wait.why].format(traffic.name_of(wait.blocker) + chain * (wait.why == Why.HELD))
 
 
-def status(traffic: Traffic, number: int) -> str:
+def status(traffic: Traffic, number: int, speed_mps: float) -> str:
     run, working = traffic.running.runs[number], traffic.workings[number]
     stop = run.calls.on_leg(working, run.leg)
     if run.phase == Phase.STANDING:
         return "Finished: it has no working left to drive"
     if reason := why_waiting(traffic, number):
-        is_moving = traffic.trains[number].lump.at(traffic.clock_s)[1] > 0
-        return f"Will wait: {reason}" if is_moving else f"Waiting: {reason}"
+        return f"Will wait: {reason}" if speed_mps else f"Waiting: {reason}"
     if traffic.clock_s < run.calls.leave_s < math.inf:
         where = f"At {stop.station}" if stop and stop.station and run.calls.is_calling else "Waiting"
         return f"{where} until {clock_text(run.calls.leave_s)}"
@@ -52,7 +51,7 @@ def held_up_by(duty: Duty) -> str:
             return "The train has passed a signal at danger, and must stop"
         if state.is_lost:
             return "No track leads ahead to the path: set back, or use manual mode"
-        return f"No route can be set: {reason}" if (reason := why_waiting(traffic, traffic.driven)) else ""
+        return f"No route can be set: {reason}" if (reason := why_waiting(traffic, duty.working)) else ""
     front_m = duty.train.span(heading)[1] + offset_m
     danger = passage.first_danger(duty.signals)
     if danger < len(passage.ahead) and passage.ahead[danger][0] - front_m < _NEAR_M:
@@ -61,7 +60,7 @@ def held_up_by(duty: Duty) -> str:
         signal = passage.ahead[danger][1]
         fault = "has failed" if duty.signals.is_failed(signal) else "stays at danger"
         return f"{duty.signals.plan.signals[signal].name.capitalize()} {fault}: ask to pass it"
-    if holding and holding.stop_m - front_m < _NEAR_M and (reason := why_waiting(traffic, traffic.driven)):
+    if holding and holding.stop_m - front_m < _NEAR_M and (reason := why_waiting(traffic, duty.working)):
         return (
             f"Stop in {max(holding.stop_m - front_m, 0.0):.0f} m: {reason}"
             if duty.train.speed_mps**2 > 1
@@ -75,7 +74,7 @@ def held_up_by(duty: Duty) -> str:
             return f"Draw forward {short_m:.0f} m to where the path {'reverses' if holding.halt.blocks else 'ends'}"
     if holding and traffic.clock_s < run.calls.leave_s < math.inf and duty.train.is_standing:
         return f"Wait until {clock_text(run.calls.leave_s)}"
-    return "Wait for another train to pass" if run.calls.is_awaiting(traffic.workings[traffic.driven]) else ""
+    return "Wait for another train to pass" if run.calls.is_awaiting(traffic.workings[duty.working]) else ""
 
 
 def ask_to_pass(duty: Duty) -> str:
@@ -88,12 +87,12 @@ def ask_to_pass(duty: Duty) -> str:
             return "The route is set as far as the path goes. Use manual mode to go further"
         if traffic.running.extend(holding, duty.driver(True), traffic.clock_s):
             return "The route ahead is set"
-        return f"Refused: {why_waiting(traffic, traffic.driven)}"
+        return f"Refused: {why_waiting(traffic, duty.working)}"
     if danger == len(passage.ahead):
         return "There is no signal at danger ahead"
     signal, blocker = passage.ahead[danger][1], duty.state.roaming.blocker
     if not holding:
-        if blocker is not None and blocker >= 0 and traffic.trains[blocker].lump.at(traffic.clock_s)[1]:
+        if blocker is not None and duty.speed_of_mps(blocker):
             return f"Refused: {traffic.name_of(blocker)} is moving on the track ahead"
         duty.state.roaming.asked = signal
         duty.lead(by_hand=True)

@@ -10,15 +10,19 @@ import msgspec
 from simulator.dispatch.dispatcher import Dispatcher, Obstacle
 from simulator.dispatch.network import Step
 from simulator.dispatch.passage import Passage
+from simulator.dispatch.presence import train_key
 from simulator.signals.system import Block, Signals
 from simulator.trains.train import Train
 
-ROAMING = -1
-"""The obstacle that its track is, and the train that its signals are cleared for."""
-
+_BEYOND_ANY_TRAIN = 10**9
 _CLEARS_M = 3000.0
 _LOOKS_M = 6000.0
 _BRAKING_MPS2, _LEAST_M = 0.3, 20.0
+
+
+def roaming_key(crew: int) -> int:
+    """The obstacle that a crew's track is, and the train that its signals are cleared for."""
+    return train_key(_BEYOND_ANY_TRAIN + crew) if crew else -1
 
 
 class Roaming(msgspec.Struct):
@@ -41,7 +45,11 @@ class Roaming(msgspec.Struct):
         *,
         clears: bool,
     ) -> int | None:
-        """Without `clears`, only a signal that was asked for is. Returns a signal that has been passed at danger."""
+        """Without `clears`, only a signal that was asked for is. Returns a signal that has been passed at danger.
+
+        `itself` starts with its `roaming_key`.
+        """
+        key = itself[0]
         passed = self.passage.run_to(*train.span(self.heading), signals) if self.heading else None
         if heading != self.heading:
             self.passage.cancel(signals)
@@ -53,7 +61,7 @@ class Roaming(msgspec.Struct):
         ahead, cleared, self.blocker, is_open = [], [], None, True
         for block in _blocks(train, heading, dispatcher, front_m):
             start_m, entered = block[0][0], block[0][1].signals if block[0][0] >= front_m else ()
-            entered = tuple(signal for signal in entered if _is_free(signal, signals))
+            entered = tuple(signal for signal in entered if _is_free(signal, signals, key))
             ahead += [(start_m, signal) for signal in entered]
             is_set = clears and start_m < front_m + _CLEARS_M and block[-1][0] < against_m
             is_open &= is_set or not entered or self.asked in entered
@@ -69,25 +77,25 @@ class Roaming(msgspec.Struct):
             held += free
             is_occupied = not is_open or any(step.mask & dispatcher.loose for step in free)
             for signal in entered:
-                signals.clear(signal, ROAMING, Block.OCCUPIED if is_occupied else Block.CLEAR)
+                signals.clear(signal, key, Block.OCCUPIED if is_occupied else Block.CLEAR)
                 cleared.append(signal)
         for _, signal in self.passage.ahead:
-            if signal not in cleared and _is_free(signal, signals):
+            if signal not in cleared and _is_free(signal, signals, key):
                 signals.withdraw(signal)
         self.passage.ahead, self.asked = ahead, self.asked if self.asked in cleared else None
-        dispatcher.obstruct(ROAMING, held, Obstacle.PASSING)
+        dispatcher.obstruct(key, held, Obstacle.PASSING)
         return passed
 
-    def end(self, dispatcher: Dispatcher, signals: Signals) -> None:
-        self.passage.ahead = [entry for entry in self.passage.ahead if _is_free(entry[1], signals)]
+    def end(self, dispatcher: Dispatcher, signals: Signals, key: int) -> None:
+        self.passage.ahead = [entry for entry in self.passage.ahead if _is_free(entry[1], signals, key)]
         self.passage.cancel(signals)
         self.heading, self.asked, self.blocker = 0, None, None
-        dispatcher.remove_obstacle(ROAMING)
+        dispatcher.remove_obstacle(key)
 
 
-def _is_free(signal: int, signals: Signals) -> bool:
+def _is_free(signal: int, signals: Signals, key: int) -> bool:
     request = signals.state.requests.get(signal)
-    return not request or request.train == ROAMING
+    return not request or request.train == key
 
 
 def _blocks(train: Train, heading: int, dispatcher: Dispatcher, front_m: float) -> Iterator[list[tuple[float, Step]]]:

@@ -1,4 +1,4 @@
-"""Runs all the workings that the player is not driving: each sleeps until its next event, in order of time.
+"""Runs all the workings that nobody drives from a cab: each sleeps until its next event, in order of time.
 
 A train appears as soon after its time as the dispatcher finds safe, is moved as a lump, and at its end vanishes or
 stands. The cost of a day is therefore in proportion to its trains, whatever the size of the route.
@@ -40,11 +40,13 @@ _SIGHT_S, _SIGHT_M = 15.0, 300.0
 class TrafficState(msgspec.Struct):
     clock_s: float
     driven: int
+    """By crew 0."""
     trains: list[AiTrain]
     runs: list[Run]
     reports: list[Report]
     roused: list[int]
     dispatcher: DispatcherState
+    also_driven: dict[int, int] = {}
 
 
 def standing_key(working: int) -> int:
@@ -68,12 +70,14 @@ class Traffic:
         clock_s: float,
         driven: int = NONE,
     ) -> None:
-        """`driven` is the player's working. The clock starts at `clock_s`, or earlier if another train does."""
-        self.workings, self.driven, self._track, self._signals = workings, driven, track, signals
+        """`driven` is crew 0's working. The clock starts at `clock_s`, or earlier if another train does."""
+        self.workings, self._track, self._signals = workings, track, signals
+        self.driven = {} if driven == NONE else {0: driven}
+        """By crew, its working."""
         self.dispatcher = Dispatcher(network)
         self.name_obstacle: Callable[[int], str] = str
-        self.is_players: Callable[[int], bool] = lambda obstacle: False
-        """Both are set by whoever puts other obstacles on the track."""
+        self.working_of: Callable[[int], int] = int
+        """Both are set by whoever puts other obstacles on the track. A driven train's obstacles are its working."""
         self.running = Running(workings, self.dispatcher, signals, set_points, self._has_passed)
         due_s = [min(each.start_s, math.inf if each.appear_s is None else each.appear_s) for each in workings]
         self.clock_s = min([clock_s, *(time_s for number, time_s in enumerate(due_s) if number != driven)])
@@ -95,10 +99,12 @@ class Traffic:
     def state(self) -> TrafficState:
         running = self.running
         lists = running.runs, running.reports, running.roused
-        return TrafficState(self.clock_s, self.driven, self.trains, *lists, self.dispatcher.state)
+        others = {crew: number for crew, number in sorted(self.driven.items()) if crew}
+        return TrafficState(self.clock_s, self.driven.get(0, NONE), self.trains, *lists, self.dispatcher.state, others)
 
     def restore(self, state: TrafficState) -> None:
-        self.clock_s, self.driven, self.trains = state.clock_s, state.driven, state.trains
+        self.clock_s, self.trains = state.clock_s, state.trains
+        self.driven = ({} if state.driven == NONE else {0: state.driven}) | state.also_driven
         self.running.runs, self.running.reports, self.running.roused = state.runs, state.reports, state.roused
         self.dispatcher.restore(state.dispatcher)
         self._starts.clear()
@@ -118,7 +124,7 @@ class Traffic:
 
     def is_driven(self, number: int) -> bool:
         """Car by car, from a cab, and so not as a lump."""
-        return number == self.driven
+        return number in self.driven.values()
 
     def rouse(self) -> None:
         """Wakes the trains that something has changed for."""
@@ -128,7 +134,7 @@ class Traffic:
             woken.clear()
 
     def wake(self, number: int, clock_s: float) -> None:
-        if clock_s < self.trains[number].wake_s and number != self.driven:
+        if clock_s < self.trains[number].wake_s and not self.is_driven(number):
             self.trains[number].wake_s = clock_s
             heapq.heappush(self._queue, (clock_s, number))
 
@@ -144,7 +150,9 @@ class Traffic:
         """The lumped trains."""
         standing = map(_standing_working, self.dispatcher.obstacles)
         return [
-            number for number in (*self.dispatcher.holdings, *standing) if number is not None and number != self.driven
+            number
+            for number in (*self.dispatcher.holdings, *standing)
+            if number is not None and not self.is_driven(number)
         ]
 
     def ways_of(self, number: int) -> tuple[list[int], float]:
@@ -191,7 +199,6 @@ class Traffic:
     def take_back(self, number: int, lump: Lump, heading: int, rolled_m: float) -> None:
         train = self.trains[number] = AiTrain(math.inf, lump, heading, rolled_m - heading * lump.front_m)
         train.begin_stage(self.dispatcher.holdings[number], self._track, self.performance(number))
-        self.driven = NONE
         self.wake(number, self.clock_s)
 
     def vanish(self, number: int) -> None:
@@ -219,8 +226,7 @@ class Traffic:
         if self.clock_s - wait.since_s > _STUCK_AFTER_S and not runs[number].stuck:
             waits, chain = self.dispatcher.waits, [number]
             while chain[-1] in waits and chain[-1] not in chain[:-1]:
-                blocker = waits[chain[-1]].blocker
-                chain.append(self.driven if self.is_players(blocker) else blocker)
+                chain.append(self.working_of(waits[chain[-1]].blocker))
             is_jammed = chain[-1] in waits and all(
                 train in waits and self.clock_s - waits[train].since_s > _STUCK_AFTER_S
                 for train in self.dispatcher.holdings
@@ -244,7 +250,7 @@ class Traffic:
 
     def _has_passed(self, wait: Await) -> bool:
         run, holding = self.running.runs[wait.working], self.dispatcher.holdings.get(wait.working)
-        is_lumped = holding and wait.working != self.driven
+        is_lumped = holding and not self.is_driven(wait.working)
         leg_m = (
             holding.to_leg_m(self.trains[wait.working].lump.at(self.clock_s)[0]) if holding and is_lumped else run.leg_m
         )
@@ -308,7 +314,7 @@ class Traffic:
             return self.give_up(number, error.reason)
         if not dispatcher.admit(holding, clock_s, () if parent is None else (standing_key(parent),)):
             return self.wake(number, clock_s + POLL_S)
-        if parent is not None and parent != self.driven:
+        if parent is not None and not self.is_driven(parent):
             self.vanish(parent)
         del self._starts[number]
         self._call_next(number)

@@ -1,4 +1,4 @@
-"""Answers the queries about the whole living world, and about the player's train. `boards` has those of stations."""
+"""Answers the queries about the whole living world, and about a driver's train. `boards` has those of stations."""
 
 import functools
 import itertools
@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from common.arrays import F64, I64, Records
+from simulator.commands import MOST_SEATS
 from simulator.dispatch.lumps import FIRST_ID
 from simulator.passengers import boards, queries
 from simulator.passengers.commands import Shares
+from simulator.passengers.conductor import Conductor
 from simulator.passengers.core import views
 from simulator.passengers.core.costs import Kind
 from simulator.passengers.core.loading import Why
@@ -19,6 +21,7 @@ from simulator.passengers.core.people import CARGO_OF, NOBODY, load_in
 from simulator.passengers.living import MOST_FIGURES, LivingWorld
 from simulator.passengers.queries import Aboard, Calling, Change, Crowd, LetGo, Load, Survey
 from simulator.passengers.takings import TakeTakings, takings
+from simulator.player import Player
 from simulator.track.sections import points_along
 
 _LOOKS_AHEAD = 6
@@ -27,7 +30,6 @@ _RECOUNT_S = 30.0
 
 def answers_of(world: LivingWorld | None) -> dict[type, Callable[[Any], object]]:
     table: dict[type, Callable[[LivingWorld, Any], object]] = {
-        queries.ReadAboard: lambda world, _: _aboard(world),
         queries.ReadCrowds: _crowds,
         queries.ReadBoard: lambda world, asked: boards.board(world, asked.station),
         queries.ReadWays: lambda world, asked: boards.ways(world.travellers.atlas, asked.station, asked.destination),
@@ -43,15 +45,15 @@ def answers_of(world: LivingWorld | None) -> dict[type, Callable[[Any], object]]
     return dict.fromkeys(table, lambda asked: world and table[type(asked)](world, asked))
 
 
-def _aboard(world: LivingWorld) -> Aboard | None:
-    if (trip := world.driven) is None:
+def aboard_of(world: LivingWorld, player: Player) -> Aboard | None:
+    if (trip := world.trip_of(player)) is None or not (conductor := world.conductors.get(player.crew)):
         return None
     network, names, stand = world.network, world.network.stations.names, world.stands.get(trip)
     first, end = network.first_visit[trip : trip + 2].tolist()
     here = first + world.reached.get(trip, 0) - 1
     coming = min(here + (not stand or stand.opened_s is not None), end - 1)
     station, load, off, on = _next_call(world, coming, end, (world.changes, world.clock_s // _RECOUNT_S))
-    late_s = _late_s(world, trip, here, coming)
+    late_s = _late_s(world, conductor, trip, here, coming)
     changes = tuple(
         Change(
             each.people,
@@ -60,14 +62,14 @@ def _aboard(world: LivingWorld) -> Aboard | None:
             float(network.departure_s[each.departure]),
             float(network.departure_s[each.departure] - network.arrival_s[each.arrival]) - late_s,
         )
-        for each in world.conductor.connections
+        for each in conductor.connections
     )
     capacity = world.travellers.capacity_of(trip)
     load, off = (tuple(map(min, each, capacity)) for each in (load, off))  # Others are in cars that are uncoupled.
     return Aboard(load, capacity, changes, station, names[station], off, on)
 
 
-@functools.lru_cache(1)
+@functools.lru_cache(MOST_SEATS)
 def _next_call(world: LivingWorld, coming: int, end: int, _as_of: object) -> tuple[int, Load, Load, Load]:
     """The first station at which there is work, and what is aboard, gets off there and waits there."""
     network, travellers = world.network, world.travellers
@@ -82,10 +84,10 @@ def _next_call(world: LivingWorld, coming: int, end: int, _as_of: object) -> tup
     return world.station_of(visit), load, off, on
 
 
-def _late_s(world: LivingWorld, trip: int, here: int, coming: int) -> float:
+def _late_s(world: LivingWorld, conductor: Conductor, trip: int, here: int, coming: int) -> float:
     """How late it left its last call or is leaving this one, or how overdue it is at the next if that is more."""
     network, stand = world.network, world.stands.get(trip)
-    left_s = max(world.clock_s, stand.ready_s) if stand and coming > here else world.conductor.left_s
+    left_s = max(world.clock_s, stand.ready_s) if stand and coming > here else conductor.left_s
     return float(
         max(left_s - network.departure_s[here - (coming == here)], world.clock_s - network.arrival_s[coming], 0)
     )
@@ -100,7 +102,7 @@ def _crowds(world: LivingWorld, asked: queries.ReadCrowds) -> tuple[Crowd, ...]:
     return tuple(filter(None, crowds))
 
 
-@functools.lru_cache(8)
+@functools.lru_cache(2 * MOST_SEATS)
 def _crowd(world: LivingWorld, station: int, _as_of: object) -> Crowd | None:
     platforms = [number for number, each in enumerate(world.plan.gazetteer.platforms) if each.halt == station]
     if not platforms:
@@ -134,7 +136,8 @@ def _platforms_of(world: LivingWorld, station: int, people: Records, usual: int)
 def _callings(world: LivingWorld, station: int) -> Iterator[Calling]:
     for trip, stand in world.stands.items():
         if stand.opened_s is not None and stand.platform >= 0 and world.station_of(stand.visit) == station:
-            train = world.player.train.id if trip == world.driven else FIRST_ID + world.plan.diagrams[trip].working
+            player = world.driver_of(trip)
+            train = player.train.id if player else FIRST_ID + world.plan.diagrams[trip].working
             boarded = tuple(stand.boarded), stand.boarded_s
             yield Calling(train, stand.platform, stand.opened_s, stand.ready_s, stand.alighted, *boarded)
 
@@ -158,7 +161,7 @@ def _survey(world: LivingWorld) -> Survey:
 
 
 def _track(world: LivingWorld) -> list[F64]:
-    layout = world.player.railway.track.layout
+    layout = world.crews.railway.track.layout
     sections = layout.sections
     ends_m = points_along(sections, np.arange(len(sections.node), dtype=np.int32), sections.length_m)[0]
     return [
@@ -173,9 +176,10 @@ def _performance(world: LivingWorld) -> tuple[float, float] | None:
     carried, left = ledger.delivered[Cargo.PASSENGERS], ledger.no_room + ledger.let_down + ledger.abandoned
     if not carried + left:
         return None
-    visits = np.flatnonzero(network.trip[:-1] == (world.driven or 0))
+    trip = world.trip_of(world.crews.players[0]) or 0
+    visits = np.flatnonzero(network.trip[:-1] == trip)
     booked_s = np.take(accounts.leaving, visits) @ (network.arrival_s[visits + 1] - network.departure_s[visits])
-    aboard = int(world.travellers.load_of(world.driven or 0)[Cargo.PASSENGERS])
+    aboard = int(world.travellers.load_of(trip)[Cargo.PASSENGERS])
     return 1 + min(ledger.late_s / max(float(booked_s), 1.0), 1.0), left / (carried + aboard + left)
 
 

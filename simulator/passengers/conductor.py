@@ -1,11 +1,11 @@
-"""Looks after those on the player's train: keeps its ledger, watches their connections, and tells the driver."""
+"""Looks after those on one driver's train: keeps its ledger, watches their connections, and tells the driver."""
 
 import numpy as np
 
 from common.clock import clock_text
 from common.wording import counted
 from simulator.keeping import Kept
-from simulator.messages import Messages
+from simulator.messages import Voice
 from simulator.passengers.core import views
 from simulator.passengers.core.network import Cargo
 from simulator.passengers.core.people import NOBODY
@@ -21,9 +21,11 @@ class Conductor:
     """Those that are still to be made or missed."""
     left_s: Kept[float]
     """When the train last left a call."""
+    weighed: Kept[tuple[int, list[int]]]
+    """The working, and its cars, when its load was last spread over them."""
 
-    def __init__(self, travellers: Travellers, messages: Messages) -> None:
-        self.ledger, self.connections, self.left_s = Ledger(), [], 0.0
+    def __init__(self, travellers: Travellers, messages: Voice) -> None:
+        self.ledger, self.connections, self.left_s, self.weighed = Ledger(), [], 0.0, (-1, [])
         self._travellers, self._network, self._messages = travellers, travellers.network, messages
 
     def resumed(self) -> None:

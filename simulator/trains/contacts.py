@@ -52,6 +52,17 @@ def couple(train: Train, meeting: Meeting) -> None:
     train.note_make_up()
 
 
+def bump(train: Train, meeting: Meeting) -> None:
+    """For two that must stay two: they are put end to end, and share their momentum."""
+    other, own_kg, other_kg = meeting.other, train.dynamics.mass_kg, meeting.other.dynamics.mass_kg
+    closing_mps = max(meeting.closing_mps, 0.0)
+    train.dynamics.shift(meeting.own_end * meeting.gap_m)
+    train.dynamics.speed_mps[:] -= meeting.own_end * closing_mps * other_kg / (own_kg + other_kg)
+    other.dynamics.speed_mps[:] -= meeting.other_end * closing_mps * own_kg / (own_kg + other_kg)
+    train.measure()
+    other.measure()
+
+
 def _index_of(stretch: Stretch, way: int, near_m: float) -> int:
     """By the way, not only the distance, which is ambiguous exactly at a junction."""
     passes = (index for index, other in enumerate(stretch.ways) if other == way)

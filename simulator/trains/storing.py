@@ -17,6 +17,7 @@ from common.conditions import Weather
 from physics.cars import Locomotive, TrainCar
 from physics.records import Penalty, Valve
 from physics.train import TrainDynamics
+from simulator.commands import NOBODY
 from simulator.keeping import pack_canonical, unpack
 from simulator.railway import Railway
 from simulator.track.layout import Layout
@@ -76,7 +77,10 @@ class TrainStore:
         _require(bool(state.trains) and sum(len(each.cars) for each in state.trains) <= MOST_CARS, "cars")
         self._track.points[:] = self._points(state.points)
         self._railway.trains[:] = map(self._train, state.trains)
-        _require(self._railway.player.dynamics.lead >= 0, "lead")
+        self._railway.find_crews()
+        crewed = [train for train in self._railway.trains if train.crew != NOBODY]
+        _require(len(crewed) == len(self._railway.crewed), "crew")
+        _require(all(train.dynamics.lead >= 0 for train in crewed), "lead")
 
     def _stored(self, train: Train) -> StoredTrain:
         cars = [self._numbers[id(car)] for car in train.dynamics.cars]

@@ -13,6 +13,7 @@ from physics.doings import doings_of
 from physics.driving import brake_delay_s, overturning_mps2
 from physics.line import Line
 from physics.train import TrainDynamics
+from simulator.commands import NOBODY
 from simulator.keeping import Kept
 from simulator.signals.restrictions import lowered, spans_along
 from simulator.snapshot import CarLook, TrainSnapshot
@@ -29,6 +30,8 @@ _OVER_POINTS_M = 0.5
 
 
 class Train:
+    crew: Kept[int]
+    is_withdrawn: Kept[bool]
     car_ids: Kept[list[int]]
     imposed: Kept[tuple[int, list[tuple[float, float, float]]]]
     max_speed_mps: Kept[float]
@@ -49,6 +52,10 @@ class Train:
     ) -> None:
         """`looks` is keyed by the `id` of each car."""
         self.id, self.dynamics, self.stretch = number, dynamics, stretch
+        self.crew = NOBODY
+        """Who drives it, unless it is loose stock."""
+        self.is_withdrawn = False
+        """It has been taken off the line, and is seen only from its own cab."""
         self.car_ids = list(car_ids) or [-1] * len(dynamics.cars)
         """Front to rear, the numbers by which an activity knows them."""
         self.imposed = 0, []
