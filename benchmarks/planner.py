@@ -1,7 +1,6 @@
 """How fast the revenue planner proves the boards that `FOOTPLATE_TEST_BOARDS` holds, and how fast a tile is laid."""
 
 import json
-import os
 import statistics
 import subprocess
 import sys
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from benchmarks.unit import Result
+from benchmarks.unit import Result, named_folder
 from simulator.planner.boards.board import read_board
 from simulator.planner.boards.hex_map import HexMap
 
@@ -19,7 +18,7 @@ _PEER_UNIT_S = 0.115
 
 
 def measure(content: Path, unit_s: float) -> list[Result]:
-    files = sorted(Path(os.environ["FOOTPLATE_TEST_BOARDS"]).glob("*.json"))
+    files = sorted(named_folder("FOOTPLATE_TEST_BOARDS").glob("*.json"))
     command = [sys.executable, "-m", "run", "plan", *map(str, files), "--json"]
     entries = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     units = {}

@@ -4,6 +4,8 @@
 figures were taken where it was 115 ms. Each benchmark module has `measure(content, unit_s) -> list[Result]`.
 """
 
+import importlib
+import os
 import re
 import statistics
 import time
@@ -25,6 +27,18 @@ class Result(NamedTuple):
     @property
     def missed(self) -> bool:
         return self.target is not None and self.value > self.target
+
+
+def measure_named(name: str, content: Path) -> tuple[float, list[Result]]:
+    """U, and the results of the benchmark of that name."""
+    unit_s = measure_unit_s(content)
+    return unit_s, importlib.import_module(f"benchmarks.{name}").measure(content, unit_s)
+
+
+def named_folder(variable: str) -> Path:
+    if not os.environ.get(variable):
+        raise RuntimeError(f"set {variable} to the folder of its files")
+    return Path(os.environ[variable])
 
 
 def measure_unit_s(content: Path) -> float:

@@ -12,13 +12,12 @@ numpy arrays anywhere in it. An entry holds while the code and every source that
 import contextlib
 import functools
 import hashlib
-import math
 import os
 import struct
 import typing
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import msgspec
 import numpy as np
@@ -29,7 +28,7 @@ from zlib_ng.zlib_ng import crc32
 from common.atomic import write_whole
 from common.errors import FatalError
 from common.folders import cache_folder
-from common.sources import Stamp, note_source, noting_sources, stamp_of
+from common.sources import Stamp, note_stamps, noting_sources, stamp_of
 from common.warnings_log import Problem, collecting, report
 
 MAX_CACHE_BYTES = 2 * 2**30
@@ -37,6 +36,7 @@ MAX_CACHE_BYTES = 2 * 2**30
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 _PROJECT = Path(__file__).parent.parent
+_FLOORS = ("viewer3d", "simulator", "physics", "demo", "msts", "common")
 _PREFIX = struct.Struct("<IxxxxQ")
 _ALIGNMENT = 16
 _PRUNINGS_PER_FILL = 8
@@ -45,19 +45,24 @@ _PRUNINGS_PER_FILL = 8
 class _Head(msgspec.Struct, array_like=True):
     sources: dict[bytes, Stamp]
     problems: list[Problem]
-    arrays: list[tuple[Any, tuple[int, ...]]]
+    arrays: list[tuple[bytes, tuple[int, ...]]]
     result: msgspec.Raw
+
+
+class _Entry(NamedTuple):
+    data: bytes
+    head: _Head
 
 
 def cached(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
     @functools.wraps(function)
     def recall(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
         try:
-            file = _entry_file(function, (args, sorted(kwargs.items())))
+            file = _entry_file(function, (args, kwargs))
             entry = _load(file)
             if entry is None:
                 entry = _make(lambda: function(*args, **kwargs))
-                _store(file, entry)
+                _store(file, entry.data)
         except UnicodeEncodeError:
             # File names on Linux need not be valid text, and msgpack holds no other kind.
             return function(*args, **kwargs)
@@ -69,9 +74,8 @@ def cached(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Res
 
 def _entry_file(function: Callable[..., Any], arguments: object) -> Path:
     call = [function.__module__, function.__qualname__, _code_version(function.__module__.partition(".")[0]), arguments]
-    return (
-        cache_folder() / "content" / hashlib.sha256(msgspec.msgpack.encode(call, enc_hook=_path_bytes)).hexdigest()[:32]
-    )
+    key = msgspec.msgpack.encode(call, enc_hook=_path_bytes, order="deterministic")
+    return cache_folder().joinpath("content", hashlib.sha256(key).hexdigest()[:32])
 
 
 def _path_bytes(value: object) -> bytes:
@@ -87,11 +91,19 @@ def _result_type(function: Callable[..., Any]) -> Any:
 
 @functools.cache
 def _code_version(package: str) -> str:
-    files = sorted(file for name in {package, "msts", "common"} for file in (_PROJECT / name).rglob("*.py"))
-    return hashlib.sha256(repr([stamp_of(file) for file in files]).encode()).hexdigest()
+    """Of the package and all that it may import."""
+    reached = _FLOORS[_FLOORS.index(package) :] if package in _FLOORS else (package, *_FLOORS)
+    stamps = [
+        stamp_of(folder + os.sep + name)
+        for each in reached
+        for folder, _, names in sorted(os.walk(_PROJECT / each))
+        for name in sorted(names)
+        if name.endswith(".py")
+    ]
+    return hashlib.sha256(repr(stamps).encode()).hexdigest()
 
 
-def _make(work: Callable[[], object]) -> bytes:
+def _make(work: Callable[[], object]) -> _Entry:
     arrays: list[NDArray[Any]] = []
 
     def set_aside(value: object) -> object:
@@ -107,28 +119,33 @@ def _make(work: Callable[[], object]) -> bytes:
         report(log.problems())
         raise
     stamps = {os.fsencode(source): stamp for source, stamp in sources.items()}
-    layouts = [(dtype_to_descr(array.dtype), array.shape) for array in arrays]
-    head = msgspec.msgpack.encode(_Head(stamps, log.problems(), layouts, result))
-    parts = [head, *(array.tobytes() for array in arrays)]
-    body = b"".join(piece for part in parts for piece in (part, bytes(-len(part) % _ALIGNMENT)))
-    return _PREFIX.pack(crc32(body), len(head)) + body
+    head = _Head(stamps, log.problems(), [(_description(array.dtype), array.shape) for array in arrays], result)
+    encoded = msgspec.msgpack.encode(head)
+    parts: list[Any] = [encoded, *(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data for array in arrays)]
+    pieces = [piece for part in parts for piece in (part, bytes(-len(part) % _ALIGNMENT))]
+    checksum = functools.reduce(lambda so_far, piece: crc32(piece, so_far), pieces, 0)
+    return _Entry(b"".join([_PREFIX.pack(checksum, len(encoded)), *pieces]), head)
 
 
-def _head(entry: bytes) -> tuple[_Head, int]:
-    """Also where the head ends."""
-    end = _PREFIX.size + _PREFIX.unpack_from(entry)[1]
-    return msgspec.msgpack.decode(memoryview(entry)[_PREFIX.size : end], type=_Head), end
+@functools.cache
+def _description(dtype: np.dtype[Any]) -> bytes:
+    return msgspec.msgpack.encode(dtype_to_descr(dtype))
 
 
-def _unpack(entry: bytes, result_type: Any) -> Any:
-    head, offset = _head(entry)
-    arrays = []
+@functools.cache
+def _dtype(description: bytes) -> np.dtype[Any]:
+    return descr_to_dtype(msgspec.msgpack.decode(description))
+
+
+def _unpack(entry: _Entry, result_type: Any) -> Any:
+    data, head = entry
+    arrays: list[NDArray[Any]] = []
+    offset = _PREFIX.size + _PREFIX.unpack_from(data)[1]
     for description, shape in head.arrays:
         offset += -offset % _ALIGNMENT
-        arrays.append(np.frombuffer(entry, descr_to_dtype(description), math.prod(shape), offset).reshape(shape))
+        arrays.append(np.ndarray(shape, _dtype(description), data, offset))
         offset += arrays[-1].nbytes
-    for source in head.sources:
-        note_source(os.fsdecode(source))
+    note_stamps({os.fsdecode(source): stamp for source, stamp in head.sources.items()})
     report(head.problems)
 
     def restore(kind: Any, value: Any) -> object:
@@ -137,19 +154,22 @@ def _unpack(entry: bytes, result_type: Any) -> Any:
     return msgspec.msgpack.decode(head.result, type=result_type, dec_hook=restore)
 
 
-def _load(file: Path) -> bytes | None:
+def _load(file: Path) -> _Entry | None:
     """The entry, if it is whole and its sources are as they were."""
     try:
-        entry = file.read_bytes()
-        if _PREFIX.unpack_from(entry)[0] != crc32(memoryview(entry)[_PREFIX.size :]):
+        with file.open("rb", buffering=0) as stream:
+            data = stream.readall()
+        (checksum, head_bytes), body = _PREFIX.unpack_from(data), memoryview(data)[_PREFIX.size :]
+        if checksum != crc32(body):
             return None
-        if any(stamp_of(os.fsdecode(source)) != stamp for source, stamp in _head(entry)[0].sources.items()):
-            return None
+        head = msgspec.msgpack.decode(body[:head_bytes], type=_Head)
     except (OSError, struct.error, msgspec.MsgspecError):
+        return None
+    if any(stamp_of(os.fsdecode(source)) != stamp for source, stamp in head.sources.items()):
         return None
     with contextlib.suppress(OSError):
         os.utime(file)
-    return entry
+    return _Entry(data, head)
 
 
 def _store(file: Path, entry: bytes) -> None:

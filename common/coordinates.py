@@ -54,7 +54,8 @@ def rotation_from_angles(angles_r: ArrayLike) -> F64:
 
 
 def _matrices(*rows: list[F64]) -> F64:
-    return np.stack([np.stack(row, axis=-1) for row in rows], axis=-2)
+    cells = np.array(rows)
+    return np.ascontiguousarray(cells.transpose(*range(2, cells.ndim), 0, 1))
 
 
 def latitude_r(z_m: float) -> float:

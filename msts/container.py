@@ -25,6 +25,7 @@ _PLAIN = b"SIMISA@@@@@@@@@@"
 _COMPRESSED = re.compile(rb"\s{0,8}SIMISA@F.{8}|\xff\xfe" + re.escape("SIMISA@F".encode("utf-16-le")) + b".{16}", re.S)
 _UNCOMPRESSED = re.compile(rb"\s{0,8}SIMISA@@@@@@@@@@")
 _HEADER_LINE = re.compile(r"(\s*+)(?:SIMISA|JINX0)(?:[^\r\n(]*+(?!\()|\S*)", re.I)
+_LONGEST_HEADER_BYTES = 34
 _ZLIB_HEADER_BYTES = 2
 _PREFIX_SLACK_BYTES = 4096
 
@@ -36,11 +37,17 @@ def read_body(file: Path, prefix_bytes: int | None = None) -> bytes:
     """
     stored = read_bytes(file, None if prefix_bytes is None else 2 * prefix_bytes + _PREFIX_SLACK_BYTES)
     if header := _COMPRESSED.match(stored):
-        body = _inflate(file, memoryview(stored)[header.end() + _ZLIB_HEADER_BYTES :], prefix_bytes)
-    else:
-        header = _UNCOMPRESSED.match(stored)
-        body = stored[header.end() :] if header else stored
-    return body[:prefix_bytes]
+        return _inflate(file, memoryview(stored)[header.end() + _ZLIB_HEADER_BYTES :], prefix_bytes)[:prefix_bytes]
+    start = header.end() if (header := _UNCOMPRESSED.match(stored)) else 0
+    return stored[start : None if prefix_bytes is None else start + prefix_bytes]
+
+
+def is_compressed(file: Path) -> bool:
+    """False too for a file that cannot be read."""
+    try:
+        return bool(_COMPRESSED.match(read_bytes(file, _LONGEST_HEADER_BYTES)))
+    except ContentError:
+        return False
 
 
 def read_bytes(file: Path, prefix_bytes: int | None = None) -> bytes:

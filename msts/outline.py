@@ -20,6 +20,7 @@ MAX_DEPTH = 1000
 
 _OPEN, _CLOSE, _SPACE = b"() "
 _LABEL_WORDS = 4
+_USUAL_INDENT = 16
 _PADDING = b" " * 32
 """Lets any name be read eight bytes at a time without running off the end."""
 _LOWER_CASE = np.uint64(0x2020202020202020)
@@ -163,7 +164,11 @@ class Outline:
     def _word_keys(self, tokens: I64) -> _Keys:
         offsets, ends = self.starts[tokens], self.starts[tokens + 1]
         ends -= self._bytes.take(ends - 1) <= _SPACE
-        for row in np.flatnonzero(self._bytes.take(ends - 1) <= _SPACE).tolist():
+        spaced = (self._bytes.take(ends - 1) <= _SPACE).nonzero()[0]
+        for _ in range(_USUAL_INDENT if len(spaced) > _USUAL_INDENT else 0):
+            ends[spaced] -= 1
+            spaced = spaced[self._bytes.take(ends[spaced] - 1) <= _SPACE]
+        for row in spaced.tolist():
             ends[row] = offsets[row] + len(self.data[offsets[row] : ends[row]].rstrip())
         return _keys(self.data, offsets, np.maximum(ends - offsets, 0))
 

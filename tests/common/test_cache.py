@@ -11,6 +11,7 @@ from common import cache
 from common.arrays import F32, Records
 from common.cache import cached
 from common.errors import ContentError
+from common.sources import remembered
 from common.warnings_log import collecting, warn
 from msts.blocks import read_blocks
 from msts.world import read_world
@@ -141,3 +142,17 @@ def test_the_cache_keeps_within_its_bound_by_dropping_what_was_used_longest_ago(
         parsed(source, scale=scale)
         assert sum(entry.stat().st_size for entry in entries.iterdir()) <= 4000
     assert len(calls) == 41
+
+
+def test_what_is_remembered_in_memory_passes_its_sources_to_every_entry_that_uses_it(source):
+    numbers = remembered(lambda: read_blocks(source).all_numbers())
+
+    @cached
+    def number(index: int) -> float:
+        return float(numbers()[index])
+
+    assert (number(0), number(2)) == (1, 3)
+    os.utime(saved(source.with_name("more.inc"), "4"), (1, 1))
+    assert number(2) == 3  # Made again from what is in memory, so it must not pass for the new file's.
+    numbers = remembered(lambda: read_blocks(source).all_numbers())
+    assert number(2) == 4

@@ -3,7 +3,6 @@
 A missing road vehicle is replaced by one of the demo's.
 """
 
-import functools
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from common.arrays import F64
 from common.coordinates import Tile, tile_of
 from common.errors import ContentError
+from common.sources import remembered
 from common.warnings_log import collecting, warn, warn_missing, warn_unusable
 from demo import standins
 from msts.road_cars import FILE_NAME, RoadCar, read_road_cars
@@ -46,8 +46,8 @@ class _Roads:
                 self._lists |= read_road_cars(file)
             except ContentError as error:
                 warn_unusable(error, "using the demo's cars")
-        self.cars = functools.cache(self._cars)
-        self.gates = functools.lru_cache(16)(self._gates)
+        self.cars = remembered(self._cars, None)
+        self.gates = remembered(self._gates, 16)
 
     def place(self, item: int) -> Place | None:
         return item_place(self._land.roads, self.items[item]) if 0 <= item < len(self.items) else None
@@ -78,7 +78,7 @@ class _Roads:
         }
 
 
-_roads_of = functools.lru_cache(1)(_Roads)
+_roads_of = remembered(_Roads)
 
 
 def tile_lanes(land: Land, world: World, shapes: dict[ShapeUse, int]) -> Iterator[Lane]:

@@ -9,7 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from common.arrays import F64
+from common.cache import cached
 from common.coordinates import TILE_M
+from common.sources import remembered
 from demo import standins
 from msts.lookup import find
 from msts.texture_variants import SNOW
@@ -35,6 +37,7 @@ def centre_m(square: Square) -> F64:
     return np.array([x_m, 0.0, z_m])
 
 
+@cached
 def load_distant(setting: Setting, square: Square) -> Model | None:
     """About the square's centre at sea level."""
     files, size, (x, z) = distant_files(setting), square.size, square.south_west
@@ -55,4 +58,4 @@ def load_distant(setting: Setting, square: Square) -> Model | None:
     return located(model, content.demo, folders, setting.variants(SNOW), files[square], standins.DETAIL_TEXTURE)
 
 
-_read = functools.lru_cache(9)(functools.partial(usable_terrain, tiles=1, instead="leaving out these distant hills"))
+_read = remembered(functools.partial(usable_terrain, tiles=1, instead="leaving out these distant hills"), 9)

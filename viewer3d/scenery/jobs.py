@@ -43,11 +43,13 @@ class TileScenery(NamedTuple):
     lamps: list[Model]
 
 
+@cached
 def load_ground(setting: Setting, tile: Tile) -> TileGround:
     land = land_of(setting)
     return TileGround(land.ground(tile), ground_models(land, tile))
 
 
+@cached
 def load_scenery(setting: Setting, tile: Tile, broken_shapes: frozenset[str]) -> TileScenery:
     land, content = land_of(setting), setting.content
     world, file = World(tile, np.empty(0, OBJECT), []), land.worlds.get(tile)
@@ -78,7 +80,7 @@ def _load_shape(setting: Setting, use: ShapeUse) -> Model | None:
     file = Path(use.file)
     descriptor = descriptor_of(file)
     try:
-        model = _scenery_model(use, descriptor.night_sub_object)
+        model = scenery_model(use, descriptor.night_sub_object)
     except ContentError as error:
         warn_unusable(error, "drawing it from the track database" if use.is_track else "left out")
         return None
@@ -87,7 +89,7 @@ def _load_shape(setting: Setting, use: ShapeUse) -> Model | None:
 
 
 @cached
-def _scenery_model(use: ShapeUse, has_night_parts: bool) -> Model:
+def scenery_model(use: ShapeUse, has_night_parts: bool) -> Model:
     """An arm must be read from afar, so only the moving parts of track become rigid."""
     return shape_model(
         read_shape(Path(use.file)),

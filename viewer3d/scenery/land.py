@@ -15,6 +15,7 @@ from common.arrays import F32, F64, I64, Bools, Records, counted_out
 from common.conditions import Season, Weather
 from common.coordinates import TILE_M, Tile
 from common.errors import ContentError
+from common.sources import remembered
 from common.warnings_log import collecting, warn_unusable
 from msts.content import Content
 from msts.lookup import forget_listings
@@ -79,8 +80,8 @@ class Land:
             self.rails = load_layout(setting.content, setting.route)
         self.roads = load_layout(setting.content, setting.route, roads=True)
         self._files = terrain_files(setting.content.route)
-        self.ground = functools.lru_cache(25)(self._ground)
-        self._read = functools.lru_cache(36)(usable_terrain)
+        self.ground = remembered(self._ground, 25)
+        self._read = remembered(usable_terrain, 36)
         self._earthworks = None
         if setting.airways:
             from viewer3d.airline.earthworks import Earthworks
@@ -164,7 +165,7 @@ def heed_edition(edition: int) -> None:
         forget_listings()
 
 
-@functools.lru_cache(1)
+@remembered
 def land_of(setting: Setting) -> Land:
     heed_edition(setting.edition)
     return Land(setting)

@@ -10,8 +10,10 @@ import numpy as np
 from PIL import Image
 
 from common.arrays import U8
+from common.cache import cached
 from common.errors import ContentError
 from common.warnings_log import warn_missing, warn_unusable
+from msts.container import is_compressed
 from msts.content import find_texture
 from msts.pixels import Alpha, Encoding, Texture, rgba_texture
 from msts.texture import read_texture
@@ -88,6 +90,11 @@ def located(
 
 
 def load_texture(use: TextureUse) -> Texture:
+    """What needs no inflating and no work on its alpha is read as fast from its own file as from the cache."""
+    return _kept_texture(use) if use.with_alpha or is_compressed(Path(use.file)) else _made_texture(use)
+
+
+def _made_texture(use: TextureUse) -> Texture:
     try:
         texture = read_texture(Path(use.file))
     except ContentError as error:
@@ -106,6 +113,9 @@ def load_texture(use: TextureUse) -> Texture:
     if texture.encoding != Encoding.RGBA and len(texture.levels) == 1:  # Only plain pixels can be given mipmaps.
         return rgba_texture(texture.rgba(), texture.alpha)
     return texture
+
+
+_kept_texture = cached(_made_texture)
 
 
 def _bled(pixels: U8) -> U8:

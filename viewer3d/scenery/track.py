@@ -13,6 +13,7 @@ import numpy as np
 from common.arrays import F64, I64, Bools
 from common.coordinates import Tile, rotation_from_angles, tile_centre
 from common.errors import ContentError
+from common.sources import remembered
 from common.warnings_log import warn_missing, warn_unusable
 from demo import standins
 from msts import material
@@ -120,7 +121,7 @@ def bare_ends(land: Land, tile: Tile, drawn_uids: I64) -> tuple[F64, F64]:
     return ends.position_m[bare], rotation_from_angles(np.outer(ends.heading_r[bare], (0, 1, 0)))
 
 
-@functools.lru_cache(1)
+@remembered
 def _profile_of(content: Content, _edition: int) -> tuple[TrackProfile, Path, list[Path]]:
     """The route's own, if it can be drawn in full."""
     instead, folders = "drawing the standard track", content.texture_folders()

@@ -4,7 +4,6 @@ A signal whose shape is missing or broken, and one of a standard type that no wo
 with its lamps in a column. So a driver always sees what the simulator obeys.
 """
 
-import functools
 import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -16,6 +15,7 @@ import numpy as np
 from common.arrays import F32, F64, Records
 from common.coordinates import rotation_from_angles, tile_of
 from common.errors import ContentError
+from common.sources import remembered
 from common.warnings_log import collecting, warn_missing, warn_unusable
 from demo import standins
 from msts.content import find_texture
@@ -78,8 +78,8 @@ class _Lookups:
         with collecting():  # The simulator reports on the signals.
             self.plan: Plan = load_plan(land.setting.content, land.setting.route)
         self.head_of_item = {head.item: number for number, head in enumerate(self.plan.heads)}
-        self.skeleton = functools.lru_cache(256)(read_skeleton)
-        self.cycles = functools.lru_cache(256)(self._cycles)
+        self.skeleton = remembered(read_skeleton, 256)
+        self.cycles = remembered(self._cycles, 256)
         self.standard_on: dict[tuple[int, int], list[int]] = {}
         """Signals of the standard types, by tile."""
         for number, signal in enumerate(self.plan.signals):
@@ -91,7 +91,7 @@ class _Lookups:
         return self.skeleton(file).cycles(parts, last_frame)
 
 
-lineside_of = functools.lru_cache(1)(_Lookups)
+lineside_of = remembered(_Lookups)
 
 
 def fit_out(land: Land, world: World, objects: Objects) -> Fitted:
