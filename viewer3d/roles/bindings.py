@@ -231,6 +231,15 @@ _MAP = (
     _one("map.tower", "Show it in the tower", "T"),
     _one("map.legend", "Legend", "L"),
 )
+_TOWER = (
+    _one("tower.control", "Take control, or hand it back", "T"),
+    _one("tower.everywhere", "The same for every area", "Shift+T"),
+    _one("tower.train", "Next train that needs a route", "N"),
+    _one("tower.cancel", "Cancel the signal's route", "C", "Delete"),
+    _one("tower.hold", "Hold the signal, or release it", "H"),
+    _ways("tower.area", "Area:", previous="[", next="]"),
+    _ways("tower", "Show the", graph="G", result="R", map="M"),
+)
 _DISPLAY = (
     _one("show.hud", "HUD on or off", "F5"),
     _ways("show", "Show", forces="Shift+F5", threads="F3"),
@@ -261,6 +270,7 @@ GROUPS = (
     Group("Sky", _SKY),
     Group("Display", _DISPLAY),
     Group("Map", _MAP, views=("map",)),
+    Group("Tower", _TOWER, views=("tower",)),
     Group("Map and tower", _FLAT, views=("map", "tower")),
     Group("Views", _VIEWS, views=VIEWS),
     Group("Game", _GAME, views=VIEWS),

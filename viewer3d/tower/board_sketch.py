@@ -1,0 +1,203 @@
+"""Draws an area's diagram as it is now: track by its state, points, signals, and trains' names in their berths."""
+
+import numpy as np
+
+from common.arrays import F64
+from msts.signal_config import Aspect
+from simulator.tower.views import Gate, GateKind, TrainState
+from viewer3d.tower.board import Board, Target
+from viewer3d.tower.schematic.diagram import Spot, Strip
+from viewer3d.tower.signaller import Signaller
+from viewer3d.tower.sketch import Sketch, shortened, width_pt
+from viewer3d.tower.wording import description, exit_label, lateness
+from viewer3d.ui import theme
+from viewer3d.ui.box import Box
+from viewer3d.ui.theme import Colour, icons
+
+GROUND: Colour = (0.035, 0.047, 0.063, 1.0)
+FREE: Colour = (0.36, 0.41, 0.47, 1.0)
+SET: Colour = (0.97, 0.98, 1.0, 1.0)
+OCCUPIED: Colour = (0.96, 0.22, 0.2, 1.0)
+HELD: Colour = (0.35, 0.65, 1.0, 1.0)
+_PLATFORM: Colour = (0.42, 0.31, 0.14, 1.0)
+_NAME: Colour = (0.55, 0.93, 1.0, 1.0)
+_FAINT: Colour = (0.5, 0.56, 0.63, 1.0)
+_RED, _YELLOW, _GREEN = (1.0, 0.25, 0.22, 1.0), (1.0, 0.8, 0.15, 1.0), (0.2, 0.9, 0.4, 1.0)
+_SMALL_PRINT_FROM_PT = 14.0
+_PLATFORM_FROM, _PLATFORM_TO = 0.34, 1.0
+
+
+def sketch_board(sketch: Sketch, signaller: Signaller, pointed: Target | None, is_lit: bool) -> None:
+    """`is_lit` goes on and off, for what flashes."""
+    board, exits = signaller.board, signaller.exits()
+    _platforms(sketch, board)
+    _track(sketch, signaller, pointed.number if pointed and pointed.is_gate and pointed.number in exits else None)
+    for gate in board.gates.values():
+        _gate(sketch, signaller, gate)
+    _small_print(sketch, board)
+    _descriptions(sketch, signaller, is_lit)
+    _rings(sketch, signaller, exits, is_lit)
+    if pointed:
+        sketch.ring(board.at(*board.places[pointed]), _ring_pt(board) + 3, theme.TEXT, 1.5)
+
+
+def _ring_pt(board: Board) -> float:
+    return max(0.5 * board.size_pt, 7.0)
+
+
+def _platforms(sketch: Sketch, board: Board) -> None:
+    for strip in board.diagram.platforms:
+        near, far = sorted(strip.y + strip.side * aside for aside in (_PLATFORM_FROM, _PLATFORM_TO))
+        (x, y), (right, bottom) = board.at(strip.left, near), board.at(strip.right, far)
+        box = Box(x, y, right - x, bottom - y)
+        sketch.fill(box, _PLATFORM, 2)
+        if (size_pt := min(box.height + 1, 14)) >= 9:
+            sketch.text(
+                box.middle, shortened(strip.name, box.width - 6, size_pt), theme.ACCENT_BRIGHT, size_pt, align=0.5
+            )
+
+
+def _track(sketch: Sketch, signaller: Signaller, exit_: int | None) -> None:
+    board, state = signaller.board, signaller.state
+    diagram, width = board.diagram, max(0.22 * board.size_pt, 2.0)
+    routes = [*(route.track for route in state.routes), *(train.reserved for train in state.trains)]
+    stops = [(x, y - 0.32, x, y + 0.32) for x, y, _ in diagram.buffers]
+    sketch.lines(board.on_screen(diagram.track), FREE, width)
+    sketch.lines(board.on_screen(np.array(stops).reshape(-1, 4).T), _FAINT, 0.8 * width)
+    open_blades, closed_blades = _blades(board, set(state.reversed))
+    sketch.lines(open_blades, GROUND, width + 1.5)
+    sketch.lines(closed_blades, FREE, width)
+    if signaller.entrance is not None and exit_ is not None:
+        sketch.lines(
+            board.on_screen(diagram.segments(board.track_between(signaller.entrance, exit_))), theme.ACCENT, width
+        )
+    for spans, colour in ((routes, SET), ([train.occupied for train in state.trains], OCCUPIED)):
+        sketch.lines(board.on_screen(diagram.segments(span for each in spans for span in each)), colour, width * 1.15)
+
+
+def _blades(board: Board, reversed_: set[int]) -> tuple[F64, F64]:
+    """A gap in the road that each set of points is not set for, and the start of the one that it is."""
+    rows = [
+        (x, y, *blades[junction not in reversed_], *blades[junction in reversed_])
+        for junction, (x, y, blades) in board.diagram.points.items()
+    ]
+    table = np.array(rows).reshape(-1, 6).T
+    gaps = np.vstack((table[:2] + 0.25 * (table[2:4] - table[:2]), table[:2] + 0.6 * (table[2:4] - table[:2])))
+    return board.on_screen(gaps), board.on_screen(table[[0, 1, 4, 5]])
+
+
+def _gate(sketch: Sketch, signaller: Signaller, gate: Gate) -> None:
+    board, state = signaller.board, signaller.state
+    spot, size_pt = board.diagram.gates[gate.number], board.size_pt
+    x, y = board.at(*board.places[Target(True, gate.number)])
+    if gate.kind is GateKind.BUFFERS or not board.box.inset(-150).holds((x, y)):
+        return
+    radius = max(0.27 * size_pt, 3.2)
+    if gate.kind is GateKind.LINE:
+        sketch.arrow((x, y), radius * 1.25, spot.facing, _FAINT)
+        _exit_label(sketch, board, exit_label(gate), spot)
+        return
+    foot = x - spot.facing * radius * 2.2
+    sketch.line((foot, board.at(*spot[:2])[1]), (foot, y), _FAINT, 1.5)
+    sketch.line((foot, y), (x, y), _FAINT, 1.5)
+    if gate.kind is GateKind.MARKER:
+        sketch.arrow((x, y), radius * 1.1, spot.facing, _GREEN if signaller.is_set(gate) else _RED)
+        return
+    aspect = state.aspects.get(gate.signal, Aspect.STOP)
+    sketch.disc((x, y), radius, _RED if aspect == Aspect.STOP else _YELLOW if aspect < Aspect.CLEAR_1 else _GREEN)
+    if gate.signal in state.held:
+        sketch.ring((x, y), radius + 2.5, HELD, 3)
+
+
+def _exit_label(sketch: Sketch, board: Board, name: str, spot: Spot) -> None:
+    """On two lines if it must be."""
+    x, y = board.at(*spot[:2])
+    x += spot.facing * (_ring_pt(board) + 5)
+    size_pt = min(max(0.9 * board.scale[1], 10), 14)
+    room_pt = max(min(7 * board.scale[0], 150), 100)
+    if 0 < (to_edge_pt := (board.box.right - x if spot.facing > 0 else x - board.box.x) - 2) < room_pt:
+        room_pt = max(to_edge_pt, 60)
+    words = name.split()
+    cut = min(range(1, len(words) + 1), key=lambda cut: abs(len(" ".join(words[:cut])) - len(name) / 2), default=0)
+    is_split = width_pt(name, size_pt) > room_pt and board.scale[1] >= size_pt and cut < len(words)
+    lines = [" ".join(words[:cut]), " ".join(words[cut:])] if is_split else [name]
+    for row, line in enumerate(lines):
+        at = x, y + size_pt * (row - (len(lines) - 1) / 2)
+        sketch.text(at, shortened(line, room_pt, size_pt), theme.DIM, size_pt, align=spot.facing < 0)
+
+
+def _small_print(sketch: Sketch, board: Board) -> None:
+    for (x, y, facing), letter in board.diagram.jumps:
+        sketch.text(board.at(x + 0.6 * facing, y), letter, theme.DIM, 14, align=0.5, bold=True)
+    if board.size_pt < _SMALL_PRINT_FROM_PT:
+        return
+    for strip in board.diagram.sidings:
+        room_pt = (strip.right - strip.left) * board.scale[0]
+        if room_pt > 40 and board.box.inset(-100).holds(at := board.at((strip.left + strip.right) / 2, strip.y - 0.6)):
+            sketch.text(at, shortened(strip.name, room_pt - 10, 12), _FAINT, 12, align=0.5)
+
+
+def _descriptions(sketch: Sketch, signaller: Signaller, is_lit: bool) -> None:
+    """A train that is still on its way is shown hollow, behind the signal that it will come to."""
+    board, taken = signaller.board, set[tuple[float, float]]()
+    coming = []
+    for train in signaller.state.trains:
+        if (segments := board.diagram.segments(train.occupied)).size and train.train >= 0:
+            x, y = _berth_of(board, segments)
+            taken.add((x, y))
+            _description(sketch, board, train, Spot(x, y, 1 if segments[2, -1] > segments[0, -1] else -1), True, is_lit)
+        elif train.want and train.want.entrance in board.gates:
+            coming.append((train.want.distance_m, train.want.entrance, train))
+    for _, entrance, train in sorted(coming, key=lambda each: each[0]):
+        x, y, facing = board.diagram.gates[entrance]
+        behind = [strip for strip in board.diagram.berths if strip.y == y and (_middle(strip) - x) * facing < 0]
+        x = min(map(_middle, behind), key=lambda middle: abs(middle - x), default=x - 2.5 * facing)
+        if (x, y) not in taken:
+            taken.add((x, y))
+            _description(sketch, board, train, Spot(x, y, facing), False, is_lit)
+
+
+def _middle(strip: Strip) -> float:
+    return (strip.left + strip.right) / 2
+
+
+def _berth_of(board: Board, segments: F64) -> tuple[float, float]:
+    """The middle of the berth under the train that is nearest its front, or else its front."""
+    for x, y, next_x, next_y in segments.T[::-1].tolist():
+        for strip in board.diagram.berths:
+            if y == next_y == strip.y and strip.left < (x + next_x) / 2 < strip.right:
+                return _middle(strip), y
+    return float(segments[2, -1]), float(segments[3, -1])
+
+
+def _description(sketch: Sketch, board: Board, train: TrainState, spot: Spot, is_here: bool, is_lit: bool) -> None:
+    size_pt = min(max(0.66 * board.size_pt, 11), 15)
+    name = shortened(description(train.name), max(5.0 * board.scale[0] - 22, 56), size_pt)
+    (x, y), width = board.at(*spot[:2]), width_pt(name, size_pt) + 24
+    box = Box(x - width / 2, y - size_pt / 2 - 3, width, size_pt + 6)
+    edge = theme.ACCENT if train.is_held and is_lit else OCCUPIED if is_here else FREE
+    sketch.framed(box, GROUND, edge, 3)
+    sketch.text((x - 5 * spot.facing, y), name, _NAME if is_here else theme.DIM, size_pt, align=0.5, bold=is_here)
+    sketch.arrow((x + spot.facing * (width / 2 - 8), y), 4, spot.facing, lateness(train.late_s)[1])
+
+
+def _rings(sketch: Sketch, signaller: Signaller, exits: dict[int, str], is_lit: bool) -> None:
+    """Round the signals that trains wait at; or once an entrance is chosen, round it and its exits."""
+    board, radius = signaller.board, _ring_pt(signaller.board)
+
+    def at(gate: int) -> tuple[float, float]:
+        return board.at(*board.places[Target(True, gate)])
+
+    if signaller.entrance is None:
+        for train in signaller.wanting() if signaller.is_in_control else ():
+            if train.want:
+                sketch.ring(at(train.want.entrance), radius + 2 * (train.is_held and is_lit), theme.ACCENT, 2.5)
+        return
+    sketch.ring(at(signaller.entrance), radius, SET if is_lit else FREE, 3)
+    for exit_, reason in exits.items():
+        is_next = exit_ in board.gates[signaller.entrance].exits
+        sketch.ring(at(exit_), radius, FREE if reason else theme.GOOD, 3 if is_next else 1.2)
+    if (booked := signaller.booked_exit()) is not None:
+        x, y = at(booked)
+        sketch.disc((x + radius, y - radius), 8, GROUND)
+        sketch.text((x + radius, y - radius), icons.ICON_FA_STAR, theme.ACCENT_BRIGHT, 16, align=0.5)

@@ -1,0 +1,210 @@
+"""An area as a signalling diagram: level roads, diagonal crossovers, and where each gate, platform and berth goes.
+
+    diagram = draw_area(layout, area)
+    diagram.segments(train.occupied)
+
+x runs to the right and y down, in half rows. It is the ground seen from above, turned and straightened but never
+mirrored. Nothing here knows of the screen.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from common.arrays import F64
+from simulator.tower.views import Area, GateKind, Span
+from simulator.track.graph import NONE
+from simulator.track.layout import Layout
+from viewer3d.tower.schematic.columns import BERTH, Mark, choose_columns
+from viewer3d.tower.schematic.roads import JointKind, Road, lay_roads, plan_points_m
+from viewer3d.tower.schematic.rows import choose_rows
+from viewer3d.tower.schematic.stacking import stack_roads
+
+_LONGEST_LINK_M = 400.0
+_SAME_PLACE_M = 0.5
+_ABREAST_M, _OPEN_M = 5.0, 12.0
+_BLADE = 1.0
+
+
+class Spot(NamedTuple):
+    x: float
+    y: float
+    facing: int
+    """+1 for the right, -1 for the left."""
+
+
+class Points(NamedTuple):
+    x: float
+    y: float
+    blades: tuple[tuple[float, float], ...]
+    """A place a little way along exit 0 and along exit 1."""
+
+
+class Strip(NamedTuple):
+    """A level length of one road."""
+
+    left: float
+    right: float
+    y: float
+    name: str = ""
+    side: int = 0
+    """Of a platform: -1 above the track, and +1 below."""
+
+
+class Diagram(NamedTuple):
+    lines: dict[int, list[F64]]
+    """By way, each part of it as (knots, 3): the offset along the way, x and y."""
+    track: F64
+    """(4, segments): x and y at one end, and at the other."""
+    gates: dict[int, Spot]
+    points: dict[int, Points]
+    buffers: list[Spot]
+    jumps: list[tuple[Spot, str]]
+    """Where a circle of track is cut. The two ends have the same letter."""
+    platforms: list[Strip]
+    sidings: list[Strip]
+    berths: list[Strip]
+    """Where there is room for a train's name."""
+    signal_side: int
+    """Where signals for trains to the right stand: -1 above, which is on their left, or +1 below."""
+
+    def spot(self, way: int, offset_m: float) -> Spot | None:
+        for knots in self.lines.get(way, ()):
+            if knots[0, 0] - _SAME_PLACE_M <= offset_m <= knots[-1, 0] + _SAME_PLACE_M:
+                x, y = (float(np.interp(offset_m, knots[:, 0], knots[:, axis])) for axis in (1, 2))
+                return Spot(x, y, 1 if knots[-1, 1] >= knots[0, 1] else -1)
+        return None
+
+    def segments(self, spans: Iterable[Span]) -> F64:
+        """What is drawn of them, as (4, segments), in their order and direction."""
+        found = []
+        for way, from_m, to_m in spans:
+            for knots in self.lines.get(way, ()):
+                for (start_m, x, y), (end_m, next_x, next_y) in pairwise(knots.tolist()):
+                    if start_m < to_m and from_m < end_m and start_m < end_m:
+                        first, last = (min(max((at_m - start_m) / (end_m - start_m), 0), 1) for at_m in (from_m, to_m))
+                        across, down = next_x - x, next_y - y
+                        found.append((x + first * across, y + first * down, x + last * across, y + last * down))
+        return np.array(found).reshape(-1, 4).T
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return float(self.track[::2].max(initial=0)), float(self.track[1::2].max(initial=0))
+
+
+def draw_area(layout: Layout, area: Area) -> Diagram:
+    roads, ties = lay_roads(layout, area.track)
+    marks = [_marks(road, area) for road in roads]
+    is_link = [
+        not own and NONE not in road.exits and any(road.diverges) and road.length_m < _LONGEST_LINK_M
+        for road, own in zip(roads, marks, strict=True)
+    ]
+    stack = stack_roads(roads, ties, is_link)
+    rows = choose_rows(roads, stack, is_link)
+    is_diagonal = [
+        link
+        and (row - rows.of_joint[road.left]) * (row - rows.of_joint[road.right])
+        <= 0
+        < abs(rows.of_joint[road.left] - rows.of_joint[road.right])
+        for road, row, link in zip(roads, rows.of_road, is_link, strict=True)
+    ]
+    if is_diagonal != is_link:  # Those that have to run level need a row of their own.
+        rows = choose_rows(roads, stack, is_diagonal)
+    chains = choose_columns(roads, marks, stack, rows, is_diagonal)
+    lines: dict[int, list[F64]] = {}
+    for road, knots in zip(roads, chains, strict=True):
+        backward = knots[::-1].copy()
+        backward[:, 0] = layout.graph.length_m[road.way] - backward[:, 0]
+        lines.setdefault(road.way, []).append(knots)
+        lines.setdefault(road.way ^ 1, []).append(backward)
+    corners = [_corners(knots) for knots in chains]
+    track = np.vstack([np.hstack((line[:-1], line[1:])) for line in corners]).T
+    diagram = Diagram(lines, track, {}, _points(roads, corners), [], [], [], [], list(_berths(chains)), -1)
+    for gate in area.gates:
+        if spot := diagram.spot(gate.way, gate.offset_m):
+            diagram.gates[gate.number] = spot
+    _add_ends(diagram, roads, corners)
+    _add_names(diagram, layout, area, np.vstack([road.line_m for road in roads]))
+    return diagram._replace(signal_side=_signal_side(diagram, area))
+
+
+def _marks(road: Road, area: Area) -> list[Mark]:
+    """Its signals and the ends of its platforms, from left to right."""
+    places = [
+        (gate.way, gate.offset_m, "gate") for gate in area.gates if gate.kind in (GateKind.SIGNAL, GateKind.MARKER)
+    ]
+    for way, from_m, to_m in (each.span for each in area.roads if each.is_platform):
+        places += [(way, from_m, "platform"), (way ^ 1, road.layout.graph.length_m[way] - to_m, "platform")]
+    marks = []
+    for way, offset_m, kind in places:
+        along_m = offset_m if way == road.way else road.layout.graph.length_m[way] - offset_m
+        if way >> 1 == road.way >> 1 and road.from_m - _SAME_PLACE_M <= along_m <= road.to_m + _SAME_PLACE_M:
+            inside_m = min(_SAME_PLACE_M, road.length_m) / 4
+            at_m = min(max(float(along_m), road.from_m + inside_m), road.to_m - inside_m)
+            marks.append(Mark(at_m, (kind, way == road.way)))
+    return sorted(marks, key=lambda mark: mark.offset_m)
+
+
+def _corners(knots: F64) -> F64:
+    """(points, 2), without the marks."""
+    line = knots[[0, 1, -2, -1], 1:]
+    return np.asarray(line[np.abs(np.diff(line, axis=0, prepend=np.inf)).sum(axis=1) > 1e-6])
+
+
+def _points(roads: list[Road], corners: list[F64]) -> dict[int, Points]:
+    blades: dict[tuple[int, float, float], dict[int, tuple[float, float]]] = {}
+    for road, line in zip(roads, corners, strict=True):
+        for way, leg, ends in zip((road.way ^ 1, road.way), road.exits, (line, line[::-1]), strict=True):
+            if leg != NONE and len(line) > 1:
+                step = ends[1] - ends[0]
+                x, y = ends[0] + step * min(_BLADE / np.hypot(*step), 0.9)
+                blades.setdefault((int(road.layout.graph.junction[way]), *ends[0].tolist()), {})[leg] = x, y
+    return {junction: Points(x, y, (own[0], own[1])) for (junction, x, y), own in blades.items() if len(own) == 2}
+
+
+def _berths(chains: list[F64]) -> Iterator[Strip]:
+    for knots in chains:
+        for (left, y), (right, _) in pairwise(knots[1:-1, 1:].tolist()):
+            if right - left >= BERTH:
+                yield Strip(left, right, y)
+
+
+def _add_ends(diagram: Diagram, roads: list[Road], corners: list[F64]) -> None:
+    for road, line in zip(roads, corners, strict=True):
+        for joint, (x, y), facing in ((road.left, line[0].tolist(), -1), (road.right, line[-1].tolist(), 1)):
+            if joint.kind is JointKind.BUFFERS:
+                diagram.buffers.append(Spot(x, y, facing))
+            elif joint.kind is JointKind.JUMP:
+                diagram.jumps.append((Spot(x, y, facing), chr(ord("A") + road.way // 2 % 26)))
+
+
+def _add_names(diagram: Diagram, layout: Layout, area: Area, ground_m: F64) -> None:
+    for named in area.roads:
+        x, y, next_x, next_y = diagram.segments([named.span])
+        if (level := (y == next_y) & (x != next_x)).any():
+            across = np.concatenate((x[level], next_x[level]))
+            strip = Strip(float(across.min()), float(across.max()), float(y[level][0]), named.name)
+            if named.is_platform:
+                facing = 1 if next_x[level][0] > x[level][0] else -1
+                diagram.platforms.append(strip._replace(side=facing * _open_side(layout, named.span, ground_m)))
+            else:
+                diagram.sidings.append(strip)
+
+
+def _open_side(layout: Layout, span: Span, ground_m: F64) -> int:
+    """A platform lies where the next track is furthest off: -1 on the left of its way, or +1 on the right."""
+    here_m, next_m = plan_points_m(layout, span.way, (span.from_m + span.to_m) / 2 + np.array([0.0, 1.0]))
+    east, north = next_m - here_m
+    ahead_m, right_m = ((ground_m - here_m) @ np.array([[east, north], [north, -east]])).T
+    right_m = right_m[(np.abs(ahead_m) < _ABREAST_M) & (np.abs(right_m) > 2)]
+    left_room_m, right_room_m = (side[side > 0].min(initial=_OPEN_M) for side in (-right_m, right_m))
+    return 1 if right_room_m > left_room_m else -1
+
+
+def _signal_side(diagram: Diagram, area: Area) -> int:
+    """On the right where trains keep to the right, so that signals stand outside a double line."""
+    spots = [diagram.gates.get(gate.number) for gate in area.gates if gate.kind is GateKind.SIGNAL]
+    rightwards, leftwards = ([spot.y for spot in spots if spot and spot.facing == facing] for facing in (1, -1))
+    return 1 if rightwards and leftwards and np.mean(rightwards) - np.mean(leftwards) > 1 else -1

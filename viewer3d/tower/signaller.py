@@ -1,0 +1,119 @@
+"""The signaller's hands at one area: what is chosen, and the commands that clicks and keys turn into.
+
+A route takes two presses, its entrance and then its exit. Whether it is safe is for the interlocking to say.
+"""
+
+from simulator.tower.commands import CancelRoute, HoldSignal, MovePoints, SetRoute
+from simulator.tower.views import Gate, GateKind, TowerState, TrainState, TryRoutes
+from simulator.track.graph import NONE
+from viewer3d.tower.board import Board, Target
+from viewer3d.tower.link import Link
+
+_TRY_S = 0.5
+
+
+class Signaller:
+    def __init__(self, board: Board, link: Link, state: TowerState) -> None:
+        self.board, self._link, self.state = board, link, state
+        self.entrance: int | None = None
+        self.cursor: Target | None = None
+        """What the keys work."""
+        self.worked: Target | None = None
+        """Where the answer to the last command belongs."""
+
+    @property
+    def is_in_control(self) -> bool:
+        return self.board.area.number in self.state.manual
+
+    def wanting(self) -> list[TrainState]:
+        """The trains that need a route here, the most pressing first."""
+        trains = [train for train in self.state.trains if train.want and train.want.entrance in self.board.gates]
+        return sorted(trains, key=lambda train: (not train.is_held, train.want.due_s if train.want else 0))
+
+    def train_at(self, entrance: int | None) -> TrainState | None:
+        """The nearest that needs a route from there."""
+        trains = [train for train in self.state.trains if train.want and train.want.entrance == entrance]
+        return min(trains, key=lambda train: train.want.distance_m if train.want else 0, default=None)
+
+    def booked_exit(self) -> int | None:
+        train = self.train_at(self.entrance)
+        return (
+            next((exit_ for exit_ in train.want.exits if exit_ in self.board.gates), None)
+            if train and train.want
+            else None
+        )
+
+    def exits(self) -> dict[int, str]:
+        """From the chosen entrance, each with the reason why it would be refused, as far as that is known."""
+        if self.entrance is None:
+            return {}
+        reasons = dict(self._link.ask(TryRoutes(self.entrance), _TRY_S) or {})
+        beyond = self.board.beyond(self.entrance)
+        for exit_, before in beyond.items():
+            reasons.setdefault(exit_, reasons.get(before, ""))
+        return {exit_: reasons[exit_] for exit_ in beyond}
+
+    def is_set(self, gate: Gate) -> bool:
+        return any(route.entrance == gate.number for route in self.state.routes) or any(
+            way == gate.way and from_m - 1 <= gate.offset_m < to_m - 1
+            for train in self.state.trains
+            for way, from_m, to_m in train.reserved
+        )
+
+    def press(self, target: Target | None) -> None:
+        entrance, self.entrance, self.worked = self.entrance, None, target
+        if not target or (target.is_gate and target.number == entrance):
+            return
+        if not target.is_gate:
+            self._link.send(MovePoints(target.number))
+        elif entrance is not None and target.number in self.board.beyond(entrance):
+            self._link.send(SetRoute(entrance, target.number))
+        elif self.board.gates[target.number].exits:
+            self.choose(target.number)
+
+    def choose(self, entrance: int) -> None:
+        """The cursor, if it is in use, goes on to the likeliest exit."""
+        self.entrance, self.worked = entrance, None
+        if self.cursor:
+            exit_ = self.booked_exit()
+            self.cursor = Target(True, next(iter(self.board.beyond(entrance)), entrance) if exit_ is None else exit_)
+            self.board.reveal(self.cursor)
+
+    def give_up(self) -> None:
+        """The route that was begun. The cursor goes back to its entrance."""
+        if self.cursor and self.entrance is not None:
+            self.cursor = Target(True, self.entrance)
+        self.entrance = None
+
+    def pull(self, target: Target | None) -> None:
+        """The right button: takes a route away, or with none, holds the signal or lets it go."""
+        if self.entrance is not None:
+            self.give_up()
+        elif (gate := self.gate_of(target)) and self.is_set(gate) and self.is_in_control:
+            self.cancel(target)
+        else:
+            self.hold(target)
+
+    def cancel(self, target: Target | None) -> None:
+        if (gate := self.gate_of(target)) and gate.exits:
+            self.entrance, self.worked = None, target
+            self._link.send(CancelRoute(gate.number))
+
+    def hold(self, target: Target | None) -> None:
+        if (gate := self.gate_of(target)) and gate.kind is GateKind.SIGNAL and gate.signal != NONE:
+            self.worked = target
+            self._link.send(HoldSignal(gate.signal, gate.signal not in self.state.held))
+
+    def move_cursor(self, towards: tuple[int, int]) -> None:
+        """Among the exits while an entrance is chosen, and otherwise among the entrances and points."""
+        board = self.board
+        if self.entrance is None:
+            among = [target for target in board.places if not target.is_gate or board.gates[target.number].exits]
+        else:
+            among = [Target(True, exit_) for exit_ in board.beyond(self.entrance)]
+        self.cursor = board.neighbour(self.cursor, among, towards)
+        if self.cursor:
+            board.reveal(self.cursor)
+
+    def gate_of(self, target: Target | None) -> Gate | None:
+        return self.board.gates[target.number] if target and target.is_gate else None

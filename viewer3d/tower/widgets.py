@@ -1,0 +1,83 @@
+"""Buttons, tables and notes, drawn on a sketch. A `Form` keeps where each can be clicked until it is drawn again."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from viewer3d.tower.sketch import Sketch, shortened, width_pt
+from viewer3d.ui import theme
+from viewer3d.ui.box import Box, Point
+from viewer3d.ui.theme import Colour
+
+TEXT_PT, LINE_PT = 15.0, 23.0
+_NOTE_WIDTH_PT = 340.0
+
+Cell = tuple[str, Colour]
+
+
+class Button(NamedTuple):
+    box: Box
+    work: Callable[[], object]
+    help: str = ""
+
+
+class Form(Sketch):
+    def __init__(self, box: Box, pointer: Point | None) -> None:
+        super().__init__(box)
+        self._pointer = pointer
+        self._buttons: list[Button] = []
+
+    def overlay(self) -> "Form":
+        """Another layer, whose buttons count as this one's."""
+        layer = Form(self.box, self._pointer)
+        layer._buttons = self._buttons
+        return layer
+
+    def button_at(self, point: Point | None) -> Button | None:
+        return next((button for button in reversed(self._buttons) if button.box.holds(point)), None)
+
+    def button(
+        self, box: Box, label: str, work: Callable[[], object], help_: str = "", colour: Colour = theme.CONTROL
+    ) -> None:
+        self._buttons.append(Button(box, work, help_))
+        is_bright = colour == theme.ACCENT
+        hovered = theme.ACCENT_BRIGHT if is_bright else theme.HOVERED
+        self.fill(box, hovered if box.holds(self._pointer) else colour, 5)
+        ink = theme.BACKGROUND if is_bright else theme.TEXT
+        self.text(box.middle, shortened(label, box.width - 4, TEXT_PT), ink, TEXT_PT, align=0.5, bold=is_bright)
+
+    def row(
+        self,
+        box: Box,
+        cells: Sequence[Cell],
+        shares: Sequence[float],
+        work: Callable[[], object] | None = None,
+        *,
+        is_chosen: bool = False,
+        size_pt: float = TEXT_PT,
+    ) -> None:
+        if work:
+            self._buttons.append(Button(box, work))
+        if is_chosen or (work and box.holds(self._pointer)):
+            self.fill(box, theme.LIT if is_chosen else theme.CONTROL, 4)
+        x, per_share = box.x + 8, (box.width - 8) / sum(shares)
+        for (text, colour), share in zip(cells, shares, strict=True):
+            if text:
+                self.text((x, box.middle[1]), shortened(text, share * per_share - 8, size_pt), colour, size_pt)
+            x += share * per_share
+
+    def note(self, beside: Point, title: str, text: str, colour: Colour, edge: Colour = theme.HOVERED) -> None:
+        """Under a point if there is room, and otherwise over it."""
+        widths = [1.06 * width_pt(line, TEXT_PT) for line in (title, *text.split("\n")) if line]
+        wrap = min(max(widths, default=0), _NOTE_WIDTH_PT)
+        lines = sum(1 if width <= wrap else int(1.08 * width / wrap) + 1 for width in widths)
+        width, height = wrap + 20, lines * TEXT_PT + 14 + 4 * bool(title)
+        x = max(min(beside[0] - 24, self.box.right - width - 4), self.box.x + 4)
+        y = beside[1] + 26 if beside[1] + 26 + height < self.box.bottom else beside[1] - 26 - height
+        self.framed(Box(x, y, width, height), theme.PANEL, edge, 6)
+        if title:
+            self.text((x + 10, y + 14), title, theme.TEXT, TEXT_PT, bold=True)
+        self.text((x + 10, y + 14 + (TEXT_PT + 4) * bool(title)), text, colour, TEXT_PT, wrap=wrap)
+
+
+def button_width(label: str) -> float:
+    return width_pt(label, TEXT_PT) + 24

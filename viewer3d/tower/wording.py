@@ -1,0 +1,90 @@
+"""What the panel says: the next thing to do, help for what is pointed at, and trains' names and lateness."""
+
+from simulator.tower.views import AreaRow, Gate, GateKind, TrainState
+from viewer3d.roles.keys import KeyNames
+from viewer3d.tower.board import Target
+from viewer3d.tower.signaller import Signaller
+from viewer3d.ui import theme
+from viewer3d.ui.theme import Colour
+
+_ON_TIME_S, _VERY_LATE_S = 180, 600
+
+
+def description(name: str) -> str:
+    """The short form for a berth: the train's number, if its name has one."""
+    return next((word for word in name.split() if len(word) > 2 and any(map(str.isdigit, word))), name)
+
+
+def lateness(late_s: float | None) -> tuple[str, Colour]:
+    if late_s is None:
+        return "", theme.DIM
+    colour = theme.GOOD if late_s < _ON_TIME_S else theme.CAUTION if late_s < _VERY_LATE_S else theme.DANGER
+    return f"{late_s // 60:.0f} min late" if late_s >= 60 else "On time", colour
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def gate_name(gate: Gate) -> str:
+    return capitalised(gate.name)
+
+
+def exit_label(gate: Gate) -> str:
+    return capitalised(gate.name.removeprefix("the line ").removeprefix("the "))
+
+
+def standing(area: AreaRow, is_calling: bool, is_manual: bool) -> str:
+    return "Calling" if is_calling else "Yours" if is_manual else f"{area.calls} train{'s' * (area.calls != 1)}"
+
+
+def next_step(signaller: Signaller, calling: list[str], keys: KeyNames) -> tuple[str, Colour]:
+    board, enter = signaller.board, keys.of("flat.enter")
+    if calling and signaller.entrance is None and board.area.number not in signaller.state.calling:
+        return f"A train needs a route at {calling[0]}. Press {keys.of('tower.train')} to go there.", theme.ACCENT
+    if not signaller.is_in_control:
+        return (
+            f"The dispatcher is working {board.area.name}. Take control, above, to set its routes yourself.",
+            theme.TEXT,
+        )
+    if signaller.entrance is not None:
+        train, how = signaller.train_at(signaller.entrance), f"press {enter}" if signaller.cursor else "click it"
+        if train and (exit_ := signaller.booked_exit()) is not None:
+            return (
+                f"{train.name} is booked to the starred exit, {board.gates[exit_].name}: {how}, or choose another.",
+                theme.TEXT,
+            )
+        return f"Now choose where the route ends: find a green ring and {how}.", theme.TEXT
+    for train in signaller.wanting():
+        needs = "is waiting for" if train.is_held else "will need"
+        text = f"{train.name} {needs} a route. Click the signal in the amber ring, or press {keys.of('tower.train')}."
+        return text, theme.ACCENT if train.is_held else theme.TEXT
+    return "No train needs a route here just now. To set one, click a signal and then an exit.", theme.DIM
+
+
+def help_for(signaller: Signaller, target: Target, keys: KeyNames, *, by_keys: bool) -> tuple[str, str, Colour]:
+    """A title, a sentence, and the sentence's colour."""
+    state, press = signaller.state, keys.of("flat.enter") if by_keys else "Click"
+    if not (gate := signaller.gate_of(target)):
+        lie = "reversed" if target.number in state.reversed else "normal"
+        does = "Locked by a route or a train" if target.number in state.locked else f"{press}: throw them"
+        return f"Points {target.number}, {lie}", does, theme.DIM
+    if (reason := signaller.exits().get(gate.number)) is not None:
+        return gate_name(gate), reason or f"{press}: set the route to here", theme.DANGER if reason else theme.GOOD
+    if not gate.exits:
+        return gate_name(gate), "Routes end here. Choose a signal first.", theme.DIM
+    cancel, hold = (keys.of(f"tower.{does}") if by_keys else "Right-click" for does in ("cancel", "hold"))
+    lines = [f"{press}: {'give up this route' if gate.number == signaller.entrance else 'start a route here'}"]
+    if signaller.is_set(gate) and signaller.is_in_control:
+        lines = [f"{cancel}: cancel its route"]
+    elif gate.kind is GateKind.SIGNAL:
+        lines.append(f"{hold}: {'release it' if gate.signal in state.held else 'hold it at danger'}")
+    return gate_name(gate), "\n".join(lines), theme.DIM
+
+
+def route_wanted(signaller: Signaller, train: TrainState) -> str:
+    gates = signaller.board.gates
+    if not (train.want and train.want.entrance in gates):
+        return ""
+    exit_ = next((gates[number].name for number in train.want.exits if number in gates), "")
+    return f"{gates[train.want.entrance].name}  {theme.icons.ICON_FA_ARROW_RIGHT}  {exit_}"
