@@ -159,7 +159,7 @@ def read_career(file: Path, kind: type[_Read]) -> _Read:
     """A file that has been copied or renamed is a career of its new name, so playing it changes no other."""
     try:
         if file.stat().st_size > LARGEST_BYTES:
-            raise FatalError(f"{file} is larger than any career ({LARGEST_BYTES // 2**20} MB).")
+            raise FatalError(f"{file} is larger than any career ({LARGEST_BYTES // 2**20} MiB).")
         career = decode_career(file.read_bytes(), kind, file)
     except OSError as error:
         raise FatalError(f"The career in {file} cannot be read: {error.strerror or error}.") from error

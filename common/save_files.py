@@ -68,7 +68,7 @@ def read_save_file(file: Path) -> bytes:
     """The body. Raises `FatalError`, with the reason, unless the file is whole and this version can use it."""
     try:
         if file.stat().st_size > LARGEST_BYTES:
-            raise FatalError(f"{file} is larger than any save ({LARGEST_BYTES // 2**20} MB).")
+            raise FatalError(f"{file} is larger than any save ({LARGEST_BYTES // 2**20} MiB).")
         with file.open("rb") as stream:
             version, text, checksum = _read_front(file, stream)
             body = stream.read(LARGEST_BYTES)

@@ -38,7 +38,8 @@ from menu.readiness import Verdicts
 from menu.rows import Row
 from msts import catalog
 from msts.content import Content
-from msts.lookup import content_root, find, forget_listings
+from msts.folder_bounds import content_root
+from msts.lookup import find, forget_listings
 from msts.route import Route, route_file
 from run.demo_routes import EASIEST_TRAIN
 

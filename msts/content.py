@@ -9,7 +9,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from msts.lookup import bare_name, content_root, find, find_file
+from msts.folder_bounds import content_root
+from msts.lookup import bare_name, find, find_file
 
 
 @dataclass(frozen=True)

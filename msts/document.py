@@ -16,12 +16,13 @@ import numpy as np
 from common.arrays import I64
 from common.errors import ContentError
 from common.warnings_log import warn, warn_missing, warn_unusable
-from msts.container import MAX_FILE_BYTES, decode, is_binary, read_body
+from msts.container import decode, is_binary, read_body
 from msts.lookup import find_file
 from msts.outline import Outline, name_key
 
 MAX_INCLUDE_DEPTH = 16
 MAX_INCLUDES = 1000
+MAX_INCLUDED_BYTES = 64 * 2**20
 MAX_STRINGS = 1_000_000
 
 _QUOTED = r'"(?:[^"\\]++|\\.)*+"'
@@ -130,8 +131,8 @@ class Document:
 
     def _included(self, reference: str, line: int, lineage: tuple[Path, ...]) -> list[tuple[bytes, Path, int]]:
         self._includes += 1
-        if self._includes > MAX_INCLUDES or len(lineage) > MAX_INCLUDE_DEPTH or self._included_bytes > MAX_FILE_BYTES:
-            limits = f"{MAX_INCLUDES} files, {MAX_INCLUDE_DEPTH} deep and {MAX_FILE_BYTES // 2**20} MiB in all"
+        if self._includes > MAX_INCLUDES or len(lineage) > MAX_INCLUDE_DEPTH:
+            limits = f"{MAX_INCLUDES} files and {MAX_INCLUDE_DEPTH} deep"
             raise ContentError(lineage[-1], f"its includes pass the limits of {limits}", line)
         folder = lineage[-1].absolute().parent
         file = find_file(folder, reference)
@@ -147,6 +148,9 @@ class Document:
             warn_unusable(error, "reading on without it")
             return []
         self._included_bytes += len(text)
+        if self._included_bytes > MAX_INCLUDED_BYTES:
+            limit = f"{MAX_INCLUDED_BYTES // 2**20} MiB in all"
+            raise ContentError(lineage[-1], f"its includes pass the limit of {limit}", line)
         return self._stretches(text, Outline(text, file), (*lineage, file))
 
 

@@ -1,19 +1,19 @@
 """Finds the file that a piece of content names, the way Windows would, and never outside the content folder.
 
 Names are case-blind, either slash separates, and `..` is collapsed as text, because the folder it leaves need not
-exist. Containment is judged on the text too, so links that players make between installs keep working. Each folder is
-listed once per process; `forget_listings` starts afresh.
+exist. Only what a folder lists is ever opened, so drives, network paths, devices and streams are simply missing. Links
+are followed as `msts.folder_bounds` allows. Each folder is listed once per process; `forget_listings` starts afresh.
 """
 
-import functools
 import os
 import re
-import unicodedata
 from pathlib import Path
 
 from common.sources import note_source
+from common.warnings_log import warn
+from msts import folder_bounds
+from msts.folder_bounds import INSTALL_FOLDERS, content_root, fold, is_personal, leads_to_content, listing
 
-_INSTALL_FOLDERS = {"routes", "trains", "global"}
 _SEPARATORS = re.compile(r"[\\/]+")
 
 
@@ -28,6 +28,8 @@ def find(base: Path, reference: str) -> Path | None:
             parts.pop()
         elif part not in ("", "."):
             parts.append(part)
+    if ".." in reference and parts and fold(parts[0]) not in INSTALL_FOLDERS and is_personal(root):
+        return None
     found = _descend(str(root), parts)
     return Path(found) if found else None
 
@@ -43,8 +45,10 @@ def files_in(base: Path, folder: str, suffix: str) -> list[Path]:
     if not found:
         return []
     note_source(found)
-    listing = _listing(str(found))
-    return [found / name for key in sorted(listing) if key.endswith(suffix) for name in listing[key]]
+    names, links = listing(str(found))
+    may_follow = _may_follow if suffix else leads_to_content  # With no suffix, it may be any folder of the player's.
+    listed = (name for key in sorted(names) if key.endswith(suffix) for name in names[key])
+    return [found / name for name in listed if name not in links or may_follow(found / name)]
 
 
 def with_override(file: Path) -> Path:
@@ -56,48 +60,25 @@ def bare_name(reference: str) -> str:
     return _SEPARATORS.split(reference.strip())[-1]
 
 
-@functools.cache
-def content_root(folder: Path) -> Path:
-    """The folder that references from `folder` may not leave: its install, or else a route or vehicle on its own."""
-    lineage = (folder, *folder.parents)
-    for ancestor in lineage[:6]:
-        if ancestor.name.casefold() in _INSTALL_FOLDERS:
-            return ancestor.parent
-    if folder.name.casefold() == "openrails":
-        return content_root(folder.parent)
-    for ancestor in lineage[:4]:
-        if any(name.endswith(".trk") for name in _listing(str(ancestor))):
-            return ancestor
-    return folder
-
-
 def forget_listings() -> None:
-    _listing.cache_clear()
-    content_root.cache_clear()
+    folder_bounds.forget()
 
 
 def _descend(folder: str, parts: list[str]) -> str | None:
     """Where names differ only in case, as after unpacking two archives on Linux, each is tried, the exact one first."""
     if not parts:
         return folder
-    for name in sorted(_listing(folder).get(_fold(parts[0]), ()), key=parts[0].__ne__):
-        if found := _descend(folder + os.sep + name, parts[1:]):
+    names, links = listing(folder)
+    for name in sorted(names.get(fold(parts[0]), ()), key=parts[0].__ne__):
+        if (name not in links or _may_follow(Path(folder, name))) and (
+            found := _descend(folder + os.sep + name, parts[1:])
+        ):
             return found
     note_source(folder)  # What is cached without the file must be made again if it turns up.
     return None
 
 
-def _fold(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
-
-
-@functools.cache
-def _listing(folder: str) -> dict[str, list[str]]:
-    listing: dict[str, list[str]] = {}
-    try:
-        names = sorted(os.listdir(folder))  # noqa: PTH208 (strings: a Path per file costs ten times as much)
-    except OSError:
-        return listing
-    for name in names:
-        listing.setdefault(_fold(name), []).append(name)
-    return listing
+def _may_follow(link: Path) -> bool:
+    if not (is_allowed := leads_to_content(link)):
+        warn(link, "this link leads to no install, route or vehicle; treating it as missing")
+    return is_allowed

@@ -183,7 +183,7 @@ def _recoded(choices: dict[str, str | int | None], code: Callable[..., str]) -> 
 
 def where_now(path: str | None, is_there: Callable[[str], bool]) -> str | None:
     """What has moved is looked for by name. So is anything on a network, which a stranger's save must not call."""
-    if path is None or (not path.replace("\\", "/").startswith("//") and is_there(path)):
+    if path is None or (not path.replace("\\", "/").startswith(("//", "/??/")) and is_there(path)):
         return path
     return path.replace("\\", "/").rpartition("/")[2]
 

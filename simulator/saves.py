@@ -55,7 +55,7 @@ class Keyframe(msgspec.Struct, frozen=True):
         inflater = zlib_ng.decompressobj()
         state = inflater.decompress(self.deflated, LARGEST_STATE_BYTES)
         if not inflater.eof:
-            raise ValueError("a state is cut short, or larger than any real one")
+            raise ValueError(f"a state is cut short, or larger than any real one ({LARGEST_STATE_BYTES // 2**20} MiB)")
         return state
 
 

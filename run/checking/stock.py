@@ -1,7 +1,6 @@
 """Checks of trains: consists, and each vehicle's figures, shapes, cab and sounds."""
 
 import functools
-import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +9,7 @@ from common.warnings_log import collecting, warn_missing
 from demo.standins import VEHICLES
 from msts.consist import Consist, read_consist
 from msts.content import Content
-from msts.lookup import files_in, find
+from msts.lookup import files_in
 from msts.stock_reader import read_vehicle
 from physics.cars import Locomotive, TrainCar
 from physics.library import load_car
@@ -25,12 +24,17 @@ from viewer3d.cabs.sources import cab_sources, find_picture, find_view_picture
 def check_trains(folder: Path, content: Content) -> Iterator[Job]:
     """`folder` is an install's `TRAINS`."""
     yield from (Job(check_consist, file, (content,)) for file in files_in(folder, "CONSISTS", ".con"))
-    trainset = find(folder, "TRAINSET")
-    for inside, folders, names in os.walk(trainset) if trainset else ():
-        links = [name for name in folders if Path(inside, name).is_symlink()]
-        folders[:] = [name for name in folders if name.casefold() != "openrails"]
-        files = [*(Path(inside, name) for name in names), *(f for n in links for f in files_in(Path(inside), n, ""))]
-        yield from (_vehicle(file, content) for file in files if file.suffix.lower() in (".eng", ".wag"))
+    yield from (_vehicle(file, content) for file in _vehicle_files(folder, "TRAINSET", set()))
+
+
+def _vehicle_files(base: Path, folder: str, seen: set[Path]) -> Iterator[Path]:
+    """At any depth. `seen` stops a link that leads round in a circle."""
+    for each in files_in(base, folder, ""):
+        if not each.is_dir():
+            yield from [each] if each.suffix.lower() in (".eng", ".wag") else []
+        elif each.name.casefold() != "openrails" and (real := each.resolve()) not in seen:
+            seen.add(real)
+            yield from _vehicle_files(each, ".", seen)
 
 
 def check_consist(file: Path, content: Content) -> Iterator[Job]:

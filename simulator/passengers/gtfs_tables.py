@@ -3,7 +3,6 @@
 import csv
 import datetime
 import io
-import lzma
 import math
 import re
 import zipfile
@@ -14,12 +13,15 @@ from pathlib import Path
 from common.errors import ContentError
 from common.warnings_log import warn_unusable
 from msts.container import decode, read_bytes
+from msts.folder_bounds import leads_to_content
 
 MOST_BYTES = 512 * 2**20
 """Of one table, unzipped."""
 
 _TIME = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d))?")
-_DAMAGED = OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError
+_BOUNDED_METHODS = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
+"""`zipfile` inflates the others whole, whatever size they claim and however little is asked for."""
+_DAMAGED = OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error
 
 
 class Feed:
@@ -27,7 +29,7 @@ class Feed:
         self.path = path
         try:
             self._zip = None if path.is_dir() else zipfile.ZipFile(path)
-            members = self._zip.namelist() if self._zip else [file.name for file in path.iterdir()]
+            members = self._zip.namelist() if self._zip else _own_files(path)
         except _DAMAGED as error:
             raise ContentError(path, f"this is not a GTFS feed, as a zip file or a folder ({error})") from error
         self._members = {name.rpartition("/")[2].lower(): name for name in sorted(members, key=len, reverse=True)}
@@ -107,17 +109,19 @@ class Feed:
     def _text(self, table: str) -> str:
         if not self.has(table):
             raise self.error(table, "the feed lacks this file")
+        if not self._zip:
+            return decode(read_bytes(self.path / self._members[table]))
+        member = self._zip.getinfo(self._members[table])
+        if member.file_size > MOST_BYTES:
+            raise self.error(table, f"it is larger than the limit of {MOST_BYTES // 2**20} MiB")
+        if member.compress_type not in _BOUNDED_METHODS:
+            raise self.error(table, "it cannot be read, as it is not zipped with deflate; name the unzipped folder")
         try:
-            if self._zip:
-                with self._zip.open(self._members[table]) as stream:
-                    too_large = self._zip.getinfo(self._members[table]).file_size > MOST_BYTES
-                    data = b"" if too_large else stream.read(MOST_BYTES)
-            else:
-                file = self.path / self._members[table]
-                too_large = file.stat().st_size > MOST_BYTES
-                data = b"" if too_large else read_bytes(file, MOST_BYTES)
+            with self._zip.open(member) as stream:
+                return decode(stream.read(member.file_size + 1))
         except _DAMAGED as error:
             raise self.error(table, f"it cannot be read ({error})") from error
-        if too_large:
-            raise self.error(table, f"it is larger than the limit of {MOST_BYTES // 2**20} MiB")
-        return decode(data)
+
+
+def _own_files(folder: Path) -> list[str]:
+    return [file.name for file in folder.absolute().iterdir() if not file.is_symlink() or leads_to_content(file)]

@@ -13,6 +13,7 @@ from common.coordinates import TILE_M
 from common.errors import ContentError
 from common.warnings_log import warn_unusable
 from msts.container import read_bytes
+from msts.lookup import find_file
 from simulator.activity.places import Berth
 from simulator.passengers.core.network import Cargo
 from simulator.scenario import Scenario
@@ -59,7 +60,7 @@ def terms_file(timetable: Path) -> Path:
 
 def read_terms(timetable: Path) -> Terms | None:
     """None for a timetable that was not planned here."""
-    if not (file := terms_file(timetable)).is_file():
+    if not (file := find_file(timetable.parent, terms_file(timetable).name)):
         return None
     try:
         return msgspec.json.decode(read_bytes(file, _LARGEST_BYTES), type=Terms)
