@@ -11,6 +11,7 @@ import hashlib
 import importlib.metadata
 import importlib.util
 import json
+import marshal
 import os
 import shutil
 import subprocess
@@ -30,6 +31,7 @@ PROJECT = Path(__file__).resolve().parent.parent
 FOLDER_NAME = ".environment"
 
 _TURN_FILE = "setting-up.lock"
+_DISK_BLOCK_BYTES, _BYTECODE_HEADER_BYTES = 512, 16
 _TOO_BIG_TO_BUILD = ("numba", "llvmlite", "imgui-bundle")
 
 
@@ -63,7 +65,19 @@ def compile_sources(project: Path) -> None:
     if is_clone(project):
         for marker in project.glob("*/__init__.py"):
             if marker.parent.name != "tests":
+                _remove_cut_bytecode(marker.parent)
                 compileall.compile_dir(marker.parent, quiet=2)
+
+
+def _remove_cut_bytecode(package: Path) -> None:
+    """When the disk fills, older Pythons keep the blocks that fitted, and can never import that module again."""
+    for file in package.rglob(f"*.{sys.implementation.cache_tag}.pyc"):
+        with contextlib.suppress(OSError):
+            try:
+                if file.stat().st_size % _DISK_BLOCK_BYTES == 0:
+                    marshal.loads(file.read_bytes()[_BYTECODE_HEADER_BYTES:])
+            except (EOFError, ValueError):
+                file.unlink()
 
 
 def _is_developed_here(project: Path) -> bool:

@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from common.errors import FatalError
 from common.folders import warnings_file
 from common.results import Result
 
@@ -54,7 +55,10 @@ class Report(msgspec.Struct):
 class Children:
     def __init__(self, run: Sequence[str] = RUN) -> None:
         self._run = run
-        self._folder = tempfile.TemporaryDirectory(prefix="footplate-", ignore_cleanup_errors=True)
+        try:
+            self._folder = tempfile.TemporaryDirectory(prefix="footplate-", ignore_cleanup_errors=True)
+        except OSError as error:
+            raise FatalError(f"The disk is full, or temporary files cannot be written ({error}).") from error
         self._progress, self._report, self._errors = (Path(self._folder.name, name) for name in ("a", "b.json", "c"))
         self._game: subprocess.Popen[bytes] | None = None
         self._readiness = 0.0
@@ -64,7 +68,7 @@ class Children:
         """From 0 to 1. A game that has died counts as ready: `drive` starts another, which can say what is wrong."""
         if self._readiness < 1 and self._game:
             with contextlib.suppress(OSError, ValueError):
-                self._readiness = 1.0 if self._game.poll() is not None else float(self._progress.read_bytes())
+                self._readiness = 1.0 if self._game.poll() is not None else float(self._progress.read_bytes() or 1)
         return self._readiness
 
     def stand_by(self) -> subprocess.Popen[bytes]:

@@ -1,5 +1,6 @@
 """When the launcher makes its environment. A script on the PATH plays uv, so nothing is downloaded."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -126,3 +127,23 @@ def test_system_packages_are_installed_only_where_that_is_allowed(tmp_path, monk
     expected = ["update", "install -y --no-install-recommends xdotool"] if is_root else []
     assert (tmp_path / "ran").read_text().splitlines() == expected
     assert ("sudo apt-get install" in system_packages.advice([system_packages.XDOTOOL])) != is_root
+
+
+def test_bytecode_that_a_full_disk_cut_short_is_made_again(clone):
+    (clone / "launcher" / "__init__.py").write_text(f"WORDS = {'word ' * 2000!r}\nprint(len(WORDS))")
+    compile_sources(clone)
+    (file,) = clone.glob("launcher/__pycache__/*.pyc")
+    os.truncate(file, 4096)
+    compile_sources(clone)
+    assert subprocess.check_output([sys.executable, "-c", "import launcher"], cwd=clone) == b"10000\n"
+
+
+def test_a_clone_with_accents_in_its_path_is_found_whatever_the_code_page(clone, tmp_path):
+    project = clone.rename(tmp_path / "Łódź")
+    (project / "only_in_the_clone.py").touch()
+    python = python_for(project, for_tests=False)
+    file = next(project.glob(".environment/lib/*/site-packages")) / "_editable_impl_footplate.pth"
+    file.write_text(str(project), encoding="utf-8")
+    environment.name_sources_plainly(project)
+    assert file.read_bytes().isascii()
+    subprocess.run([python, "-I", "-c", "import only_in_the_clone"], check=True)

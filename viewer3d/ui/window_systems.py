@@ -44,6 +44,6 @@ def _as_elsewhere(window: Any, dispatch: Any, event: str, *values: Any) -> Any:
             return dispatch(event, x, y, across, -down)
         case "on_mouse_drag", (x, y, dx, dy, *held):
             return dispatch(event, x, y, dx * window.scale, dy * window.scale, *held)
-        case "on_key_press", (key.Q | key.W, modifiers) if modifiers & key.MOD_COMMAND:
+        case "on_key_press", (key.Q, modifiers) if modifiers & key.MOD_COMMAND:
             return dispatch("on_close")
     return dispatch(event, *values)
