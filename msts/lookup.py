@@ -14,6 +14,8 @@ from common.warnings_log import warn
 from msts import folder_bounds
 from msts.folder_bounds import INSTALL_FOLDERS, content_root, fold, is_personal, leads_to_content, listing
 
+_MACOS_SIDECAR = "._"
+"""macOS leaves a file named so beside each real one, in zips and on FAT drives."""
 _SEPARATORS = re.compile(r"[\\/]+")
 
 
@@ -47,7 +49,12 @@ def files_in(base: Path, folder: str, suffix: str) -> list[Path]:
     note_source(found)
     names, links = listing(str(found))
     may_follow = _may_follow if suffix else leads_to_content  # With no suffix, it may be any folder of the player's.
-    listed = (name for key in sorted(names) if key.endswith(suffix) for name in names[key])
+    listed = (
+        name
+        for key in sorted(names)
+        if key.endswith(suffix) and not key.startswith(_MACOS_SIDECAR)
+        for name in names[key]
+    )
     return [found / name for name in listed if name not in links or may_follow(found / name)]
 
 

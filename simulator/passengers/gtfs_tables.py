@@ -68,7 +68,8 @@ class Feed:
         try:
             names = [cell.strip().lower() for cell in next((row for row in reader if "".join(row).strip()), [])]
             if missing := [name for name in needed if name not in names]:
-                raise self.error(table, f"it has no column {missing[0]}", reader.line_num or 1)
+                reason = f'it has no column {missing[0]} in its first row, "{",".join(names)[:60]}"'
+                raise self.error(table, reason, reader.line_num or 1)
             columns = [names.index(name) if name in names else -1 for name in (*needed, *optional)]
             padding, last = [""] * (len(names) + 1), reader.line_num
             for row in reader:

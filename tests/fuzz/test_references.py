@@ -169,6 +169,11 @@ def test_a_named_pipe_is_never_waited_for(tmp_path):
     assert pipe.resolve() not in opened
 
 
+def test_what_macos_leaves_beside_a_file_is_not_listed(tmp_path):
+    _, real = put(tmp_path / "._a.con"), put(tmp_path / "a.con")
+    assert files_in(tmp_path, ".", ".con") == [real]
+
+
 def test_an_install_in_the_home_folder_does_not_make_all_of_it_content(tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
