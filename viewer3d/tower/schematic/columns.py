@@ -6,7 +6,7 @@ its right joint. What shares a row keeps the order that it has on the ground, so
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import compress, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +24,7 @@ BERTH = 4.6
 _STANDING_M = 90.0
 """Track that is this long between two marks has that room."""
 
-_BETWEEN_POINTS, _BETWEEN_MARKS, _BY_POINTS, _STUB, _CLEAR = 0.9, 1.3, 1.0, 1.6, 1.2
+_BETWEEN_POINTS, _BETWEEN_MARKS, _BY_POINTS, _STUB, _CLEAR = 0.9, 1.3, 1.4, 1.6, 1.2
 _LABEL_ROOM = {JointKind.EXIT: 7.0, JointKind.JUMP: 2.0}
 _STEEP, _TOUCHING, _LINED_UP = 30.0, 200.0, 0.3
 _ABREAST_M = 40.0
@@ -59,15 +59,19 @@ def choose_columns(
     ]
     _keep_clear(program, roads, chains, stack, rows)
     _line_up(program, roads, marks, chains, stack)
+    scissors = [pair for pair in stack.crossings if is_link[pair[0]] and is_link[pair[1]]]
+    for first, second in scissors:
+        for end in (0, -1):
+            program.near(chains[first][end], chains[second][end], _STEEP)
     values = program.solve()
     values -= min(values[unknown] for unknown in joints.values())
     knots = [
         _knots(road, marks[number], values[chains[number]], rows.of_road[number], rows)
         for number, road in enumerate(roads)
     ]
-    for own in compress(knots, is_link):
-        if abs(own[-1, 2] - own[0, 2]) == ROW:
-            own[1:-1] = (own[0] + own[-1]) / 2
+    for number, own in enumerate(knots):
+        if is_link[number] and (abs(own[-1, 2] - own[0, 2]) == ROW or any(number in pair for pair in scissors)):
+            own[1:-1] = own[0]
     _run_exits_out(roads, knots)
     return knots
 

@@ -14,11 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from common.arrays import F64
-from simulator.tower.views import Area, GateKind, Span
+from simulator.tower.views import Area, Gate, GateKind, Span
 from simulator.track.graph import NONE
 from simulator.track.layout import Layout
 from viewer3d.tower.schematic.columns import BERTH, Mark, choose_columns
-from viewer3d.tower.schematic.roads import JointKind, Road, lay_roads, plan_points_m
+from viewer3d.tower.schematic.roads import JointKind, Road, Tie, lay_roads, plan_points_m
 from viewer3d.tower.schematic.rows import choose_rows
 from viewer3d.tower.schematic.stacking import stack_roads
 
@@ -26,6 +26,8 @@ _LONGEST_LINK_M = 400.0
 _SAME_PLACE_M = 0.5
 _ABREAST_M, _OPEN_M = 5.0, 12.0
 _BLADE = 1.0
+_MOST_TRIES, _ROADS_TRIED = 16, 400
+_ENTRANCES = GateKind.SIGNAL, GateKind.MARKER
 
 
 class Spot(NamedTuple):
@@ -70,13 +72,6 @@ class Diagram(NamedTuple):
     signal_side: int
     """Where signals for trains to the right stand: -1 above, which is on their left, or +1 below."""
 
-    def spot(self, way: int, offset_m: float) -> Spot | None:
-        for knots in self.lines.get(way, ()):
-            if knots[0, 0] - _SAME_PLACE_M <= offset_m <= knots[-1, 0] + _SAME_PLACE_M:
-                x, y = (float(np.interp(offset_m, knots[:, 0], knots[:, axis])) for axis in (1, 2))
-                return Spot(x, y, 1 if knots[-1, 1] >= knots[0, 1] else -1)
-        return None
-
     def segments(self, spans: Iterable[Span]) -> F64:
         """What is drawn of them, as (4, segments), in their order and direction."""
         found = []
@@ -95,7 +90,30 @@ class Diagram(NamedTuple):
 
 
 def draw_area(layout: Layout, area: Area) -> Diagram:
-    roads, ties = lay_roads(layout, area.track)
+    """A wye can be cut open at any of its sides, so if the first choice makes lines cross, others are tried."""
+    drawn = []
+    for attempt in range(min(_MOST_TRIES, 1 + _ROADS_TRIED // len(area.track))):
+        roads, ties = lay_roads(layout, area.track, attempt)
+        diagram, crossings = _draw(layout, area, roads, ties)
+        drawn.append((needless := _crossings(diagram.track) - crossings, diagram))
+        if needless <= 0 or not any(JointKind.TURN in (road.left.kind, road.right.kind) for road in roads):
+            break
+    return min(drawn, key=lambda each: (each[0], each[1].track.shape[1]))[1]
+
+
+def _crossings(track: F64) -> int:
+    """Of two segments, each of which has its ends on either side of the other."""
+    x, y, next_x, next_y = track
+    first, last = (
+        (next_x - x) * (down[:, None] - y) - (next_y - y) * (across[:, None] - x)
+        for across, down in ((x, y), (next_x, next_y))
+    )
+    straddles = first * last < -1e-9
+    return int((straddles & straddles.T).sum()) // 2
+
+
+def _draw(layout: Layout, area: Area, roads: list[Road], ties: list[Tie]) -> tuple[Diagram, int]:
+    """Also how many times the roads cross on the ground."""
     marks = [_marks(road, area) for road in roads]
     is_link = [
         not own and NONE not in road.exits and any(road.diverges) and road.length_m < _LONGEST_LINK_M
@@ -123,18 +141,16 @@ def draw_area(layout: Layout, area: Area) -> Diagram:
     track = np.vstack([np.hstack((line[:-1], line[1:])) for line in corners]).T
     diagram = Diagram(lines, track, {}, _points(roads, corners), [], [], [], [], list(_berths(chains)), -1)
     for gate in area.gates:
-        if spot := diagram.spot(gate.way, gate.offset_m):
+        if spot := _spot(lines.get(gate.way, []), gate):
             diagram.gates[gate.number] = spot
     _add_ends(diagram, roads, corners)
     _add_names(diagram, layout, area, np.vstack([road.line_m for road in roads]))
-    return diagram._replace(signal_side=_signal_side(diagram, area))
+    return diagram._replace(signal_side=_signal_side(diagram, area)), len(stack.crossings)
 
 
 def _marks(road: Road, area: Area) -> list[Mark]:
     """Its signals and the ends of its platforms, from left to right."""
-    places = [
-        (gate.way, gate.offset_m, "gate") for gate in area.gates if gate.kind in (GateKind.SIGNAL, GateKind.MARKER)
-    ]
+    places = [(gate.way, gate.offset_m, "gate") for gate in area.gates if gate.kind in _ENTRANCES]
     for way, from_m, to_m in (each.span for each in area.roads if each.is_platform):
         places += [(way, from_m, "platform"), (way ^ 1, road.layout.graph.length_m[way] - to_m, "platform")]
     marks = []
@@ -145,6 +161,19 @@ def _marks(road: Road, area: Area) -> list[Mark]:
             at_m = min(max(float(along_m), road.from_m + inside_m), road.to_m - inside_m)
             marks.append(Mark(at_m, (kind, way == road.way)))
     return sorted(marks, key=lambda mark: mark.offset_m)
+
+
+def _spot(parts: list[F64], gate: Gate) -> Spot | None:
+    """At the end of its road if the track ends there, and otherwise at its own mark."""
+    for knots in parts:
+        if knots[0, 0] - _SAME_PLACE_M <= gate.offset_m <= knots[-1, 0] + _SAME_PLACE_M:
+            own = knots[2:-2] if gate.kind in _ENTRANCES else knots[-1:]
+            if (
+                abs((nearest := own[np.abs(own[:, 0] - gate.offset_m).argmin()])[0] - gate.offset_m)
+                <= 2 * _SAME_PLACE_M
+            ):
+                return Spot(float(nearest[1]), float(nearest[2]), 1 if knots[-1, 1] >= knots[0, 1] else -1)
+    return None
 
 
 def _corners(knots: F64) -> F64:

@@ -109,8 +109,8 @@ def plan_points_m(layout: Layout, way: int, offsets_m: F64) -> F64:
     return points_along(sections, section, along_m - sections.offset_m[section])[0][:, ::2]
 
 
-def lay_roads(layout: Layout, spans: Iterable[Span]) -> tuple[list[Road], list[Tie]]:
-    """West is to the left, or south if the line runs more that way."""
+def lay_roads(layout: Layout, spans: Iterable[Span], attempt: int = 0) -> tuple[list[Road], list[Tie]]:
+    """West is to the left, or south if the line runs more that way. Each further attempt puts the turns elsewhere."""
     waiting = [_road(layout, span) for span in spans]
     laid, ties = list[Road](), list[Tie]()
     while waiting:
@@ -119,7 +119,7 @@ def lay_roads(layout: Layout, spans: Iterable[Span]) -> tuple[list[Road], list[T
         if beside:
             start, tie = _alongside(first, beside)
             ties.append(tie)
-        grown, waiting = _grow(start, [road for road in waiting if road is not first])
+        grown, waiting = _grow(start, [road for road in waiting if road is not first], attempt)
         laid += grown
     east_m, north_m = sum((road.line_m[-1] - road.line_m[0] for road in laid), np.zeros(2))
     if (east_m if 2 * abs(east_m) > abs(north_m) else north_m) < 0:
@@ -152,13 +152,16 @@ def _senses(road: Road) -> tuple[bool, bool]:
     return not left, right
 
 
-def _grow(start: Road, others: list[Road]) -> tuple[list[Road], list[Road]]:
+def _grow(start: Road, others: list[Road], attempt: int) -> tuple[list[Road], list[Road]]:
     """All that is joined to `start`, and the rest. Long side roads come last, so it is they that have to turn."""
     at: dict[Joint, list[int]] = {}
     for number, road in enumerate(others):
         for joint in (road.left, road.right):
             at.setdefault(joint, []).append(number)
     senses, laid, seen = dict[Joint, bool](), list[Road](), set[int]()
+    ranks = [(sum(road.diverges), road.length_m) for road in others]
+    if attempt:
+        ranks = [(0, rank) for rank in np.random.default_rng(attempt).random(len(others)).tolist()]
     queue: list[tuple[int, float, int]] = []
     parts: tuple[Road, ...] = _fitted(start, {start.left: _senses(start)[0]})
     while True:
@@ -168,7 +171,7 @@ def _grow(start: Road, others: list[Road]) -> tuple[list[Road], list[Road]]:
                 senses.setdefault(joint, sense)
                 for number in set(at.get(joint, ())) - seen:
                     seen.add(number)
-                    heapq.heappush(queue, (sum(others[number].diverges), others[number].length_m, number))
+                    heapq.heappush(queue, (*ranks[number], number))
         if not queue:
             return laid, [road for number, road in enumerate(others) if number not in seen]
         parts = _fitted(others[heapq.heappop(queue)[2]], senses)
