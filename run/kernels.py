@@ -31,15 +31,16 @@ _MOST_PROCESSES = 3
 _REPORT_S = 0.25
 
 
-def load_kernels(progress: Callable[[float], None] = lambda _fraction: None) -> None:
-    """What the other processes fail to compile is compiled here."""
+def load_kernels(progress: Callable[[float], None] = lambda _fraction: None, *, drawing: bool = True) -> None:
+    """What the other processes fail to compile is compiled here. Those for `drawing` in 3D may be left out."""
     for process in begin_compiling():
         while process.is_alive():
             done_s = sum(time_s for module, time_s in MODULES.items() if is_compiled(module))
             progress(0.9 * done_s / sum(MODULES.values()))
             process.join(_REPORT_S)
     for module in (*MODULES, "simulator.simulator"):
-        importlib.import_module(module)
+        if drawing or not module.startswith("viewer3d"):
+            importlib.import_module(module)
     progress(1.0)
 
 

@@ -1,5 +1,6 @@
 """`footplate-run`: the command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import contextlib
 import functools
 import inspect
 import math
@@ -7,6 +8,7 @@ import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -36,6 +38,12 @@ app = typer.Typer(
 _FARTHEST = 1e5
 _waiting: list["Workers"] = []
 """Those that `standby` has started."""
+
+
+class _View(StrEnum):
+    IN_3D = "3d"
+    MAP = "map"
+    TOWER = "tower"
 
 
 def _finite(value: float | None) -> float | None:
@@ -124,6 +132,9 @@ def drive(
     camera: Annotated[
         str | None, Option(metavar="TILE_X,TILE_Z,X,Y,Z,HEADING_DEG,PITCH_DEG", help="Start the free camera here.")
     ] = None,
+    view: Annotated[
+        _View, Option(case_sensitive=False, help="The map or the tower panel runs with no 3D view, on autopilot.")
+    ] = _View.IN_3D,
     fps: Annotated[
         int | None, Option(min=0, metavar="N", help="Cap the frame rate instead of vsync; 0 is none.")
     ] = None,
@@ -142,11 +153,14 @@ def drive(
     with reporting(message_box=not offscreen):
         from run.workers import Workers
 
-        with _waiting.pop() if _waiting else Workers() as workers:  # First, to start up while this process does.
-            from run.drive import DriveOptions, run_drive
+        hired = _waiting.pop() if _waiting else Workers() if view == _View.IN_3D else contextlib.nullcontext()
+        with hired as workers:  # First, to start up while this process does.
+            from run.drive import run_drive
+            from run.drive_options import DriveOptions
             from run.start import StartOptions
 
             options = DriveOptions(
+                view=view.value,
                 autopilot=autopilot,
                 seconds=0 if offscreen and seconds is None else seconds,
                 save=save,

@@ -7,7 +7,7 @@ import moderngl
 from PIL import Image
 
 from run.measures import FrameTimes
-from run.screens import Screen
+from run.screens import Screen, px_per_pt
 from run.thumbnails import Thumbnails
 from viewer3d.frame import Hud, RenderFrame
 from viewer3d.gpu.cab_painter import CabPainter
@@ -19,14 +19,14 @@ from viewer3d.panels.threads import FRAMES_SHOWN, draw_threads
 from viewer3d.ui import theme
 from viewer3d.ui.backend import Ui
 
-_DESIGN_HEIGHT_PT = 720
 _NO_HUD = Hud()
 
 
 class Painter:
-    def __init__(self, screen: Screen, renderer: Renderer) -> None:
+    def __init__(self, screen: Screen, renderer: Renderer | None = None) -> None:
+        """With no renderer it paints only flat viewers."""
         self._screen, self._renderer, self._ui = screen, renderer, Ui(screen.ctx)
-        self._cab = CabPainter(screen.ctx)
+        self._cab = renderer and CabPainter(screen.ctx)
         self.thumbnails = Thumbnails(screen.ctx)
 
     def loading(self, progress: Progress) -> None:
@@ -37,12 +37,15 @@ class Painter:
 
     def frame(self, frame: RenderFrame, times: FrameTimes) -> None:
         target = self._screen.target()
-        if frame.world:
-            cover = frame.cab and partial(self._cab.cover, frame.cab)
-            self._renderer.draw(frame.world, target, cover, settled=frame.settled)
-        if frame.cab is not None:
-            self._cab.draw(frame.cab, target)
-        self.thumbnails.serve(target)
+        if self._renderer and self._cab:
+            if frame.world:
+                cover = frame.cab and partial(self._cab.cover, frame.cab)
+                self._renderer.draw(frame.world, target, cover, settled=frame.settled)
+            if frame.cab is not None:
+                self._cab.draw(frame.cab, target)
+            self.thumbnails.serve(target)
+        else:
+            target.clear(*theme.BACKGROUND)
         if frame.hud != _NO_HUD:
             with self._ui.frame(target, scale=self._scale(target), elapsed_s=0.016):
                 canvas = Canvas()
@@ -50,6 +53,8 @@ class Painter:
                     footer = f"{times.draw_calls:,} draws, {times.triangles:,} triangles"
                     draw_threads(canvas, times.recent_ms(FRAMES_SHOWN), footer)
                 draw_hud(canvas, frame.hud)
+        if not self._renderer:
+            self.thumbnails.serve(target)
 
     def last_thumbnail(self, frame: RenderFrame, times: FrameTimes) -> Callable[[], bytes]:
         """At the end of a run, when no more frames will come."""
@@ -64,6 +69,4 @@ class Painter:
         return Image.frombytes("RGB", target.viewport[2:], target.read(target.viewport), "raw", "RGB", 0, -1)
 
     def _scale(self, target: moderngl.Framebuffer) -> float:
-        """Panels follow the display's scale, shrink in a small window and grow a little in a big one."""
-        fit = min(target.viewport[3], target.viewport[2] * 0.7) / _DESIGN_HEIGHT_PT
-        return max(round(8 * min(fit, max(self._screen.scale, 0.8 * fit, 1.0))) / 8, 0.5)
+        return px_per_pt(target.viewport[2:], self._screen.scale)

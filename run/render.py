@@ -4,20 +4,22 @@ Each turn starts the updater on frame N+1, makes a few uploads, draws frame N, a
 window is minimised nothing is drawn, and the turns come ten times a second.
 """
 
+import contextlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from common.tracing import span
-from run.loader import Loader
+from common.tracing import garbage_timed, span
 from run.measures import FrameTimes
 from run.painter import Painter
 from run.screens import Offscreen, Screen
+from run.side_windows import SideWindows
 from run.updater import InStep
 from viewer3d.frame import RenderFrame
-from viewer3d.gpu.store import Store
 
 MINIMISED_INTERVAL_S = 0.1
+_ASIDE_INTERVAL_S = 1 / 60
+"""While only a further window is in sight, which does not wait for the display."""
 _UPLOAD_BUDGET_S = 0.002
 _UPLOAD_SHARE = 0.15
 """Of a frame's time, where that is more: at a few frames a second, 2 ms each would never keep up with the train."""
@@ -27,9 +29,10 @@ _UPLOAD_SHARE = 0.15
 class RenderLoop:
     screen: Screen
     painter: Painter
-    store: Store
+    upload: Callable[[float, int], object]
+    """`Store.serve`."""
     updater: InStep
-    loader: Loader
+    loader_busy_s: Callable[[], float]
     times: FrameTimes
     interval_s: float
     """The least time from one frame to the next."""
@@ -38,28 +41,35 @@ class RenderLoop:
     on_screenshot: Callable[[], None]
     sleep: Callable[[float], None] = time.sleep
 
+    @garbage_timed()
     def run(self) -> RenderFrame:
         """Until the player quits or the run's time is up. Returns the last frame, which has not been drawn."""
-        step = self.updater.begin(self.screen.poll()).result()
+        with contextlib.closing(SideWindows(self.screen)) as sides:
+            return self._run(sides)
+
+    def _run(self, sides: SideWindows) -> RenderFrame:
+        step = self.updater.begin(sides.poll()).result()
         loaded, due_s, took_s = False, time.perf_counter(), 0.0
-        last_s, loader_s = due_s, self.loader.loaded.busy_s
+        last_s, loader_s = due_s, self.loader_busy_s()
         while not (self.screen.closed or "quit" in step.frame.requests or (loaded and step.ended)):
             frame = step.frame
             if "full screen" in frame.requests:
-                self.screen.toggle_full_screen()
-            inputs = self.screen.poll()
+                sides.with_focus().toggle_full_screen()
+            inputs = sides.poll()
             coming = self.updater.begin(inputs)
             with span("render") as timed:
+                sides.show(frame, self.times)
                 with span("upload"):
-                    self.store.serve(max(_UPLOAD_BUDGET_S, _UPLOAD_SHARE * took_s), frame.scene_version)
+                    self.upload(max(_UPLOAD_BUDGET_S, _UPLOAD_SHARE * took_s), frame.scene_version)
                 is_wanted = loaded or frame.settled or not isinstance(self.screen, Offscreen)
-                if shown := frame.world and is_wanted and not inputs.minimised:
+                if shown := (frame.world or frame.hud.flat) and is_wanted and not inputs.minimised:
                     self._show(frame)
             step = coming.result()
 
-            due_s = max(due_s + (MINIMISED_INTERVAL_S if inputs.minimised else self.interval_s), time.perf_counter())
+            unseen_s = _ASIDE_INTERVAL_S if sides.is_in_sight else MINIMISED_INTERVAL_S
+            due_s = max(due_s + (unseen_s if inputs.minimised else self.interval_s), time.perf_counter())
             self.sleep(max(due_s - time.perf_counter(), 0))
-            now_s, busy_s = time.perf_counter(), self.loader.loaded.busy_s
+            now_s, busy_s = time.perf_counter(), self.loader_busy_s()
             took_s = min(now_s - last_s, 0.5)
             if frame.world and shown:
                 self.times.note(frame.world)

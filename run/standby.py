@@ -38,7 +38,8 @@ def await_arguments(menu_id: int, progress: Path) -> list[str]:
         importlib.import_module(module)
     gc.collect()
     is_prepared.set()
-    progress.write_bytes(b"1")
+    with contextlib.suppress(OSError):  # A full disk leaves it empty, which the menu takes for ready.
+        progress.write_bytes(b"1")
     return list(json.loads(sys.stdin.buffer.read() or "[]"))
 
 

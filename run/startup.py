@@ -4,8 +4,11 @@ The route's track and the train are read first, as they say where to load. Then 
 process loads its kernels.
 """
 
+import math
 import time
+from collections.abc import Iterator
 from concurrent.futures import Future, wait
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING, NamedTuple
 
 from common.tracing import span
@@ -14,6 +17,7 @@ from run.kernels import begin_compiling, load_kernels
 from run.saving import open_start
 from run.simulation import build_simulator
 from run.start import Start, StartOptions
+from simulator.scenario import Scenario
 from viewer3d.cabs.library import CabLibrary
 from viewer3d.gpu.store import Store
 from viewer3d.graphics import Graphics
@@ -26,6 +30,7 @@ if TYPE_CHECKING:
     from simulator.simulator import Simulator
 
 _SLOW_KERNELS_S = 4.0
+_MAKING_UP = "Making up the train"
 _JOBS_PER_TILE = 40
 """A guess, until tiles have named their shapes and shapes their textures."""
 
@@ -33,54 +38,86 @@ _JOBS_PER_TILE = 40
 class Ready(NamedTuple):
     start: Start
     simulator: "Simulator"
+
+
+class Scenery(NamedTuple):
     streaming: Streaming
     setting: Setting
     cabs: CabLibrary
 
 
 class Startup:
-    def __init__(self, options: StartOptions, camera: Spot | None, submit: Submit) -> None:
-        """It begins at once, and reads the route while the window opens. The scenery waits for `load_into`."""
-        self._shown = Progress(0.0, "Reading the route")
-        self._streaming: Streaming | None = None
-        self._kernels, self._kernels_since_s = 0.0, 0.0
-        self._card: Future[tuple[Store, Graphics]] = Future()
-        self.ready: Future[Ready] = in_background("startup", lambda: self._run(options, camera, submit))
+    """Of the simulator alone. It begins at once, and reads the route while the window opens."""
 
-    def load_into(self, store: Store, graphics: Graphics) -> None:
-        self._card.set_result((store, graphics))
+    def __init__(self, options: StartOptions) -> None:
+        self._shown = Progress(0.0, "Reading the route")
+        self._kernels, self._kernels_since_s = 0.0, math.inf
+        self.ready: Future[Ready] = in_background("startup", lambda: self._run(options))
 
     def wait(self, timeout_s: float) -> bool:
         return bool(wait([self.ready], timeout_s).done)
 
     def progress(self) -> Progress:
         """From the counts of finished jobs and loaded kernels. It never goes back, though more jobs turn up."""
-        if streaming := self._streaming:
-            scenery = streaming.finished / max(streaming.started, _JOBS_PER_TILE)
+        if self._kernels_since_s < math.inf:
+            scenery, step = self._scenery_progress()
             compiling = self._kernels < 1 and time.perf_counter() - self._kernels_since_s > _SLOW_KERNELS_S
-            step = (
-                f"Loading scenery: {streaming.finished} of {streaming.started}"
-                if scenery < 1
-                else "Making up the train"
-            )
             self._shown = self._shown._replace(
                 fraction=max(self._shown.fraction, 0.15 + 0.55 * scenery + 0.3 * self._kernels),
                 step="Compiling the physics for this computer. This happens only once." if compiling else step,
             )
         return self._shown
 
-    def _run(self, options: StartOptions, camera: Spot | None, submit: Submit) -> Ready:
+    def _run(self, options: StartOptions) -> Ready:
         begin_compiling()
         with span("read route and train"):
             start = open_start(options, self._building_demo)
             self._shown = Progress(0.1, "Reading the track", start.route.name, _first_line(start.route.description))
             scenario = start.scenario
+        with self._loading_scenery(start, scenario), span("load kernels"):
+            self._kernels_since_s = time.perf_counter()
+            self._load_kernels()
+            return Ready(start, build_simulator(start))
+
+    def _loading_scenery(self, start: Start, scenario: Scenario) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def _scenery_progress(self) -> tuple[float, str]:
+        return 1.0, _MAKING_UP
+
+    def _load_kernels(self) -> None:
+        load_kernels(self._loaded_kernels, drawing=False)
+
+    def _building_demo(self, fraction: float, step: str) -> None:
+        self._shown = Progress(0.1 * fraction, f"Building the demo, once only: {step}")
+
+    def _loaded_kernels(self, fraction: float) -> None:
+        self._kernels = fraction
+
+
+class SceneryStartup(Startup):
+    """For the 3D view. The scenery waits for `load_into`."""
+
+    scenery: Scenery
+    """Once it is ready."""
+
+    def __init__(self, options: StartOptions, camera: Spot | None, submit: Submit) -> None:
+        self._camera, self._submit, self._is_replay = camera, submit, bool(options.replay)
+        self._card: Future[tuple[Store, Graphics]] = Future()
+        super().__init__(options)
+
+    def load_into(self, store: Store, graphics: Graphics) -> None:
+        self._card.set_result((store, graphics))
+
+    @contextmanager
+    def _loading_scenery(self, start: Start, scenario: Scenario) -> Iterator[None]:
+        camera, submit = self._camera, self._submit
         airways = start.career.airways if start.career else None
         setting = Setting(start.content, start.route, start.season, start.weather, airways=airways)
         cabs = CabLibrary(setting, submit)
         for look in [look for look in scenario.trains[0].formation.looks if look.eye_m][:1]:
             cabs.want(look)
-        is_resumed = start.save and not options.replay
+        is_resumed = start.save and not self._is_replay
         train = (
             start.save.place_m
             if start.save and is_resumed
@@ -90,19 +127,20 @@ class Startup:
         focus = Focus(camera or train, train, wanted_for(looks))
         store, graphics = self._card.result()
         streaming = Streaming(setting, graphics.view_distance_m, submit, store, graphics.horizon_m)
-        scenery = in_background("loader", lambda: streaming.fill(focus))
-        self._streaming, self._kernels_since_s = streaming, time.perf_counter()
-        with span("load kernels"):
-            load_kernels(self._loaded_kernels)
-            simulator = build_simulator(start)
-        scenery.result()
-        return Ready(start, simulator, streaming, setting, cabs)
+        self.scenery, filling = (
+            Scenery(streaming, setting, cabs),
+            in_background("loader", lambda: streaming.fill(focus)),
+        )
+        yield
+        filling.result()
 
-    def _building_demo(self, fraction: float, step: str) -> None:
-        self._shown = Progress(0.1 * fraction, f"Building the demo, once only: {step}")
+    def _scenery_progress(self) -> tuple[float, str]:
+        streaming = self.scenery.streaming
+        share = streaming.finished / max(streaming.started, _JOBS_PER_TILE)
+        return share, f"Loading scenery: {streaming.finished} of {streaming.started}" if share < 1 else _MAKING_UP
 
-    def _loaded_kernels(self, fraction: float) -> None:
-        self._kernels = fraction
+    def _load_kernels(self) -> None:
+        load_kernels(self._loaded_kernels)
 
 
 def _first_line(text: str) -> str:

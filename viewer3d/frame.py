@@ -12,6 +12,7 @@ from viewer3d.cabs.cab_frame import CabFrame
 from viewer3d.world import World
 
 if TYPE_CHECKING:
+    from viewer3d.flat.surround import FlatFrame
     from viewer3d.windows.tab import Window
 
 
@@ -133,11 +134,13 @@ class Hud(NamedTuple):
     window: "Window | None" = None
     at_desk: bool = False
     """A cab is drawn round the player, and its controls must stay in view."""
+    flat: "FlatFrame | None" = None
+    """The map or the tower panel."""
 
 
 class RenderFrame(NamedTuple):
     world: World | None
-    """None while the window is minimised."""
+    """None while the window is minimised, and with no 3D view."""
     hud: Hud
     scene_version: int
     settled: bool = True
@@ -145,3 +148,5 @@ class RenderFrame(NamedTuple):
     requests: tuple[str, ...] = ()
     """What the player has asked of the window: "quit", "screenshot" or "full screen"."""
     cab: CabFrame | None = None
+    others: "tuple[FlatFrame | None, ...]" = ()
+    """For each of the further windows. None closes it."""

@@ -58,3 +58,11 @@ class Inputs(NamedTuple):
     caps: Mapping[str, str] | None = None
     """What the keyboard prints on its keys, by their places; None if that is not known."""
     left_drag: tuple[float, float] = (0.0, 0.0)
+    size_pt: tuple[float, float] = (1280.0, 720.0)
+    """Of the window, in the points that panels are drawn in."""
+    typed: str = ""
+    """As text, with "\\b" for Backspace. The same keys are in `keys`."""
+    is_right_click: bool = False
+    is_closed: bool = False
+    others: "tuple[Inputs | None, ...]" = ()
+    """Of the further windows that flat viewers have had."""

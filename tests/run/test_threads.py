@@ -62,8 +62,8 @@ class Rig:
 
         screen = SimpleNamespace(closed=False, poll=poll, present=lambda: None)
         painter = SimpleNamespace(frame=lambda frame, _: (draw(frame), drawn.append(frame)))
-        store, in_step = SimpleNamespace(serve=lambda *_: None), InStep(step or self.updater.step, cpus)
-        RenderLoop(screen, painter, store, in_step, self.loader, FrameTimes(0.01), 0.0, int, int, sleep).run()
+        in_step = InStep(step or self.updater.step, cpus)
+        RenderLoop(screen, painter, lambda *_: None, in_step, float, FrameTimes(0.01), 0.0, int, int, sleep).run()
         in_step.close()
         return drawn, slept
 

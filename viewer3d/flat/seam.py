@@ -12,12 +12,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from common.arrays import F64
+from simulator.activity.places import Places
 from simulator.commands import Command
 from simulator.queries import Query
 from simulator.scenario import Scenario
 from simulator.snapshot import Snapshot
 from viewer3d.roles.keys import KeyNames
 from viewer3d.ui.box import Box, Point
+from viewer3d.view import View
 
 if TYPE_CHECKING:
     from viewer3d.panels.drawing import Canvas
@@ -36,6 +38,8 @@ class Desk(NamedTuple):
     simulator: Doors
     scenario: Scenario
     """For what never changes: the track, the signals and the workings."""
+    places: Places
+    """Platforms and sidings."""
     route_name: str = ""
     metric: bool = True
     keys: KeyNames = KeyNames({})
@@ -45,6 +49,7 @@ class Desk(NamedTuple):
     """Changes to "map" or "tower", at a world point."""
     look_at: Callable[[F64, int | None], None] | None = None
     """Sends the 3D camera to a world point, and to the train of that working if one is given. None with no 3D view."""
+    camera: Callable[[], View] | None = None
 
 
 class Hands(NamedTuple):

@@ -13,11 +13,11 @@ from viewer3d.frame import Driving, Groups, Hud, Row
 from viewer3d.panels import cards, coach, readouts
 from viewer3d.panels.card_stack import CardStack
 from viewer3d.panels.monitor import REACH_M, monitor_of
+from viewer3d.panels.notes import Notes
 from viewer3d.roles.bindings import Role, Situation
 from viewer3d.roles.keys import Action, KeyNames
 
 _REFRESH_S = 0.1
-_MESSAGE_S, _PER_LETTER_S = 1.5, 0.06
 _MOST_MESSAGES = 3
 _PAUSED = {"pause": "Go on", "help": "Keys", "save": "Save", "quit": "Quit"}
 
@@ -46,10 +46,8 @@ class Dashboard:
         self._player, self._keys = player, keys
         self._open = dict.fromkeys((Action.HELP, Action.NEXT_PAGE, Action.THREADS, Action.GAUGES), False)
         self._open |= {Action.HUD: shown, Action.MONITOR: True}
-        self._messages: dict[str, float] = {}
-        self._heard = 0
+        self.notes = Notes()
         self._now_s = self._stale_at_s = 0.0
-        self._is_behind = False
         self._hud = Hud()
         self.hint: Control | None = None
         """The handle that the player is being told to use."""
@@ -67,16 +65,10 @@ class Dashboard:
         return was_open or self.cards.close()
 
     def went_back(self) -> None:
-        """What the next snapshot has to tell is old news."""
-        self._messages, self._is_behind = {}, True
+        self.notes.went_back()
 
     def say(self, text: str, least_s: float = 0.0) -> None:
-        """It replaces what was last said under the same heading, as in "Throttle: Notch 2"."""
-        heading = text.partition(":")[0]
-        self._messages = {
-            said: until_s for said, until_s in self._messages.items() if said.partition(":")[0] != heading
-        }
-        self._messages[text] = self._now_s + max(_MESSAGE_S + _PER_LETTER_S * len(text), least_s)
+        self.notes.say(text, least_s)
 
     def refresh(self) -> None:
         self._stale_at_s = 0.0
@@ -84,6 +76,7 @@ class Dashboard:
     def hud(self, snapshot: Snapshot, real_s: float, time_speed: float, *, replaying: bool, at_desk: bool) -> Hud:
         """`time_speed` is 0 while paused. `at_desk` is while a cab is drawn round the player."""
         self._now_s += real_s
+        self.notes.pass_time(real_s)
         if self._now_s < self._stale_at_s:
             return self._hud
         self._stale_at_s = self._now_s + _REFRESH_S
@@ -109,7 +102,7 @@ class Dashboard:
                 if self._open[Action.MONITOR]
                 else None,
                 next_stop=cards.next_stop(stop, snapshot.clock_s) if stop else None,
-                messages=waiting + tuple(self._messages)[-(_MOST_MESSAGES - at_desk) :],
+                messages=waiting + self.notes.latest(_MOST_MESSAGES - at_desk),
                 at_desk=at_desk,
                 paused=not time_speed,
                 paused_keys=() if time_speed else tuple(Row(does, self._keys.of(id_)) for id_, does in _PAUSED.items()),
@@ -129,13 +122,8 @@ class Dashboard:
         return driving
 
     def _listen(self, snapshot: Snapshot, replaying: bool) -> None:
-        if self._is_behind:
+        if self.notes.is_behind:
             self.cards.catch_up(snapshot)
-        for message in snapshot.messages:
-            if message.number > self._heard and not self._is_behind:
-                self.say(message.text)
-            self._heard = max(self._heard, message.number)
-        self._is_behind = False
+        self.notes.listen(snapshot)
         for text, show_s in self.cards.listen(snapshot, shown=self._open[Action.HUD], may_hold=not replaying):
             self.say(text, show_s)
-        self._messages = {text: until_s for text, until_s in self._messages.items() if until_s > self._now_s}

@@ -1,11 +1,13 @@
 """The few strokes that the panels are made of, straight onto an imgui draw list: no windows, so no input is taken."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from imgui_bundle import imgui
 
 from viewer3d.frame import Tone
 from viewer3d.ui import theme
+from viewer3d.ui.box import Box
 from viewer3d.ui.theme import Colour
 
 MARGIN = 16.0
@@ -30,6 +32,12 @@ class Canvas:
         io = imgui.get_io()
         self.width, self.height = io.display_size.x, io.display_size.y
         self._list, self._fonts = imgui.get_background_draw_list(), io.fonts.fonts
+
+    @contextmanager
+    def clipped(self, box: Box) -> Iterator[None]:
+        self._list.push_clip_rect(*box.corners, True)
+        yield
+        self._list.pop_clip_rect()
 
     def panel(self, x: float, y: float, width: float, height: float, opacity: float = 0.78) -> None:
         self.box(x, y, width, height, theme.BACKGROUND, opacity, 9)
@@ -83,10 +91,13 @@ class Canvas:
         fitting_pt = min(size_pt, max(int(size_pt * width / max(self.measure(text, size_pt, bold=bold)[0], 1)), 6))
         self.text(x, y + (size_pt - fitting_pt) / 2, text, colour, fitting_pt, bold=bold)
 
-    def banner(self, y: float, text: str, colour: Colour = theme.TEXT, size_pt: float = 17.0) -> float:
+    def banner(
+        self, y: float, text: str, colour: Colour = theme.TEXT, size_pt: float = 17.0, *, upwards: bool = False
+    ) -> float:
         """Centred, on a panel of its own. Returns its height."""
         wrap = max(self.width - 620, 0.45 * self.width)
         width, height = self.measure(text, size_pt, wrap=wrap)
+        y -= (height + 14) * upwards
         self.panel((self.width - width) / 2 - PADDING, y, width + 2 * PADDING, height + 14)
         self.text((self.width - width) / 2, y + 7, text, colour, size_pt, wrap=wrap)
         return height + 14

@@ -4,6 +4,7 @@ import itertools
 
 import numpy as np
 
+from viewer3d.flat.surround import draw_flat
 from viewer3d.frame import Card, Driving, Graph, Hud, Label, Line, Monitor, NextStop, Row
 from viewer3d.panels import key_lists, monitor
 from viewer3d.panels.drawing import BODY_PT, LINE, MARGIN, PADDING, SIGN_RED, SIGN_WHITE, TONES, Canvas
@@ -22,6 +23,11 @@ _CARD_WIDTH, _CARD_PADDING = 700.0, 26.0
 def draw_hud(canvas: Canvas, hud: Hud) -> None:
     if hud.help:
         key_lists.draw_help(canvas, hud.help)
+        return
+    if hud.flat and not hud.card:
+        if hud.driving:
+            _strip(canvas, hud.driving)
+        draw_flat(canvas, hud.flat)
         return
     top = MARGIN
     if hud.driving and hud.window and not hud.card:

@@ -17,8 +17,10 @@ from imgui_bundle import imgui
 
 from common.arrays import F64, I64
 from viewer3d.ui import theme
-from viewer3d.ui.map_lines import Lines, Packed, add_segments, nearest_segment
-from viewer3d.ui.theme import Colour, font, packed
+from viewer3d.ui.box import Box
+from viewer3d.ui.map_labels import Edges, LabelRoom, label_size
+from viewer3d.ui.map_lines import Dashes, Lines, Packed, Window, add_discs, add_segments, crossing, nearest_segment
+from viewer3d.ui.theme import Colour, packed
 
 __all__ = ["Lines"]
 
@@ -30,10 +32,9 @@ _ZOOM_STEP = 1.3
 _SCALES_PT_PER_M = (1e-5, 20.0)
 _SMALLEST_FIT_M = 400.0
 _REACH_PT = 8.0
-_MOST_LABELS_TRIED = 48
-_CELL_PT = 6.0
-_SIDES = ((1, 0), (-1, 0), (0, -1), (0, 1), (0.9, -0.8), (-0.9, 0.8), (0.9, 0.8), (-0.9, -0.8))
-"""Where a label may go, in order of liking."""
+_RELABEL = 1.6
+"""Once the scale has changed by this much, each label looks for its best side again."""
+_MOST_LABELS_TRIED = 72
 
 
 class Stroke(NamedTuple):
@@ -42,6 +43,12 @@ class Stroke(NamedTuple):
     lines: Lines
     colour: Colour | Packed
     width_pt: float | F64 = 2.0
+
+    def dashes(self, window: Window, pt_per_m: float) -> Dashes:
+        segments, owners = self.lines.segments(pt_per_m)
+        seen = crossing(segments, window)
+        widths_pt = self.width_pt[owners[seen]] if isinstance(self.width_pt, np.ndarray) else self.width_pt
+        return Dashes.of(segments.take(seen, axis=1), _colours(self.colour, owners[seen]), widths_pt)
 
 
 class Marks(NamedTuple):
@@ -53,6 +60,13 @@ class Marks(NamedTuple):
     radius_pt: float = 3.5
     label_colour: Colour = theme.TEXT
     bold: bool = False
+    label_pt: float = theme.SMALL_PT
+    plate: Colour = (*theme.BACKGROUND[:3], 0.7)
+    """Behind each label."""
+    gap_pt: float = 3.0
+    nudge_pt: F64 | float = 0.0
+    """(n, 2): right and down from the points."""
+    most: int = MOST_MARKS
 
 
 class Picked(NamedTuple):
@@ -66,20 +80,30 @@ class MapView:
     def __init__(self) -> None:
         self.centre_m: F64 = np.zeros(2)
         self.pt_per_m = 1.0
-        self.labelled: list[tuple[str, _Box]] = []
-        """The labels that the last `draw` found room for, each with its left, top, right and bottom."""
+        self.labelled: list[tuple[str, Edges]] = []
+        """The labels that the last `draw` found room for, each with its edges."""
         self._is_fitted = True
         self._extent_m: F64 | None = None
-        self._box: _Box = (0, 0, 1, 1)
+        self.box: _Box = (0, 0, 1, 1)
+        """As last drawn. A view that is only steered, on another thread than draws it, is told by `lay_in`."""
         self._strokes: Sequence[Stroke] = ()
         self._marks: Sequence[Marks] = ()
-        self._inked = np.zeros((1, 1), bool)
-        """Which cells of the box have a line in them."""
+        self._room, self._labelled_at = LabelRoom(), 0.0
 
     def fit(self, points_m: F64) -> None:
         """Keeps these points in view, whatever the size of the box, until the next pan or zoom."""
         self._is_fitted = True
         self._extent_m = np.array([points_m.min(axis=0), points_m.max(axis=0)]) if len(points_m) else None
+
+    def lay_in(self, box: _Box) -> None:
+        self.box = box
+        if self._is_fitted:
+            self._refit()
+
+    def window(self, margin_pt: float = 0.0) -> Window:
+        east, north = self.centre_m.tolist()
+        across_m, up_m = ((side / 2 + margin_pt) / self.pt_per_m for side in self.box[2:])
+        return east - across_m, north - up_m, east + across_m, north + up_m
 
     def look_at(self, point_m: F64, pt_per_m: float | None = None) -> None:
         self.centre_m, self._is_fitted = point_m, False
@@ -89,18 +113,18 @@ class MapView:
         """Moves the map as a hand would."""
         self.look_at(self.centre_m - np.array([right_pt, -down_pt]) / self.pt_per_m)
 
-    def zoom(self, steps: float, x: float, y: float) -> None:
+    def zoom(self, steps: float, x: float, y: float, least_pt_per_m: float = 0.0) -> None:
         """What is under the point stays there."""
         before_m = self.to_world(x, y)
-        self.look_at(self.centre_m, self.pt_per_m * _ZOOM_STEP**steps)
+        self.look_at(self.centre_m, max(self.pt_per_m * _ZOOM_STEP**steps, min(least_pt_per_m, self.pt_per_m)))
         self.centre_m = self.centre_m + before_m - self.to_world(x, y)
 
     def to_screen(self, points_m: F64) -> F64:
-        places: F64 = (points_m - self.centre_m) * (self.pt_per_m, -self.pt_per_m) + self._middle
+        places: F64 = (points_m - self.centre_m) * (self.pt_per_m, -self.pt_per_m) + self.box_middle
         return places
 
     def to_world(self, x: float, y: float) -> F64:
-        point_m: F64 = (np.array([x, y]) - self._middle) / (self.pt_per_m, -self.pt_per_m) + self.centre_m
+        point_m: F64 = (np.array([x, y]) - self.box_middle) / (self.pt_per_m, -self.pt_per_m) + self.centre_m
         return point_m
 
     def steer(self, name: str, box: _Box) -> Picked | None:
@@ -120,18 +144,22 @@ class MapView:
         return self.pick(io.mouse_pos.x, io.mouse_pos.y) if clicked and is_still else None
 
     def draw(
-        self, box: _Box, strokes: Sequence[Stroke], marks: Sequence[Marks] = (), pen: imgui.ImDrawList | None = None
+        self,
+        box: _Box,
+        strokes: Sequence[Stroke | Dashes],
+        marks: Sequence[Marks] = (),
+        pen: imgui.ImDrawList | None = None,
+        covered: Sequence[Box] = (),
     ) -> None:
-        """Into the current window, unless given another draw list. Later strokes lie on top."""
+        """Into the current window, unless given another draw list. Later strokes lie on top. No label is `covered`."""
         pen, (x, y, width, height) = pen or imgui.get_window_draw_list(), box
-        self._box, self._strokes, self._marks = box, strokes, marks
-        if self._is_fitted:
-            self._refit()
-        self._inked = np.zeros((int(max(height, 0) / _CELL_PT) + 1, int(max(width, 0) / _CELL_PT) + 1), bool)
+        self._strokes, self._marks = [each for each in strokes if isinstance(each, Stroke)], marks
+        self.lay_in(box)
         pen.push_clip_rect((x, y), (x + width, y + height), True)
-        for stroke in strokes:
-            self._stroke(pen, stroke)
-        self._mark(pen, marks)
+        if afresh := not 1 / _RELABEL < self._labelled_at / self.pt_per_m < _RELABEL:
+            self._labelled_at = self.pt_per_m
+        self._room.begin(Box(*box), self._draw_lines(pen, strokes), covered, afresh=afresh)
+        self._draw_marks(pen, marks)
         pen.pop_clip_rect()
 
     def pick(self, x: float, y: float) -> Picked | None:
@@ -150,77 +178,77 @@ class MapView:
         return None
 
     @property
-    def _middle(self) -> tuple[float, float]:
-        return self._box[0] + self._box[2] / 2, self._box[1] + self._box[3] / 2
+    def box_middle(self) -> tuple[float, float]:
+        return self.box[0] + self.box[2] / 2, self.box[1] + self.box[3] / 2
 
     def _refit(self) -> None:
         if self._extent_m is None:
             self.fit(np.concatenate([np.empty((0, 2)), *(stroke.lines.points_m for stroke in self._strokes)]))
         if self._extent_m is not None:
             low_m, high_m = self._extent_m
-            scales = 0.82 * np.maximum(self._box[2:], 1) / np.maximum(high_m - low_m, _SMALLEST_FIT_M)
+            scales = 0.82 * np.maximum(self.box[2:], 1) / np.maximum(high_m - low_m, _SMALLEST_FIT_M)
             self.look_at((low_m + high_m) / 2, float(scales.min()))
             self._is_fitted = True
 
-    def _stroke(self, pen: imgui.ImDrawList, stroke: Stroke) -> None:
-        segments, owners = stroke.lines.segments(self.pt_per_m)
-        x, y, width, height = self._box
-        west, north = self.to_world(x - _REACH_PT, y - _REACH_PT)
-        east, south = self.to_world(x + width + _REACH_PT, y + height + _REACH_PT)
-        x0, y0, x1, y1 = segments
-        is_across = ((x0 > west) | (x1 > west)) & ((x0 < east) | (x1 < east))
-        seen = np.flatnonzero(is_across & ((y0 > south) | (y1 > south)) & ((y0 < north) | (y1 < north)))
-        scale = np.array([[self.pt_per_m], [-self.pt_per_m]] * 2)
-        places = (segments.take(seen, axis=1) - np.tile(self.centre_m, 2)[:, None]) * scale
-        places += np.array(self._middle * 2)[:, None]
-        cells = ((places[1::-1] - [[y], [x]]) / _CELL_PT).astype(int)
-        self._inked.flat[np.ravel_multi_index(tuple(cells), self._inked.shape, mode="clip")] = True
-        widths, owners = np.asarray(stroke.width_pt, float), owners[seen]
-        add_segments(pen, places, _colours(stroke.colour, owners), widths[owners] if widths.ndim else widths)
+    def _draw_lines(self, pen: imgui.ImDrawList, strokes: Sequence[Stroke | Dashes]) -> F64:
+        """Gives where they are, as (4, n)."""
+        window = self.window(_REACH_PT)
+        dashes = Dashes.joined(
+            [each if isinstance(each, Dashes) else each.dashes(window, self.pt_per_m) for each in strokes]
+        )
+        (east, north), (x, y), scale = self.centre_m.tolist(), self.box_middle, self.pt_per_m
+        places = dashes.ends_m * np.array([[scale], [-scale]] * 2) + dashes.nudge_pt
+        places += np.array([[x - east * scale], [y + north * scale]] * 2)
+        left, top, width, height = self.box
+        seen = crossing(places, (left - _REACH_PT, top - _REACH_PT, left + width + _REACH_PT, top + height + _REACH_PT))
+        places = places.take(seen, axis=1)
+        add_segments(pen, places, dashes.colour[seen], dashes.width_pt[seen])
+        return places
 
-    def _mark(self, pen: imgui.ImDrawList, layers: Sequence[Marks]) -> None:
-        x, y, width, height = self._box
-        dots: list[tuple[Marks, int, float, float, int]] = []
-        for marks in layers:
-            places = self.to_screen(marks.points_m)
-            seen = np.flatnonzero(((places > (x, y)) & (places < (x + width, y + height))).all(axis=1))[:MOST_MARKS]
-            colours = np.broadcast_to(_colours(marks.colour, seen), seen.shape).tolist()
-            xs, ys = places[seen].T.tolist()
-            dots += zip([marks] * len(seen), seen.tolist(), xs, ys, colours, strict=True)
-        rim = packed(theme.BACKGROUND)
-        for marks, _, at_x, at_y, colour in reversed(dots):
-            pen.add_circle_filled((at_x, at_y), marks.radius_pt + 1.5, rim)
-            pen.add_circle_filled((at_x, at_y), marks.radius_pt, colour)
-        self.labelled = []
-        named = [dot for dot in dots if dot[0].labels and dot[0].labels[dot[1]]][:_MOST_LABELS_TRIED]
-        for marks, index, at_x, at_y, _ in named:
-            self._label(pen, marks, marks.labels[index], at_x, at_y)
+    def _draw_marks(self, pen: imgui.ImDrawList, layers: Sequence[Marks]) -> None:
+        left, top, width, height = self.box
+        discs: list[tuple[F64, Packed, float]] = []
+        named: list[tuple[int, int, list[float]]] = []
+        for layer, marks in enumerate(layers):
+            places = self.to_screen(marks.points_m) + marks.nudge_pt
+            xs, ys = places.T
+            seen = np.flatnonzero((xs > left) & (xs < left + width) & (ys > top) & (ys < top + height))[: marks.most]
+            if len(seen) and marks.radius_pt:
+                discs.append((places[seen], _colours(marks.colour, seen), marks.radius_pt))
+            if marks.labels and len(named) < _MOST_LABELS_TRIED:
+                in_view = zip(seen.tolist(), places[seen].tolist(), strict=True)
+                named += [(layer, index, at) for index, at in in_view if marks.labels[index]]
+        if discs:
+            _add_dots(pen, discs)
+        self._draw_labels(pen, layers, named[:_MOST_LABELS_TRIED])
 
-    def _label(self, pen: imgui.ImDrawList, marks: Marks, text: str, x: float, y: float) -> None:
-        with font(theme.SMALL_PT, bold=marks.bold):
-            if room := self._room(x, y, imgui.calc_text_size(text), marks.radius_pt + 3):
+    def _draw_labels(
+        self, pen: imgui.ImDrawList, layers: Sequence[Marks], named: list[tuple[int, int, list[float]]]
+    ) -> None:
+        io, self.labelled = imgui.get_io(), []
+        fonts, px_per_pt = list(io.fonts.fonts), io.display_framebuffer_scale.x
+        colours = [(packed(marks.plate), packed(marks.label_colour)) for marks in layers]
+        for layer, index, (x, y) in named:
+            marks = layers[layer]
+            text = marks.labels[index]
+            size = label_size(text, marks.label_pt, marks.bold, px_per_pt)
+            if room := self._room.take((layer, index, text), x, y, size, marks.radius_pt + marks.gap_pt):
                 self.labelled.append((text, room))
-                pen.add_rect_filled(room[:2], room[2:], packed(theme.BACKGROUND, 0.7), 4)
-                pen.add_text((room[0] + 4, room[1] + 1), packed(marks.label_colour), text)
+                (plate, ink), (left, top, right, bottom) = colours[layer], room
+                pen.add_rect_filled((left, top), (right, bottom), plate, 4)
+                pen.add_text(fonts[marks.bold], marks.label_pt, (left + 4, top + 1), ink, text)
 
-    def _room(self, x: float, y: float, size: imgui.ImVec2, gap: float) -> _Box | None:
-        """Beside the point, in the box, clear of other labels, and if it can be, of the lines."""
-        (west, north, width, height), half_x, half_y, second_best = self._box, size.x / 2 + 4, size.y / 2 + 1, None
-        near = [edges for _, edges in self.labelled if edges[1] < y + 40 and edges[3] > y - 40]
-        for across, down in _SIDES:
-            left, top = x + across * (half_x + gap) - half_x, y + down * (half_y + gap) - half_y
-            room = left, top, left + 2 * half_x, top + 2 * half_y
-            if left < west or top < north or room[2] > west + width or room[3] > north + height:
-                continue
-            if any(left < each[2] and room[2] > each[0] and top < each[3] and room[3] > each[1] for each in near):
-                continue
-            column, row = int((left - west) / _CELL_PT) + 1, int((top - north) / _CELL_PT) + 1
-            cells = self._inked[row : row + int(size.y / _CELL_PT), column : column + int(size.x / _CELL_PT)]
-            if not np.count_nonzero(cells):
-                return room
-            second_best = second_best or room
-        return second_best
+
+def _add_dots(pen: imgui.ImDrawList, layers: list[tuple[F64, Packed, float]]) -> None:
+    """Each on a dark rim. The first lies on top."""
+    counts = [len(places) for places, _, _ in layers]
+    centres = np.concatenate([places for places, _, _ in layers]).repeat(2, axis=0)
+    colours = np.concatenate([colours for _, colours, _ in layers]).repeat(2)
+    radii = np.repeat([radius_pt for _, _, radius_pt in layers], 2 * np.array(counts)).astype(float)
+    colours[1::2] = packed(theme.BACKGROUND)
+    radii[1::2] += 1.5
+    add_discs(pen, centres[::-1], colours[::-1], radii[::-1])
 
 
 def _colours(colour: Colour | Packed, which: I64) -> Packed:
-    return colour[which] if isinstance(colour, np.ndarray) else np.array([packed(colour)], np.uint32)
+    return colour[which] if isinstance(colour, np.ndarray) else np.full(len(which), packed(colour), np.uint32)

@@ -7,6 +7,7 @@ as many segments as there are points of line on the screen, however long the rai
 import ctypes
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from imgui_bundle import imgui
@@ -23,6 +24,60 @@ _NO_ALPHA = np.uint32(0x00FFFFFF)
 _FRINGES = np.array([0, 3, 4, 7])
 _TRIANGLES = np.array([corner + strip for strip in range(3) for corner in (0, 1, 5, 0, 5, 4)], np.uint32)
 """A segment has four vertices across each end: a clear fringe, the two edges of the line, and a clear fringe."""
+_QUARTER_TURN = np.array([[-1], [1]], np.float32)
+_MOST_RUN_ON_PT = 0.6
+_CORNERS = 12
+_ROUND = np.exp(2j * np.pi * np.arange(_CORNERS) / _CORNERS).astype(np.complex64)
+_DISC_TRIANGLES = np.array(
+    [corner for n in range(1, _CORNERS - 1) for corner in (0, n, n + 1)]
+    + [
+        ring * _CORNERS + (n + on) % _CORNERS
+        for n in range(_CORNERS)
+        for ring, on in ((0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1))
+    ],
+    np.uint32,
+)
+"""A disc has a ring of vertices at its edge, and a clear one just outside."""
+_MEMORY = ctypes.c_char * 2**31
+"""One type for any buffer: ctypes keeps a new one for each length that it is asked for."""
+_HASHING = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
+
+Window = tuple[float, float, float, float]
+"""West, south, east and north, in metres."""
+
+
+class Dashes(NamedTuple):
+    """Loose segments, ready to draw. Each array has a column for each."""
+
+    ends_m: F64
+    """(4, n): east and north at one end, and at the other."""
+    colour: Packed
+    width_pt: F64
+    nudge_pt: F64
+    """(4, n): right and down from those ends, which gives a sign the same size at any scale."""
+
+    @classmethod
+    def of(cls, ends_m: F64, colour: int | Packed, width_pt: float | F64, nudge_pt: F64 | None = None) -> "Dashes":
+        colours, widths_pt = np.empty(ends_m.shape[1], np.uint32), np.empty(ends_m.shape[1])
+        colours[:], widths_pt[:] = colour, width_pt
+        return cls(ends_m, colours, widths_pt, np.zeros(ends_m.shape) if nudge_pt is None else nudge_pt)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Dashes"]) -> "Dashes":
+        """Later ones lie on top."""
+        parts = parts or [cls.of(np.empty((4, 0)), 0, 0)]
+        return (
+            parts[0]
+            if len(parts) == 1
+            else cls._make(np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
+        )
+
+
+def crossing(segments: F64, window: Window) -> I64:
+    """Which of some (4, n) segments may show in the window."""
+    (x0, y0, x1, y1), (west, south, east, north) = segments, window
+    is_across = (np.maximum(x0, x1) > west) & (np.minimum(x0, x1) < east)
+    return np.flatnonzero(is_across & (np.maximum(y0, y1) > south) & (np.minimum(y0, y1) < north))
 
 
 class Lines:
@@ -47,7 +102,8 @@ class Lines:
         joined = owners[kept[:-1]] == owners[kept[1:]]
         starts, ends = kept[:-1][joined], kept[1:][joined]
         # Of the tracks of a yard that lie between the same two cells, one is enough.
-        _, distinct = np.unique(np.hstack([cells[starts], cells[ends]]), axis=0, return_index=True)
+        keys = cells.astype(np.int64).view(np.uint64) @ _HASHING
+        _, distinct = np.unique(keys[starts] + (keys[ends] ^ keys[ends] >> 29) * _HASHING[0], return_index=True)
         starts, ends = starts[np.sort(distinct)], ends[np.sort(distinct)]
         return np.hstack([self.points_m[starts], self.points_m[ends]]).T.copy(), owners[starts]
 
@@ -67,37 +123,55 @@ def add_segments(pen: imgui.ImDrawList, segments_pt: F64, colours: Packed, width
 
     The vertices are written straight into the draw list, since a call for each line would take ten times as long.
     """
-    count, base = segments_pt.shape[1], pen.vtx_buffer.size()
-    if not count:
-        return
-    pen.prim_reserve(count * len(_TRIANGLES), count * 8)
-    vertices = _view(pen.vtx_buffer.data_address() + base * imgui.VERTEX_SIZE, count, 8 * 5).reshape(count, 8, 5)
-    first_index = pen.idx_buffer.size() - count * len(_TRIANGLES)
-    indices = _view(pen.idx_buffer.data_address() + first_index * imgui.INDEX_SIZE, count, len(_TRIANGLES))
-    np.add(np.arange(base, base + 8 * count, 8, dtype=np.uint32)[:, None], _TRIANGLES, out=indices)
+    if count := segments_pt.shape[1]:
+        fields = np.empty((8, 5, count), np.float32)
+        _place(fields, segments_pt.astype(np.float32), (widths_pt / 2).astype(np.float32))
+        words = fields.view(np.uint32)
+        words[:, 4], words[_FRINGES, 4] = colours, colours & _NO_ALPHA
+        _add_shapes(pen, fields, _TRIANGLES)
 
-    fields = np.empty((8, 5, count), np.float32)
-    _place(fields, segments_pt.astype(np.float32), (widths_pt / 2).astype(np.float32))
+
+def add_discs(pen: imgui.ImDrawList, centres_pt: F64, colours: Packed, radii_pt: F64) -> None:
+    """Small ones, at (n, 2) places. Later ones lie on top."""
+    if count := len(centres_pt):
+        fields = np.empty((2, _CORNERS, 5, count), np.float32)
+        radii = (radii_pt + np.array([[[-1.0]], [[1.0]]]) * _fringe_pt()).astype(np.float32)
+        xs, ys = centres_pt.T.astype(np.float32)
+        fields[:, :, 0], fields[:, :, 1] = xs + radii * _ROUND.real[:, None], ys + radii * _ROUND.imag[:, None]
+        words = fields.view(np.uint32)
+        words[0, :, 4], words[1, :, 4] = colours, colours & _NO_ALPHA
+        _add_shapes(pen, fields.reshape(-1, 5, count), _DISC_TRIANGLES)
+
+
+def _add_shapes(pen: imgui.ImDrawList, fields: NDArray[np.float32], triangles: Packed) -> None:
+    """`fields` is (vertices of a shape, 5, shapes), with the positions and colours filled in."""
+    (corners, _, count), base = fields.shape, pen.vtx_buffer.size()
+    pen.prim_reserve(count * len(triangles), count * corners)
+    vertices = _view(pen.vtx_buffer.data_address() + base * imgui.VERTEX_SIZE, count, corners * 5)
+    first_index = pen.idx_buffer.size() - count * len(triangles)
+    indices = _view(pen.idx_buffer.data_address() + first_index * imgui.INDEX_SIZE, count, len(triangles))
+    np.add(np.arange(base, base + corners * count, corners, dtype=np.uint32)[:, None], triangles, out=indices)
     white = imgui.get_font_tex_uv_white_pixel()
     fields[:, 2], fields[:, 3] = white.x, white.y
-    words = fields.view(np.uint32)
-    words[:, 4], words[_FRINGES, 4] = colours, colours & _NO_ALPHA
-    vertices[:] = words.transpose(2, 0, 1)
-
-    pen._vtx_current_idx += 8 * count
+    vertices[:] = fields.view(np.uint32).reshape(-1, count).T
+    pen._vtx_current_idx += corners * count
     pen.prim_reserve(0, 0)  # Moves imgui's own write pointers to the end.
+
+
+def _fringe_pt() -> float:
+    return 0.5 / imgui.get_io().display_framebuffer_scale.x
 
 
 def _place(fields: NDArray[np.float32], segments: NDArray[np.float32], half_pt: NDArray[np.float32]) -> None:
     """Each end runs on a little, which closes the joints."""
     start, end = segments[:2], segments[2:]
     along = end - start
-    along /= np.maximum(np.hypot(*along), 1e-6)
-    across, fringe = np.stack([-along[1], along[0]]), 0.5 / imgui.get_io().display_framebuffer_scale.x
+    along /= np.maximum(np.sqrt(along[0] ** 2 + along[1] ** 2), 1e-6)
+    across, fringe = along[::-1] * _QUARTER_TURN, _fringe_pt()
     outer, inner = across * (half_pt + fringe), across * np.maximum(half_pt - fringe, 0)
-    offsets, run_on = np.stack([-outer, -inner, inner, outer]), along * (half_pt / 2)
+    offsets, run_on = np.array([-outer, -inner, inner, outer]), along * np.minimum(half_pt / 2, _MOST_RUN_ON_PT)
     fields[:4, :2], fields[4:, :2] = start - run_on + offsets, end + run_on + offsets
 
 
 def _view(address: int, rows: int, words: int) -> Packed:
-    return np.ctypeslib.as_array(ctypes.cast(address, ctypes.POINTER(ctypes.c_uint32)), (rows, words))
+    return np.frombuffer(_MEMORY.from_address(address), np.uint32, rows * words).reshape(rows, words)

@@ -1,0 +1,66 @@
+"""The simulator's side of `drive`, whatever the view: recording, saving, the log, and what is written at the end."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from run.drive_options import DriveOptions
+from run.report import run_log, write_report
+from run.saving import Saver, end_career_drive, start_recording
+from run.simulation import summary
+from run.start import Start
+from simulator.commands import SetAutopilot
+from simulator.passengers.commands import SetCustom
+from simulator.passengers.custom import read_custom, write_custom
+from simulator.passengers.queries import TakeCustom
+from viewer3d.pace import Pace
+
+if TYPE_CHECKING:
+    from simulator.simulator import Simulator
+
+_Picture = Callable[[], bytes]
+
+
+class Session:
+    def __init__(
+        self, start: Start, simulator: "Simulator", options: DriveOptions, ask_for_picture: Callable[[], _Picture]
+    ) -> None:
+        self.start, self.simulator, self._options = start, simulator, options
+        self.doors = recorder = start_recording(start, simulator)
+        if not recorder.is_replaying:
+            recorder.let_go()
+            if options.is_attended and start.scenario.world and not (start.save or start.career):
+                recorder.apply(SetCustom(read_custom(start.content.route)))
+            if options.autopilot or options.view != "3d":
+                recorder.apply(SetAutopilot(True))
+        self.saves, self.pace = Saver(start, recorder, ask_for_picture), Pace(options.time_speed)
+
+    @contextlib.contextmanager
+    def running(self) -> Iterator[Callable[[float], None]]:
+        """Gives what moves the simulator on by clock seconds."""
+
+        def advance(clock_s: float) -> None:
+            log.update(clock_s)
+            if self._options.is_attended:
+                self.saves.autosave(clock_s / self.pace.speed)
+
+        with run_log(self.doors, self._options.log) as log, contextlib.closing(self.saves):
+            yield advance
+
+    def save_at_the_end(self, take_picture: Callable[[], _Picture]) -> None:
+        """While still `running`."""
+        options, start = self._options, self.start
+        if options.save or options.is_attended:
+            self.saves.keep_picture(take_picture())
+        if options.save:
+            self.saves.write(options.save)
+        elif options.is_attended:
+            self.saves.save_on_quitting()
+        if options.is_attended and not (start.options.replay or start.career):
+            write_custom(start.content.route, self.simulator.query(TakeCustom()) or {})
+
+    def report(self, *, load_s: float, simulate_cpu_s: float, more: Mapping[str, object]) -> None:
+        if self._options.report:
+            write_report(self._options.report, self.simulator, load_s=load_s, simulate_cpu_s=simulate_cpu_s, more=more)
+        print(summary(self.start, self.simulator))
+        end_career_drive(self.start, self.simulator)
