@@ -58,7 +58,7 @@ def cached(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Res
     @functools.wraps(function)
     def recall(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
         try:
-            file = _entry_file(function, (args, kwargs))
+            file = _entry_file(function, [*map(_in_order, args), sorted(kwargs.items())])
             entry = _load(file)
             if entry is None:
                 entry = _make(lambda: function(*args, **kwargs))
@@ -74,8 +74,13 @@ def cached(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Res
 
 def _entry_file(function: Callable[..., Any], arguments: object) -> Path:
     call = [function.__module__, function.__qualname__, _code_version(function.__module__.partition(".")[0]), arguments]
-    key = msgspec.msgpack.encode(call, enc_hook=_path_bytes, order="deterministic")
+    key = msgspec.msgpack.encode(call, enc_hook=_path_bytes)
     return cache_folder().joinpath("content", hashlib.sha256(key).hexdigest()[:32])
+
+
+def _in_order(argument: object) -> object:
+    """A set's order changes from one run to the next."""
+    return sorted(argument) if isinstance(argument, frozenset) else argument
 
 
 def _path_bytes(value: object) -> bytes:

@@ -4,7 +4,7 @@
     planar = rows of (channel after channel), level after level, with an offset for every row
     packed = (byte count  DXT blocks or 16-bit pixels)*, with an offset for every level
 
-Only the top level of a planar image is inflated, since the GPU makes better mipmaps faster.
+Only the top level of a planar image is used, since the GPU makes better mipmaps faster.
 """
 
 import struct
@@ -15,7 +15,7 @@ import numpy as np
 
 from common.arrays import U8
 from common.errors import ContentError
-from msts.container import read_body, write_body
+from msts.container import write_body
 from msts.pixels import (
     Alpha,
     Encoding,
@@ -32,7 +32,7 @@ from msts.pixels import (
 _HEADER = struct.Struct("<6I128x")
 _CHANNEL = struct.Struct("<B7xI4x")
 _MAX_CHANNELS = 8
-HEAD_BYTES = _HEADER.size + _MAX_CHANNELS * _CHANNEL.size
+_HEAD_BYTES = _HEADER.size + _MAX_CHANNELS * _CHANNEL.size
 
 _MIPMAPPED, _PACKED = 0x01, 0x10
 _MASK, _RED, _GREEN, _BLUE, _ALPHA = range(2, 7)
@@ -56,8 +56,8 @@ class _Header(NamedTuple):
     size: int
 
 
-def read_ace(file: Path, head: bytes) -> Texture:
-    """`head` is the first `HEAD_BYTES` of the file's body."""
+def read_ace(file: Path, body: memoryview) -> Texture:
+    head = bytes(body[:_HEAD_BYTES])
     version, flags, width, height, surface, count = _HEADER.unpack_from(head.ljust(_HEADER.size, b"\0"))
     size = _HEADER.size + count * _CHANNEL.size
     if version != 1 or size > len(head):
@@ -65,21 +65,20 @@ def read_ace(file: Path, head: bytes) -> Texture:
     check_size(width, height, file)
     levels = width.bit_length() if flags & _MIPMAPPED else 1
     header = _Header(width, height, levels, surface, list(_CHANNEL.iter_unpack(head[_HEADER.size : size])), size)
-    return _read_packed(file, header) if flags & _PACKED else _read_planar(file, header)
+    return _read_packed(file, body, header) if flags & _PACKED else _read_planar(file, body, header)
 
 
-def _read_packed(file: Path, header: _Header) -> Texture:
+def _read_packed(file: Path, body: memoryview, header: _Header) -> Texture:
     width, height = header.width, header.height
     start = header.size + 4 * header.levels + 4
     if masks := _MASKS.get(header.surface):
         count = 2 * width * height
-        stored = image_bytes(read_body(file, start + count), start, count, file)
+        stored = image_bytes(body, start, count, file)
         return masked_texture(stored.reshape(height, width, 2), masks)
     if not (encoding := _DXT.get(header.surface)):
         raise ContentError(file, f"the surface format {header.surface:#x} is unknown")
     chain = range(1, min(header.levels, (min(width, height) // _SMALLEST_PACKED_SIDE).bit_length()))
     counts = [dxt_level_bytes(encoding, width, height, level) for level in (0, *chain)]
-    body = read_body(file, start + sum(counts) + 4 * len(counts))
     levels = [image_bytes(body, start, counts[0], file)]
     for count in counts[1:]:
         start += len(levels[-1]) + 4
@@ -89,7 +88,7 @@ def _read_packed(file: Path, header: _Header) -> Texture:
     return dxt_texture(encoding, width, height, levels)
 
 
-def _read_planar(file: Path, header: _Header) -> Texture:
+def _read_planar(file: Path, body: memoryview, header: _Header) -> Texture:
     width, height = header.width, header.height
     columns, row_bytes = {}, 0
     for bits, channel in header.channels:
@@ -100,7 +99,7 @@ def _read_planar(file: Path, header: _Header) -> Texture:
         raise ContentError(file, "the image lacks a red, green or blue channel")
     start = header.size + 4 * sum(max(height >> level, 1) for level in range(header.levels))
     count = height * row_bytes
-    rows = image_bytes(read_body(file, start + count), start, count, file).reshape(height, row_bytes)
+    rows = image_bytes(body, start, count, file).reshape(height, row_bytes)
     return _interleaved({channel: rows[:, column] for channel, column in columns.items()})
 
 

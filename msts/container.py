@@ -6,12 +6,14 @@
 `read_body` unwraps a file. If the body `is_binary`, its data starts at `SUB_HEADER_BYTES`; otherwise `decode` it.
 """
 
+import contextlib
 import json
 import re
 import stat
 import struct
 from pathlib import Path
 
+import deflate
 from zlib_ng import zlib_ng
 
 from common.errors import ContentError
@@ -22,24 +24,31 @@ MAX_FILE_BYTES = 256 * 2**20
 """Both as stored and inflated."""
 
 _PLAIN = b"SIMISA@@@@@@@@@@"
-_COMPRESSED = re.compile(rb"\s{0,8}SIMISA@F.{8}|\xff\xfe" + re.escape("SIMISA@F".encode("utf-16-le")) + b".{16}", re.S)
+_COMPRESSED = re.compile(
+    rb"\s{0,8}SIMISA@F(.{4}).{4}|\xff\xfe" + re.escape("SIMISA@F".encode("utf-16-le")) + b".{16}", re.S
+)
 _UNCOMPRESSED = re.compile(rb"\s{0,8}SIMISA@@@@@@@@@@")
 _HEADER_LINE = re.compile(r"(\s*+)(?:SIMISA|JINX0)(?:[^\r\n(]*+(?!\()|\S*)", re.I)
 _LONGEST_HEADER_BYTES = 34
 _ZLIB_HEADER_BYTES = 2
-_PREFIX_SLACK_BYTES = 4096
+_BEST_RATIO = 1032
 
 
-def read_body(file: Path, prefix_bytes: int | None = None) -> bytes:
-    """What follows the outer header, inflated. With `prefix_bytes`, only that much of it is read and inflated.
+def read_body(file: Path) -> bytes:
+    """What follows the outer header, inflated.
 
     A stream that breaks off gives what it held, so callers check lengths. UTF-16 text keeps its header for `decode`.
     """
-    stored = read_bytes(file, None if prefix_bytes is None else 2 * prefix_bytes + _PREFIX_SLACK_BYTES)
+    return bytes(view_body(file))
+
+
+def view_body(file: Path) -> memoryview:
+    """As `read_body`, with one copy less."""
+    stored = read_bytes(file)
     if header := _COMPRESSED.match(stored):
-        return _inflate(file, memoryview(stored)[header.end() + _ZLIB_HEADER_BYTES :], prefix_bytes)[:prefix_bytes]
-    start = header.end() if (header := _UNCOMPRESSED.match(stored)) else 0
-    return stored[start : None if prefix_bytes is None else start + prefix_bytes]
+        stream = memoryview(stored)[header.end() + _ZLIB_HEADER_BYTES :]
+        return memoryview(_inflate(file, stream, int.from_bytes(header[1] or b"", "little"))).toreadonly()
+    return memoryview(stored)[header.end() if (header := _UNCOMPRESSED.match(stored)) else 0 :]
 
 
 def is_compressed(file: Path) -> bool:
@@ -101,11 +110,16 @@ def _write(file: Path, stored: bytes) -> None:
     file.write_bytes(stored)
 
 
-def _inflate(file: Path, stream: memoryview, prefix_bytes: int | None) -> bytes:
-    """In raw mode, because real files have wrong checksums and trailing bytes."""
-    limit = min(prefix_bytes or MAX_FILE_BYTES + 1, MAX_FILE_BYTES + 1)
+def _inflate(file: Path, stream: memoryview, stated_bytes: int) -> bytes | bytearray:
+    """In raw mode, because real files have wrong checksums and trailing bytes.
+
+    libdeflate is nearly twice as fast, but takes only a whole stream that is no longer than its header says.
+    """
+    if 0 < stated_bytes <= min(MAX_FILE_BYTES, _BEST_RATIO * len(stream)):
+        with contextlib.suppress(deflate.DeflateError):
+            return deflate.deflate_decompress(stream, stated_bytes)
     try:
-        body = zlib_ng.decompressobj(-15).decompress(stream, limit)
+        body = zlib_ng.decompressobj(-15).decompress(stream, MAX_FILE_BYTES + 1)
     except zlib_ng.error as error:  # type: ignore[misc]  # Its stub declares an instance.
         raise ContentError(file, "its compressed data is damaged") from error
     if len(body) > MAX_FILE_BYTES:

@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 
 from common.errors import ContentError
-from msts.container import read_body
 from msts.pixels import (
     Encoding,
     Texture,
@@ -33,8 +32,7 @@ _FOUR_CCS = {b"DXT1": Encoding.DXT1, b"DXT3": Encoding.DXT3, b"DXT5": Encoding.D
 _DXGI_FORMATS = {70 + 3 * place + kind: each for place, each in enumerate(_FOUR_CCS.values()) for kind in range(3)}
 
 
-def read_dds(file: Path) -> Texture:
-    data = read_body(file)
+def read_dds(file: Path, data: memoryview) -> Texture:
     height, width, mips, flags, four_cc, bits, *masks = _HEADER.unpack(image_bytes(data, 0, _HEADER.size, file).data)
     check_size(width, height, file)
     start = _HEADER.size
@@ -59,7 +57,7 @@ def read_dds(file: Path) -> Texture:
     return dxt_texture(encoding, width, height, levels)
 
 
-def _read_with_pillow(file: Path, data: bytes) -> Texture:
+def _read_with_pillow(file: Path, data: memoryview) -> Texture:
     from PIL import Image  # Most loads never need it, and it slows the start of every worker.
 
     try:

@@ -10,6 +10,8 @@ import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
+from common.sources import Stamp, stamp_of
+
 INSTALL_FOLDERS = frozenset({"routes", "trains", "global", "sound"})
 
 _MARKS_AN_INSTALL = frozenset({"routes", "trains", "global"})
@@ -23,6 +25,8 @@ class Listing(NamedTuple):
     names: dict[str, list[str]]
     """As they are spelt on disk, by their `fold`."""
     links: set[str]
+    stamp: Stamp
+    """The folder's, when it was listed."""
 
 
 def fold(name: str) -> str:
@@ -32,7 +36,7 @@ def fold(name: str) -> str:
 @functools.cache
 def listing(folder: str) -> Listing:
     """Of strings, as a Path per file costs ten times as much."""
-    found = Listing({}, set())
+    found = Listing({}, set(), stamp_of(folder))
     try:
         with os.scandir(folder) as entries:
             for name, is_link in sorted((entry.name, entry.is_symlink()) for entry in entries):

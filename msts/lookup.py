@@ -9,7 +9,7 @@ import os
 import re
 from pathlib import Path
 
-from common.sources import note_source
+from common.sources import note_stamps
 from common.warnings_log import warn
 from msts import folder_bounds
 from msts.folder_bounds import INSTALL_FOLDERS, content_root, fold, is_personal, leads_to_content, listing
@@ -46,8 +46,8 @@ def files_in(base: Path, folder: str, suffix: str) -> list[Path]:
     found = find(base, folder)
     if not found:
         return []
-    note_source(found)
-    names, links = listing(str(found))
+    names, links, stamp = listing(str(found))
+    note_stamps({str(found): stamp})
     may_follow = _may_follow if suffix else leads_to_content  # With no suffix, it may be any folder of the player's.
     listed = (
         name
@@ -75,13 +75,15 @@ def _descend(folder: str, parts: list[str]) -> str | None:
     """Where names differ only in case, as after unpacking two archives on Linux, each is tried, the exact one first."""
     if not parts:
         return folder
-    names, links = listing(folder)
+    names, links, stamp = listing(folder)
+    if len(parts) == 1:
+        note_stamps({folder: stamp})  # What is cached with the file's name must be made again if it goes.
     for name in sorted(names.get(fold(parts[0]), ()), key=parts[0].__ne__):
         if (name not in links or _may_follow(Path(folder, name))) and (
             found := _descend(folder + os.sep + name, parts[1:])
         ):
             return found
-    note_source(folder)  # What is cached without the file must be made again if it turns up.
+    note_stamps({folder: stamp})  # And what is cached without it, if it turns up.
     return None
 
 

@@ -63,7 +63,7 @@ def check_size(width: int, height: int, file: Path) -> None:
         raise ContentError(file, f"the image measures {width} by {height}, outside the limits of {limits}")
 
 
-def image_bytes(data: bytes, start: int, count: int, file: Path) -> U8:
+def image_bytes(data: memoryview, start: int, count: int, file: Path) -> U8:
     if start + count > len(data):
         raise ContentError(file, "the file ends before its image does")
     return np.frombuffer(data, np.uint8, count, start)

@@ -14,6 +14,8 @@ from common.errors import ContentError
 from common.sources import remembered
 from common.warnings_log import collecting, warn
 from msts.blocks import read_blocks
+from msts.content import find_texture
+from msts.lookup import forget_listings
 from msts.world import read_world
 from tests.msts.texts import WORLD, WORLD_NAME, saved
 
@@ -156,3 +158,16 @@ def test_what_is_remembered_in_memory_passes_its_sources_to_every_entry_that_use
     assert number(2) == 3  # Made again from what is in memory, so it must not pass for the new file's.
     numbers = remembered(lambda: read_blocks(source).all_numbers())
     assert number(2) == 4
+
+
+def test_a_name_that_was_found_is_looked_up_again_once_its_file_has_gone(tmp_path):
+    @cached
+    def chosen(folders: dict[int, Path]) -> str:
+        return find_texture("wall.ace", list(folders.values())).name
+
+    first, _ = (saved(tmp_path / "route/TEXTURES" / name, "") for name in ("wall.dds", "wall.ace"))
+    os.utime(first.parent, (1, 1))
+    assert chosen({1: first.parent}) == "wall.dds"
+    first.unlink()
+    forget_listings()
+    assert chosen({1: first.parent}) == "wall.ace"

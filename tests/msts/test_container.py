@@ -48,13 +48,19 @@ def test_a_byte_of_another_code_page_costs_one_letter(tmp_path):
 
 
 @pytest.mark.parametrize("packed", [False, True])
-def test_binary_data_comes_back_whole_or_as_a_prefix(tmp_path, packed):
+def test_binary_data_comes_back_whole(tmp_path, packed):
     data = bytes(range(256)) * 100
     write_binary(tmp_path / "a.s", "s1", data, compressed=packed)
     body = read_body(tmp_path / "a.s")
     assert is_binary(body)
     assert body == b"JINX0s1b______\r\n" + data
-    assert read_body(tmp_path / "a.s", 100) == body[:100]
+
+
+@pytest.mark.parametrize("stated_bytes", [0, 10, 5000, 6000, 2**32 - 1])
+def test_the_size_that_a_header_states_is_not_trusted(tmp_path, stated_bytes):
+    body = bytes(range(250)) * 20
+    head = b"SIMISA@F" + stated_bytes.to_bytes(4, "little") + b"@@@@"
+    assert read_body(stored(tmp_path, head + zlib.compress(body))) == body
 
 
 def test_what_is_written_compressed_is_an_ordinary_zlib_stream(tmp_path):

@@ -187,7 +187,10 @@ def test_the_computers_trains_open_their_doors_and_are_slowed_and_held_by_their_
         for trip, stand in world.stands.items():
             working = world.plan.diagrams[trip].working
             if working and stand.opened_s < simulator.clock_s < stand.ready_s - 4 and stand.since_s > start.clock_s:
-                train, platform = simulator._crews.lumps.snapshot(working), world.plan.gazetteer.platforms[stand.platform]
+                train, platform = (
+                    simulator._crews.lumps.snapshot(working),
+                    world.plan.gazetteer.platforms[stand.platform],
+                )
                 east, _, north = train.bogie_forward[0, 0]
                 along = np.sign(np.dot((east, north), (platform.line_m[-1] - platform.line_m[0])[::2]))
                 sides.add(train.doings[0]["doors_right" if along * platform.side > 0 else "doors_left"])
