@@ -58,7 +58,9 @@ def _application_bundle(desktop: Path, python: Path) -> Path:
     facts = {"Executable": "Footplate", "IconFile": "Footplate", "Name": "Footplate", "PackageType": "APPL"}
     _write_program(bundle / "Contents/MacOS/Footplate", f"#!/bin/sh\nexec {shlex.join(_command(python))}\n")
     _icon_file(bundle / "Contents/Resources/Footplate.icns")
-    write_whole(bundle / "Contents/Info.plist", plistlib.dumps({f"CFBundle{key}": facts[key] for key in facts}))
+    # macOS takes a script for an Intel program, and Python would then refuse its own packages.
+    native = {"LSArchitecturePriority": ["arm64"], "LSRequiresNativeExecution": True}
+    write_whole(bundle / "Contents/Info.plist", plistlib.dumps({f"CFBundle{k}": facts[k] for k in facts} | native))
     return bundle
 
 

@@ -1,6 +1,7 @@
 """The demo is built once, whole or not at all, and the same every time."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -41,6 +42,16 @@ def test_another_process_builds_the_same_bytes_and_reports_rising_progress(demo_
     assert contents(Path(folder)) == contents(demo_content)
     assert progress == sorted(progress, key=float)
     assert (progress[0], progress[-1]) == ("0.0", "1.0")
+
+
+def test_every_name_in_the_demo_and_the_sources_can_be_made_on_windows(demo_content):
+    """Windows ignores case, and allows 260 letters in a path, of which the cache's own folder may take half."""
+    sources = [file for marker in PROJECT.glob("*/__init__.py") for file in marker.parent.rglob("*")]
+    names = [str(file.relative_to(demo_content)) for file in demo_content.rglob("*")]
+    names += [str(file.relative_to(PROJECT)) for file in sources if "__pycache__" not in file.parts]
+    forbidden = re.compile(r'[<>:"|?*]|[. ]$|(^|[/\\])(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
+    assert [name for name in names if forbidden.search(name) or len(name) > 130] == []
+    assert len(set(map(str.casefold, names))) == len(names)
 
 
 def test_a_built_demo_is_found_without_importing_the_tools(demo_content):

@@ -73,6 +73,7 @@ def test_the_macos_shortcut_is_an_application_that_starts_the_menu(desktop):
     contents = add_shortcut("darwin") / "Contents"
     facts = plistlib.loads((contents / "Info.plist").read_bytes())
     assert Image.open(contents / "Resources" / f"{facts['CFBundleIconFile']}.icns").format == "ICNS"
+    assert facts["LSArchitecturePriority"] == ["arm64"]
     done = subprocess.run(
         [contents / "MacOS" / facts["CFBundleExecutable"]], env=os.environ | {"DISPLAY": ""}, capture_output=True
     )
