@@ -18,6 +18,7 @@ _BUTTONS = (  # From the right.
     (icons.ICON_FA_FOLDER_PLUS, "Add content", None, "Your Train Simulator and Open Rails folders (Ctrl+O)"),
     (icons.ICON_FA_HISTORY, "Saves", Page.SAVES, "Your saved games (Ctrl+R)"),
     (icons.ICON_FA_PLANE, "Career", Page.CAREER, "Take on rival airlines, month by month (Ctrl+K)"),
+    (icons.ICON_FA_USERS, "Host or join", Page.TOGETHER, "Share a railway with other players (Ctrl+J)"),
     (icons.ICON_FA_SEARCH, "Search", Page.ROUTE, "Or just start typing"),
 )
 
@@ -31,7 +32,9 @@ def top_bar(desk: Desk, box: Box) -> None:
     line(words, "Footplate", size_pt=32, bold=True)
     if not is_home and pressed("home", name):
         desk.go(Page.HOME)
-    labels = [f"{icon}  {word}" if desk.is_wide else icon for icon, word, *_ in _BUTTONS]
+    labels = [f"{icon}  {word}" for icon, word, *_ in _BUTTONS]
+    if sum(button_width(label) + 8 for label in labels) > box.width - name.width:
+        labels = [icon for icon, *_ in _BUTTONS]
     rest = box.cut_right(sum(button_width(label) + 8 for label in labels) - 8)[0]
     for label, (_, word, page, tip) in reversed(list(zip(labels, _BUTTONS, strict=True))):
         place, rest = rest.cut_left(button_width(label), 8)

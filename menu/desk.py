@@ -22,6 +22,7 @@ class Page(IntEnum):
     SAVES = 6
     SETTINGS = 7
     CAREER = 8
+    TOGETHER = 9
 
 
 class Desk:

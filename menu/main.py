@@ -83,6 +83,7 @@ class Menu:
         self._choices.remember()
         self._choices.close()
         self._window.close()
+        self._screen.together.close()
 
     def _frame_s(self) -> float:
         """How long the last frame may stay up. Waiting leaves the processor to what is waited for."""
@@ -117,7 +118,7 @@ class Menu:
         self._ui.io.clear_input_mouse()
         forget_held_keys(self._window)
         self._keys.on_deactivate()
-        self._screen.desk.go(Page.HOME)
+        self._screen.desk.go(Page.TOGETHER if self._screen.desk.page == Page.TOGETHER else Page.HOME)
         self._window.set_visible(True)
         self._window.activate()
         self._stir()

@@ -25,6 +25,7 @@ from menu.pages.planner import PlannerPage
 from menu.pages.saves import saves_page
 from menu.pages.settings import settings_page
 from menu.pages.steps import WORDS_PT, draw_steps
+from menu.pages.together import TogetherPage
 from menu.picker import Picker
 from menu.pictures import own_backdrop
 from viewer3d.ui.backend import Ui
@@ -42,6 +43,7 @@ _PAGE_KEYS = {
     imgui.Key._2: Page.START,
     imgui.Key._3: Page.TRAIN,
     imgui.Key._4: Page.CONDITIONS,
+    imgui.Key.j: Page.TOGETHER,
     imgui.Key.k: Page.CAREER,
     imgui.Key.r: Page.SAVES,
     imgui.Key.comma: Page.SETTINGS,
@@ -63,7 +65,7 @@ class Screen:
         ui.io.config_flags |= imgui.ConfigFlags_.nav_enable_keyboard
         ui.io.config_nav_escape_clear_focus_item = False
         self.desk, self.keys = Desk(ui, choices), KeysCard(choices, caps)
-        self.planner, self.wants_to_quit = PlannerPage(), False
+        self.planner, self.together, self.wants_to_quit = PlannerPage(), TogetherPage(), False
         self._ui, self._choices, self._folders = ui, choices, folders_dialog.FoldersDialog(choices)
         self._heard = ""
         self._readiness, self._preparing_s = 1.0, 0.0
@@ -76,6 +78,7 @@ class Screen:
             Page.TRAIN: (choosing.train_page, choices.trains),
             Page.CONDITIONS: (conditions_page, None),
             Page.CAREER: (CareerPage(), choices.careers.picker),
+            Page.TOGETHER: (self.together, self.together.invitation.places),
             Page.SAVES: (saves_page, choices.saves),
             Page.SETTINGS: (lambda desk, box: settings_page(desk, box, self.keys), self.keys.picker),
         }
@@ -89,7 +92,8 @@ class Screen:
     def is_reading(self) -> bool:
         """Whether something that is to be shown is on its way."""
         choices, is_planning = self._choices, bool(self._choices.planning and self._choices.planning.is_busy)
-        return choices.is_reading or choices.verdicts.is_busy or self.desk.previews.is_reading or is_planning
+        is_busy = is_planning or (self.desk.page == Page.TOGETHER and self.together.is_busy)
+        return choices.is_reading or choices.verdicts.is_busy or self.desk.previews.is_reading or is_busy
 
     def drop(self, paths: list[str]) -> None:
         """Of folders or files that are dropped on the window."""
@@ -170,7 +174,7 @@ class Screen:
         progress = self._progress()
         has_room = desk.is_wide and box.height > 440
         gauge, box = box.cut_top(50, 12) if progress else (box, box)
-        if page in (Page.SAVES, Page.SETTINGS, Page.CAREER):
+        if page in (Page.SAVES, Page.SETTINGS, Page.CAREER, Page.TOGETHER):
             self._pages[page][0](desk, box)
         elif page == Page.HOME:
             steps, box = box.cut_bottom(146 if has_room else WORDS_PT, 28)

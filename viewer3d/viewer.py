@@ -3,6 +3,7 @@
 It knows the simulator only by its snapshots, queries and commands, and the graphics card not at all.
 """
 
+import contextlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
@@ -11,7 +12,7 @@ from common.clock import ElapsedTime
 from common.conditions import Season, Weather
 from common.folders import screenshots_folder
 from simulator.commands import Command, SetAutopilot, SetManual
-from simulator.queries import ExplainSignal, LookAhead, MarkKind, Query
+from simulator.queries import ExplainSignal, LookAhead, MarkKind, NotYet, Query
 from simulator.snapshot import Snapshot
 from viewer3d.cabs.cab_viewer import CabViewer
 from viewer3d.cabs.library import CabLibrary
@@ -174,8 +175,9 @@ class Viewer:
                 self._obey(self._keyboard.hear(event, self.cast.situation))
             self.dashboard.refresh()
         if self._owes_explanation:
-            self._explain_signal()
-            self._owes_explanation = False
+            with contextlib.suppress(NotYet):
+                self._explain_signal()
+                self._owes_explanation = False
 
     def prepare_frame(self, snapshot: Snapshot, scene: Scene, inputs: Inputs, elapsed: ElapsedTime) -> RenderFrame:
         self._snapshot, inputs = snapshot, self._inputs[1] if inputs is self._inputs[0] else inputs

@@ -8,6 +8,7 @@ Signals never grant track. An aspect can hold a train back or slow it, but only 
 
 import math
 from collections.abc import Iterable
+from pathlib import PurePath
 
 import msgspec
 import numpy as np
@@ -269,7 +270,8 @@ class Signals:
         is_own = script.line != signal_type.line or script.file != self.plan.config.file
         line = trace.aspect_lines[-1] if trace.aspect_lines and is_own else script.line
         item, aspect = self.plan.heads[head].item, state.aspects[head]
-        return HeadReport(item, signal_type.name, aspect, shown.name if shown else "", script.file, line, trace.answers)
+        file = PurePath(script.file).name  # A report may go to another computer.
+        return HeadReport(item, signal_type.name, aspect, shown.name if shown else "", file, line, trace.answers)
 
     def _leading_head(self, signal: int) -> int:
         heads = self.plan.signals[signal].heads.get(NORMAL) or self.plan.signals[signal].all_heads()

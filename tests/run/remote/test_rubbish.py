@@ -1,0 +1,136 @@
+"""Messages damaged at random, both ways, and the 3D viewer on a remote simulator."""
+
+import contextlib
+import math
+import random
+import zlib
+from types import SimpleNamespace
+
+import msgspec
+import numpy as np
+import pytest
+from msgspec import inspect
+
+from common.settings import Preset
+from physics.doings import DOING
+from run.loader import Loaded
+from run.remote.frames import Catalogue, FrameReader
+from run.remote.greeting import Role, Rubbish
+from run.remote.rights import MAY_ASK, MAY_GIVE
+from run.remote.wire import Batch, Watch, encode, read_frame
+from run.updater import Updater
+from tests.run.remote.rig import Rig
+from viewer3d.graphics import PRESETS
+from viewer3d.inputs import Inputs, KeyEvent
+from viewer3d.scene import Scene
+from viewer3d.viewer import Viewer, ViewerOptions
+
+NUMBERS = (0, 1, 2, 3, 7, -1, -5, 300, 10**6, 2**31 - 1, -(2**31) + 1)
+ODD = (*NUMBERS, 2**63, math.nan, math.inf, 1e300, None, "", "x" * 999, b"", [], {}, [[]], True)
+KEYS = ("Shift+F4", "Shift+F5", "F2", "F8", "Ctrl+Alt+Page Up", *"1234567891")
+KEYS += tuple(
+    key for card in ("F6", "F7", "F9", "F10", "F11") for key in (card, "Down", "Tab", "Tab", "Right", "Tab", "Esc")
+)
+
+
+def damaged(value, chance):
+    """One part of it, however deep, is another. Bytes that hold a message, or are deflated, are opened too."""
+    if isinstance(value, list | dict) and value and chance.random() < 0.95:
+        key = chance.choice(list(value) if isinstance(value, dict) else range(len(value)))
+        value[key] = damaged(value[key], chance)
+        return value
+    if isinstance(value, bytes) and value and chance.random() < 0.9:
+        with contextlib.suppress(zlib.error):
+            return zlib.compress(scratched(zlib.decompress(value), chance))
+        with contextlib.suppress(msgspec.DecodeError, UnicodeError):
+            return msgspec.msgpack.encode(damaged(msgspec.msgpack.decode(value), chance))
+        return scratched(value, chance)
+    return chance.choice(ODD)
+
+
+def scratched(data, chance):
+    data = bytearray(data)
+    for _ in range(8):
+        data[chance.randrange(len(data))] = chance.randrange(256)
+    return bytes(data)
+
+
+def any_of(kind, chance):
+    """Of the right type, and so heard, but with no thought for what exists."""
+    match kind:
+        case inspect.StructType():
+            return kind.cls(*(any_of(field.type, chance) for field in kind.fields))
+        case inspect.UnionType():
+            return any_of(chance.choice(kind.types), chance)
+        case inspect.TupleType():
+            return tuple(any_of(each, chance) for each in kind.item_types)
+        case inspect.EnumType():
+            return chance.choice(list(kind.cls))
+    choices = {inspect.IntType: NUMBERS, inspect.FloatType: (*NUMBERS, 1e-300, 0.5), inspect.BoolType: (False, True)}
+    return chance.choice(choices.get(type(kind), (None,)))
+
+
+def test_nothing_that_a_viewer_sends_harms_the_server_or_another_viewer(survey, log):
+    rig, chance = Rig(survey), random.Random(1)
+    good, *bad = rig.join(working=0), rig.join(working=1), rig.join(Role.SIGNALLER)
+    rig.recorder.update(480)
+    kinds, refused = {kind: inspect.type_info(kind) for kind in (*MAY_GIVE, *MAY_ASK)}, 0
+    for turn in range(900):
+        guest, (command, query) = (
+            bad[turn % 2],
+            (any_of(kinds[chance.choice(list(t))], chance) for t in (MAY_GIVE, MAY_ASK)),
+        )
+        message = encode(Batch(0, (command,), {1000 + turn % 8: Watch(query, 1.0)}))
+        try:
+            rig.room.hear(guest.member, guest.down, damaged(message, chance) if turn % 3 == 0 else message, rig.now_s)
+        except (Rubbish, TypeError):
+            refused += 1
+        rig.run(0.1 * (turn % 16 == 0))
+    assert 100 < refused < 300 and not [line for line in log.lines() if "fault" in line]
+    seen = good.remote.snapshot()
+    assert rig.seat_row(good).working == 0 and seen.cab.autopilot and seen.cab.speed_mps > 0
+    assert len(seen.trains[0].cars) == len(survey.start.scenario.workings[0].formation.cars)
+
+
+def test_a_damaged_frame_is_refused_or_else_safe_to_draw(survey):
+    guest, chance, refused = Rig(survey).join(), random.Random(2), 0
+    catalogue, scenario = Catalogue(survey.start.scenario), survey.start.scenario
+    for _ in range(1500):
+        frame = msgspec.msgpack.decode(guest.down.sent[0])
+        frame[part] = damaged(frame[part := chance.choice((0, 1, 2, 3, 4, 4, 4, 5, 5, 5, 5, 6, 7))], chance)
+        try:
+            snapshot = FrameReader(catalogue).snapshot(read_frame(msgspec.msgpack.encode(frame)))
+        except Rubbish:
+            refused += 1
+            continue
+        assert snapshot.trains[snapshot.cab.train].cars[snapshot.cab.car] and math.isfinite(snapshot.cab.speed_mps)
+        assert snapshot.points.shape == scenario.points.shape and snapshot.points.max() <= 1
+        assert len(snapshot.signals.draw_states) == len(scenario.signals.heads)
+        for train in snapshot.trains:
+            cars = len(train.cars)
+            assert train.doings.dtype == DOING and train.bogie_position_m.shape == train.bogie_forward.shape == (
+                cars,
+                2,
+                3,
+            )
+            arrays = train.bogie_position_m, train.speed_mps, train.rolled_m, train.doings.view("f4").reshape(cars, -1)
+            assert all(len(each) == cars and np.isfinite(each).all() for each in arrays)
+    assert 700 < refused < 1450
+
+
+@pytest.mark.parametrize("working", [0, 30])
+def test_the_3d_viewer_runs_on_it_with_every_card_window_and_camera(survey, working):
+    rig = Rig(survey)
+    guest = rig.join(working=working, delay_s=lambda: 0.1)
+    remote, options = guest.remote, ViewerOptions(PRESETS[Preset.LOW], attended=True)
+    viewer = Viewer(remote, remote.snapshot(), options, remote, pace=remote.pace)
+    loader = SimpleNamespace(loaded=Loaded(Scene()), offer=lambda _: None, covers=lambda *_: True)
+    updater, said = Updater(remote, viewer, loader, advance=remote.update, real_time=lambda: rig.now_s), set()
+    remote.news = lambda: []
+    for chord in KEYS:
+        key = chord.rpartition("+")[2]
+        updater.step(Inputs(keys=(KeyEvent(key, True, chord), KeyEvent(key, False))))
+        for _ in range(5):
+            rig.run(0.1)
+            said.update(updater.step(Inputs()).frame.hud.messages)
+    assert any("sigscr.dat" in text or "is at danger" in text for text in said)

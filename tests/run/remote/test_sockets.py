@@ -1,0 +1,223 @@
+"""A real server on loopback, on a thread of this process, and what comes to its port."""
+
+import contextlib
+import dataclasses
+import queue
+import random
+import socket
+import threading
+import time
+
+import msgspec
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+from common.errors import FatalError, UsageError
+from physics.controls import Control
+from run.remote import link, listening
+from run.remote.address import new_token, read_address
+from run.remote.dialing import Lost, look
+from run.remote.greeting import VERSION, Hello, Role
+from run.remote.joining import Visit
+from run.remote.serving import ServeOptions, Server
+from run.remote.wire import Batch, encode, read_frame
+from run.start import StartOptions
+from simulator.commands import SetControl
+from tests.display import wait_for
+
+
+@contextlib.contextmanager
+def serving(survey, **options):
+    said, opened = [], queue.Queue()
+    server = Server(survey, ServeOptions(**options), said.append)
+    thread = threading.Thread(target=server.run, args=(opened.put,))
+    thread.start()
+    try:
+        yield opened.get(timeout=60), said
+    finally:
+        server.stop.set()
+        thread.join()
+
+
+@pytest.fixture(scope="module")
+def served(survey):
+    with serving(survey) as (address, said):
+        yield address, said
+
+
+class Proxy:
+    """Passes bytes on late, by 100 ms and up to 100 more, and notes them."""
+
+    def __init__(self, address):
+        self._listener, self._to = socket.create_server(("127.0.0.1", 0)), (address.host, address.port)
+        self.address = dataclasses.replace(address, port=self._listener.getsockname()[1])
+        self.sockets, self.passed, self._chance = [], bytearray(), random.Random(1)
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def cut(self):
+        while self.sockets:
+            with contextlib.suppress(OSError), self.sockets.pop() as each:
+                each.shutdown(socket.SHUT_RDWR)
+
+    def close(self):
+        self._listener.close()
+        self.cut()
+
+    def _accept(self):
+        with contextlib.suppress(OSError):
+            while True:
+                ends = self._listener.accept()[0], socket.create_connection(self._to)
+                self.sockets += ends
+                for source, sink in (ends, ends[::-1]):
+                    waiting = queue.Queue()
+                    threading.Thread(target=self._take, args=(source, waiting), daemon=True).start()
+                    threading.Thread(target=self._give, args=(sink, waiting), daemon=True).start()
+
+    def _take(self, source, waiting):
+        with contextlib.suppress(OSError):
+            while data := source.recv(65536):
+                self.passed += data
+                waiting.put((time.monotonic() + 0.1 + self._chance.uniform(0, 0.1), data))
+        waiting.put(None)
+
+    def _give(self, sink, waiting):
+        with contextlib.suppress(OSError):
+            for due_s, data in iter(waiting.get, None):
+                time.sleep(max(due_s - time.monotonic(), 0))
+                sink.sendall(data)
+            sink.shutdown(socket.SHUT_WR)
+
+
+def play_until(remote, condition, what):
+    heard = []
+
+    def step():
+        remote.update(0.0)
+        heard.extend(remote.news())
+        return condition(heard)
+
+    wait_for(step, what)
+
+
+@contextlib.contextmanager
+def seated(address):
+    with connect(address.url, proxy=None) as viewer:
+        viewer.send(msgspec.msgpack.encode(Hello(VERSION, Role.WATCHER)))
+        yield viewer
+
+
+def test_a_driver_plays_encrypted_through_a_slow_proxy_and_comes_back_after_it_is_cut(survey, monkeypatch):
+    monkeypatch.setattr(link, "_REDIAL_S", 0.05)
+    with serving(survey, encrypted=True) as (address, said), contextlib.closing(Proxy(address)) as proxy:
+        assert read_address(address.url) == address and address.url.startswith("wss://127.0.0.1:")
+        remote = Visit(proxy.address, "3d", StartOptions(train="06:00 express to wendlemouth")).join()
+        remote.apply(SetControl(Control.THROTTLE, 1.0))
+        play_until(remote, lambda _: not remote.snapshot().cab.autopilot, "the handle")
+        clocks_s = []
+        play_until(remote, lambda _: clocks_s.append(remote.snapshot().clock_s) or len(set(clocks_s)) > 4, "motion")
+        assert clocks_s == sorted(clocks_s)
+        with pytest.raises(UsageError, match="Somebody else is driving"):
+            Visit(address, "3d", StartOptions(train="06:00 Express to Wendlemouth"))
+        proxy.cut()
+        play_until(remote, lambda _: remote.snapshot().cab.autopilot, "rejoining")
+        assert not remote.snapshot().is_guest and said[-1].endswith("Wendlemouth is back")
+        assert address.token.encode() not in proxy.passed and b"all_day" not in proxy.passed
+        sent = len(proxy.passed)
+        with pytest.raises(FatalError, match="not the one that this address was made for"):
+            look(dataclasses.replace(proxy.address, fingerprint="A" * 43))
+        with pytest.raises(Lost):
+            look(dataclasses.replace(address, fingerprint=""))
+        assert len(proxy.passed) > sent
+        remote.close()
+        direct = Visit(address, "map", StartOptions()).join()
+    with pytest.raises(FatalError, match="The host has ended the session"):
+        play_until(direct, lambda _: False, "the end")
+    assert address.token not in " ".join(said) + repr(address)
+
+
+def test_a_lost_server_is_given_up_with_a_clear_message(served, monkeypatch):
+    monkeypatch.setattr(link, "_REDIAL_S", 0.05)
+    with contextlib.closing(Proxy(served[0])) as proxy:
+        remote = Visit(proxy.address, "map", StartOptions()).join()
+        monkeypatch.setattr(link, "GIVES_UP_S", 0.0)
+        proxy.cut()
+        with pytest.raises(FatalError, match=r"The server at 127\.0\.0\.1:\d+ has been silent"):
+            play_until(remote, lambda _: False, "giving up")
+
+
+def test_it_needs_the_token_and_refuses_web_pages(served):
+    address = served[0]
+    assert address.host == "127.0.0.1" and look(address).names.route == "VALE"
+    with pytest.raises(FatalError, match="does not take this address"):
+        look(dataclasses.replace(address, token=new_token()))
+    for url, origin in ((f"ws://{address.place}/", None), (address.url, "http://127.0.0.1"), (address.url, "null")):
+        with pytest.raises(InvalidStatus, match="403"):
+            connect(url, origin=origin, proxy=None)
+
+
+def test_no_system_proxy_is_used(served, monkeypatch):
+    with contextlib.closing(Proxy(served[0])) as proxy:
+        for name in ("ws_proxy", "http_proxy", "https_proxy", "all_proxy"):
+            monkeypatch.setenv(name, f"http://{proxy.address.place}")
+        monkeypatch.setenv("no_proxy", "")
+        assert look(served[0]) and not proxy.passed
+
+
+@pytest.mark.parametrize(
+    "rubbish", [b"\xc1", "text", bytes(listening.LARGEST_MESSAGE_BYTES + 1), [b"in", b"pieces"]], ids=range(4)
+)
+def test_rubbish_ends_only_its_own_connection(served, rubbish):
+    with seated(served[0]) as good, seated(served[0]) as bad:
+        with pytest.raises(ConnectionClosed):
+            bad.send(rubbish)
+            while True:
+                bad.recv(60)
+        good.send(encode(Batch(read_frame(good.recv(60)).number)))
+        assert read_frame(good.recv(60)).trains
+        good.send(encode(Batch(0, is_leaving=True)))
+
+
+def test_a_flood_is_read_no_faster_than_its_ration(served):
+    """The ration is 100 a second after the first 200, so a goodbye behind 300 others cannot be heard within a second."""
+    with seated(served[0]) as flooder:
+        began_s = time.monotonic()
+        for batch in [Batch(0)] * 300 + [Batch(0, is_leaving=True)]:
+            flooder.send(encode(batch))
+        list(flooder)
+    assert time.monotonic() - began_s > 0.9
+
+
+def test_silent_strangers_make_way_for_a_player(served):
+    address = served[0]
+    with contextlib.ExitStack() as stack:
+        count = listening.MOST_STRANGERS + 1
+        strangers = [
+            stack.enter_context(socket.create_connection((address.host, address.port), 60)) for _ in range(count)
+        ]
+        strangers[-1].sendall(b"\x00\xff not HTTP\r\n\r\n")
+        assert look(address)
+        with contextlib.suppress(ConnectionResetError):
+            assert strangers[0].recv(1) == b""
+
+
+def test_a_port_in_use_is_a_clear_message(survey, served):
+    with pytest.raises(FatalError, match=r"cannot listen at 127\.0\.0\.1"):
+        Server(survey, ServeOptions(port=served[0].port), print).run(print)
+
+
+TOKEN = "t" * 22
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", "ws://127.0.0.1:1", f"ws://a.invalid:1/{TOKEN}", f"wss://a.invalid:1/{TOKEN}", f"ws://[::1]:70000/{TOKEN}"],
+)
+def test_an_address_that_is_cut_short_or_unsafe_is_refused_unquoted(text):
+    with pytest.raises(UsageError) as refusal:
+        read_address(text)
+    assert TOKEN not in str(refusal.value)
+
+
+def test_an_address_survives_being_pasted():
+    assert read_address(f" <WS://localhost:80/{TOKEN[:9]}\r\n{TOKEN[9:]}>. ").url == f"ws://127.0.0.1:80/{TOKEN}"
