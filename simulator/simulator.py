@@ -40,6 +40,8 @@ from simulator.signalling import start_signalling, zones_of
 from simulator.signals.system import Signals
 from simulator.snapshot import Snapshot
 from simulator.takeover import meet_strays
+from simulator.tower.commands import TowerCommand
+from simulator.tower.tower import Tower
 from simulator.track.track import Track
 from simulator.trains.storing import TrainStore
 
@@ -64,6 +66,7 @@ class Simulator:
     _crews: Kept[Crews]
     _activity: Kept[ActivityRun]
     _world: Kept[LivingWorld | None]
+    _tower: Kept[Tower]
 
     def __init__(self, scenario: Scenario) -> None:
         self.layout = scenario.layout
@@ -85,6 +88,7 @@ class Simulator:
         self._activity.more_marks = self._world.marks if self._world else None
         self._world_answers = answers_of(self._world)
         self._showing = Showing(self._crews, self._signals, self._world.advice if self._world else lambda _: "")
+        self._tower = Tower(scenario, self._railway, self._traffic, self._signals, duties.values, self._activity)
         self._player.drive()
 
     @property
@@ -149,6 +153,7 @@ class Simulator:
             ReadAboard: lambda _: world and aboard_of(world, player),
             **self._activity.answers(self._working_beside_activity(seat)),
             **self._world_answers,
+            **self._tower.answers(),
         }
         return cast(Answer, answers[type(request)](request))
 
@@ -160,6 +165,8 @@ class Simulator:
             self._next_check_tick = min(self._next_check_tick, self.tick + CHECK_TICKS - self.tick % CHECK_TICKS)
             self._checked_tick = max(self._checked_tick, self._next_check_tick - CHECK_TICKS)
             return [told]
+        if isinstance(command, TowerCommand):
+            return [self._tower.apply(command)]
         if isinstance(command, SetRules | SetCustom):
             if seat:
                 return ["Only the host can change how passengers behave"]
@@ -179,6 +186,7 @@ class Simulator:
             self._drive()
         if self.tick % _SECOND_TICKS == 0:
             self._follow_activity()
+            self._tower.step()
             if crews.stand_down() | seat_those_waiting(crews):
                 self._presence.update(railway.awake)
         every = 1 if close else CHECK_TICKS if railway.awake else _SECOND_TICKS

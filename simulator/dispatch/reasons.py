@@ -3,7 +3,7 @@
 import math
 
 from common.clock import clock_text
-from simulator.dispatch.dispatcher import Why
+from simulator.dispatch.dispatcher import SIGNALLER, Why
 from simulator.dispatch.duty import Duty
 from simulator.dispatch.running import Phase
 from simulator.dispatch.traffic import Traffic
@@ -14,6 +14,7 @@ _WHYS = {
     Why.HELD: "the track ahead is held by {}",
     Why.DEADLOCK: "{} must come through first, or there would be no room to pass",
     Why.TURN: "{} has waited longer for the track ahead",
+    Why.SIGNALLER: "{} has not cleared the way",
 }
 
 
@@ -96,5 +97,7 @@ def ask_to_pass(duty: Duty) -> str:
             return f"Refused: {traffic.name_of(blocker)} is moving on the track ahead"
         duty.state.roaming.asked = signal
         duty.lead(by_hand=True)
+        if duty.state.roaming.blocker == SIGNALLER:
+            return "Refused: the signaller has not cleared the way"
     signals.call_past(signal)
     return "You may pass the signal. Go slowly, and be ready to stop"

@@ -13,7 +13,7 @@ import msgspec
 
 from common.errors import ContentError
 from simulator.dispatch.ai_train import AiTrain
-from simulator.dispatch.dispatcher import Dispatcher, DispatcherState, Obstacle, Why
+from simulator.dispatch.dispatcher import SIGNALLER, Dispatcher, DispatcherState, Obstacle, Why
 from simulator.dispatch.holding import Holding
 from simulator.dispatch.network import Network
 from simulator.dispatch.passage import occupy
@@ -231,12 +231,14 @@ class Traffic:
                 train in waits and self.clock_s - waits[train].since_s > _STUCK_AFTER_S
                 for train in self.dispatcher.holdings
             )
-            if is_jammed or self.dispatcher.is_lasting(chain[-1]):
+            if (is_jammed and not self.dispatcher.signaller) or self.dispatcher.is_lasting(chain[-1]):
                 self.give_up(number, "it waits for " + ", which waits for ".join(map(self.name_of, chain[1:])))
 
     def name_of(self, blocker: int) -> str:
         if blocker >= 0:
             return self.workings[blocker].name
+        if blocker == SIGNALLER:
+            return "the signaller"
         if (standing := _standing_working(blocker)) is None:
             return self.name_obstacle(blocker)
         return f"{self.workings[standing].name}, which has finished and stands there"

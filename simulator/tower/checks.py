@@ -67,7 +67,7 @@ class Checks:
         if need:
             steps = self._course_for(need, exit_).steps
         else:
-            self._require_clear(steps)
+            steps = self._clear_part(steps)
         routes = list(permits.routes_along(steps, [district.first_step[entrance]]))
         routes[-1] = routes[-1]._replace(exit=exit_)
         for route in routes:
@@ -135,10 +135,19 @@ class Checks:
             return f"Deadlock: {own.name} might be left with no way on"
         return f"Deadlock: {self._names[first]} must come through first, or {own.name} would leave it no room to pass"
 
-    def _require_clear(self, steps: list[Step]) -> None:
-        is_shunting = any(each.duty and not each.holding for each in self.sightings)
-        if obstruction := self._obstruction(steps, self.sightings, couples=is_shunting):
+    def _clear_part(self, steps: list[Step]) -> list[Step]:
+        """All of them; or, for a train with no authority that has points still to cross, those from its front on."""
+        roaming = [each for each in self.sightings if each.duty and not each.holding and each.under]
+        others = self.sightings
+        for each in roaming:
+            front, last = each.under[-1][1], (each.under + each.ahead)[-1][1]
+            left = steps[steps.index(front) :] if front in steps else []
+            if not all(map(self._permits.is_plain, left)) or steps[0] in self._district.after(last):
+                steps, others = left or steps, [other for other in others if other is not each]
+                break
+        if obstruction := self._obstruction(steps, others, couples=bool(roaming)):
             raise RefusalError(obstruction)
+        return steps
 
     def _obstruction(self, steps: list[Step], others: Iterable[Sighting], *, couples: bool) -> str:
         """A train that couples may be sent up to loose wagons."""

@@ -168,13 +168,13 @@ class District:
     def _line_name(self, limb: Limb) -> str:
         beyond = self.area_of_junction.get(limb.link.end)
         if beyond is not None:
-            return f"the line to {self.sites[beyond].name}"
+            return f"the {self.sites[beyond].name} line"
         last = max(limb.link.berths, key=lambda found: found[0], default=None)
-        return f"the line to {last[1].name}" if last else "the end of the line"
+        return f"the {last[1].name} line" if last else "the end of the line"
 
 
 def _end_name(limb: Limb) -> str:
-    return f"the buffers of {limb.berths[0].name}" if limb.berths else "the buffers"
+    return f"the {limb.berths[0].name} buffers" if limb.berths else "the buffers"
 
 
 def _marker_index(limb: Limb, inwards: list[Step], room_m: float) -> int | None:

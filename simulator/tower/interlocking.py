@@ -116,7 +116,11 @@ class Interlocking:
     def follow_shunting(self) -> None:
         """A train with no authority is never granted its route, so that is released as it runs through."""
         permits = self._permits
-        roaming = [self._lookout.driven(duty) for duty in self._lookout.duties() if not duty.holding]
+        roaming = [
+            self._lookout.driven(duty)
+            for duty in self._lookout.duties()
+            if not (duty.holding or duty.train.is_withdrawn)
+        ]
         fronts = {key(each.under[-1][1]) for each in roaming if each.under}
         for route in list(permits.routes.values()):
             index = next((index for index, step in enumerate(route.steps) if key(step) in fronts), None)

@@ -117,8 +117,7 @@ class Showing:
             return "Shunting" if each.duty else ""
         wait, gates = self._traffic.dispatcher.waits.get(each.train), self._permits.district.gates
         if not (wait and wait.why == Why.SIGNALLER and each.holding):
-            text = status(self._traffic, each.train)
-            return text.replace("Waiting:", "Will wait:") if not each.is_standing else text
+            return status(self._traffic, each.train, 0.0 if each.is_standing else each.speed_mps)
         verb = "Waiting" if each.is_standing else "Will wait"
         ahead = (signal for block in each.holding.halt.blocks for step in block.steps for signal in step.signals)
         if (held := next(filter(self._permits.held.__contains__, ahead), None)) is not None:

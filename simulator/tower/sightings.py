@@ -84,7 +84,7 @@ class Lookout:
 
     def driven(self, duty: Duty) -> Sighting:
         train, holding, (_, heading, offset_m) = duty.train, duty.holding, duty.signalling()
-        heading, speed_mps, working = heading or 1, abs(train.speed_mps), self._traffic.driven
+        heading, speed_mps, working = heading or 1, abs(train.speed_mps), duty.working
         under = [(at_m + offset_m, step) for at_m, step in self._under(train, heading)]
         rear_m, front_m = (end_m + offset_m for end_m in train.span(heading))
         if holding:

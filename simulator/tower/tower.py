@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from common.results import Mark
+from simulator.activity.progress import ActivityRun
 from simulator.dispatch.dispatcher import SIGNALLER
 from simulator.dispatch.duty import Duty
 from simulator.dispatch.running import Phase
@@ -21,9 +22,9 @@ from simulator.tower.checks import RefusalError
 from simulator.tower.district import District
 from simulator.tower.interlocking import Interlocking
 from simulator.tower.marking import charge_delays, marks_of, result_of
-from simulator.tower.permits import Permits
+from simulator.tower.permits import Permits, PermitsState
 from simulator.tower.register import Register
-from simulator.tower.showing import Rows, Showing
+from simulator.tower.showing import Showing
 from simulator.tower.sightings import Lookout
 from simulator.tower.time_distance import Chart
 
@@ -43,14 +44,20 @@ class Tower:
         traffic: Traffic,
         signals: Signals,
         duties: Callable[[], Iterable[Duty]],
-        rows: Rows,
+        activity: ActivityRun,
     ) -> None:
         network = traffic.dispatcher.network
         self._permits = Permits(traffic.dispatcher, lambda: District(network, scenario.signals, scenario.places))
         self.register, self._remarks = Register(), []
         self._traffic, self._lookout = traffic, Lookout(railway, traffic, duties)
         self._interlocking = Interlocking(self._permits, self._lookout, railway, traffic, signals)
-        self._showing = Showing(self._permits, railway, traffic, signals, rows)
+        self._showing = Showing(
+            self._permits, railway, traffic, signals, lambda train: activity.state.schedules.rows[train]
+        )
+
+    def start_afresh(self) -> None:
+        self._permits.restore(PermitsState())
+        self.register, self._remarks = Register(), []
 
     def apply(self, command: commands.TowerCommand) -> str:
         """Returns what was done, or why not."""
@@ -140,7 +147,7 @@ class Tower:
 
     def _take_fixes(self, second: int) -> None:
         traffic, count = self._traffic, len(self._traffic.workings)
-        driven = {duty.holding.train for duty in self._lookout.duties() if duty.holding}
+        driven = set(traffic.driven.values())
         for train, holding in traffic.dispatcher.holdings.items():
             run = traffic.running.runs[train]
             leg_m = (
