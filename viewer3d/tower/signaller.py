@@ -54,11 +54,7 @@ class Signaller:
         return {exit_: reasons[exit_] for exit_ in beyond}
 
     def is_set(self, gate: Gate) -> bool:
-        return any(route.entrance == gate.number for route in self.state.routes) or any(
-            way == gate.way and from_m - 1 <= gate.offset_m < to_m - 1
-            for train in self.state.trains
-            for way, from_m, to_m in train.reserved
-        )
+        return any(route.entrance == gate.number for route in self.state.routes)
 
     def press(self, target: Target | None) -> None:
         entrance, self.entrance, self.worked = self.entrance, None, target

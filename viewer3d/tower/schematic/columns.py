@@ -123,7 +123,7 @@ def _visits(number: int, road: Road, chain: list[int], stack: Stack, rows: Rows)
         stack.chainage_m[joint] if joint else at_m for joint, at_m in zip((left, right), body_m, strict=True)
     )
     yield row, _Visit(from_m, to_m, {chain[1]: 1.0}, {chain[-2]: 1.0}, (left, right), number)
-    for joint, outer, inner, bend_m in ((road.left, *chain[:2], body_m[0]), (road.right, *chain[:-3:-1], body_m[1])):
+    for joint, (outer, inner), bend_m in zip((road.left, road.right), (chain[:2], chain[:-3:-1]), body_m, strict=True):
         start, joint_m = rows.of_joint[joint], stack.chainage_m[joint]
         for passed in range(start, row, 1 if row > start else -1):
             share = (passed - start) / (row - start)

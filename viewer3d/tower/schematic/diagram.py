@@ -189,7 +189,7 @@ def _points(roads: list[Road], corners: list[F64]) -> dict[int, Points]:
             if leg != NONE and len(line) > 1:
                 step = ends[1] - ends[0]
                 x, y = ends[0] + step * min(_BLADE / np.hypot(*step), 0.9)
-                blades.setdefault((int(road.layout.graph.junction[way]), *ends[0].tolist()), {})[leg] = x, y
+                blades.setdefault((int(road.layout.graph.junction[way]), ends[0, 0], ends[0, 1]), {})[leg] = x, y
     return {junction: Points(x, y, (own[0], own[1])) for (junction, x, y), own in blades.items() if len(own) == 2}
 
 
