@@ -125,5 +125,9 @@ def _gates_along(roads: _Roads, stretch: Stretch) -> Iterator[Gate]:
     for way, start_m, end_m in zip(stretch.ways, stretch.bounds_m, stretch.bounds_m[1:], strict=False):
         for item in crossings[roads.items["node"][crossings] == way >> 1].tolist():
             x_m, _, z_m = roads.items["position_m"][item].tolist()
-            if (place := roads.place(item)) and (gate := roads.gates(tile_of(x_m, z_m)).get(item)):
+            if (
+                not np.isnan(x_m)
+                and (place := roads.place(item))
+                and (gate := roads.gates(tile_of(x_m, z_m)).get(item))
+            ):
                 yield gate._replace(at_m=float(end_m - place.offset_m if way & 1 else start_m + place.offset_m))

@@ -29,6 +29,7 @@ from viewer3d.scenery.land import Land
 
 MOST_TREES_ON_A_TILE = 500_000
 _WIDEST_FOREST_M = 3 * TILE_M
+_TALLEST_TREE_M = 500.0
 _OFF_THE_TRACK_M = 3.5
 _WIDTH_STEP_M, _THINNED_FROM_M = 0.25, 500.0
 """As in `object.vert`."""
@@ -61,6 +62,7 @@ def route_forests(land: Land, world: World) -> list[Stand]:
             spots_m = placed["position_m"][::2] + local_m @ np.clip(placed["rotation"][::2, ::2], -1, 1).T
             least, most = forest.scale_range
             sizes_m = np.outer(least + (most - least) * random.random(count), forest.tree_size_m)
+            sizes_m = sizes_m.clip(0, _TALLEST_TREE_M)
             stands.append(
                 Stand(
                     _material(forest.texture, int(forest.tree_size_m[1] > 1.6 * forest.tree_size_m[0])),

@@ -29,6 +29,8 @@ from viewer3d.scenery.simplify import THINNEST_PX, THINNEST_RAIL_HEAD_PX
 from viewer3d.scenery.wires import WIRES_WITHIN_M, wire_outline
 from viewer3d.view import PIXEL_R
 
+MOST_VERTICES = 2_000_000
+
 _CHUNK_M = 128.0
 _LONGEST_STEP_M = 64.0
 _SAG_M = 0.012
@@ -50,13 +52,19 @@ class _Strips(NamedTuple):
     outline_m: F32
 
 
+def affordable(sections: Sections, chosen: I64, profile: TrackProfile) -> I64:
+    """As many as can be swept with `MOST_VERTICES`, the cheapest first. A few lines of a file can ask for billions."""
+    lines = (line for level in profile.levels for item in level.items for line in item.polylines)
+    vertices = _rings(sections, chosen) * sum(len(line.positions) for line in lines)
+    order = vertices.argsort(kind="stable")
+    return chosen[np.sort(order[vertices[order].cumsum() <= MOST_VERTICES])]
+
+
 def swept_model(sections: Sections, chosen: I64, profile: TrackProfile, origin_m: F64) -> Model:
     builder = ModelBuilder()
     if not len(chosen):
         return builder.build()
-    curvature_pm = np.maximum(np.abs(sections.curvature_pm[chosen]), 1e-9)
-    finest_m = np.minimum(np.sqrt(8 * _SAG_M / curvature_pm), _LONGEST_STEP_M)
-    rings = np.ceil(sections.length_m[chosen] / finest_m).astype(np.intp) + 1
+    rings = _rings(sections, chosen)
     section, last = np.repeat(chosen, rings), np.repeat(rings - 1, rings)
     number = counted_out(rings)
     along_m = number / last * sections.length_m[section]
@@ -79,6 +87,12 @@ def swept_model(sections: Sections, chosen: I64, profile: TrackProfile, origin_m
             parts = [(material, _quads(start, end, first, width)) for material, (first, width) in edges.items()]
             builder.add_mesh((centre, radius_m + 4), parts, near_m=near_m, far_m=far_m)
     return builder.build()
+
+
+def _rings(sections: Sections, chosen: I64) -> I64:
+    curvature_pm = np.maximum(np.abs(sections.curvature_pm[chosen]), 1e-9)
+    finest_m = np.minimum(np.sqrt(8 * _SAG_M / curvature_pm), _LONGEST_STEP_M)
+    return np.asarray(np.ceil(sections.length_m[chosen] / finest_m).astype(np.int64) + 1)
 
 
 def _add_strips(

@@ -14,7 +14,7 @@ from common.arrays import F64, I64, Bools
 from common.coordinates import Tile, rotation_from_angles, tile_centre
 from common.errors import ContentError
 from common.sources import remembered
-from common.warnings_log import warn_missing, warn_unusable
+from common.warnings_log import warn, warn_missing, warn_unusable
 from demo import standins
 from msts import material
 from msts.content import Content, find_texture
@@ -24,7 +24,7 @@ from msts.world_records import World
 from simulator.track.sections import Sections, arc
 from viewer3d.model import Model
 from viewer3d.scenery.land import Land
-from viewer3d.scenery.sweep import swept_model
+from viewer3d.scenery.sweep import MOST_VERTICES, affordable, swept_model
 from viewer3d.scenery.textures import located
 
 _LONGEST_ARC_M = 10_000.0
@@ -85,11 +85,14 @@ def track_models(land: Land, world: World, drawn_uids: I64) -> list[Model]:
         (rails, _wired(land, world), _wire(land.setting.route.wire_height_m), stand_ins),
         (roads, undrawn(roads, tile, drawn_uids), _ROAD, stand_ins),
     )
-    variants = land.setting.variants(SNOW)
-    return [
-        located(swept_model(sections, chosen, cross_section, tile_centre(tile)), content.demo, where, variants, file)
-        for sections, chosen, cross_section, where in sweeps
-    ]
+    variants, models = land.setting.variants(SNOW), []
+    for sections, chosen, cross_section, where in sweeps:
+        if len(kept := affordable(sections, chosen, cross_section)) < len(chosen):
+            message = f"the track of tile {tile[0]}, {tile[1]} needs over {MOST_VERTICES:,} vertices; leaving some out"
+            warn(land.worlds.get(tile, content.route), message)
+        model = swept_model(sections, kept, cross_section, tile_centre(tile))
+        models.append(located(model, content.demo, where, variants, file))
+    return models
 
 
 def _wired(land: Land, world: World) -> I64:

@@ -3,10 +3,14 @@
 import numpy as np
 
 from common.coordinates import TILE_M, tile_centre
+from common.warnings_log import warn
 from demo import standins
 from msts.world_records import World
 from viewer3d.model import Material, Model, ModelBuilder, Surface, Wrap, bounding_sphere, pack_vertices
 from viewer3d.scenery.land import Land
+
+MOST_VERTICES = 1_000_000
+"""On a tile, which they would cover 15 times over."""
 
 _LIFT_M = 0.02
 
@@ -14,6 +18,7 @@ _LIFT_M = 0.02
 def transfers_model(land: Land, world: World) -> Model:
     """Its origin is the tile's centre at sea level."""
     builder, spacing_m = ModelBuilder(), land.ground(world.tile).spacing_m
+    allowance = MOST_VERTICES
     for row, transfer in world.transfers.items():
         placed, size_m = world.objects[row], np.array([transfer.width_m, transfer.length_m])
         name = world.names[placed["name"]]
@@ -24,6 +29,10 @@ def transfers_model(land: Land, world: World) -> Model:
         centre_m, reach_m = placed["position_m"][::2], np.abs(turn) @ size_m / 2
         first, last = np.floor((centre_m - reach_m) / spacing_m), np.ceil((centre_m + reach_m) / spacing_m)
         east, north = np.meshgrid(np.arange(first[0], last[0] + 1), np.arange(last[1], first[1] - 1, -1))
+        if (allowance := allowance - east.size) < 0:
+            message = f"its transfers need over {MOST_VERTICES:,} vertices; leaving out the rest"
+            warn(land.worlds[world.tile], message, int(placed["line"]))
+            break
         x_m, z_m = east * spacing_m, north * spacing_m
         y_m = land.height_m(x_m.ravel(), z_m.ravel()).reshape(x_m.shape)
         southward, eastward = np.gradient(y_m, spacing_m)

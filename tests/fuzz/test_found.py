@@ -1,0 +1,67 @@
+"""Small files that once gave an exception or asked for gigabytes, each with what should come of it."""
+
+import re
+import shutil
+
+import numpy as np
+import pytest
+
+from msts.container import write_text
+from msts.document import read_text
+from msts.world import read_world, world_files, world_name
+from tests.viewer3d.models import setting_of
+from viewer3d.scenery import jobs, sweep, transfers
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+PLACED = "UiD ( 1 ) Position ( 0 0 0 ) QDirection ( 0 0 0 1 )"
+
+
+def bare_copy(demo_content, name, folder):
+    left_out = shutil.ignore_patterns("*.ace", "*.s", "*.sd", "LO_TILES")
+    return shutil.copytree(demo_content / "ROUTES" / name, folder / "ROUTES" / name, ignore=left_out)
+
+
+@pytest.fixture
+def scenery_of(demo_content, tmp_path):
+    def load(objects):
+        route = bare_copy(demo_content, "LAKES", tmp_path)
+        tile = min(world_files(route))
+        write_text(route / "WORLD" / world_name(tile), "w0", f"Tr_Worldfile ( {objects} )")
+        return jobs.load_scenery(setting_of(route, demo_content), tile, frozenset()).models
+
+    return load
+
+
+def test_trees_of_no_possible_size_are_cut_down_to_size(scenery_of):
+    forest = f"Forest ( {PLACED} TreeTexture ( a.ace ) Area ( 900 900 ) TreeSize ( 1e37 1e37 ) Population ( 9 ) )"
+    trees = scenery_of(forest)[0]
+    assert 0 < np.ptp(trees.vertices["position"][:, 1]) < 2000
+
+
+def test_transfers_cannot_cover_a_tile_without_end(scenery_of, log, monkeypatch):
+    monkeypatch.setattr(transfers, "MOST_VERTICES", 100_000)
+    laid = scenery_of(f"Transfer ( {PLACED} FileName ( a.ace ) Width ( 2000 ) Height ( 2000 ) ) " * 2000)[1]
+    assert 0 < len(laid.vertices) <= 100_000
+    assert any("transfers need over 100,000 vertices" in line for line in log.lines())
+
+
+def test_track_that_is_coiled_for_miles_is_left_out_and_the_rest_is_drawn(scenery_of, log, monkeypatch):
+    def dynamic(is_curve, amount, radius_m):
+        section = f"TrackSection ( SectionCurve ( {is_curve} ) 1 {amount} {radius_m} )"
+        return f"Dyntrack ( {PLACED} TrackSections ( {section} ) ) "
+
+    monkeypatch.setattr(sweep, "MOST_VERTICES", 100_000)
+    models = scenery_of(dynamic(1, 4000, 2) * 2000 + dynamic(0, 100, 0))
+    assert all(len(model.vertices) <= 100_000 for model in models)
+    lengths_m = [np.ptp(model.vertices["position"][:, 2]) for model in models if len(model.vertices)]
+    assert pytest.approx(100, abs=0.1) in lengths_m
+    assert any("leaving some out" in line for line in log.lines())
+
+
+def test_a_road_s_crossing_that_has_no_position_still_has_its_traffic(demo_content, tmp_path):
+    route = bare_copy(demo_content, "VALE", tmp_path)
+    write_text(route / "VALE.rdb", "T0", re.sub(r"TrItemRData \([^)]*\)", "", read_text(route / "VALE.rdb")))
+    worlds = map(read_world, world_files(route).values())
+    tile = next(world.tile for world in worlds if world.car_spawners and world.level_crossings)
+    assert jobs.load_scenery(setting_of(route, demo_content), tile, frozenset()).workings.lanes
