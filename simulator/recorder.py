@@ -29,7 +29,7 @@ class Recorder:
     def __init__(self, simulator: "Simulator", keyframe_s: float = KEYFRAME_S) -> None:
         self.simulator = simulator
         self._keyframe_ticks = keyframe_s / TICK_S
-        self._file = Path()
+        self._file, self._is_alone = Path(), False
         self._journal: list[Entry] = []
         self._applied = 0
         self._keyframes = [self._keyframe()]
@@ -102,9 +102,16 @@ class Recorder:
                 held[entry.command.control, entry.seat] = isinstance(entry.command, MoveControl)
         for control, seat in filter(held.__getitem__, held):
             self.apply(ReleaseControl(control), seat)
+        if self._is_alone:
+            self._send_others_away()
 
     def go_on_alone(self) -> None:
-        """For one player with a save of several: the others leave, and seat 0 takes a train if it has none."""
+        """For a game with one player: now, and whenever play goes on from the past, any other drivers leave."""
+        self._is_alone = True
+        if not self.is_replaying:
+            self.let_go()
+
+    def _send_others_away(self) -> None:
         seats = [row.seat for row in self.query(ListSeats())]
         for seat in filter(None, seats):
             self.apply(Leave(), seat)

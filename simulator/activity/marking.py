@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from common.results import Mark
+from common.results import Mark, Outcome
 from common.units import KMH, TONNE
 from common.wording import counted, speed_with_unit
 from simulator.activity.logbook import Logbook
@@ -44,9 +44,10 @@ def stop_marks(stops: Sequence[ScheduleRow]) -> tuple[Mark, ...]:
     return tuple(filter(None, (_punctuality(reached), _stopping(reached))))
 
 
-def tip_for(marks: Sequence[Mark]) -> str:
+def tip_for(marks: Sequence[Mark], outcome: Outcome) -> str:
+    """Full marks are praised only for a run that has succeeded: one cut short had little chance to lose any."""
     score, subject = min(((mark.score, mark.subject) for mark in marks if mark.score is not None), default=(100, ""))
-    return _TIPS[subject] if score < 100 else _FAULTLESS * bool(subject)
+    return _TIPS[subject] if score < 100 else _FAULTLESS * (outcome == Outcome.SUCCESS)
 
 
 def _punctuality(stops: Sequence[ScheduleRow]) -> Mark | None:

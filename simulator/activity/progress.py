@@ -175,7 +175,7 @@ class ActivityRun:
             for watch, fired in zip(self._task.watches, events.fired, strict=True)
         )
         remarks = self._unmet() if events.outcome == Outcome.RUNNING else tuple(filter(None, (events.reason, *closing)))
-        return Result(self._task.title, events.outcome, marks, remarks, tip_for(marks))
+        return Result(self._task.title, events.outcome, marks, remarks, tip_for(marks, events.outcome))
 
     def _unmet(self) -> tuple[str, ...]:
         """Once the path is finished, the events that would have ended the activity."""

@@ -12,7 +12,7 @@ from simulator.passengers.core.atlas import Atlas
 from simulator.passengers.core.costs import NEVER, Kind
 from simulator.passengers.core.loading import Why
 from simulator.passengers.core.network import Cargo
-from simulator.passengers.core.people import CARGO_OF, PERSON
+from simulator.passengers.core.people import CARGO_OF, NOBODY, PERSON, load_in
 from simulator.passengers.core.rules import Measure
 from simulator.passengers.ledger import CARGO_NAMES, amount_text
 from simulator.passengers.living import LivingWorld
@@ -83,8 +83,6 @@ def _departure(world: LivingWorld, call: int, present: Records, reachable: list[
     samples = np.zeros(len(reachable), PERSON)
     samples["destination"], samples["kind"] = reachable, next(kind for kind in Kind if kind.cargo == cargo)
     taken, wanted = (travellers.weigh(each, visit, clock_s)[0] == Why.TAKES_IT for each in (samples, present))
-    accounts, capacity = travellers.accounts, travellers.capacity_of(trip)
-    loads, room = (accounts.tonnes, sum(capacity[Cargo.BULK :])) if cargo else (accounts.leaving, capacity[cargo])
     return Departure(
         int(network.station[call + 1]),
         network.line_names[line],
@@ -95,10 +93,23 @@ def _departure(world: LivingWorld, call: int, present: Records, reachable: list[
         float(atlas.wait_s[line]),
         float(atlas.drive_s[call + 1]),
         1000 * float(network.length_km[call + 1]),
-        max(room - sum(loads[each] for each in gone.tolist()) // max(len(gone), 1), 0),
+        _vacancy(world, visit, gone.tolist(), cargo),
         float(network.departure_s[visit]) if len(coming) else None,
         frozenset(samples["destination"][taken].tolist()),
     )
+
+
+def _vacancy(world: LivingWorld, visit: int, gone: list[int], cargo: Cargo) -> int:
+    """On average when its trains left. Before any has, what the first would have with those who are in it now."""
+    travellers, trip = world.travellers, int(world.network.trip[visit])
+    counted = slice(Cargo.BULK, None) if cargo else slice(cargo, cargo + 1)
+    if gone:
+        loads = travellers.accounts.tonnes if cargo else travellers.accounts.leaving
+        load = sum(loads[each] for each in gone) // len(gone)
+    else:
+        aboard = travellers.aboard.get(trip, NOBODY)
+        load = int(load_in(aboard.compress(aboard["alights"] > world.network.call[visit]))[counted].sum())
+    return max(sum(travellers.capacity_of(trip)[counted]) - load, 0)
 
 
 def _groups(people: Records, clock_s: float) -> Iterator[Group]:

@@ -58,6 +58,11 @@ def test_a_stop_after_midnight_is_on_time_and_held_until_its_departure(line):
     assert [scores(simulator)[each] for each in ("Punctuality", "Speeding", "Safety")] == [100, 100, 100]
 
 
+def test_a_run_that_has_hardly_begun_is_not_praised(line):
+    simulator = playing(line.activity(), 20, autopilot=False)
+    assert set(scores(simulator).values()) <= {100, None} and not simulator.query(TakeResult()).tip
+
+
 def test_leaving_early_is_a_fault_but_where_the_train_was_put_is_not(line):
     simulator = playing(line.activity(stop(ALDERMERE, TEN, TEN + 300)), 5, autopilot=False)
     set_off(simulator)

@@ -94,6 +94,13 @@ def test_people_are_waiting_and_aboard_when_play_starts_and_weigh_what_people_do
     assert (simulator.query(TakeSurvey()).waiting[:, Cargo.PASSENGERS] > 0).sum() >= 2
 
 
+def test_a_train_that_has_yet_to_leave_has_room_only_in_its_empty_seats(tutorial):
+    simulator, trip = build_simulator(tutorial), tutorial.scenario.world.network.trips[0]
+    departures = simulator.query(ReadBoard(trip.stations[0])).departures
+    (own,) = (each for each in departures if each.leaves_s == trip.departure_s[0])
+    assert own.vacancy == 5 * 64 - simulator.query(ReadAboard()).load[0]
+
+
 def test_the_tutorial_makes_its_connection_and_the_result_counts_it(tutorial):
     simulator = on_autopilot(tutorial)
     assert [(each.station, each.bound_for) for each in simulator.query(ReadAboard()).changes] == [
