@@ -30,6 +30,7 @@ PEERS = {
     "checking": "",
     "flying": "",
     "driving": "",
+    "serving": "",
 }
 """Each benchmark's module, and whose figures it is set against."""
 

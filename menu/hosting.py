@@ -1,4 +1,4 @@
-"""A server that the menu has started, and what it has printed. It saves and ends when told to, or when the menu does."""
+"""A server that the menu has started, and what it has printed. It saves and ends when told to, or with the menu."""
 
 import os
 import subprocess

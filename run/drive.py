@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from common import tracing
 from common.pools import usable_cpus
@@ -22,7 +23,7 @@ from run.screens import Offscreen, Screen, Window
 from run.screenshots import keep_screenshot, save_picture
 from run.session import Session
 from run.start import StartOptions
-from run.startup import SceneryStartup, Startup
+from run.startup import Ready, SceneryStartup, Startup
 from run.updater import BaseUpdater, FlatUpdater, InStep, Updater
 from run.workers import Workers
 from simulator.activity.places import load_places
@@ -30,6 +31,11 @@ from viewer3d.flat.seam import Desk
 from viewer3d.gpu.renderer import Renderer
 from viewer3d.graphics import Graphics, choose_graphics
 from viewer3d.roles.keys import KeyNames
+
+if TYPE_CHECKING:
+    from run.remote.session import RemoteSession
+
+    AnySession = Session | RemoteSession
 
 _LOADING_SCREEN_S = 0.1
 _SWITCH_INTERVAL_S = 0.001
@@ -88,7 +94,7 @@ def _show_loading(screen: Screen, painter: Painter, view: "_Flat | _In3d") -> bo
 
 
 def _play(view: "_Flat | _In3d", options: DriveOptions, screen: Screen, painter: Painter, memory: MemoryWatch) -> None:
-    session = Session(*view.startup.ready.result(), options, painter.thumbnails.ask)
+    session = _session(view.startup.ready.result(), options, painter)
     times, load_s = FrameTimes(1 / (options.fps or USUAL_FPS)), 0.0
 
     def loaded() -> None:
@@ -116,7 +122,17 @@ def _play(view: "_Flat | _In3d", options: DriveOptions, screen: Screen, painter:
     session.report(load_s=load_s, simulate_cpu_s=updater.simulate_cpu_s, more=more)
 
 
-def _desk(session: Session, settings: Settings) -> Desk:
+def _session(ready: Ready, options: DriveOptions, painter: Painter) -> "AnySession":
+    from simulator.simulator import Simulator  # It is loaded by now.
+
+    if isinstance(ready.simulator, Simulator):
+        return Session(ready.start, ready.simulator, options, painter.thumbnails.ask)
+    from run.remote.session import RemoteSession
+
+    return RemoteSession(ready.start, ready.simulator, options)
+
+
+def _desk(session: "AnySession", settings: Settings) -> Desk:
     start = session.start
     places, metric = load_places(start.content, start.route), settings.is_metric(start.route.metric)
     return Desk(session.doors, start.scenario, places, start.route.name, metric, KeyNames(settings.keys))
@@ -126,7 +142,7 @@ class _Flat:
     """The map or the tower panel alone: no scenery, no renderer and no sound."""
 
     def __init__(self, start: StartOptions, options: DriveOptions, settings: Settings) -> None:
-        self.startup, self._options, self._settings = Startup(start), options, settings
+        self.startup, self._options, self._settings = Startup(start, options.connect, options.view), options, settings
 
     def painter(self, screen: Screen) -> Painter:
         return Painter(screen)
@@ -135,7 +151,7 @@ class _Flat:
         """There is nothing to."""
 
     @contextlib.contextmanager
-    def updater(self, session: Session, advance: _Advance) -> Iterator[BaseUpdater]:
+    def updater(self, session: "AnySession", advance: _Advance) -> Iterator[BaseUpdater]:
         from viewer3d.flat.alone import FlatGame
 
         options, settings = self._options, self._settings
@@ -152,7 +168,7 @@ class _In3d:
     def __init__(self, start: StartOptions, options: DriveOptions, settings: Settings, workers: Workers) -> None:
         self._options, self._settings, self._workers = options, settings, workers
         camera = (options.camera.eye[0], options.camera.eye[2]) if options.camera else None
-        self.startup = SceneryStartup(start, camera, workers.submit)
+        self.startup = SceneryStartup(start, camera, workers.submit, options.connect)
 
     def painter(self, screen: Screen) -> Painter:
         self._graphics = choose_graphics(self._options.preset or self._settings.preset, screen.ctx.info["GL_RENDERER"])
@@ -164,7 +180,7 @@ class _In3d:
         self._renderer.store.serve(budget_s, scene_version)
 
     @contextlib.contextmanager
-    def updater(self, session: Session, advance: _Advance) -> Iterator[BaseUpdater]:
+    def updater(self, session: "AnySession", advance: _Advance) -> Iterator[BaseUpdater]:
         # These hold kernels, which the loading screen does not wait for.
         from viewer3d.inspecting.inspector import Inspector
         from viewer3d.sound.sound_viewer import SoundViewer

@@ -8,6 +8,7 @@ import numpy as np
 
 from common.coordinates import TILE_M
 from common.settings import Preset
+from run.remote.address import Address
 from viewer3d.view import View
 
 USUAL_FPS = 60
@@ -21,6 +22,8 @@ class DriveOptions:
 
     view: str = "3d"
     """Or "map" or "tower", which load no scenery."""
+    connect: Address | None = None
+    """The server whose simulator is used, in place of one of its own."""
     autopilot: bool = False
     seconds: float | None = None
     save: Path | None = None

@@ -11,13 +11,15 @@ from concurrent.futures import Future, wait
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING, NamedTuple
 
+from common.arrays import F64
 from common.tracing import span
 from run.background import in_background
 from run.kernels import begin_compiling, load_kernels
+from run.remote.address import Address
 from run.saving import open_start
 from run.simulation import build_simulator
 from run.start import Start, StartOptions
-from simulator.scenario import Scenario
+from simulator.snapshot import CarLook
 from viewer3d.cabs.library import CabLibrary
 from viewer3d.gpu.store import Store
 from viewer3d.graphics import Graphics
@@ -27,6 +29,7 @@ from viewer3d.streaming import Focus, Spot, Streaming, Submit
 from viewer3d.trains.loading import wanted_for
 
 if TYPE_CHECKING:
+    from run.remote.remote_simulator import RemoteSimulator
     from simulator.simulator import Simulator
 
 _SLOW_KERNELS_S = 4.0
@@ -37,7 +40,7 @@ _JOBS_PER_TILE = 40
 
 class Ready(NamedTuple):
     start: Start
-    simulator: "Simulator"
+    simulator: "Simulator | RemoteSimulator"
 
 
 class Scenery(NamedTuple):
@@ -49,10 +52,12 @@ class Scenery(NamedTuple):
 class Startup:
     """Of the simulator alone. It begins at once, and reads the route while the window opens."""
 
-    def __init__(self, options: StartOptions) -> None:
-        self._shown = Progress(0.0, "Reading the route")
+    def __init__(self, options: StartOptions, server: Address | None = None, view: str = "3d") -> None:
+        self._shown = Progress(0.0, f"Calling the server at {server.place}" if server else "Reading the route")
         self._kernels, self._kernels_since_s = 0.0, math.inf
-        self.ready: Future[Ready] = in_background("startup", lambda: self._run(options))
+        self.ready: Future[Ready] = in_background(
+            "startup", lambda: self._join(options, server, view) if server else self._run(options)
+        )
 
     def wait(self, timeout_s: float) -> bool:
         return bool(wait([self.ready], timeout_s).done)
@@ -74,12 +79,32 @@ class Startup:
             start = open_start(options, self._building_demo)
             self._shown = Progress(0.1, "Reading the track", start.route.name, _first_line(start.route.description))
             scenario = start.scenario
-        with self._loading_scenery(start, scenario), span("load kernels"):
+        is_resumed = start.save and not options.replay
+        train = start.save.place_m if start.save and is_resumed else _spot(scenario.position_m)
+        looks = [look for placed in scenario.trains for look in placed.formation.looks]
+        with self._loading_scenery(start, train, looks), span("load kernels"):
             self._kernels_since_s = time.perf_counter()
             self._load_kernels()
             return Ready(start, build_simulator(start))
 
-    def _loading_scenery(self, start: Start, scenario: Scenario) -> AbstractContextManager[None]:
+    def _join(self, options: StartOptions, server: Address, view: str) -> Ready:
+        """Only the server knows where the train is, so the scenery comes last."""
+        from run.remote.joining import Visit
+
+        begin_compiling()
+        visit = Visit(server, view, options, self._building_demo)
+        start = visit.start
+        self._shown = Progress(0.1, "Joining", start.route.name, _first_line(start.route.description))
+        self._load_kernels()
+        remote = visit.join()
+        trains = remote.snapshot().trains
+        looks = [look for train in trains for look in train.cars]
+        with self._loading_scenery(start, _spot(trains[0].bogie_position_m[0, 0]), looks):
+            self._kernels_since_s = time.perf_counter()
+            return Ready(start, remote)
+
+    def _loading_scenery(self, start: Start, train: Spot, looks: list[CarLook]) -> AbstractContextManager[None]:
+        """The player's cars come first."""
         return nullcontext()
 
     def _scenery_progress(self) -> tuple[float, str]:
@@ -101,29 +126,22 @@ class SceneryStartup(Startup):
     scenery: Scenery
     """Once it is ready."""
 
-    def __init__(self, options: StartOptions, camera: Spot | None, submit: Submit) -> None:
-        self._camera, self._submit, self._is_replay = camera, submit, bool(options.replay)
+    def __init__(self, options: StartOptions, camera: Spot | None, submit: Submit, server: Address | None) -> None:
+        self._camera, self._submit = camera, submit
         self._card: Future[tuple[Store, Graphics]] = Future()
-        super().__init__(options)
+        super().__init__(options, server)
 
     def load_into(self, store: Store, graphics: Graphics) -> None:
         self._card.set_result((store, graphics))
 
     @contextmanager
-    def _loading_scenery(self, start: Start, scenario: Scenario) -> Iterator[None]:
+    def _loading_scenery(self, start: Start, train: Spot, looks: list[CarLook]) -> Iterator[None]:
         camera, submit = self._camera, self._submit
         airways = start.career.airways if start.career else None
         setting = Setting(start.content, start.route, start.season, start.weather, airways=airways)
         cabs = CabLibrary(setting, submit)
-        for look in [look for look in scenario.trains[0].formation.looks if look.eye_m][:1]:
+        for look in [look for look in looks if look.eye_m][:1]:
             cabs.want(look)
-        is_resumed = start.save and not self._is_replay
-        train = (
-            start.save.place_m
-            if start.save and is_resumed
-            else (float(scenario.position_m[0]), float(scenario.position_m[2]))
-        )
-        looks = (look for placed in scenario.trains for look in placed.formation.looks)
         focus = Focus(camera or train, train, wanted_for(looks))
         store, graphics = self._card.result()
         streaming = Streaming(setting, graphics.view_distance_m, submit, store, graphics.horizon_m)
@@ -141,6 +159,10 @@ class SceneryStartup(Startup):
 
     def _load_kernels(self) -> None:
         load_kernels(self._loaded_kernels)
+
+
+def _spot(point_m: F64) -> Spot:
+    return float(point_m[0]), float(point_m[2])
 
 
 def _first_line(text: str) -> str:

@@ -17,6 +17,7 @@ from viewer3d.frame import RenderFrame
 from viewer3d.inputs import Inputs
 
 if TYPE_CHECKING:
+    from run.remote.remote_simulator import RemoteSimulator
     from simulator.simulator import Simulator
     from viewer3d.flat.alone import FlatGame
     from viewer3d.viewer import Viewer
@@ -87,7 +88,7 @@ class BaseUpdater:
 class Updater(BaseUpdater):
     def __init__(
         self,
-        simulator: "Simulator",
+        simulator: "Simulator | RemoteSimulator",
         viewer: "Viewer",
         loader: Loader,
         *,
@@ -123,7 +124,12 @@ class FlatUpdater(BaseUpdater):
     """For the map or the tower panel with no 3D view."""
 
     def __init__(
-        self, simulator: "Simulator", game: "FlatGame", *, advance: Callable[[float], None], seconds: float | None
+        self,
+        simulator: "Simulator | RemoteSimulator",
+        game: "FlatGame",
+        *,
+        advance: Callable[[float], None],
+        seconds: float | None,
     ) -> None:
         super().__init__(game, advance, seconds)
         self._simulator, self._game = simulator, game

@@ -106,7 +106,7 @@ def _names_of(start: Start) -> Names:
     files = {"activity": start.activity, "timetable": start.timetable, "consist": start.consist, "path": start.path}
     if start.activity:  # It names its own, unless the host has chosen others.
         files |= {"path": None, "consist": start.consist if start.options.consist else None}
-    named = {kind: file and _name(file) for kind, file in files.items()}
+    named = {kind: _name(file) if file else None for kind, file in files.items()}
     origin, destination = map(printable, start.places) if start.places else (None, None)
     return Names(
         route=_name(start.content.route),

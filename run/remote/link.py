@@ -1,4 +1,4 @@
-"""The thread that works a viewer's line. If the line goes down it dials again, until the server has been gone too long."""
+"""The thread that works a viewer's line. If the line goes down it dials again, for up to a minute."""
 
 import contextlib
 import threading

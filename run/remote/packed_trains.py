@@ -7,7 +7,7 @@ difference from the car ahead, and the bytes are sorted by weight, which leaves 
 import numpy as np
 from zlib_ng import zlib_ng
 
-from common.arrays import frozen
+from common.arrays import Records, frozen
 from physics.doings import DOING
 from run.remote.greeting import Rubbish
 from simulator.snapshot import CarLook, TrainSnapshot
@@ -17,14 +17,14 @@ Packed = tuple[tuple[float, float, float], bytes]
 
 _STEPS_PER_UNIT = np.array([2048.0] * 6 + [16384.0] * 6 + [1024.0, 256.0, 4096.0])
 """Bogies' places in m and their directions, the speed in m/s, the distance rolled in m, and the lean in radians."""
-_MOTIONS = len(_STEPS_PER_UNIT)
-_COLUMNS = _MOTIONS + len(DOING)
+_MOTIONS, _NAMES = len(_STEPS_PER_UNIT), DOING.names or ()
+_COLUMNS = _MOTIONS + len(_NAMES)
 _UNHEARD_BITS = 13
 """Of a doing's 23. It keeps three figures."""
 _FASTEST_MPS = 1000.0
 _WIDE = {"facing": 1, "end": 2, "reverser": 1, "curvature_pm": 1, "pipe_pa": 1e8, "coupler_n": 1e9}
 """These may have either sign. The other doings are shares, switches and handles, which may go somewhat over 1."""
-_LEAST, _MOST = np.array([(-_WIDE.get(name, 0), _WIDE.get(name, 8)) for name in DOING.names or ()], np.float32).T
+_LEAST, _MOST = np.array([(-_WIDE.get(name, 0), _WIDE.get(name, 8)) for name in _NAMES], np.float32).T
 _GRID_M = 64.0
 
 
@@ -50,7 +50,7 @@ def unpack_train(number: int, looks: tuple[CarLook, ...], packed: Packed) -> Tra
     try:
         planes = np.frombuffer(zlib_ng.decompressobj().decompress(deflated, 4 * _COLUMNS * cars + 1), np.uint8)
         folded = planes.reshape(4, _COLUMNS, cars).T.copy().view("<u4")[..., 0]
-    except (zlib_ng.error, ValueError) as error:
+    except (zlib_ng.error, ValueError) as error:  # type: ignore[misc]  # Its stubs are wrong.
         raise Rubbish("a train's figures do not match its cars") from error
     cells = np.cumsum(((folded >> 1) ^ -(folded & 1)).view(np.int32), axis=0, dtype=np.int32)
     motions, doings = cells[:, :_MOTIONS] / _STEPS_PER_UNIT, (cells[:, _MOTIONS:] << _UNHEARD_BITS).view(np.float32)
@@ -58,5 +58,12 @@ def unpack_train(number: int, looks: tuple[CarLook, ...], packed: Packed) -> Tra
     speed_mps, rolled_m, roll_r = (motions[:, column].copy() for column in range(12, _MOTIONS))
     if np.isnan(doings).any() or np.abs(speed_mps).max() > _FASTEST_MPS:
         raise Rubbish("a train is doing the impossible")
-    arrays = places_m, forward, speed_mps, rolled_m, roll_r, doings.clip(_LEAST, _MOST).view(DOING).reshape(cars)
+    arrays: list[Records] = [
+        places_m,
+        forward,
+        speed_mps,
+        rolled_m,
+        roll_r,
+        doings.clip(_LEAST, _MOST).view(DOING).reshape(cars),
+    ]
     return TrainSnapshot(number, looks, *map(frozen, arrays))

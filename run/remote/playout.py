@@ -20,9 +20,10 @@ MOST_WAITING = 200
 
 _REMEMBERED_S = 10.0
 _MARGIN_S, _FIRST_MARGIN_S, _LONGEST_DELAY_S = 0.02, 0.12, 0.7
-_FALLS_BACK, _CATCHES_UP = 0.05, 0.01
-"""Shares of real time."""
+_FALLS_BACK_PS, _CATCHES_UP_PS, _MOST_SLIP = 3.0, 0.5, 0.05
+"""How quickly the delay goes to what is wanted, and the most by which that may change the speed of things."""
 _JUMPS_BEYOND_S = 1.0
+"""A longer gap between frames is no jitter either."""
 _RUNS_ON_S = 0.3
 _LEAP_M = 20.0
 """A train that is this much further on than its speed explains has been put there."""
@@ -55,7 +56,8 @@ class Playout:
 
     def add(self, arrival: Arrival) -> None:
         recent, arrived_s = self._recent, arrival.arrived_s
-        recent.append((arrived_s, arrived_s - arrival.sent_s, arrived_s - self._last.sent_s))
+        lag_s, gap_s = arrived_s - arrival.sent_s, arrival.sent_s - self._last.sent_s
+        recent.append((arrived_s, lag_s, lag_s + gap_s * (gap_s < _JUMPS_BEYOND_S)))
         while recent[0][0] < arrived_s - _REMEMBERED_S:
             recent.popleft()
         _, lags_s, needs_s = zip(*recent, strict=True)
@@ -66,8 +68,8 @@ class Playout:
     def at(self, now_s: float) -> Snapshot:
         """Also moves `shown` on."""
         real_s, self._now_s, error_s = now_s - self._now_s, now_s, self._wanted_s - self._behind_s
-        is_lost = abs(error_s) > _JUMPS_BEYOND_S
-        self._behind_s += error_s if is_lost else min(max(error_s, -_CATCHES_UP * real_s), _FALLS_BACK * real_s)
+        slip = min(max(error_s * (_FALLS_BACK_PS if error_s > 0 else _CATCHES_UP_PS), -_MOST_SLIP), _MOST_SLIP)
+        self._behind_s += error_s if abs(error_s) > _JUMPS_BEYOND_S else slip * min(real_s, 1 / _FALLS_BACK_PS)
         moment_s = now_s - self._behind_s
         while self._coming and self._coming[0].sent_s <= moment_s:
             self.shown = self._coming.popleft()

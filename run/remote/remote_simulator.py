@@ -76,7 +76,7 @@ class RemoteSimulator:
             self._feed.news.append(REFUSALS[None])
 
     def update(self, _elapsed_clock_s: float) -> None:
-        """The server's clock goes by real time, whatever has elapsed here. Raises `FatalError` if it is lost for good."""
+        """The server's clock goes by real time, whatever has elapsed here. Raises `FatalError` if it is gone."""
         if self._tie.failure:
             raise self._tie.failure
         self._feed.is_ready, arrivals, now_s = True, self._feed.arrivals, self._real_time()

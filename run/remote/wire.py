@@ -26,7 +26,8 @@ _LARGEST_ARGUMENT = 2**31
 _LONGEST_ARGUMENT = 260
 
 if TYPE_CHECKING:
-    AnyCommand, AnyQuery = Command, Query[Any]
+    AnyCommand = Command
+    AnyQuery = Query[Any]
 else:
     AnyCommand, AnyQuery = (functools.reduce(operator.or_, table) for table in (MAY_GIVE, MAY_ASK))
 

@@ -48,7 +48,7 @@ def test_what_cannot_be_lived_with_is_named(survey, copy):
     with pytest.raises(FatalError, match=r"not the server's, in .*the schedule.*branch_up\.pat is missing"):
         visit(survey, copy)
     next(copy.rglob("all_day.timetable-or")).unlink()
-    with pytest.raises(FatalError, match='lacks. There is no timetable called "all_day.timetable-or"'):
+    with pytest.raises(FatalError, match=r'lacks\. There is no timetable called "all_day\.timetable-or"'):
         visit(survey, copy)
 
 

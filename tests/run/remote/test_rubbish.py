@@ -126,7 +126,7 @@ def test_the_3d_viewer_runs_on_it_with_every_card_window_and_camera(survey, work
     viewer = Viewer(remote, remote.snapshot(), options, remote, pace=remote.pace)
     loader = SimpleNamespace(loaded=Loaded(Scene()), offer=lambda _: None, covers=lambda *_: True)
     updater, said = Updater(remote, viewer, loader, advance=remote.update, real_time=lambda: rig.now_s), set()
-    remote.news = lambda: []
+    remote.news = list
     for chord in KEYS:
         key = chord.rpartition("+")[2]
         updater.step(Inputs(keys=(KeyEvent(key, True, chord), KeyEvent(key, False))))

@@ -179,7 +179,7 @@ def test_rubbish_ends_only_its_own_connection(served, rubbish):
 
 
 def test_a_flood_is_read_no_faster_than_its_ration(served):
-    """The ration is 100 a second after the first 200, so a goodbye behind 300 others cannot be heard within a second."""
+    """The ration is 100 a second after the first 200, so a goodbye behind 300 others takes a second to be heard."""
     with seated(served[0]) as flooder:
         began_s = time.monotonic()
         for batch in [Batch(0)] * 300 + [Batch(0, is_leaving=True)]:

@@ -1,0 +1,55 @@
+"""`drive --connect`, in place of `run.session`: the server records and saves, so a viewer only leaves and reports."""
+
+import contextlib
+import json
+from collections.abc import Callable, Iterator, Mapping
+
+import msgspec
+
+from common.atomic import write_whole
+from common.clock import clock_text
+from common.results import Result
+from common.warnings_log import current_log
+from run.drive_options import DriveOptions
+from run.remote.remote_simulator import RemoteSimulator
+from run.report import explaining
+from run.start import Start
+from simulator.activity.views import TakeResult
+from simulator.commands import SetAutopilot
+from simulator.queries import NotYet
+
+
+class RemoteSession:
+    def __init__(self, start: Start, remote: RemoteSimulator, options: DriveOptions) -> None:
+        self.start, self._options, self.pace = start, options, remote.pace
+        self.simulator = self.doors = self.saves = remote
+        if options.autopilot and options.view == "3d":
+            remote.apply(SetAutopilot(True))
+
+    @contextlib.contextmanager
+    def running(self) -> Iterator[Callable[[float], None]]:
+        """After a fault there is no goodbye, so that the server keeps the train."""
+        yield self.simulator.update
+        self.simulator.close()
+
+    def save_at_the_end(self, take_picture: object) -> None:
+        """The server does."""
+
+    def report(self, *, load_s: float, simulate_cpu_s: float, more: Mapping[str, object]) -> None:
+        """Of what this viewer can know."""
+        snapshot = self.simulator.snapshot()
+        result = Result(self.start.scenario.task.title, snapshot.activity.outcome)
+        with contextlib.suppress(NotYet):
+            result = self.simulator.query(TakeResult())
+        if file := self._options.report:
+            report = {
+                "clock_s": snapshot.clock_s,
+                "warnings": current_log().lines(),
+                "player": {"distance_m": snapshot.cab.distance_m, "speed_mps": snapshot.cab.speed_mps},
+                "activity": msgspec.to_builtins(result),
+                "timing": {"load_s": load_s, "delay_s": self.simulator.playout.delay_s},
+                **more,
+            }
+            with explaining(file):
+                write_whole(file, f"{json.dumps(report, indent=2)}\n".encode())
+        print(f"Left {self.start.route.name} at {clock_text(snapshot.clock_s)}.")
