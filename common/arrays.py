@@ -20,7 +20,7 @@ _Array = TypeVar("_Array", bound=NDArray[Any])
 
 def frozen(array: _Array) -> _Array:
     """Makes a fresh array read-only. Never pass a view of live state: it would still change with its base."""
-    array.flags.writeable = False
+    array.setflags(False)
     return array
 
 

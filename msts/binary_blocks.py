@@ -139,6 +139,8 @@ def _steps(layout: Layout) -> list[_Step]:
         return [("run", layout)]
     if layout == INDICES:
         return [("indices", None)]
+    if layout == "n.*":
+        return [("children", 4)]
     fixed, repeated = (layout[:-2], layout[-2]) if layout.endswith("*") else (layout, "")
     steps: list[_Step] = []
     for numeric, letters in groupby(fixed, _CODES.__contains__):
@@ -148,7 +150,7 @@ def _steps(layout: Layout) -> list[_Step]:
         else:
             steps += [("string" if letter == "s" else "child", None) for letter in letters]
     if repeated:
-        steps.append(("children", None) if repeated == "." else ("repeat", _CODES[repeated]))
+        steps.append(("children", 0) if repeated == "." else ("repeat", _CODES[repeated]))
     return steps
 
 
@@ -163,7 +165,16 @@ class _Reader:
             raise ContentError(self._file, f"blocks are nested more than {MAX_DEPTH} deep")
         nodes = []
         for token, label, start, stop in self._spans(at, end):
-            if rule := self._rules.get(token):
+            if not (rule := self._rules.get(token)):
+                continue
+            name, steps = rule
+            kind, how = steps[0]
+            # Nearly all blocks are plain lists or a few numbers.
+            if kind == "children":
+                nodes.append(Node(name, (), self.blocks(start + how, stop, depth + 1), label))
+            elif kind == "numbers" and len(steps) == 1 and start + how[-1].size <= stop:
+                nodes.append(Node(name, how[-1].unpack_from(self._data, start), (), label))
+            else:
                 nodes.append(self._node(rule, label, start, stop, depth))
         return nodes
 

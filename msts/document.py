@@ -33,7 +33,6 @@ _PART = re.compile(_QUOTED, re.S)
 _ESCAPE = re.compile(r"\\(.)", re.S)
 _ESCAPED = {"n": "\n", "t": "\t"}
 _BRACKETED_UNIT = re.compile(r'(?<![^\s()])[\d.+-][^\s()"]*+(?<=\*)\([^\s()"]++\)[^\s()"]*+')
-_CONTROLS_TO_SPACES = bytes(byte if byte > 32 or byte == 10 else 32 for byte in range(256))
 
 
 class Document:
@@ -92,7 +91,7 @@ class Document:
         text = "".join(pieces).replace("\xa0", " ").replace("\ufeff", " ")
         if "*" in text and "*(" in text:  # One character is found ten times as fast as two.
             text = _BRACKETED_UNIT.sub(lambda unit: self._keep(unit[0]), text)
-        return text.encode(errors="replace").translate(_CONTROLS_TO_SPACES)
+        return text.encode(errors="replace")
 
     def _lift(self, quoted: str) -> str:
         if len(quoted) == 1:

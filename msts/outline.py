@@ -20,7 +20,6 @@ MAX_DEPTH = 1000
 
 _OPEN, _CLOSE, _SPACE = b"() "
 _LABEL_WORDS = 4
-_USUAL_INDENT = 16
 _PADDING = b" " * 32
 """Lets any name be read eight bytes at a time without running off the end."""
 _LOWER_CASE = np.uint64(0x2020202020202020)
@@ -60,6 +59,7 @@ class Outline:
     def __init__(self, text: bytes, file: Path) -> None:
         self.data = bytearray().join((b"(", text, b" )", _PADDING))
         self._bytes = np.frombuffer(self.data, np.uint8)
+        np.maximum(self._bytes, _SPACE, out=self._bytes)  # Line ends and other controls only separate words.
         self._end = len(text) + 2
         self.stray_closes = np.empty(0, np.int64)
         """The offsets of closing brackets that had no partner."""
@@ -116,9 +116,9 @@ class Outline:
         starts_token = (self._bytes | 1) == _CLOSE
         in_word = (self._bytes > _SPACE) ^ starts_token
         starts_token[1:] |= in_word[1:] > in_word[:-1]
-        if np.count_nonzero(starts_token) > MAX_TOKENS:
+        if len(starts_token) > MAX_TOKENS and np.count_nonzero(starts_token) > MAX_TOKENS:
             raise ContentError(file, f"the file holds more than the limit of {MAX_TOKENS:,} words")
-        self.starts = np.flatnonzero(starts_token)
+        self.starts = starts_token.nonzero()[0]
 
     def _brackets(self) -> tuple[I64, Bools]:
         """The tokens that are brackets, and which of those open."""
@@ -145,7 +145,7 @@ class Outline:
         return self._brackets()
 
     def _pair(self, brackets: I64, is_open: Bools) -> None:
-        opening, closing = np.flatnonzero(is_open), np.flatnonzero(~is_open)
+        opening, closing = is_open.nonzero()[0], np.flatnonzero(~is_open)
         # Before the n-th opening bracket lie n others, and the rest of what precedes it closes.
         count = np.arange(len(opening))
         depth = 2 * count - opening
@@ -164,11 +164,7 @@ class Outline:
     def _word_keys(self, tokens: I64) -> _Keys:
         offsets, ends = self.starts[tokens], self.starts[tokens + 1]
         ends -= self._bytes.take(ends - 1) <= _SPACE
-        spaced = (self._bytes.take(ends - 1) <= _SPACE).nonzero()[0]
-        for _ in range(_USUAL_INDENT if len(spaced) > _USUAL_INDENT else 0):
-            ends[spaced] -= 1
-            spaced = spaced[self._bytes.take(ends[spaced] - 1) <= _SPACE]
-        for row in spaced.tolist():
+        for row in (self._bytes.take(ends - 1) <= _SPACE).nonzero()[0].tolist():
             ends[row] = offsets[row] + len(self.data[offsets[row] : ends[row]].rstrip())
         return _keys(self.data, offsets, np.maximum(ends - offsets, 0))
 

@@ -1,9 +1,12 @@
 """`footplate-run`: the command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import atexit
 import contextlib
 import functools
+import gc
 import inspect
 import math
+import os
 import re
 import sys
 from collections.abc import Callable
@@ -225,13 +228,14 @@ def prepare() -> None:
     """Build the demo and compile the kernels now, so that the first drive need not wait for them."""
     from common.errors import FatalError
     from demo.install import demo_folder
-    from run.kernels import load_kernels
+    from run.kernels import begin_compiling, load_kernels
 
+    begin_compiling()
     try:
         demo_folder()
     except FatalError as error:
         sys.exit(str(error))
-    load_kernels(lambda _fraction: None)
+    load_kernels()
 
 
 @app.command(hidden=True)
@@ -276,4 +280,7 @@ def main() -> None:
     encoding = "utf-8" if sys.platform == "win32" else None  # There a pipe or a file would get the old code page.
     for stream in (sys.stdout, sys.stderr):
         getattr(stream, "reconfigure", dict)(encoding=encoding, errors="backslashreplace")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, and no matrix here is large.
+    sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]  # Else numba imports it, for nothing that we use.
+    atexit.register(gc.freeze)  # Spares a last sweep of numba's objects.
     app(prog_name="footplate-run")
