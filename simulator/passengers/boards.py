@@ -78,7 +78,7 @@ def _departure(world: LivingWorld, call: int, present: Records, reachable: list[
     visits, line = np.flatnonzero(network.call == call), int(network.line[call])
     coming, gone = visits[travellers.to_come[visits]], visits[~travellers.to_come[visits]]
     visit = int(coming[network.departure_s[coming].argmin()] if len(coming) else visits[-1])
-    trip, cargo = int(network.trip[visit]), Cargo(int(np.argmax(network.lines[line].capacity)))
+    cargo = Cargo(int(np.argmax(network.lines[line].capacity)))
     clock_s = max(world.clock_s, float(network.departure_s[visit]))
     samples = np.zeros(len(reachable), PERSON)
     samples["destination"], samples["kind"] = reachable, next(kind for kind in Kind if kind.cargo == cargo)
