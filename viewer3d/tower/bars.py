@@ -98,8 +98,8 @@ def sketch_guide(form: Form, box: Box, signaller: Signaller, post: Post, keys: K
     text, colour = next_step(signaller, [row.name for row in post.calling()], keys)
     x, y = box.right - 14, box.middle[1]
     form.fill(box, theme.PANEL)
-    for name, ink in reversed(_LEGEND.items()) if box.width - width_pt(text, 16) > 320 else ():
+    for name, ink in reversed(_LEGEND.items()) if box.width - width_pt(text, 17) > 320 else ():
         x -= width_pt(name, 13) + 44
         form.line((x + 16, y), (x + 36, y), ink, 4)
         form.text((x + 42, y), name, theme.DIM, 13)
-    form.text((box.x + 16, y), shortened(text, box.width, 16), colour, 16)
+    form.text((box.x + 16, y), shortened(text, box.width - 24, 17), colour, 17)

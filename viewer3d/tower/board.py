@@ -8,18 +8,19 @@ import numpy as np
 from common.arrays import F64
 from simulator.tower.views import Area, Gate, GateKind, Span
 from simulator.track.layout import Layout
-from viewer3d.tower.schematic.diagram import draw_area
+from viewer3d.tower.schematic.diagram import APPROACH_M
+from viewer3d.tower.schematic.drafting import draw_area
 from viewer3d.ui.box import Box, Point
 
 SIGNAL_ASIDE = 0.62
 """From the track to a signal's lamp, in half rows."""
 
-_LARGEST_PT = (34.0, 25.0)
+_LARGEST_PT = (40.0, 32.0)
 """Across and down for a half row, when it is all in view."""
-_MOST_STRETCH, _MOST_SQUEEZE = 1.6, 0.42
-_CLOSEST_PT, _ZOOM_STEP = 48.0, 1.25
+_MOST_STRETCH, _MOST_SQUEEZE = 1.7, 0.45
+_CLOSEST_PT, _ZOOM_STEP = 52.0, 1.25
 _LABEL_PT, _EDGE_PT, _ABOVE_AND_BELOW = 118.0, 30.0, 3.4
-_REACH_PT = 18.0
+_REACH_PT, _LARGEST_SYMBOL_PT = 18.0, 28.0
 
 
 class Target(NamedTuple):
@@ -58,10 +59,17 @@ class Board:
         whole = (Span(way, 0.0, math.inf) for way in between)
         return [Span(start.way, start.offset_m, math.inf), *whole, Span(end.way, 0.0, end.offset_m)]
 
+    def run_out(self, exit_: int) -> list[Span]:
+        """What is shown of the line beyond an exit, if the area ends there."""
+        gate = self.gates.get(exit_)
+        return (
+            [Span(gate.way, gate.offset_m, gate.offset_m + APPROACH_M)] if gate and gate.kind is GateKind.LINE else []
+        )
+
     @property
     def size_pt(self) -> float:
         """What symbols are drawn in proportion to."""
-        return min(self.scale[1], 1.5 * self.scale[0], _LARGEST_PT[1])
+        return min(self.scale[1], 1.4 * self.scale[0], _LARGEST_SYMBOL_PT)
 
     def at(self, x: float, y: float) -> Point:
         return self._origin[0] + x * self.scale[0], self._origin[1] + y * self.scale[1]

@@ -9,7 +9,7 @@ from viewer3d.tower.board import Board, Target
 from viewer3d.tower.schematic.diagram import Spot, Strip
 from viewer3d.tower.signaller import Signaller
 from viewer3d.tower.sketch import Sketch, shortened, width_pt
-from viewer3d.tower.wording import description, exit_label, lateness
+from viewer3d.tower.wording import description, exit_label, gate_label, lateness
 from viewer3d.ui import theme
 from viewer3d.ui.box import Box
 from viewer3d.ui.theme import Colour, icons
@@ -23,7 +23,7 @@ _PLATFORM: Colour = (0.42, 0.31, 0.14, 1.0)
 _NAME: Colour = (0.55, 0.93, 1.0, 1.0)
 _FAINT: Colour = (0.5, 0.56, 0.63, 1.0)
 _RED, _YELLOW, _GREEN = (1.0, 0.25, 0.22, 1.0), (1.0, 0.8, 0.15, 1.0), (0.2, 0.9, 0.4, 1.0)
-_SMALL_PRINT_FROM_PT = 14.0
+_SMALL_PRINT_FROM_PT, _NUMBERS_FROM_PT = 13.0, 21.0
 _PLATFORM_FROM, _PLATFORM_TO = 0.34, 1.0
 
 
@@ -51,7 +51,7 @@ def _platforms(sketch: Sketch, board: Board) -> None:
         (x, y), (right, bottom) = board.at(strip.left, near), board.at(strip.right, far)
         box = Box(x, y, right - x, bottom - y)
         sketch.fill(box, _PLATFORM, 2)
-        if (size_pt := min(box.height + 1, 14)) >= 9:
+        if (size_pt := min(box.height + 2, 15)) >= 9:
             sketch.text(
                 box.middle, shortened(strip.name, box.width - 6, size_pt), theme.ACCENT_BRIGHT, size_pt, align=0.5
             )
@@ -59,31 +59,19 @@ def _platforms(sketch: Sketch, board: Board) -> None:
 
 def _track(sketch: Sketch, signaller: Signaller, exit_: int | None) -> None:
     board, state = signaller.board, signaller.state
-    diagram, width = board.diagram, max(0.22 * board.size_pt, 2.0)
-    routes = [*(route.track for route in state.routes), *(train.reserved for train in state.trains)]
-    stops = [(x, y - 0.32, x, y + 0.32) for x, y, _ in diagram.buffers]
-    sketch.lines(board.on_screen(diagram.track), FREE, width)
+    diagram, width = board.diagram, max(0.2 * board.size_pt, 2.0)
+    routes = [[*route.track, *board.run_out(route.exit)] for route in state.routes]
+    stops = [(x, y - 0.3, x, y + 0.3) for x, y, _ in diagram.buffers]
+    sketch.lines(board.on_screen(diagram.track_as_set(set(state.reversed))), FREE, width)
     sketch.lines(board.on_screen(np.array(stops).reshape(-1, 4).T), _FAINT, 0.8 * width)
-    open_blades, closed_blades = _blades(board, set(state.reversed))
-    sketch.lines(open_blades, GROUND, width + 1.5)
-    sketch.lines(closed_blades, FREE, width)
-    if signaller.entrance is not None and exit_ is not None:
-        sketch.lines(
-            board.on_screen(diagram.segments(board.track_between(signaller.entrance, exit_))), theme.ACCENT, width
-        )
-    for spans, colour in ((routes, SET), ([train.occupied for train in state.trains], OCCUPIED)):
-        sketch.lines(board.on_screen(diagram.segments(span for each in spans for span in each)), colour, width * 1.15)
-
-
-def _blades(board: Board, reversed_: set[int]) -> tuple[F64, F64]:
-    """A gap in the road that each set of points is not set for, and the start of the one that it is."""
-    rows = [
-        (x, y, *blades[junction not in reversed_], *blades[junction in reversed_])
-        for junction, (x, y, blades) in board.diagram.points.items()
-    ]
-    table = np.array(rows).reshape(-1, 6).T
-    gaps = np.vstack((table[:2] + 0.25 * (table[2:4] - table[:2]), table[:2] + 0.6 * (table[2:4] - table[:2])))
-    return board.on_screen(gaps), board.on_screen(table[[0, 1, 4, 5]])
+    entrance = signaller.entrance
+    tried = [] if entrance is None or exit_ is None else [board.track_between(entrance, exit_), board.run_out(exit_)]
+    for spans, colour in (
+        (routes + [list(train.reserved) for train in state.trains], SET),
+        (tried, theme.ACCENT),
+        ([list(train.occupied) for train in state.trains], OCCUPIED),
+    ):
+        sketch.lines(board.on_screen(diagram.segments(span for each in spans for span in each)), colour, width + 0.6)
 
 
 def _gate(sketch: Sketch, signaller: Signaller, gate: Gate) -> None:
@@ -95,13 +83,16 @@ def _gate(sketch: Sketch, signaller: Signaller, gate: Gate) -> None:
     radius = max(0.27 * size_pt, 3.2)
     if gate.kind is GateKind.LINE:
         sketch.arrow((x, y), radius * 1.25, spot.facing, _FAINT)
-        _exit_label(sketch, board, exit_label(gate), spot)
+        _exit_label(sketch, board, exit_label(gate, board.area.name), spot)
         return
+    if size_pt >= _NUMBERS_FROM_PT:
+        outwards = 1 if y > board.at(*spot[:2])[1] else -1
+        sketch.text((x, y + outwards * (_ring_pt(board) + 6)), gate_label(gate), _FAINT, 13, align=0.5)
     foot = x - spot.facing * radius * 2.2
     sketch.line((foot, board.at(*spot[:2])[1]), (foot, y), _FAINT, 1.5)
     sketch.line((foot, y), (x, y), _FAINT, 1.5)
     if gate.kind is GateKind.MARKER:
-        sketch.arrow((x, y), radius * 1.1, spot.facing, _GREEN if signaller.is_set(gate) else _RED)
+        sketch.arrow((x, y), radius * 0.95, spot.facing, _GREEN if signaller.is_set(gate) else _RED)
         return
     aspect = state.aspects.get(gate.signal, Aspect.STOP)
     sketch.disc((x, y), radius, _RED if aspect == Aspect.STOP else _YELLOW if aspect < Aspect.CLEAR_1 else _GREEN)
@@ -113,7 +104,7 @@ def _exit_label(sketch: Sketch, board: Board, name: str, spot: Spot) -> None:
     """On two lines if it must be."""
     x, y = board.at(*spot[:2])
     x += spot.facing * (_ring_pt(board) + 5)
-    size_pt = min(max(0.9 * board.scale[1], 10), 14)
+    size_pt = min(max(1.0 * board.scale[1], 12), 15)
     room_pt = max(min(7 * board.scale[0], 150), 100)
     if 0 < (to_edge_pt := (board.box.right - x if spot.facing > 0 else x - board.box.x) - 2) < room_pt:
         room_pt = max(to_edge_pt, 60)
@@ -171,8 +162,8 @@ def _berth_of(board: Board, segments: F64) -> tuple[float, float]:
 
 
 def _description(sketch: Sketch, board: Board, train: TrainState, spot: Spot, is_here: bool, is_lit: bool) -> None:
-    size_pt = min(max(0.66 * board.size_pt, 11), 15)
-    name = shortened(description(train.name), max(5.0 * board.scale[0] - 22, 56), size_pt)
+    size_pt = min(max(0.7 * board.size_pt, 12), 16)
+    name = shortened(description(train.name), max(5.6 * board.scale[0] - 24, 50), size_pt)
     (x, y), width = board.at(*spot[:2]), width_pt(name, size_pt) + 24
     box = Box(x - width / 2, y - size_pt / 2 - 3, width, size_pt + 6)
     edge = theme.ACCENT if train.is_held and is_lit else OCCUPIED if is_here else FREE

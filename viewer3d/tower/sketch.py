@@ -4,20 +4,24 @@ Sketches are kept until what they show changes, so most frames only paint.
 """
 
 import functools
+import unicodedata
+from bisect import bisect_right
 from collections.abc import Callable
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
 from imgui_bundle import imgui
+from PIL import ImageFont
 
 from common.arrays import F64
 from viewer3d.panels.drawing import Canvas
+from viewer3d.ui import theme
 from viewer3d.ui.box import Box, Point
 from viewer3d.ui.map_lines import Packed, add_segments
 from viewer3d.ui.theme import Colour, packed
 
-_LETTER_WIDTH = 0.5
-"""Of the size of the type, on average."""
+_MEASURED_PX, _DOTS = 200, "\N{HORIZONTAL ELLIPSIS}"
 _LIST = imgui.ImDrawList
 _packed = functools.cache(packed)
 _widths: dict[tuple[str, float, bool], float] = {}
@@ -25,18 +29,40 @@ _widths: dict[tuple[str, float, bool], float] = {}
 _Stroke = tuple[Callable[..., object], tuple[Any, ...]]
 
 
+@functools.cache
+def _face() -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(theme.SIGNS.with_name("Roboto") / "Roboto-Bold.ttf", _MEASURED_PX)
+
+
+@functools.lru_cache(4096)
+def _advance(letter: str) -> float:
+    """As a share of the line's height, which is what imgui calls the size."""
+    return 0.9 if unicodedata.category(letter) == "Co" else _face().getlength(letter) / sum(_face().getmetrics())
+
+
+@functools.lru_cache(4096)
 def width_pt(text: str, size_pt: float) -> float:
-    """Roughly: only the render thread can measure."""
-    return (
-        _LETTER_WIDTH
-        * size_pt
-        * sum(1.22 if letter.isupper() else 0.55 if letter in " .,:il" else 1 for letter in text)
-    )
+    """Enough for bold type too. Only the render thread may ask imgui."""
+    return round(size_pt) * sum(map(_advance, text))
 
 
+@functools.lru_cache(4096)
 def shortened(text: str, room_pt: float, size_pt: float) -> str:
-    needed_pt = width_pt(text, size_pt)
-    return text if needed_pt <= room_pt else text[: max(int(len(text) * room_pt / needed_pt) - 1, 1)].rstrip() + ".."
+    if width_pt(text, size_pt) <= room_pt:
+        return text
+    fitting = bisect_right(list(accumulate(map(_advance, text))), room_pt / round(size_pt) - _advance(_DOTS))
+    return text[: max(fitting, 1)].rstrip() + _DOTS
+
+
+def wrapped(text: str, room_pt: float, size_pt: float) -> list[str]:
+    lines = []
+    for paragraph in text.splitlines():
+        first, *words = paragraph.split(" ")
+        lines.append(first)
+        for word in words:
+            longer = f"{lines[-1]} {word}"
+            lines[-1:] = [longer] if width_pt(longer, size_pt) <= room_pt else [lines[-1], word]
+    return lines
 
 
 class Sheet(NamedTuple):
@@ -106,11 +132,10 @@ class Sketch:
         *,
         align: float = 0,
         bold: bool = False,
-        wrap: float = 0,
     ) -> None:
-        """`at` is level with the middle of the first line. `align` is 0 to start there, 0.5 to centre and 1 to end."""
+        """`at` is level with the middle of the letters. `align` is 0 to start there, 0.5 to centre and 1 to end."""
         size_pt = round(size_pt)
-        self._add(_write, at[0], at[1] - size_pt / 2, text, _packed(colour), size_pt, align, bold, wrap)
+        self._add(_write, at[0], at[1] - size_pt / 2, text, _packed(colour), size_pt, align, bold)
 
     def _add(self, draw: Callable[..., object], *arguments: object) -> None:
         self._join_runs()
@@ -125,11 +150,11 @@ class Sketch:
 
 
 def _write(pen: imgui.ImDrawList, canvas: Canvas, faces: tuple[imgui.ImFont, ...], *stroke: Any) -> None:
-    x, y, text, colour, size_pt, align, bold, wrap = stroke
+    x, y, text, colour, size_pt, align, bold = stroke
     if align:
         if (key := (text, size_pt, bold)) not in _widths:
             if len(_widths) > 4096:
                 _widths.clear()
             _widths[key] = canvas.measure(text, size_pt, bold=bold)[0]
         x -= align * _widths[key]
-    pen.add_text(faces[bold], size_pt, (x, y), colour, text, wrap)
+    pen.add_text(faces[bold], size_pt, (x, y), colour, text)

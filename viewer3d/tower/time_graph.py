@@ -29,8 +29,8 @@ _Lines = Sequence[Sequence[tuple[int, int]]]
 
 
 class TimeGraph:
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, link: Link, start_s: float) -> None:
+        self._link, self._start_s = link, start_s
         self._along: int | None = None
         self._span_s, self._shift_s = _USUAL_S, 0.0
         self._answer: TimeDistance | None = None
@@ -67,7 +67,7 @@ class TimeGraph:
 
     def sketch(self, form: Form, box: Box, area: int, clock_s: float, pointed: Thread | None) -> Sketch:
         """The axes go on the form. The trains' lines are returned, to be clipped to them."""
-        self._from_s = clock_s + self._shift_s - _NOW_AT * self._span_s
+        self._from_s = max(clock_s - _NOW_AT * self._span_s, self._start_s - self._span_s / 20) + self._shift_s
         self._plot = Box(box.x + _NAMES_PT, box.y + 48, max(box.width - _NAMES_PT - 16, 1), max(box.height - 82, 1))
         self._refresh(area)
         lines = Sketch(self._plot.inset(0, -8))

@@ -49,7 +49,7 @@ class TowerViewer:
     def __init__(self, desk: Desk) -> None:
         self._desk, self._link = desk, Link(desk.simulator)
         self.post, self.page = Post(self._link, desk.scenario.layout), Page.PANEL
-        self._graph, self._search = TimeGraph(self._link), Search("Station or junction")
+        self._graph, self._search = TimeGraph(self._link, desk.scenario.clock_s), Search("Station or junction")
         self._form, self._sheet = Form(Box(0, 0, 0, 0), None), Sheet(())
         self._drawn_for: object = None
         self._pointer: Point | None = None
@@ -221,7 +221,7 @@ class TowerViewer:
             at = board.at(*board.places[signaller.worked]) if signaller.worked else (board.box.middle[0], board.box.y)
             form.note(at, "Refused", self.post.refusal, theme.DANGER, theme.DANGER)
         elif (button := form.button_at(pointer)) and button.help:
-            form.note((button.box.x + 24, button.box.bottom - 20), "", button.help, theme.TEXT)
+            form.note((button.box.x + 24, button.box.bottom - 24), "", button.help, theme.TEXT)
         elif self.page is Page.PANEL and target and target != signaller.worked:
             help_ = wording.help_for(signaller, target, self._desk.keys, by_keys=signaller.cursor is not None)
             form.note(board.at(*board.places[target]), *help_)

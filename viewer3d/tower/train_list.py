@@ -11,7 +11,7 @@ from viewer3d.tower.wording import capitalised, lateness, route_wanted
 from viewer3d.ui import theme
 from viewer3d.ui.box import Box
 
-_COLUMNS = {"Train": 1.7, "Bound for": 1.5, "Running": 0.9, "Due": 0.6, "Needs the route": 2.3, "Now": 3.6}
+_COLUMNS = {"Train": 2.2, "Bound for": 1.4, "Running": 0.8, "Due": 0.5, "Needs the route": 2.2, "Now": 3.5}
 
 
 def sketch_trains(form: Form, box: Box, signaller: Signaller, first: int, attend: Callable[[TrainState], None]) -> int:
@@ -20,7 +20,9 @@ def sketch_trains(form: Form, box: Box, signaller: Signaller, first: int, attend
     trains = [*wanting, *(train for train in state.trains if train.train >= 0 and train not in wanting)]
     room, count = max(int(box.height // LINE_PT) - 1, 1), len(trains) + len(state.expected)
     first = max(min(first, count - room), 0)
-    form.row(box._replace(height=LINE_PT), [(heading, theme.DIM) for heading in _COLUMNS], shares, size_pt=13)
+    form.row(
+        Box(box.x, box.y, box.width - 8, LINE_PT), [(heading, theme.DIM) for heading in _COLUMNS], shares, size_pt=14
+    )
     for shown, number in enumerate(range(first, min(first + room, count)), 1):
         line = Box(box.x, box.y + shown * LINE_PT, box.width - 8, LINE_PT)
         if number < len(trains):

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from viewer3d.tower.sketch import Sketch, shortened, width_pt
+from viewer3d.tower.sketch import Sketch, shortened, width_pt, wrapped
 from viewer3d.ui import theme
 from viewer3d.ui.box import Box, Point
 from viewer3d.ui.theme import Colour
 
-TEXT_PT, LINE_PT = 15.0, 23.0
-_NOTE_WIDTH_PT = 340.0
+TEXT_PT, LINE_PT = 16.0, 23.0
+_NOTE_WIDTH_PT, _NOTE_LINE_PT, _NOTE_OFF_PT = 360.0, 19.0, 30.0
 
 Cell = tuple[str, Colour]
 
@@ -67,16 +67,18 @@ class Form(Sketch):
 
     def note(self, beside: Point, title: str, text: str, colour: Colour, edge: Colour = theme.HOVERED) -> None:
         """Under a point if there is room, and otherwise over it."""
-        widths = [1.06 * width_pt(line, TEXT_PT) for line in (title, *text.split("\n")) if line]
-        wrap = min(max(widths, default=0), _NOTE_WIDTH_PT)
-        lines = sum(1 if width <= wrap else int(1.08 * width / wrap) + 1 for width in widths)
-        width, height = wrap + 20, lines * TEXT_PT + 14 + 4 * bool(title)
+        lines = [(title, True)] * bool(title) + [(line, False) for line in wrapped(text, _NOTE_WIDTH_PT, TEXT_PT)]
+        width, height = max(width_pt(line, TEXT_PT) for line, _ in lines) + 20, len(lines) * _NOTE_LINE_PT + 12
         x = max(min(beside[0] - 24, self.box.right - width - 4), self.box.x + 4)
-        y = beside[1] + 26 if beside[1] + 26 + height < self.box.bottom else beside[1] - 26 - height
+        y = (
+            beside[1] + _NOTE_OFF_PT
+            if beside[1] + _NOTE_OFF_PT + height < self.box.bottom
+            else beside[1] - _NOTE_OFF_PT - height
+        )
         self.framed(Box(x, y, width, height), theme.PANEL, edge, 6)
-        if title:
-            self.text((x + 10, y + 14), title, theme.TEXT, TEXT_PT, bold=True)
-        self.text((x + 10, y + 14 + (TEXT_PT + 4) * bool(title)), text, colour, TEXT_PT, wrap=wrap)
+        for row, (line, is_title) in enumerate(lines):
+            at = x + 10, y + 6 + (row + 0.5) * _NOTE_LINE_PT
+            self.text(at, line, theme.TEXT if is_title else colour, TEXT_PT, bold=is_title)
 
 
 def button_width(label: str) -> float:

@@ -11,8 +11,9 @@ _ON_TIME_S, _VERY_LATE_S = 180, 600
 
 
 def description(name: str) -> str:
-    """The short form for a berth: the train's number, if its name has one."""
-    return next((word for word in name.split() if len(word) > 2 and any(map(str.isdigit, word))), name)
+    """The short form for a berth: the train's number if its name has one, or else its name without where it goes."""
+    numbers = (word for word in name.split() if len(word) > 2 and word.isalnum() and any(map(str.isdigit, word)))
+    return next(numbers, name.split(" to ")[0])
 
 
 def lateness(late_s: float | None) -> tuple[str, Colour]:
@@ -30,8 +31,15 @@ def gate_name(gate: Gate) -> str:
     return capitalised(gate.name)
 
 
-def exit_label(gate: Gate) -> str:
-    return capitalised(gate.name.removeprefix("the line ").removeprefix("the "))
+def gate_label(gate: Gate) -> str:
+    return gate.name.removeprefix("signal ").replace("marker ", "M")
+
+
+def exit_label(gate: Gate, area_name: str) -> str:
+    place = gate.name.removeprefix("the ")
+    return capitalised(
+        place if place.endswith("the line") else place.removesuffix(" line").removeprefix(f"{area_name} ")
+    )
 
 
 def standing(area: AreaRow, is_calling: bool, is_manual: bool) -> str:

@@ -17,7 +17,7 @@ from simulator.tower.views import Area, Span
 from simulator.track.graph import NONE
 from simulator.track.layout import load_layout
 from tests.simulator.tracks import LOOP, MAIN, Plan, backward, forward, station
-from viewer3d.tower.schematic.diagram import draw_area
+from viewer3d.tower.schematic.drafting import draw_area
 
 RADIUS_M = 200.0
 QUARTER_M = RADIUS_M * math.pi / 2

@@ -7,27 +7,18 @@ x runs to the right and y down, in half rows. It is the ground seen from above, 
 mirrored. Nothing here knows of the screen.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from common.arrays import F64
-from simulator.tower.views import Area, Gate, GateKind, Span
-from simulator.track.graph import NONE
-from simulator.track.layout import Layout
-from viewer3d.tower.schematic.columns import BERTH, Mark, choose_columns
-from viewer3d.tower.schematic.roads import JointKind, Road, Tie, lay_roads, plan_points_m
-from viewer3d.tower.schematic.rows import choose_rows
-from viewer3d.tower.schematic.stacking import stack_roads
+from simulator.tower.views import Span
 
-_LONGEST_LINK_M = 400.0
-_SAME_PLACE_M = 0.5
-_ABREAST_M, _OPEN_M = 5.0, 12.0
-_BLADE = 1.0
-_MOST_TRIES, _ROADS_TRIED = 16, 400
-_ENTRANCES = GateKind.SIGNAL, GateKind.MARKER
+APPROACH_M = 500.0
+"""So much of the line beyond the area is shown at each exit."""
+_GAP = 0.62
 
 
 class Spot(NamedTuple):
@@ -40,8 +31,8 @@ class Spot(NamedTuple):
 class Points(NamedTuple):
     x: float
     y: float
-    blades: tuple[tuple[float, float], ...]
-    """A place a little way along exit 0 and along exit 1."""
+    blades: tuple[tuple[int, int], ...]
+    """For exit 0 and exit 1, the segment of the track that starts here, and the row in which this end's x is."""
 
 
 class Strip(NamedTuple):
@@ -84,156 +75,15 @@ class Diagram(NamedTuple):
                         found.append((x + first * across, y + first * down, x + last * across, y + last * down))
         return np.array(found).reshape(-1, 4).T
 
+    def track_as_set(self, reversed_: Collection[int]) -> F64:
+        """The track, with a gap in the road that each set of points is not set for."""
+        blades = [points.blades[junction not in reversed_] for junction, points in self.points.items()]
+        segment, row = np.array(blades, int).reshape(-1, 2).T
+        near, far = (np.array([rows, rows + 1]) for rows in (row, 2 - row))
+        steps, track = self.track[far, segment] - self.track[near, segment], self.track.copy()
+        track[near, segment] += steps * np.minimum(_GAP / np.hypot(*steps), 0.4)
+        return track
+
     @property
     def size(self) -> tuple[float, float]:
         return float(self.track[::2].max(initial=0)), float(self.track[1::2].max(initial=0))
-
-
-def draw_area(layout: Layout, area: Area) -> Diagram:
-    """A wye can be cut open at any of its sides, so if the first choice makes lines cross, others are tried."""
-    drawn = []
-    for attempt in range(min(_MOST_TRIES, 1 + _ROADS_TRIED // len(area.track))):
-        roads, ties = lay_roads(layout, area.track, attempt)
-        diagram, crossings = _draw(layout, area, roads, ties)
-        drawn.append((needless := _crossings(diagram.track) - crossings, diagram))
-        if needless <= 0 or not any(JointKind.TURN in (road.left.kind, road.right.kind) for road in roads):
-            break
-    return min(drawn, key=lambda each: (each[0], each[1].track.shape[1]))[1]
-
-
-def _crossings(track: F64) -> int:
-    """Of two segments, each of which has its ends on either side of the other."""
-    x, y, next_x, next_y = track
-    first, last = (
-        (next_x - x) * (down[:, None] - y) - (next_y - y) * (across[:, None] - x)
-        for across, down in ((x, y), (next_x, next_y))
-    )
-    straddles = first * last < -1e-9
-    return int((straddles & straddles.T).sum()) // 2
-
-
-def _draw(layout: Layout, area: Area, roads: list[Road], ties: list[Tie]) -> tuple[Diagram, int]:
-    """Also how many times the roads cross on the ground."""
-    marks = [_marks(road, area) for road in roads]
-    is_link = [
-        not own and NONE not in road.exits and any(road.diverges) and road.length_m < _LONGEST_LINK_M
-        for road, own in zip(roads, marks, strict=True)
-    ]
-    stack = stack_roads(roads, ties, is_link)
-    rows = choose_rows(roads, stack, is_link)
-    is_diagonal = [
-        link
-        and (row - rows.of_joint[road.left]) * (row - rows.of_joint[road.right])
-        <= 0
-        < abs(rows.of_joint[road.left] - rows.of_joint[road.right])
-        for road, row, link in zip(roads, rows.of_road, is_link, strict=True)
-    ]
-    if is_diagonal != is_link:  # Those that have to run level need a row of their own.
-        rows = choose_rows(roads, stack, is_diagonal)
-    chains = choose_columns(roads, marks, stack, rows, is_diagonal)
-    lines: dict[int, list[F64]] = {}
-    for road, knots in zip(roads, chains, strict=True):
-        backward = knots[::-1].copy()
-        backward[:, 0] = layout.graph.length_m[road.way] - backward[:, 0]
-        lines.setdefault(road.way, []).append(knots)
-        lines.setdefault(road.way ^ 1, []).append(backward)
-    corners = [_corners(knots) for knots in chains]
-    track = np.vstack([np.hstack((line[:-1], line[1:])) for line in corners]).T
-    diagram = Diagram(lines, track, {}, _points(roads, corners), [], [], [], [], list(_berths(chains)), -1)
-    for gate in area.gates:
-        if spot := _spot(lines.get(gate.way, []), gate):
-            diagram.gates[gate.number] = spot
-    _add_ends(diagram, roads, corners)
-    _add_names(diagram, layout, area, np.vstack([road.line_m for road in roads]))
-    return diagram._replace(signal_side=_signal_side(diagram, area)), len(stack.crossings)
-
-
-def _marks(road: Road, area: Area) -> list[Mark]:
-    """Its signals and the ends of its platforms, from left to right."""
-    places = [(gate.way, gate.offset_m, "gate") for gate in area.gates if gate.kind in _ENTRANCES]
-    for way, from_m, to_m in (each.span for each in area.roads if each.is_platform):
-        places += [(way, from_m, "platform"), (way ^ 1, road.layout.graph.length_m[way] - to_m, "platform")]
-    marks = []
-    for way, offset_m, kind in places:
-        along_m = offset_m if way == road.way else road.layout.graph.length_m[way] - offset_m
-        if way >> 1 == road.way >> 1 and road.from_m - _SAME_PLACE_M <= along_m <= road.to_m + _SAME_PLACE_M:
-            inside_m = min(_SAME_PLACE_M, road.length_m) / 4
-            at_m = min(max(float(along_m), road.from_m + inside_m), road.to_m - inside_m)
-            marks.append(Mark(at_m, (kind, way == road.way)))
-    return sorted(marks, key=lambda mark: mark.offset_m)
-
-
-def _spot(parts: list[F64], gate: Gate) -> Spot | None:
-    """At the end of its road if the track ends there, and otherwise at its own mark."""
-    for knots in parts:
-        if knots[0, 0] - _SAME_PLACE_M <= gate.offset_m <= knots[-1, 0] + _SAME_PLACE_M:
-            own = knots[2:-2] if gate.kind in _ENTRANCES else knots[-1:]
-            if (
-                abs((nearest := own[np.abs(own[:, 0] - gate.offset_m).argmin()])[0] - gate.offset_m)
-                <= 2 * _SAME_PLACE_M
-            ):
-                return Spot(float(nearest[1]), float(nearest[2]), 1 if knots[-1, 1] >= knots[0, 1] else -1)
-    return None
-
-
-def _corners(knots: F64) -> F64:
-    """(points, 2), without the marks."""
-    line = knots[[0, 1, -2, -1], 1:]
-    return np.asarray(line[np.abs(np.diff(line, axis=0, prepend=np.inf)).sum(axis=1) > 1e-6])
-
-
-def _points(roads: list[Road], corners: list[F64]) -> dict[int, Points]:
-    blades: dict[tuple[int, float, float], dict[int, tuple[float, float]]] = {}
-    for road, line in zip(roads, corners, strict=True):
-        for way, leg, ends in zip((road.way ^ 1, road.way), road.exits, (line, line[::-1]), strict=True):
-            if leg != NONE and len(line) > 1:
-                step = ends[1] - ends[0]
-                x, y = ends[0] + step * min(_BLADE / np.hypot(*step), 0.9)
-                blades.setdefault((int(road.layout.graph.junction[way]), ends[0, 0], ends[0, 1]), {})[leg] = x, y
-    return {junction: Points(x, y, (own[0], own[1])) for (junction, x, y), own in blades.items() if len(own) == 2}
-
-
-def _berths(chains: list[F64]) -> Iterator[Strip]:
-    for knots in chains:
-        for (left, y), (right, _) in pairwise(knots[1:-1, 1:].tolist()):
-            if right - left >= BERTH:
-                yield Strip(left, right, y)
-
-
-def _add_ends(diagram: Diagram, roads: list[Road], corners: list[F64]) -> None:
-    for road, line in zip(roads, corners, strict=True):
-        for joint, (x, y), facing in ((road.left, line[0].tolist(), -1), (road.right, line[-1].tolist(), 1)):
-            if joint.kind is JointKind.BUFFERS:
-                diagram.buffers.append(Spot(x, y, facing))
-            elif joint.kind is JointKind.JUMP:
-                diagram.jumps.append((Spot(x, y, facing), chr(ord("A") + road.way // 2 % 26)))
-
-
-def _add_names(diagram: Diagram, layout: Layout, area: Area, ground_m: F64) -> None:
-    for named in area.roads:
-        x, y, next_x, next_y = diagram.segments([named.span])
-        if (level := (y == next_y) & (x != next_x)).any():
-            across = np.concatenate((x[level], next_x[level]))
-            strip = Strip(float(across.min()), float(across.max()), float(y[level][0]), named.name)
-            if named.is_platform:
-                facing = 1 if next_x[level][0] > x[level][0] else -1
-                diagram.platforms.append(strip._replace(side=facing * _open_side(layout, named.span, ground_m)))
-            else:
-                diagram.sidings.append(strip)
-
-
-def _open_side(layout: Layout, span: Span, ground_m: F64) -> int:
-    """A platform lies where the next track is furthest off: -1 on the left of its way, or +1 on the right."""
-    here_m, next_m = plan_points_m(layout, span.way, (span.from_m + span.to_m) / 2 + np.array([0.0, 1.0]))
-    east, north = next_m - here_m
-    ahead_m, right_m = ((ground_m - here_m) @ np.array([[east, north], [north, -east]])).T
-    right_m = right_m[(np.abs(ahead_m) < _ABREAST_M) & (np.abs(right_m) > 2)]
-    left_room_m, right_room_m = (side[side > 0].min(initial=_OPEN_M) for side in (-right_m, right_m))
-    return 1 if right_room_m > left_room_m else -1
-
-
-def _signal_side(diagram: Diagram, area: Area) -> int:
-    """On the right where trains keep to the right, so that signals stand outside a double line."""
-    spots = [diagram.gates.get(gate.number) for gate in area.gates if gate.kind is GateKind.SIGNAL]
-    rightwards, leftwards = ([spot.y for spot in spots if spot and spot.facing == facing] for facing in (1, -1))
-    return 1 if rightwards and leftwards and np.mean(rightwards) - np.mean(leftwards) > 1 else -1
