@@ -208,7 +208,7 @@ def _file_away(header: Header, save: Save, picture: _Picture) -> str:
         _write(file, header, save, picture)
     except FatalError as error:
         warn(folder, f"{error} The game was not saved.")
-        return f"Not saved: {error}"
+        return f"Not saved: {getattr(error.__cause__, 'strerror', None) or error}"  # The path would not fit on screen.
     if most := MOST_KEPT.get(header.kind):
         with contextlib.suppress(OSError):  # Another copy of the game may be doing the same.
             others = (other for other in folder.glob(f"{header.kind} ????-??-?? ??.??.??.???{SUFFIX}") if other != file)

@@ -4,7 +4,6 @@ import sys
 import time
 from pathlib import Path
 
-import moderngl
 import numpy as np
 import pytest
 
@@ -15,6 +14,7 @@ from menu.planning import Planning
 from msts.content import Content
 from msts.timetable import read_timetable
 from tests.menu.player import Player
+from viewer3d.gpu.opengl import offscreen_context
 
 
 @pytest.fixture
@@ -23,10 +23,7 @@ def player(demo_content, tmp_path, monkeypatch):
     monkeypatch.setenv("FOOTPLATE_HOME", str(tmp_path))
     monkeypatch.setattr("menu.choices.recorded_folders", list)
     forget_content()
-    try:
-        ctx = moderngl.create_context(standalone=True, backend="egl")
-    except Exception as error:
-        pytest.skip(f"no EGL: {error}")
+    ctx = offscreen_context()
     player = Player(ctx, (1280, 720))
     yield player
     player.choices.close()

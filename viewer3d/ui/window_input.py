@@ -27,7 +27,7 @@ _KEYS = {
     "NUM_ENTER": "keypad_enter",
 }
 """pyglet's names to imgui's."""
-_MODIFIERS = {
+_MODIFIERS: dict[str, tuple[imgui.Key, *tuple[str, ...]]] = {
     "MOD_SHIFT": (imgui.Key.mod_shift, "LSHIFT", "RSHIFT"),
     "MOD_CTRL": (imgui.Key.mod_ctrl, "LCTRL", "RCTRL"),
     "MOD_COMMAND": (imgui.Key.mod_super, "LCOMMAND", "RCOMMAND"),

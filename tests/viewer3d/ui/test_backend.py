@@ -1,10 +1,10 @@
 """imgui drawn with no window: places, scale, clipping, letters and pictures."""
 
-import moderngl
 import numpy as np
 import pytest
 from imgui_bundle import imgui
 
+from viewer3d.gpu.opengl import offscreen_context
 from viewer3d.ui.backend import Ui
 from viewer3d.ui.theme import font
 
@@ -14,10 +14,7 @@ WHITE = 0xFFFFFFFF
 @pytest.fixture
 def draw(tmp_path, monkeypatch):
     """Gives the picture, top row first, that a function of a draw list and the `Ui` paints."""
-    try:
-        ctx = moderngl.create_context(standalone=True, backend="egl")
-    except Exception as error:
-        pytest.skip(f"no EGL: {error}")
+    ctx = offscreen_context()
     monkeypatch.chdir(tmp_path)
     ui, target = Ui(ctx), ctx.simple_framebuffer((200, 100))
 
