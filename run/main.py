@@ -27,6 +27,7 @@ from run.journeys_command import journeys
 from run.plan_command import PlanCommand, plan
 
 if TYPE_CHECKING:
+    from run.remote.address import Address
     from run.workers import Workers
 
 app = typer.Typer(
@@ -116,6 +117,7 @@ Seconds = Annotated[
 SaveFile = Annotated[Path | None, Option(metavar="FILE", help="Save the run at its end.")]
 Log = Annotated[Path | None, Option(metavar="F.csv", help="Write a row of readings for each second.")]
 Report = Annotated[Path | None, Option(metavar="F.json", help="Write the run's results and timings at its end.")]
+TimeSpeed = Annotated[float, Option(min=0.01, max=1000, metavar="N", callback=_finite, help="Clock seconds a second.")]
 
 
 @app.command()
@@ -138,12 +140,13 @@ def drive(
     view: Annotated[
         _View, Option(case_sensitive=False, help="The map or the tower panel runs with no 3D view, on autopilot.")
     ] = _View.IN_3D,
+    connect: Annotated[
+        str | None, Option(metavar="URL", help="Join a server, by the address that it printed. - reads it from input.")
+    ] = None,
     fps: Annotated[
         int | None, Option(min=0, metavar="N", help="Cap the frame rate instead of vsync; 0 is none.")
     ] = None,
-    time_speed: Annotated[
-        float, Option(min=0.01, max=1000, metavar="N", callback=_finite, help="Clock seconds a second.")
-    ] = 1,
+    time_speed: TimeSpeed = 1,
     fly: Annotated[
         float | None,
         Option(min=0, max=10_000, metavar="KM_PER_H", callback=_finite, help="Fly along the player's track."),
@@ -154,6 +157,7 @@ def drive(
     """Drive a train in 3D. F1 lists the keys."""
     size_px, viewpoint = _size(size) if size else None, _viewpoint(camera) if camera else None
     with reporting(message_box=not offscreen):
+        server = None if connect is None else _server(connect, save=save, log=log, fly=fly, time_speed=time_speed != 1)
         from run.workers import Workers
 
         hired = _waiting.pop() if _waiting else Workers() if view == _View.IN_3D else contextlib.nullcontext()
@@ -164,6 +168,7 @@ def drive(
 
             options = DriveOptions(
                 view=view.value,
+                connect=server,
                 autopilot=autopilot,
                 seconds=0 if offscreen and seconds is None else seconds,
                 save=save,
@@ -202,6 +207,39 @@ def simulate(
 
         opened = open_start(StartOptions(**vars(start)))
         simulation.simulate(opened, seconds=seconds, log=log, report=report, save=save)
+
+
+@app.command()
+@_with_start_options
+def serve(
+    start: _Start,
+    host: Annotated[
+        str, Option(metavar="H", help="The address to listen at. 0.0.0.0 lets other computers join, encrypted.")
+    ] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="With 0, the system picks a free one.")] = 0,
+    encrypt: Annotated[bool, Option("--encrypt", help="Encrypt on this computer too, as for a tunnel.")] = False,
+    time_speed: TimeSpeed = 1,
+    seconds: Seconds = None,
+    save: SaveFile = None,
+    report: Report = None,
+    lease: Annotated[Path | None, Option(hidden=True)] = None,
+) -> None:
+    """Run the simulator alone, and print the address by which viewers join it."""
+    with reporting(message_box=False):
+        from run.remote import serving
+        from run.start import StartOptions
+
+        options = serving.ServeOptions(
+            host=host,
+            port=port,
+            encrypted=encrypt,
+            time_speed=time_speed,
+            seconds=seconds,
+            save=save,
+            report=report,
+            lease=lease,
+        )
+        serving.serve(StartOptions(**vars(start)), options)
 
 
 # The names of terrain files begin with a minus.
@@ -252,6 +290,18 @@ def standby(menu_id: int, progress: Path) -> None:
             restart_clock()
             _waiting.append(workers)
             app(arguments, prog_name="footplate-run")
+
+
+def _server(url: str, **servers_own: object) -> "Address":
+    """An address that is read from the input shows in no list of processes, and in no shell's history."""
+    from common.errors import UsageError
+    from run.remote.address import read_address
+
+    for name in filter(servers_own.get, servers_own):
+        raise UsageError(
+            f"--{name.replace('_', '-')} needs a simulator on this computer, so it cannot go with --connect."
+        )
+    return read_address(sys.stdin.readline(1000) if url == "-" else url)
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -4,6 +4,7 @@ A click is sent to a worker, and its answer opens a window some frames later. Re
 the scenery's `Dress`, and the loader does as it would for a change of season.
 """
 
+import contextlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any
 from common.sources import Stamp, stamp_of
 from msts.route import database_file
 from msts.signal_config import Aspect, signal_config_file
-from simulator.queries import ExplainSignal, Query
+from simulator.queries import ExplainSignal, NotYet, Query
 from simulator.signals.reports import SignalReport
 from viewer3d.frame import Line, Tone
 from viewer3d.inputs import Clicks, Inputs
@@ -100,8 +101,9 @@ class _FilesTab(Tab):
 
 class _SignalTab(Tab):
     def __init__(self, signal: int, ask: _Ask, is_one_of_several: bool) -> None:
-        self._signal, self._ask = signal, ask
-        self.name = f"Signal {self._report().heads[0].item}" if is_one_of_several else "Signal"
+        self._signal, self._ask, self.name = signal, ask, "Signal"
+        with contextlib.suppress(NotYet):  # Its page's title tells which it is anyway.
+            self.name += f" {self._report().heads[0].item}" * is_one_of_several
 
     def page(self) -> Page:
         report = self._report()

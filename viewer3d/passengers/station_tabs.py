@@ -111,14 +111,16 @@ class RoutesTab(_StationTab):
 
 class CargoTab(_StationTab):
     name = "Cargo"
+    _picked: int | None = None
 
     def pick(self, station: int, number: int) -> None:
         """The group of one who waits there."""
-        self._station.number, groups = station, self._station.ask(ReadBoard(station)).groups
-        self.chosen = next((group[:3] for group in groups if number in group.numbers), None)
+        self._station.number, self._picked = station, number
 
     def _contents(self, survey: Survey, board: Board) -> tuple[tuple[Table, ...], str]:
         groups = {group[:3]: group for group in board.groups}
+        if self._picked is not None:
+            self.chosen, self._picked = next((key for key in groups if self._picked in groups[key].numbers), None), None
         chosen, station = self.choice(tuple(groups)), self._station
         columns = (
             Column("Destination", 3),
