@@ -43,6 +43,7 @@ from msts.lookup import find, forget_listings
 from msts.route import Route, route_file
 from run.demo_routes import EASIEST_TRAIN
 
+_AS_SIGNALLER = "--view=tower", "--autopilot"
 _NO_START = Start(description="This route has no activities or paths, so the game will choose a place.")
 
 
@@ -62,6 +63,7 @@ class Choices:
         self.verdicts, self.careers = Verdicts(), Careers(last.career)
         self.start_minute, self.season, self.weather = last.start_minute, last.season, last.weather
         self.origin, self.destination = last.origin, last.destination
+        self.is_signaller = False
         self.demo: Path | None = None
         self.demo_progress = (0.0, "")
         self.content: Content | None = None
@@ -111,6 +113,11 @@ class Choices:
             picker.listing and picker.listing.rows[:1] == (picker.chosen,) for picker in (self.routes, self.starts)
         )
         return all(firsts) and self.routes.chosen is not None and self.routes.chosen.group == BUILT_IN
+
+    @property
+    def can_signal(self) -> bool:
+        """Only an activity or a timetable has trains to be signalled."""
+        return bool(self.start.options.keys() & {"activity", "timetable"} or self.planning) and not self.is_tutorial
 
     @property
     def next_job(self) -> Row[Start] | None:
@@ -177,7 +184,8 @@ class Choices:
         }
         if start.time_s is not None and self.start_minute == start.time_s % DAY_S // 60:
             options["time"] = ""  # Its own has seconds too.
-        return [self.routes.key, *(f"--{name}={value}" for name, value in options.items() if value)]
+        given = (f"--{name}={value}" for name, value in options.items() if value)
+        return [self.routes.key, *given, *(_AS_SIGNALLER if self.is_signaller else ())]
 
     def came_back(self, ending: Report | Notice) -> None:
         """From a drive. After the chosen job has been done, the next is chosen."""

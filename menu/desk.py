@@ -41,6 +41,10 @@ class Desk:
     def is_wide(self) -> bool:
         return imgui.get_io().display_size.x >= _WIDE_PT
 
+    def start(self, *, as_signaller: bool = False) -> None:
+        """The chosen drive, as soon as it is ready."""
+        self.wanted, self.choices.is_signaller = [], as_signaller
+
     def go(self, page: Page) -> None:
         self.page, self.wants_focus = page, True
 

@@ -213,7 +213,9 @@ class Screen:
         if is_pressed(imgui.Key.o):
             desk.dialog_to_open = folders_dialog.TITLE
         if is_pressed(imgui.Key.f5, 0):
-            desk.wanted = []
+            desk.start()
+        if is_pressed(imgui.Key.f6, 0) and desk.choices.can_signal:
+            desk.start(as_signaller=True)
         if is_pressed(imgui.Key.escape, 0):
             desk.wanted = None
         if not (imgui.is_any_item_active() or desk.wants_focus or desk.dialog_to_open):

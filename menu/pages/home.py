@@ -12,7 +12,7 @@ from viewer3d.ui.box import Box
 from viewer3d.ui.theme import icons
 
 _DRIVE_PT = (270.0, 76.0)
-_PROSE_PT = 430.0
+_SIGNAL_PT, _PROSE_PT = 170.0, 430.0
 _WELCOME = "Take the controls", "Your first lesson starts in the cab, with the engine running and the line clear ahead."
 
 
@@ -20,11 +20,13 @@ def home_page(desk: Desk, box: Box) -> None:
     picture, report = desk.previews.picture, desk.choices.report
     is_framed = bool(picture and not picture.fills_a_window and desk.is_wide)
     side, main = box.cut_right(min(box.width * 0.5, 440), 24) if report or is_framed else (box, box)
-    actions, words = main._replace(width=min(main.width, 680)).cut_bottom(_DRIVE_PT[1], 24)
-    _words(desk, words)
+    actions, words = main.cut_bottom(_DRIVE_PT[1], 24)
+    _words(desk, words._replace(width=min(words.width, 680)))
     drive, rest = actions.cut_left(min(_DRIVE_PT[0], actions.width), 14)
     desk.take_focus(Page.HOME, shows_ring=True)
     drive_button(desk, drive, 40)
+    offers_tower = desk.choices.can_signal and rest.width >= _SIGNAL_PT
+    signal, rest = rest.cut_left(_SIGNAL_PT, 14) if offers_tower else (rest, rest)
     if rest.width > 220:
         _continue(desk, rest._replace(width=min(rest.width, 330)))
     if report:
@@ -33,12 +35,14 @@ def home_page(desk: Desk, box: Box) -> None:
         frame = side.cut_bottom(min(side.height, side.width * 0.75))[0]
         glass(frame)
         desk.gallery.cover(frame.inset(6), picture.sharp, 6)
+    if offers_tower and button(f"{icons.ICON_FA_TRAFFIC_LIGHT}  Be signaller", signal, size_pt=22):
+        desk.start(as_signaller=True)
 
 
 def drive_button(desk: Desk, box: Box, size_pt: float) -> None:
     label = f"{icons.ICON_FA_PLAY}  Drive" if desk.wanted is None else "Starting…"
     if button(label, box, theme.ACCENT, size_pt, "drive"):
-        desk.wanted = []
+        desk.start()
 
 
 def _words(desk: Desk, box: Box) -> None:

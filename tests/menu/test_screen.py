@@ -186,6 +186,16 @@ def test_a_saved_game_shows_its_picture_and_is_resumed_from_home_or_from_its_lis
     assert player.drives == [[f"--resume={saves_folder() / name}{SUFFIX}"] for name in ("Newest", "Middle")]
 
 
+def test_an_activity_can_be_played_as_signaller_and_the_next_drive_is_a_drive_again(open_menu, install):
+    player = open_menu()
+    player.choices.add_folder(str(install))
+    player.settle()
+    player.press("tab", "enter", "f5", "f6")
+    signalling, driving, again = player.drives
+    assert signalling == again == [*driving, "--view=tower", "--autopilot"]
+    assert driving[1].startswith("--activity=")
+
+
 def test_the_result_card_shows_the_marks_and_offers_the_next_job(open_menu, install):
     add_activity(install / "ROUTES/vale", "noon.act", "Noon goods", "goods", "down")
     player = open_menu()

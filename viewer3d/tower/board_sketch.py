@@ -21,6 +21,7 @@ OCCUPIED: Colour = (0.96, 0.22, 0.2, 1.0)
 HELD: Colour = (0.35, 0.65, 1.0, 1.0)
 _PLATFORM: Colour = (0.42, 0.31, 0.14, 1.0)
 _NAME: Colour = (0.55, 0.93, 1.0, 1.0)
+_DULL_RED: Colour = (0.74, 0.33, 0.31, 1.0)
 _FAINT: Colour = (0.5, 0.56, 0.63, 1.0)
 _RED, _YELLOW, _GREEN = (1.0, 0.25, 0.22, 1.0), (1.0, 0.8, 0.15, 1.0), (0.2, 0.9, 0.4, 1.0)
 _SMALL_PRINT_FROM_PT, _NUMBERS_FROM_PT = 13.0, 21.0
@@ -92,7 +93,7 @@ def _gate(sketch: Sketch, signaller: Signaller, gate: Gate) -> None:
     sketch.line((foot, board.at(*spot[:2])[1]), (foot, y), _FAINT, 1.5)
     sketch.line((foot, y), (x, y), _FAINT, 1.5)
     if gate.kind is GateKind.MARKER:
-        sketch.arrow((x, y), radius * 0.95, spot.facing, _GREEN if signaller.is_set(gate) else _RED)
+        sketch.arrow((x, y), radius * 0.95, spot.facing, _GREEN if signaller.is_set(gate) else _DULL_RED)
         return
     aspect = state.aspects.get(gate.signal, Aspect.STOP)
     sketch.disc((x, y), radius, _RED if aspect == Aspect.STOP else _YELLOW if aspect < Aspect.CLEAR_1 else _GREEN)

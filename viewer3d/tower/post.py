@@ -17,8 +17,9 @@ _BOARDS_KEPT = 24
 
 
 class Post:
-    def __init__(self, link: Link, layout: Layout) -> None:
-        self._link, self._layout = link, layout
+    def __init__(self, link: Link, layout: Layout, start_m: F64) -> None:
+        """It starts at the busiest area, or of several, at the nearest to `start_m`."""
+        self._link, self._layout, self._start_m = link, layout, start_m
         self.areas: tuple[AreaRow, ...] | None = None
         self.signaller: Signaller | None = None
         """Of the area on show, which stays until the answers about the next have come."""
@@ -44,10 +45,12 @@ class Post:
         if not self.areas:
             return
         if (near_m := self.near_m) is not None:
-            nearest = min(self.areas, key=lambda row: math.dist(row.middle_m[::2], near_m[::2]) - row.radius_m)
+            nearest = min(self.areas, key=lambda row: _away_m(row, near_m))
             self._area, self.near_m = nearest.number, None
         if self._area is None:
-            self._area = max(self.areas, key=lambda row: (row.calls, row.is_station, row.junctions)).number
+            self._area = min(
+                self.areas, key=lambda row: (-row.calls, not row.is_station, _away_m(row, self._start_m))
+            ).number
         board, state = self._board(self._area), self._link.ask(ReadTower(self._area), _FRESH_S)
         if board and state:
             if not self.signaller or self.signaller.board is not board:
@@ -129,3 +132,7 @@ class Post:
         if latest and not self._link.is_answered and self._remarked not in (None, latest.number):
             self._refusal, self._refused_s = latest.text * latest.is_refusal, self._link.now_s
         self._remarked = latest.number if latest else 0
+
+
+def _away_m(area: AreaRow, point_m: F64) -> float:
+    return math.dist(area.middle_m[::2], point_m[::2]) - area.radius_m

@@ -48,7 +48,7 @@ class _Both(NamedTuple):
 class TowerViewer:
     def __init__(self, desk: Desk) -> None:
         self._desk, self._link = desk, Link(desk.simulator)
-        self.post, self.page = Post(self._link, desk.scenario.layout), Page.PANEL
+        self.post, self.page = Post(self._link, desk.scenario.layout, desk.scenario.position_m), Page.PANEL
         self._graph, self._search = TimeGraph(self._link, desk.scenario.clock_s), Search("Station or junction")
         self._form, self._sheet = Form(Box(0, 0, 0, 0), None), Sheet(())
         self._drawn_for: object = None

@@ -1,4 +1,4 @@
-"""Makes an area's `Diagram`: lays its roads, stacks them, chooses rows and columns, and puts everything in its place."""
+"""Makes an area's `Diagram`: lays and stacks its roads, chooses rows and columns, and puts everything in place."""
 
 from collections.abc import Iterator
 from itertools import pairwise
