@@ -98,14 +98,13 @@ def _result_type(function: Callable[..., Any]) -> Any:
 def _code_version(package: str) -> str:
     """Of the package and all that it may import."""
     reached = _FLOORS[_FLOORS.index(package) :] if package in _FLOORS else (package, *_FLOORS)
-    stamps = [
-        stamp_of(folder + os.sep + name)
-        for each in reached
-        for folder, _, names in sorted(os.walk(_PROJECT / each))
-        for name in sorted(names)
-        if name.endswith(".py")
-    ]
-    return hashlib.sha256(repr(stamps).encode()).hexdigest()
+    return hashlib.sha256(repr([*map(_source_stamps, reached)]).encode()).hexdigest()
+
+
+@functools.cache
+def _source_stamps(package: str) -> list[Stamp]:
+    files = (folder + os.sep + name for folder, _, names in os.walk(_PROJECT / package) for name in names)
+    return [stamp_of(file) for file in sorted(files) if file.endswith(".py")]
 
 
 def _make(work: Callable[[], object]) -> _Entry:

@@ -18,15 +18,14 @@ def prepared(file: Path) -> Path:
     return file
 
 
-def save_texture(file: Path, image: Image.Image, *, compressed: bool = False) -> None:
-    """Compression slows both the build and every start, so it is kept for the cabs, which it cuts to a third."""
+def save_texture(file: Path, image: Image.Image, *, compressed: bool = True) -> None:
     write_ace(prepared(file), np.asarray(image), compressed=compressed)
 
 
 def save_model(file: Path, textures: Path, model: Model, lift_m: float = 0) -> None:
     """Writes the shape, its descriptor, and its sheet under the same name in the folder `textures`."""
     texture = textures / f"{file.stem}.ace"
-    write_shape(prepared(file), shape_of(model, texture.name, lift_m), compressed=False)
+    write_shape(prepared(file), shape_of(model, texture.name, lift_m), compressed=True)
     write_shape_descriptor(file.with_suffix(".sd"), ShapeDescriptor())
     save_texture(texture, model.sheet.image())
     if model.shade:

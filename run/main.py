@@ -162,6 +162,7 @@ def drive(
 
         hired = _waiting.pop() if _waiting else Workers() if view == _View.IN_3D else contextlib.nullcontext()
         with hired as workers:  # First, to start up while this process does.
+            gc.disable()  # Importing makes a great many objects and no garbage.
             from run.drive import run_drive
             from run.drive_options import DriveOptions
             from run.start import StartOptions

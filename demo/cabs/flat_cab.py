@@ -60,7 +60,7 @@ def _save(
     for lit, pixels in zip(lights, pictures, strict=True):
         image = Image.frombuffer("RGBa", render.size, (pixels & 0xFFFFFF | alpha).tobytes(), "raw", "RGBa", 0, 1)
         image = image if lit == Lit.DAY or name == _FRONT else image.reduce(2)  # Less can be made out in the dark.
-        save_texture(folder / lit.value / name, image.convert("RGBA"), compressed=True)
+        save_texture(folder / lit.value / name, image.convert("RGBA"))
 
 
 def _with_shadow(pixels: U32) -> U32:

@@ -7,12 +7,14 @@ u and v, about a half. Alpha is a separate, smoother noise.
 import numpy as np
 
 from common.arrays import F32, U8
+from common.cache import cached
 
 _SIDE = 512
 _BILLOWS = ((16.0, 0.36), (36.0, 0.24), (80.0, 0.17))
 """Waves across the texture, and strength."""
 
 
+@cached
 def noise_texture() -> U8:
     waves = (np.hypot(np.fft.fftfreq(_SIDE)[:, None], np.fft.rfftfreq(_SIDE)) * _SIDE).astype(np.float32)
     random = np.random.default_rng(7)
