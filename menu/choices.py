@@ -246,7 +246,7 @@ class Choices:
         return ""
 
     def remove_folder(self, root: Path) -> None:
-        self.change(content_folders=tuple(name for name in self.settings.content_folders if root_named(name) != root))
+        self.change(content_folders=tuple(name for name in self._named_folders() if root_named(name) != root))
         self.read_again()
 
     def read_again(self) -> None:
@@ -258,10 +258,13 @@ class Choices:
 
     def _add_roots(self, roots: list[Path]) -> None:
         if new := [str(root) for root in roots if root not in self._roots]:
-            with collecting():  # Another copy of the menu may have added some.
-                folders = (*self.settings.content_folders, *load_settings().content_folders, *new)
-            self.change(content_folders=tuple(dict.fromkeys(folders)))
+            self.change(content_folders=tuple(dict.fromkeys((*self._named_folders(), *new))))
         self.read_again()
+
+    def _named_folders(self) -> list[str]:
+        """With any that another copy of the menu has added."""
+        with collecting():
+            return list(dict.fromkeys((*self.settings.content_folders, *load_settings().content_folders)))
 
     def _add_found(self, folders: list[str]) -> None:
         if new := [folder for folder in folders if folder not in self.settings.found_folders]:

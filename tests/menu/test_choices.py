@@ -9,7 +9,7 @@ import pytest
 
 from common.conditions import Season
 from common.results import Outcome, Result
-from common.settings import load_settings, settings_file
+from common.settings import change_settings, load_settings, settings_file
 from menu.children import Report
 from menu.choices import Choices
 from tests.menu.installs import add_activity, add_consist, add_route
@@ -209,3 +209,10 @@ def test_the_players_routes_are_listed_while_the_demo_is_built_and_then_the_tuto
     assert ([row.title for row in choices.routes.shown], choices.is_ready) == (["Vale"], False)
     is_built.set()
     assert (options(choices)["activity"], choices.is_tutorial) == ("1.act", True)
+
+
+def test_forgetting_a_folder_keeps_one_that_another_copy_of_the_menu_has_added(install, tmp_path):
+    choices = with_folder(install)
+    change_settings(content_folders=(str(install), str(tmp_path / "theirs")))
+    choices.remove_folder(install)
+    assert load_settings().content_roots == (tmp_path / "theirs",)

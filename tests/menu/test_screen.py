@@ -3,7 +3,6 @@
 import io
 import shutil
 
-import moderngl
 import msgspec
 import numpy as np
 import pytest
@@ -16,16 +15,14 @@ from menu.desk import Page
 from menu.lists import ROW_PT
 from tests.menu.installs import add_activity, add_consist
 from tests.menu.player import Player
+from viewer3d.gpu.opengl import offscreen_context
 from viewer3d.roles.bindings import BINDINGS
 from viewer3d.ui import theme
 
 
 @pytest.fixture
 def open_menu(desktop):
-    try:
-        ctx = moderngl.create_context(standalone=True, backend="egl")
-    except Exception as error:
-        pytest.skip(f"no EGL: {error}")
+    ctx = offscreen_context()
     players = []
     yield lambda size=(1000, 640), **more: players.append(Player(ctx, size, **more)) or players[-1]
     for player in players:
