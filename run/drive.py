@@ -205,6 +205,16 @@ class _In3d:
         sound = None if options.offscreen else SoundViewer(setting, volume=settings.volume)
         inspector = Inspector(setting, self._workers.submit, session.doors.query)
         snapshot = session.simulator.snapshot()
-        viewer = Viewer(session.doors, snapshot, viewer_options, session.saves, cabs, sound, inspector, session.pace)
+        viewer = Viewer(
+            session.doors,
+            snapshot,
+            viewer_options,
+            session.saves,
+            cabs,
+            sound,
+            inspector,
+            session.pace,
+            _desk(session, settings),
+        )
         with contextlib.closing(Loader(streaming)) as loader, contextlib.closing(viewer):
             yield Updater(session.simulator, viewer, loader, advance=advance, seconds=options.seconds)

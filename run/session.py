@@ -27,8 +27,8 @@ class Session:
     ) -> None:
         self.start, self.simulator, self._options = start, simulator, options
         self.doors = recorder = start_recording(start, simulator)
+        recorder.go_on_alone()
         if not recorder.is_replaying:
-            recorder.let_go()
             if options.is_attended and start.scenario.world and not (start.save or start.career):
                 recorder.apply(SetCustom(read_custom(start.content.route)))
             if options.autopilot or options.view != "3d":

@@ -14,7 +14,9 @@ class Saves(Protocol):
     @property
     def is_replaying(self) -> bool: ...
     def save(self) -> None: ...
-    def rewind(self, seconds: float) -> float: ...
+    def rewind(self, seconds: float) -> float | None:
+        """None if it cannot, and then `news` says why."""
+
     def news(self) -> list[str]: ...
 
 
@@ -42,6 +44,7 @@ class Timeline:
                 self._notes.say("The replay is over: the train is yours")
 
     def _rewind(self, saves: Saves) -> None:
-        back_s = saves.rewind(REWIND_S)
+        if (back_s := saves.rewind(REWIND_S)) is None:
+            return
         self._notes.went_back()
         self._notes.say(f"Back {back_s:.0f} seconds" if back_s >= REWIND_S - 0.5 else "Back at the start")

@@ -6,17 +6,19 @@ It knows the simulator only by its snapshots, queries and commands, and the grap
 import contextlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
 
+from common.arrays import F64
 from common.clock import ElapsedTime
 from common.conditions import Season, Weather
 from common.folders import screenshots_folder
 from simulator.commands import Command, SetAutopilot, SetManual
-from simulator.queries import ExplainSignal, LookAhead, MarkKind, NotYet, Query
+from simulator.queries import ExplainSignal, LookAhead, MarkKind, NotYet
 from simulator.snapshot import Snapshot
 from viewer3d.cabs.cab_viewer import CabViewer
 from viewer3d.cabs.library import CabLibrary
 from viewer3d.conditions import Conditions
+from viewer3d.flat.host import FlatHost
+from viewer3d.flat.seam import Desk, Doors
 from viewer3d.frame import RenderFrame
 from viewer3d.graphics import Graphics
 from viewer3d.inputs import Inputs, KeyEvent
@@ -36,14 +38,16 @@ from viewer3d.roles.subject import Subject
 from viewer3d.scene import Scene
 from viewer3d.sound.sound_viewer import SoundViewer
 from viewer3d.streaming import Focus
+from viewer3d.timeline import Saves, Timeline
 from viewer3d.trains.trains_viewer import TrainsViewer
 from viewer3d.view import View
 from viewer3d.windows.windows import Windows
 from viewer3d.world_viewer import WorldViewer
 
-REWIND_S = 30.0
+_MOST_MESSAGES = 3
 _PAD_ON_A_CARD = {"Pad A": "Enter", "Pad up": "Up", "Pad down": "Down"}
 _WINDOWS = {Action.STATION: STATION, Action.NETWORK: NETWORK}
+_FLATS = {Action.MAP: "map", Action.TOWER: "tower"}
 _SKY: dict[Action, Callable[[Conditions], str]] = {
     Action.LATER: lambda conditions: conditions.shift_time(0.5),
     Action.EARLIER: lambda conditions: conditions.shift_time(-0.5),
@@ -56,23 +60,6 @@ _SKY: dict[Action, Callable[[Conditions], str]] = {
     Action.NEXT_WEATHER: lambda conditions: conditions.next_weather(),
     Action.NEXT_SEASON: lambda conditions: conditions.next_season(),
 }
-
-_Answer = TypeVar("_Answer")
-
-
-class Doors(Protocol):
-    def apply(self, command: Command) -> None: ...
-    def query(self, request: Query[_Answer]) -> _Answer: ...
-
-
-class Saves(Protocol):
-    @property
-    def is_replaying(self) -> bool: ...
-    def save(self) -> None: ...
-    def rewind(self, seconds: float) -> float | None:
-        """None if it cannot, and then `news` says why."""
-
-    def news(self) -> list[str]: ...
 
 
 @dataclass(frozen=True)
@@ -107,7 +94,9 @@ class Viewer:
         sound: SoundViewer | None = None,
         inspector: Inspector | None = None,
         pace: Pace | None = None,
+        desk: Desk | None = None,
     ) -> None:
+        """With no `desk` it has no map and no tower panel."""
         self._pace = pace or Pace(options.time_speed)
         self._simulator, self._snapshot, self._options = simulator, snapshot, options
         self._keyboard, self._keys = Keyboard(options.keys), KeyNames(options.keys)
@@ -132,8 +121,12 @@ class Viewer:
             hint=options.hint,
             attended=options.attended,
         )
-        self._saves, self._replaying = saves, bool(saves and saves.is_replaying)
-        if options.resumed and options.attended and options.hud and not self._replaying:
+        self._timeline = Timeline(self._pace, saves, self.dashboard.notes)
+        lent = desk and desk._replace(
+            keys=self._keys, say=self.dashboard.say, look_at=self._visit, camera=lambda: self.view
+        )
+        self.flats = FlatHost(lent, options.keys, self._act) if lent else None
+        if options.resumed and options.attended and options.hud and not self._timeline.is_replaying:
             self._pace.pause(True)
         if options.hud and not options.resumed:
             self.dashboard.cards.brief()
@@ -160,7 +153,8 @@ class Viewer:
 
     def handle_user_input(self, inputs: Inputs) -> None:
         self._note_devices(inputs)
-        self._inputs = inputs, inputs if self.dashboard.cards.is_open else self.windows.hear(inputs)
+        left = self.flats.hear(inputs, is_covered=self.dashboard.cards.is_open) if self.flats else inputs
+        self._inputs = inputs, left if self.dashboard.cards.is_open else self.windows.hear(left)
         inputs = self._inputs[1]
         for worked in self._cab.work(inputs):
             self._command(worked)
@@ -185,8 +179,7 @@ class Viewer:
         self.cast.view(steering, self._subject(scene, inputs.aspect))
         self._is_starting &= self.paused or self.dashboard.cards.holds_the_game
         time_speed = 0.0 if self.paused else self.time_speed
-        if self._saves:
-            self._hear_from(self._saves)
+        self._timeline.listen()
         moment = self._moment(scene, inputs, elapsed, time_speed)
         if self._sound:
             self._sound.hear(moment)
@@ -199,14 +192,18 @@ class Viewer:
                 self._is_at_desk = not self._is_at_desk
                 self.dashboard.refresh()
         hud = self.dashboard.hud(
-            snapshot, elapsed.real_s, time_speed, replaying=self._replaying, at_desk=self._is_at_desk
+            snapshot, elapsed.real_s, time_speed, replaying=self._timeline.is_replaying, at_desk=self._is_at_desk
         )
         if Action.SCREENSHOT.value in self._requests:  # Said after the HUD is made, so that the picture is without it.
             self.dashboard.say(f"The screenshot goes to {screenshots_folder()}")
         requests, self._requests = tuple(self._requests), []
         load = self._people.load(snapshot, elapsed.real_s) if hud.driving else ()
         hud = hud._replace(label=self._cab.label, load=load, window=self.windows.shown(elapsed.real_s))
-        return RenderFrame(world, hud, scene.version, requests=requests, cab=cab)
+        if not (self.flats and self.flats.is_open):
+            return RenderFrame(world, hud, scene.version, requests=requests, cab=cab)
+        messages = self.dashboard.notes.latest(_MOST_MESSAGES)
+        flat, others = self.flats.frames(snapshot, inputs, elapsed.real_s, time_speed, messages)
+        return RenderFrame(world, hud._replace(flat=flat), scene.version, requests=requests, cab=cab, others=others)
 
     def load_prep(self) -> Focus:
         """A copy of what the loader needs to know."""
@@ -257,6 +254,8 @@ class Viewer:
             self._simulator.apply(SetManual(not self._snapshot.cab.manual))
         elif action in _WINDOWS:
             self._toggle_window(_WINDOWS[action])
+        elif action in (*_FLATS, Action.OWN_WINDOW):
+            self._toggle_flat(action)
         elif action in _SKY:
             self.dashboard.say(_SKY[action](self._world.conditions))
         elif action in (Action.CAB_KIND, Action.CAB_PANEL):
@@ -266,42 +265,45 @@ class Viewer:
         elif action in (Action.INSPECT, Action.RELOAD):
             if self._inspector:
                 self.dashboard.say(self._inspector.toggle() if action == Action.INSPECT else self._inspector.reload())
-        elif action in (Action.SAVE, Action.REWIND):
-            if self._saves:
-                self._saves.save() if action == Action.SAVE else self._rewind(self._saves)
+        elif action in Timeline.ACTIONS:
+            self._timeline.act(action)
+            self.dashboard.refresh()
         elif action == Action.PAUSE:
             if not self.dashboard.close_top():
                 self._pace.pause(not self._pace.is_paused)
-        elif action in (Action.FASTER, Action.SLOWER, Action.NORMAL_SPEED):
-            speed = {Action.FASTER: self.time_speed * 2, Action.SLOWER: self.time_speed / 2}.get(action, 1.0)
-            self.dashboard.say(self._pace.set_speed(speed))
         else:
             self.dashboard.toggle(action)
 
     def _toggle_window(self, kind: str) -> None:
-        """A card that holds the game stays in front until it has been read."""
         if refusal := self._people.toggle(kind, self.view):
             self.dashboard.say(refusal)
-        elif not self.dashboard.cards.holds_the_game:
+            return
+        if self.flats:
+            self.flats.close()
+        self._uncover()
+
+    def _toggle_flat(self, action: Action) -> None:
+        if self.flats:
+            self.flats.toggle(_FLATS[action]) if action in _FLATS else self.flats.change_window()
+            if self.flats.view:
+                self.windows.close()
+                self._uncover()
+
+    def _uncover(self) -> None:
+        """A card that holds the game stays in front until it has been read."""
+        if not self.dashboard.cards.holds_the_game:
             self.dashboard.close_top()
+
+    def _visit(self, point_m: F64, working: int | None) -> None:
+        if self.flats:
+            self.flats.close()
+        self.cast.visit(point_m, working)
+        self.dashboard.say(f"Back to your cab: {self._keys.of('role.engineer')}")
 
     def _explain_signal(self) -> None:
         marks = self._simulator.query(LookAhead(REACH_M)).marks
         mark = next((mark for mark in marks if mark.kind == MarkKind.SIGNAL), None)
         self.dashboard.say(self._simulator.query(ExplainSignal(mark.signal)).text if mark else "No signal is in sight")
-
-    def _rewind(self, saves: Saves) -> None:
-        if (back_s := saves.rewind(REWIND_S)) is None:
-            return
-        self.dashboard.went_back()
-        self.dashboard.say(f"Back {back_s:.0f} seconds" if back_s >= REWIND_S - 0.5 else "Back at the start")
-
-    def _hear_from(self, saves: Saves) -> None:
-        for text in saves.news():
-            self.dashboard.say(text)
-        if self._replaying and not saves.is_replaying:
-            self._replaying = False
-            self.dashboard.say("The replay is over: the train is yours")
 
     def _work_card(self, event: KeyEvent) -> bool:
         """True if the card has taken the key."""

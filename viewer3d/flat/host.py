@@ -1,7 +1,7 @@
 """Keeps the flat viewers, and knows where each is shown: in the main window, or in one of its own.
 
     inputs = host.hear(inputs)       # what is left is the game's, so the train can be driven from any window
-    main, others = host.frames(snapshot, real_s, time_speed, messages)
+    main, others = host.frames(snapshot, inputs, real_s, time_speed, messages)
 
 A viewer is made when it is first opened, and keeps its place while it is closed. Closed, none costs anything.
 """
@@ -39,6 +39,10 @@ class FlatHost:
     def view(self) -> str:
         """The one in the main window, if any."""
         return self._main.view
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._main.view) or any(pane.view for pane in self._others)
 
     def viewer(self, view: str) -> FlatViewer:
         return self._viewer(view)

@@ -10,6 +10,8 @@ class Kind(NamedTuple):
     title: str
     maker: str
     """ "module:Class", which is called with the `Desk`."""
+    messages_above: float
+    """The share of its height, at the bottom, that messages leave clear."""
 
     def make(self, desk: Desk) -> FlatViewer:
         viewer: FlatViewer = pkgutil.resolve_name(self.maker)(desk)
@@ -17,6 +19,6 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "map": Kind("Map", "viewer3d.maps.map_viewer:MapViewer"),
-    "tower": Kind("Tower", "viewer3d.tower.tower_viewer:TowerViewer"),
+    "map": Kind("Map", "viewer3d.maps.map_viewer:MapViewer", 0.03),
+    "tower": Kind("Tower", "viewer3d.tower.tower_viewer:TowerViewer", 0.26),
 }

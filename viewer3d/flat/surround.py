@@ -87,7 +87,7 @@ def draw_flat(canvas: Canvas, frame: FlatFrame) -> None:
     with canvas.clipped(inside):
         frame.picture.paint(canvas)
     _bar(canvas, frame)
-    y = inside.bottom - 84
+    y = inside.bottom - 8 - KINDS[frame.view].messages_above * inside.height
     for message in reversed(frame.messages):
         y -= canvas.banner(y, message, size_pt=16, upwards=True) + 6
     if frame.help:

@@ -64,9 +64,6 @@ class Dashboard:
         was_open, self._open[Action.HELP] = self._open[Action.HELP], False
         return was_open or self.cards.close()
 
-    def went_back(self) -> None:
-        self.notes.went_back()
-
     def say(self, text: str, least_s: float = 0.0) -> None:
         self.notes.say(text, least_s)
 

@@ -3,8 +3,10 @@
 `Cast.press` takes the ids that `keys.EFFECTS` has nothing for, and `Cast.view` is called once a frame.
 """
 
+from common.arrays import F64
 from physics.controls import Control
 from simulator import commands as to
+from simulator.dispatch.lumps import FIRST_ID
 from viewer3d.frame import Groups
 from viewer3d.roles.bindings import Role, Situation
 from viewer3d.roles.brakeman import Brakeman
@@ -16,7 +18,7 @@ from viewer3d.roles.passenger import Passenger
 from viewer3d.roles.railfan import LinesideFan, Railfan
 from viewer3d.roles.steering import Steering
 from viewer3d.roles.subject import Subject
-from viewer3d.view import View
+from viewer3d.view import View, looking_at
 
 FRONT_RAILFAN, FREE_ROLE = 2, 8
 _NUMBERS = {
@@ -30,6 +32,9 @@ _NUMBERS = {
     "role.free": FREE_ROLE,
     "role.fireman": 9,
 }
+_VISITOR_M = (-45.0, 28.0, -60.0)
+"""From a place that is visited to the eye."""
+_SEEKING_S, _SOUGHT_WITHIN_M = 3.0, 300.0
 _SETS_IT_GOING = (
     to.MoveControl(Control.THROTTLE, 1),
     to.MoveControl(Control.TRAIN_BRAKE, -1),
@@ -45,6 +50,8 @@ class Cast:
         self._subject, self._aim = subject, aim
         self._cameras = self._hired()
         self._number = FRONT_RAILFAN
+        self._sought: tuple[F64, int, float] | None = None
+        """The place and working of a train that is to be watched once it is in a snapshot, and for how much longer."""
         self.camera = self._cameras[self._number]
         self.seen = start or self.camera.view(Steering(), subject)
         self._choose(FREE_ROLE if start else number)
@@ -64,6 +71,12 @@ class Cast:
         is_same = self.camera is self._cameras[_NUMBERS[id_]]
         return self.camera.again(self._subject) if is_same else self._choose(_NUMBERS[id_])
 
+    def visit(self, point_m: F64, working: int | None) -> None:
+        """Takes the free camera to a place. If a train's front is there, a railfan rides with it."""
+        self.seen = looking_at(point_m + _VISITOR_M, point_m)
+        self._choose(FREE_ROLE)
+        self._sought = None if working is None else (point_m, working, _SEEKING_S)
+
     def refusal(self, command: to.Command) -> str:
         """Why the player cannot do that from where they are, if they cannot."""
         is_away = isinstance(self.camera, Crewman) and self.camera.afoot
@@ -77,6 +90,8 @@ class Cast:
         if is_another_train:
             self._cameras = self._hired()
             self._choose(self._number)
+        if self._sought:
+            self._seek(*self._sought, steering.real_s)
         self.seen = self.camera.view(steering, subject)
         return self.seen
 
@@ -96,12 +111,22 @@ class Cast:
 
     def _choose(self, number: int) -> str:
         self.camera.leave()
+        self._sought = None
         self._number, self.camera = number, self._cameras[number]
         if self.camera.role not in (Role.RAILFAN, Role.FREE):
             self._turn_railfans_to(None)
         said = self.camera.enter(self.seen, self._subject)
         self.camera.view(Steering(), self._subject)  # So that a key in the same frame finds it in its place.
         return said
+
+    def _seek(self, point_m: F64, working: int, left_s: float, real_s: float) -> None:
+        self._sought = (point_m, working, left_s - real_s) if left_s > 0 else None
+        rake = self._subject.rake(FIRST_ID + working) or self._subject.nearest(point_m)[1]
+        if rake.nearest(point_m)[0] < _SOUGHT_WITHIN_M:
+            self._choose(FRONT_RAILFAN)
+            self._turn_railfans_to(None if rake is self._subject.own else rake.id)
+            self.camera.leave()
+            self.camera.again(self._subject)
 
     def _watch(self, *, own: bool) -> str:
         ids = self._subject.ids

@@ -7,18 +7,21 @@
 Pages are made again twice a second, and after any input.
 """
 
+import contextlib
 from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
 
 from common.arrays import F64
+from simulator.queries import NotYet
 from viewer3d.inputs import Inputs, KeyEvent
 from viewer3d.ui.box import Box
 from viewer3d.windows import layout
 from viewer3d.windows.tab import Chart, Page, Tab, Window
 
 _LIVE_S = 0.5
+_ASKING = Page("Asking the server...", ())
 _PAD = {"Pad up": "Up", "Pad down": "Down", "Pad left": "Left", "Pad right": "Right", "Pad A": "Enter", "Pad B": "Esc"}
 _PAD |= {"Pad Y": "Tab", "Pad X": "Page Down"}
 _WHEEL_LINES, _ZOOM_STEP, _PAN_PT = 3, 1.3, 60.0
@@ -31,6 +34,7 @@ class Windows:
     def __init__(self) -> None:
         self._kind, self._tabs, self._tab = "", list[Tab](), 0
         self._page: Page | None = None
+        self._last_page = _ASKING
         self._age_s, self._firsts = 0.0, [0, 0]
         self._map: tuple[F64, float] | None = None
         """None while the chart is fitted to its box."""
@@ -84,7 +88,8 @@ class Windows:
         if not (self._kind and (work := self._keys.get(_PAD.get(event.chord, event.chord)))):
             return False
         self._made()
-        work()
+        with contextlib.suppress(NotYet):
+            work()
         self._page = None
         return True
 
@@ -102,11 +107,14 @@ class Windows:
 
     def _made(self) -> Page:
         if not self._page:
-            self._page, self._age_s = self.tab.page(), 0.0
-        return self._page
+            with contextlib.suppress(NotYet):
+                self._page = self._last_page = self.tab.page()
+                self._age_s = 0.0
+        return self._last_page
 
     def _turn_to(self, tab: int) -> None:
         self._tab, self._page, self._firsts, self._map = tab, None, [0, 0], None
+        self._last_page = _ASKING
         self._move(0)
 
     def _next_tab(self, by: int) -> None:
@@ -157,7 +165,8 @@ class Windows:
             if away_pt.min() < _REACH_PT:
                 buttons[layout.chart_box(page)] = partial(self._choose, int(away_pt.argmin()), 0)
         if work := next((work for box, work in buttons.items() if box.holds(point)), None):
-            work()
+            with contextlib.suppress(NotYet):
+                work()
             self._page = None
 
     def _choose(self, line: int, step_by: int) -> None:

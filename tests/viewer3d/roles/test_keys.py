@@ -96,7 +96,7 @@ def test_every_control_and_every_change_of_sky_confirms_on_screen(activity, demo
     stage = Stage(simulator=build_simulator(resolve_start(StartOptions(activity=activity))))
     names = ("Driving", "Diesel", "Electric", "Diesel and electric", "Steam", "The train", "Sky")
     for binding in (binding for group in GROUPS if group.name in names for binding in group.bindings):
-        stage.viewer.dashboard.went_back()
+        stage.viewer.dashboard.notes.went_back()
         before = stage.frame(0.1).hud.messages
         assert stage.tap(binding.chords[0]).hud.messages != before, binding.id
 
