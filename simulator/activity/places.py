@@ -29,6 +29,8 @@ class Berth(msgspec.Struct, frozen=True):
     ends: tuple[Place, Place]
     least_dwell_s: float = 0.0
     passengers: int = 0
+    label: str = ""
+    """A platform's own name."""
 
 
 class Places(msgspec.Struct, frozen=True):
@@ -78,4 +80,5 @@ def locate(layout: Layout, point_m: Point) -> Place | None:
 def _berth(entry: Platform | Siding, ends: tuple[Place, Place]) -> Berth:
     if isinstance(entry, Siding):
         return Berth(entry.place_name, False, ends)
-    return Berth(entry.place_name, True, ends, max(entry.min_wait_s, 0.0), max(entry.passengers, 0))
+    label = " ".join(entry.name.split())
+    return Berth(entry.place_name, True, ends, max(entry.min_wait_s, 0.0), max(entry.passengers, 0), label)

@@ -154,6 +154,10 @@ class Dispatcher:
             return steps
         return list(takewhile(lambda step: self.holder_of(step.mask, besides) is None, steps))
 
+    def withholds(self, steps: list[Step]) -> bool:
+        """Whether the signaller does, any of them."""
+        return bool(self.signaller and self.signaller.allowed(steps) < len(steps))
+
     def is_lasting(self, obstacle: int) -> bool:
         return obstacle in self.obstacles and self.obstacles[obstacle][1] != Obstacle.PASSING
 
@@ -323,10 +327,7 @@ class Dispatcher:
         return self._is_routed(blocks[-1:]) and all(self._is_withheld([*blocks, block]) for block in halt.blocks)
 
     def _is_withheld(self, blocks: list[Block]) -> bool:
-        if not self.signaller:
-            return False
-        steps = [step for block in blocks for step in block.steps]
-        return self.signaller.allowed(steps) < len(steps)
+        return bool(self.signaller) and self.withholds([step for block in blocks for step in block.steps])
 
     def _is_routed(self, blocks: list[Block]) -> bool:
         """The signaller has chosen them, so only safety counts."""

@@ -149,6 +149,8 @@ class Duty:
 
     def locker_of(self, junction: int) -> str:
         """Who the points are locked for, in words; empty if they are free."""
+        if self.is_signallers(junction):
+            return "the signaller, who has control here"
         mask = self._dispatcher.network.junction_mask(junction)
         holder = self._dispatcher.holder_of(mask)
         if holder is not None and holder >= 0:
@@ -156,6 +158,19 @@ class Duty:
         obstacles = self._dispatcher.obstacles
         others = (key for duty in self._duties() if duty is not self for key in duty.itself if key in obstacles)
         return next((self.traffic.name_of(key) for key in others if obstacles[key][0] & mask), "")
+
+    def is_signallers(self, junction: int) -> bool:
+        return bool(self._dispatcher.signaller and self._dispatcher.signaller.keeps(junction))
+
+    def barred_m(self, heading: int) -> float:
+        """Where the first track that the signaller withholds starts, as the points lie."""
+        if not (signaller := self._dispatcher.signaller):
+            return math.inf
+        front_m = self.train.span(heading)[1]
+        ahead = self._dispatcher.network.along(self.train.stretch.facing(heading), front_m, front_m + _SIGHT_M)
+        placed = [(at_m, step) for at_m, step in ahead if at_m >= front_m]
+        allowed = signaller.allowed([step for _, step in placed])
+        return placed[allowed][0] if allowed < len(placed) else math.inf
 
     def fellow(self, holder: int) -> "Duty | None":
         """The driver whose working or obstacle that is."""

@@ -56,6 +56,8 @@ def held_up_by(duty: Duty) -> str:
     front_m = duty.train.span(heading)[1] + offset_m
     danger = passage.first_danger(duty.signals)
     if danger < len(passage.ahead) and passage.ahead[danger][0] - front_m < _NEAR_M:
+        if not holding and state.roaming.blocker == SIGNALLER:
+            return "Signal at danger: the signaller has not cleared the way"
         if not holding and state.roaming.blocker is not None:
             return f"Signal at danger: the track ahead is held by {traffic.name_of(state.roaming.blocker)}"
         signal = passage.ahead[danger][1]

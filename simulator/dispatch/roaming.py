@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from simulator.dispatch.dispatcher import Dispatcher, Obstacle
+from simulator.dispatch.dispatcher import SIGNALLER, Dispatcher, Obstacle
 from simulator.dispatch.network import Step
 from simulator.dispatch.passage import Passage
 from simulator.dispatch.presence import train_key
@@ -71,8 +71,9 @@ class Roaming(msgspec.Struct):
             free = dispatcher.free_part(steps, itself)
             is_open = len(free) == len(block)
             if len(free) < len(steps):
-                self.blocker = dispatcher.holder_of(steps[len(free)].mask, itself)
-                if entered and self.asked not in entered:
+                is_withheld = dispatcher.withholds(steps)
+                self.blocker = SIGNALLER if is_withheld else dispatcher.holder_of(steps[len(free)].mask, itself)
+                if entered and (is_withheld or self.asked not in entered):
                     continue
             held += free
             is_occupied = not is_open or any(step.mask & dispatcher.loose for step in free)

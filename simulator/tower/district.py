@@ -163,7 +163,7 @@ class District:
     def _road(self, berth: Berth) -> Road:
         way = berth.ends[0].way
         ends_m = [round(min(end.offset_m, self.network.length_m[way]), 1) for end in berth.ends if end.way == way]
-        return Road(berth.name, berth.is_platform, Span(way, min(ends_m), max(ends_m)))
+        return Road(berth.label or berth.name, berth.is_platform, Span(way, min(ends_m), max(ends_m)))
 
     def _line_name(self, limb: Limb) -> str:
         beyond = self.area_of_junction.get(limb.link.end)
@@ -174,7 +174,7 @@ class District:
 
 
 def _end_name(limb: Limb) -> str:
-    return f"the {limb.berths[0].name} buffers" if limb.berths else "the buffers"
+    return f"the {limb.berths[0].label or limb.berths[0].name} buffers" if limb.berths else "the buffers"
 
 
 def _marker_index(limb: Limb, inwards: list[Step], room_m: float) -> int | None:

@@ -23,6 +23,8 @@ class Need(NamedTuple):
     entrance: int
     lead: list[Step]
     """From the end of its authority to the entrance. Empty if it is there, or past it."""
+    waits_m: float
+    """From the end of its authority to where it would wait. With few signals that can be far short of the entrance."""
 
     @property
     def lead_m(self) -> float:
@@ -53,7 +55,7 @@ def need_of(permits: Permits, holding: Holding, areas: Collection[int] | None) -
             is_drawing_up = is_drawing_up and permits.is_plain(step)
             area = district.area_of.get(key(step))
             if area is not None and not is_drawing_up and key(step) not in routed and (areas is None or area in areas):
-                return _need_at(permits, holding, area, steps)
+                return _need_at(permits, holding, area, steps, run_m)
         halt, run_m = block.end, run_m + block.length_m
     return None
 
@@ -88,10 +90,10 @@ def courses(permits: Permits, need: Need, *, through: bool = False) -> Iterator[
     return onward(need.holding.halt, [], [])
 
 
-def _need_at(permits: Permits, holding: Holding, area: int, steps: list[Step]) -> Need | None:
+def _need_at(permits: Permits, holding: Holding, area: int, steps: list[Step], waits_m: float) -> Need | None:
     district = permits.district
     for index in reversed(range(len(steps))):
         if (entrance := district.entrance_at.get(key(steps[index]))) is not None:
-            return Need(holding, area, entrance, steps[:index])
+            return Need(holding, area, entrance, steps[:index], waits_m)
     entrance = district.entrance_behind(holding.steps)
-    return None if entrance == NONE else Need(holding, area, entrance, [])
+    return None if entrance == NONE else Need(holding, area, entrance, [], waits_m)

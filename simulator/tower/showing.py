@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from common.clock import DAY_S
 from simulator.activity.views import ScheduleRow
+from simulator.dispatch.calls import middle_m
 from simulator.dispatch.corridor import mask_of
 from simulator.dispatch.dispatcher import Why
 from simulator.dispatch.reasons import status
@@ -131,22 +133,21 @@ class Showing:
             return None
         exits = tuple(dict.fromkeys(course.exit for course in courses(self._permits, need)))
         distance_m = max(each.holding.bounds_m[-1] - each.front_m + need.lead_m, 0.0)
-        return Want(
-            need.area, need.entrance, exits, float(round(distance_m)), float(round(self._due_s(each, need, distance_m)))
-        )
+        return Want(need.area, need.entrance, exits, float(round(distance_m)), float(round(self._due_s(each, need))))
 
-    def _due_s(self, each: Sighting, need: Need, distance_m: float) -> float:
-        """Allows for the stops that it makes first."""
+    def _due_s(self, each: Sighting, need: Need) -> float:
+        """When it would have to brake for want of the route, allowing for the stops that it makes first."""
         holding, run, clock_s = need.holding, self._traffic.running.runs[each.train], self._traffic.clock_s
         working, speed_mps = self._traffic.workings[each.train], max(each.speed_mps, _USUAL_MPS)
-        front_m, due_s = holding.to_leg_m(each.front_m), max(clock_s, min(run.calls.leave_s, clock_s + 86_400.0))
-        entrance_m = front_m + distance_m
+        wait = self._traffic.dispatcher.waits.get(each.train)
+        front_m, due_s = holding.to_leg_m(each.front_m), max(clock_s, min(run.calls.leave_s, clock_s + DAY_S))
+        halt_m = holding.halt.leg_m + (0.0 if wait and wait.why == Why.SIGNALLER else need.waits_m)
         for stop in working.stops[run.calls.stop + run.calls.is_calling :]:
-            if stop.leg != run.leg or stop.from_m > entrance_m or stop.from_m + stop.to_m > 2 * entrance_m:
+            if stop.leg != run.leg or middle_m(stop) > halt_m:
                 break
             due_s = max(due_s + max(stop.to_m - front_m, 0.0) / speed_mps + stop.dwell_s, stop.departure_s or 0.0)
             front_m = max(front_m, stop.to_m)
-        return due_s + max(entrance_m - front_m, 0.0) / speed_mps
+        return due_s + max(halt_m - front_m - each.stopping_m, 0.0) / speed_mps
 
     def _routes(self, area: int | None, sightings: list[Sighting]) -> Iterator[RouteState]:
         permits, district = self._permits, self._permits.district

@@ -95,7 +95,7 @@ class Want(msgspec.Struct, frozen=True):
     distance_m: float
     """From its front to the entrance."""
     due_s: float
-    """About when it will be there and ready to go on."""
+    """About when it will be delayed if it has no route."""
 
 
 class TrainState(msgspec.Struct, frozen=True, omit_defaults=True):

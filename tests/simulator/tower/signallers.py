@@ -50,15 +50,6 @@ def assert_unharmed(simulator):
     assert (tally.stuck, tally.passed_at_danger, simulator.query(TakeStock()).collisions) == ((), 0, 0)
 
 
-def assert_apart(state):
-    """No two trains stand on, or have been given, the same metre of track."""
-    on_node = {}
-    for train in state.trains:
-        for way, from_m, to_m in train.occupied + train.reserved:
-            on_node.setdefault(way >> 1, []).append((way, from_m, to_m, train.train))
-    return on_node
-
-
 class Reckless:
     """Mostly pokes at whatever a train is about to use, as that is where the harm could be done."""
 
@@ -79,7 +70,9 @@ class Reckless:
         state = simulator.query(ReadTower())
         wants = [train.want for train in state.trains if train.want]
         area = self.areas[chance.choice(wants).area] if wants and chance.random() < 0.8 else chance.choice(self.areas)
-        near = [want.entrance for want in wants] + [each.entrance for each in simulator.query(ReadTower(area.number)).routes]
+        near = [want.entrance for want in wants] + [
+            each.entrance for each in simulator.query(ReadTower(area.number)).routes
+        ]
         gate = self.gates[chance.choice(near)] if near and chance.random() < 0.8 else chance.choice(self.entrances)
         moves = {
             TakeControl(chance.choice((area.number, None))): 2,
@@ -94,3 +87,15 @@ class Reckless:
             HoldSignal(chance.choice(state.held or (0,)), on=False): 4,
         }
         return chance.choices(list(moves), list(moves.values()))[0]
+
+
+def run_out(simulator, hours, watch=lambda: None):
+    """Hands everything back. The dispatcher must then finish the day."""
+    simulator.apply(HandBack())
+    for _ in range(hours * 120):
+        simulator.update(30.0)
+        watch()
+        if simulator.query(TakeTally()).is_over:
+            break
+    assert_unharmed(simulator)
+    return simulator.query(TakeTally())
