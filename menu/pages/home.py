@@ -35,7 +35,7 @@ def home_page(desk: Desk, box: Box) -> None:
         frame = side.cut_bottom(min(side.height, side.width * 0.75))[0]
         glass(frame)
         desk.gallery.cover(frame.inset(6), picture.sharp, 6)
-    if offers_tower and button(f"{icons.ICON_FA_TRAFFIC_LIGHT}  Be signaller", signal, size_pt=22):
+    if offers_tower and button(f"{icons.ICON_FA_TRAFFIC_LIGHT}  Be signaller", signal, theme.CONTROL, 22):
         desk.start(as_signaller=True)
 
 

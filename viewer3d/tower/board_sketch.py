@@ -6,6 +6,7 @@ from common.arrays import F64
 from msts.signal_config import Aspect
 from simulator.tower.views import Gate, GateKind, TrainState
 from viewer3d.tower.board import Board, Target
+from viewer3d.tower.schematic.columns import BERTH
 from viewer3d.tower.schematic.diagram import Spot, Strip
 from viewer3d.tower.signaller import Signaller
 from viewer3d.tower.sketch import Sketch, shortened, width_pt
@@ -63,6 +64,7 @@ def _track(sketch: Sketch, signaller: Signaller, exit_: int | None) -> None:
     diagram, width = board.diagram, max(0.2 * board.size_pt, 2.0)
     routes = [[*route.track, *board.run_out(route.exit)] for route in state.routes]
     stops = [(x, y - 0.3, x, y + 0.3) for x, y, _ in diagram.buffers]
+    sketch.lines(board.on_screen(diagram.track), FREE, 1.0)
     sketch.lines(board.on_screen(diagram.track_as_set(set(state.reversed))), FREE, width)
     sketch.lines(board.on_screen(np.array(stops).reshape(-1, 4).T), _FAINT, 0.8 * width)
     entrance = signaller.entrance
@@ -88,7 +90,7 @@ def _gate(sketch: Sketch, signaller: Signaller, gate: Gate) -> None:
         return
     if size_pt >= _NUMBERS_FROM_PT:
         outwards = 1 if y > board.at(*spot[:2])[1] else -1
-        sketch.text((x, y + outwards * (_ring_pt(board) + 6)), gate_label(gate), _FAINT, 13, align=0.5)
+        sketch.text((x, y + outwards * (_ring_pt(board) + 8)), gate_label(gate), _FAINT, 13, align=0.5)
     foot = x - spot.facing * radius * 2.2
     sketch.line((foot, board.at(*spot[:2])[1]), (foot, y), _FAINT, 1.5)
     sketch.line((foot, y), (x, y), _FAINT, 1.5)
@@ -130,23 +132,39 @@ def _small_print(sketch: Sketch, board: Board) -> None:
 
 
 def _descriptions(sketch: Sketch, signaller: Signaller, is_lit: bool) -> None:
-    """A train that is still on its way is shown hollow, behind the signal that it will come to."""
+    """A train that is still on its way is shown hollow, where it will come in. Only the nearest is shown there."""
     board, taken = signaller.board, set[tuple[float, float]]()
     coming = []
     for train in signaller.state.trains:
-        if (segments := board.diagram.segments(train.occupied)).size and train.train >= 0:
-            x, y = _berth_of(board, segments)
-            taken.add((x, y))
-            _description(sketch, board, train, Spot(x, y, 1 if segments[2, -1] > segments[0, -1] else -1), True, is_lit)
-        elif train.want and train.want.entrance in board.gates:
-            coming.append((train.want.distance_m, train.want.entrance, train))
-    for _, entrance, train in sorted(coming, key=lambda each: each[0]):
-        x, y, facing = board.diagram.gates[entrance]
-        behind = [strip for strip in board.diagram.berths if strip.y == y and (_middle(strip) - x) * facing < 0]
-        x = min(map(_middle, behind), key=lambda middle: abs(middle - x), default=x - 2.5 * facing)
+        if (segments := board.diagram.segments(train.occupied)).size:
+            if train.train >= 0:
+                taken.add(berth := _berth_of(board, segments))
+                _description(sketch, board, train, Spot(*berth, _facing(segments[:, -1])), True, is_lit)
+        elif way_in := _way_in(signaller, train):
+            coming.append((train.want.distance_m if train.want else 0.0, way_in, train))
+    for _, (x, y, facing), train in sorted(coming, key=lambda each: each[0]):
+        behind = [strip for strip in board.diagram.berths if strip.y == y and (_middle(strip) - x) * facing < BERTH]
+        x = min(
+            map(_middle, behind), key=lambda middle: abs(middle - x + facing * BERTH), default=x - facing * BERTH / 2
+        )
         if (x, y) not in taken:
             taken.add((x, y))
             _description(sketch, board, train, Spot(x, y, facing), False, is_lit)
+
+
+def _way_in(signaller: Signaller, train: TrainState) -> Spot | None:
+    """The start of the track that it has been given, or else of the routes that lead to where it needs one."""
+    diagram = signaller.board.diagram
+    if (segments := diagram.segments(train.reserved)).size:
+        return Spot(float(segments[0, 0]), float(segments[1, 0]), _facing(segments[:, 0]))
+    before, gate = {route.exit: route.entrance for route in signaller.state.routes}, train.want and train.want.entrance
+    while gate in before:
+        gate = before.pop(gate)
+    return diagram.gates.get(gate) if gate is not None else None
+
+
+def _facing(segment: F64) -> int:
+    return 1 if segment[2] > segment[0] else -1
 
 
 def _middle(strip: Strip) -> float:

@@ -12,7 +12,7 @@ from viewer3d.tower.signaller import Signaller
 from viewer3d.ui.box import Box
 
 _FRESH_S = 0.2
-_REFUSAL_S = 8.0
+_REFUSAL_S, _PRESSING_S = 8.0, 180.0
 _BOARDS_KEPT = 24
 
 
@@ -27,7 +27,8 @@ class Post:
         """A world point whose area is to be shown next."""
         self._area: int | None = None
         self._boards: dict[int, Board] = {}
-        self._attends = False
+        self._attends, self._attended = False, set[int]()
+        """Whether to choose an entrance on arriving; and those that have had their turn here."""
         self._remarked: int | None = None
         self._refusal, self._refused_s = "", 0.0
 
@@ -59,13 +60,14 @@ class Post:
             self._hear_remarks(state)
         if self.signaller and self.signaller.board.box != box:
             self.signaller.board.place_in(box)
-        if board and state and self._attends:
+        if board and state and self.signaller and self._attends:
             self._attends = False
-            self._attend_here()
+            for train in self.signaller.wanting()[:1]:
+                self.attend(train)
 
     def show(self, area: int, *, attends: bool = False) -> None:
         """With `attends`, the entrance that a train needs there is chosen."""
-        self._area, self._attends = area, attends
+        self._area, self._attends, self._attended = area, attends, set()
 
     def step_area(self, by: int) -> None:
         """To the nearest area further east, or north if the route runs more that way; or back."""
@@ -96,24 +98,26 @@ class Post:
     def attend(self, train: TrainState) -> None:
         """Chooses the entrance that it needs, with the cursor on its booked exit."""
         if (signaller := self.signaller) and train.want and train.want.entrance in signaller.board.gates:
+            self._attended.add(train.want.entrance)
             signaller.cursor = Target(True, train.want.entrance)
             signaller.board.reveal(signaller.cursor)
             signaller.choose(train.want.entrance)
 
     def attend_next(self) -> None:
-        """Here if a train is calling here, or nowhere else; and otherwise at the next area where one is."""
-        if signaller := self.signaller:
-            entrances = {train.want.entrance for train in signaller.wanting() if train.want}
-            is_done = self._area not in signaller.state.calling or entrances <= {signaller.entrance}
-            others = sorted(self.calling(), key=lambda row: row.number < (self._area or 0))
-            self.show(others[0].number, attends=True) if is_done and others else self._attend_here()
-
-    def _attend_here(self) -> None:
-        if self.signaller and (trains := self.signaller.wanting()):
-            chosen = self.signaller.train_at(self.signaller.entrance)
-            later = trains[trains.index(chosen) + 1 :] if chosen in trains else []
-            others = (train for train in later if train.want and train.want.entrance != self.signaller.entrance)
-            self.attend(next(others, trains[0]))
+        """Each train in turn: those that are nearly due here, then those at other areas, and then the rest here."""
+        if not (signaller := self.signaller):
+            return
+        others = sorted(self.calling(), key=lambda row: row.number < (self._area or 0))
+        by_s = signaller.state.clock_s + _PRESSING_S if others else math.inf
+        wants = {train.want.entrance for train in signaller.wanting() if train.want and train.want.due_s < by_s}
+        if not others and wants <= self._attended:
+            self._attended.clear()
+        fresh = [train for train in signaller.wanting() if train.want and train.want.entrance in wants - self._attended]
+        signaller.entrance = signaller.cursor = None
+        if fresh:
+            self.attend(fresh[0])
+        elif others:
+            self.show(others[0].number, attends=True)
 
     def _send(self, command: HandBack | TakeControl) -> None:
         if self.signaller:

@@ -68,11 +68,12 @@ class Signaller:
             self.choose(target.number)
 
     def choose(self, entrance: int) -> None:
-        """The cursor, if it is in use, goes on to the likeliest exit."""
+        """The cursor, if it is in use, goes on to the best exit that is free for the next train."""
         self.entrance, self.worked = entrance, None
         if self.cursor:
-            exit_ = self.booked_exit()
-            self.cursor = Target(True, next(iter(self.board.beyond(entrance)), entrance) if exit_ is None else exit_)
+            train, reasons = self.train_at(entrance), self.exits()
+            wanted = [exit_ for exit_ in train.want.exits if exit_ in reasons] if train and train.want else []
+            self.cursor = Target(True, min(wanted or reasons, key=lambda exit_: bool(reasons[exit_]), default=entrance))
             self.board.reveal(self.cursor)
 
     def give_up(self) -> None:

@@ -47,27 +47,33 @@ def standing(area: AreaRow, is_calling: bool, is_manual: bool) -> str:
 
 
 def next_step(signaller: Signaller, calling: list[str], keys: KeyNames) -> tuple[str, Colour]:
-    board, enter = signaller.board, keys.of("flat.enter")
-    if calling and signaller.entrance is None and board.area.number not in signaller.state.calling:
-        return f"A train needs a route at {calling[0]}. Press {keys.of('tower.train')} to go there.", theme.ACCENT
-    if not signaller.is_in_control:
-        return (
-            f"The dispatcher is working {board.area.name}. Take control, above, to set its routes yourself.",
-            theme.TEXT,
-        )
+    """`calling` names the other areas at which a train needs a route."""
+    area, next_key = signaller.board.area, keys.of("tower.train")
     if signaller.entrance is not None:
-        train, how = signaller.train_at(signaller.entrance), f"press {enter}" if signaller.cursor else "click it"
-        if train and (exit_ := signaller.booked_exit()) is not None:
-            return (
-                f"{train.name} is booked to the starred exit, {board.gates[exit_].name}: {how}, or choose another.",
-                theme.TEXT,
-            )
-        return f"Now choose where the route ends: find a green ring and {how}.", theme.TEXT
+        return _choosing(signaller, keys), theme.TEXT
+    if calling and area.number not in signaller.state.calling:
+        return f"A train needs a route at {calling[0]}. Click its bell, or press {next_key}.", theme.ACCENT
+    if not signaller.is_in_control:
+        return f"The dispatcher is working {area.name}. Take control, above, to set its routes yourself.", theme.TEXT
     for train in signaller.wanting():
-        needs = "is waiting for" if train.is_held else "will need"
-        text = f"{train.name} {needs} a route. Click the signal in the amber ring, or press {keys.of('tower.train')}."
+        needs = "is waiting for" if train.is_held and not train.speed_mps else "will need"
+        text = f"{train.name} {needs} a route. Click the signal in the amber ring, or press {next_key}."
         return text, theme.ACCENT if train.is_held else theme.TEXT
-    return "No train needs a route here just now. To set one, click a signal and then an exit.", theme.DIM
+    return f"No train needs a route here just now. {keys.of('time.faster')} makes time go faster.", theme.DIM
+
+
+def _choosing(signaller: Signaller, keys: KeyNames) -> str:
+    train, booked, reasons = signaller.train_at(signaller.entrance), signaller.booked_exit(), signaller.exits()
+    if not signaller.is_in_control:
+        return "The rings show where routes lead from here. Take control, above, to set one."
+    how = f"Press {keys.of('flat.enter')} on" if signaller.cursor else "Click"
+    if all(reasons.values()):
+        return "No route can be set from here just now. Point at a grey ring to see why."
+    if not train or booked is None:
+        return f"{how} a green ring, where the route is to end."
+    if reasons.get(booked):
+        return f"The booked track of {train.name} cannot be set now. Wait for it, or choose a green ring."
+    return f"{how} the star, which is the booked track of {train.name}, or choose another green ring."
 
 
 def help_for(signaller: Signaller, target: Target, keys: KeyNames, *, by_keys: bool) -> tuple[str, str, Colour]:

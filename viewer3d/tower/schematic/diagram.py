@@ -18,7 +18,7 @@ from simulator.tower.views import Span
 
 APPROACH_M = 500.0
 """So much of the line beyond the area is shown at each exit."""
-_GAP = 0.62
+_GAP = 0.55
 
 
 class Spot(NamedTuple):
@@ -81,7 +81,7 @@ class Diagram(NamedTuple):
         segment, row = np.array(blades, int).reshape(-1, 2).T
         near, far = (np.array([rows, rows + 1]) for rows in (row, 2 - row))
         steps, track = self.track[far, segment] - self.track[near, segment], self.track.copy()
-        track[near, segment] += steps * np.minimum(_GAP / np.hypot(*steps), 0.4)
+        track[near, segment] += steps * np.minimum(_GAP / np.hypot(*steps), 0.3)
         return track
 
     @property
