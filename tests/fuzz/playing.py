@@ -7,6 +7,7 @@ games unless its function is named in `redo`, which is what makes a game cheap e
 import contextlib
 import dataclasses
 import functools
+import inspect
 
 import numpy as np
 
@@ -89,9 +90,9 @@ def run_job(redo, about, function, *arguments):
 
 
 def forget_land():
-    land.land_of.cache_clear()
-    track._profile_of.cache_clear()
-    distant._read.cache_clear()
+    """What a worker has `remembered` for as long as it lives."""
+    for function in (land.land_of, track._profile_of, distant._read):
+        inspect.getclosurevars(function).nonlocals["made"].cache_clear()
 
 
 def play(options, *, redo=(), seconds=40.0, listen=False, solid_cab=False, eye_m=None):

@@ -26,6 +26,7 @@ from msts.container import write_binary
 from msts.lookup import files_in, find_file
 from msts.path import read_path
 from msts.sound_waves import read_wave
+from msts.terrain import read_heights
 from msts.tile_names import terrain_files, tile_name
 from msts.world import read_world, world_files, world_name
 from run.career import run_career
@@ -72,7 +73,7 @@ def chosen(wanted, folder):
         made |= _running(install) | _scenery(install) | _trains(install) | _our_own(install)
     if any(name.startswith("real") for name in wanted):
         made |= _real(_copied(Path(os.environ["FOOTPLATE_TEST_CONTENT"]), folder / "real"))
-    return [(name, target) for name, target in made.items() if name.startswith(tuple(wanted) or "")]
+    return [(name, made[name]) for start in wanted or [""] for name in made if name.startswith(start)]
 
 
 def _copied(install, copy):
@@ -203,7 +204,7 @@ def _scenery(install):
         "roads.cars": Target(vale / "carspawn.dat", roadside),
         "profile": Target(lakes / "TrackProfiles/TrProfile.stf", swept, profile),
         "profile.xml": Target(lakes / "TrackProfiles/TrProfile.xml", swept, _text(XML), mutations.text),
-        "terrain": Target(terrain, _with(on_land(jobs.load_ground, at_start), swept)),
+        "terrain": Target(terrain, _with(lambda: read_heights(terrain), on_land(jobs.load_ground, at_start), swept)),
         "terrain.heights": Target(
             terrain.with_name(f"{terrain.stem}_y.raw"), on_land(jobs.load_ground, at_start), mutate=mutations.raw
         ),
