@@ -23,6 +23,7 @@ PEERS = {
     "cabs": "",
     "sound": "",
     "menu": "TSRE5",
+    "commands": "",
     "passengers": "scipy",
     "planner": "Best other solver",
     "services": "",

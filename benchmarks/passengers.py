@@ -1,7 +1,6 @@
 """How fast passengers are routed and moved: on the German feed, in `FOOTPLATE_TEST_TIMETABLES`, and in play."""
 
 import json
-import os
 import statistics
 import subprocess
 import sys
@@ -16,7 +15,7 @@ import psutil
 from scipy.sparse.csgraph import dijkstra
 
 from benchmarks.station_line_graph import station_line_graph
-from benchmarks.unit import Result
+from benchmarks.unit import Result, named_folder
 from run.simulation import build_simulator
 from run.start import StartOptions, resolve_start
 from simulator.commands import SetAutopilot
@@ -34,7 +33,7 @@ _WOULD_TRAVEL, _SEATS = 2_000_000, 2500
 
 
 def measure(content: Path, unit_s: float) -> list[Result]:
-    feed = Path(os.environ["FOOTPLATE_TEST_TIMETABLES"]) / "db-long-distance-2019.zip"
+    feed = named_folder("FOOTPLATE_TEST_TIMETABLES") / "db-long-distance-2019.zip"
     network = read_feed(feed, _DAY, _SEATS)[0]
     costs, count = Atlas(network, Rules(walking_m=0), 0).table(Kind.TIME).costs, len(network.stations.names)
     graph = station_line_graph(network, costs)

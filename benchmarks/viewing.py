@@ -63,7 +63,7 @@ def measure(content: Path, unit_s: float) -> list[Result]:
         Result("Added by the Velaro's cab, the HUD and sound", added_ms / unit_ms, "U", 0.013),
         Result("A frame on llvmpipe, all threads", drawn["frames"]["process_cpu_ms"] / unit_ms, "U", 6.5 / 4, 6.5),
         Result("Start to first frame, empty cache", _load_s(cold), "s", 5, 3.4),
-        Result("Start to first frame, warm cache", _load_s(warm), "s", 3, 3.4),
+        Result("Start to first frame, warm cache", _load_s(warm), "s", 3.4 / 2, 3.4),
         Result("Peak memory, all processes", max(run["peak_memory_mb"] for run in (*cold, drawn)), "MB", 800, 816),
     ]
 

@@ -1,5 +1,6 @@
 """Writes the whole demo into a folder, its parts side by side on all cores. The same sources give the same bytes."""
 
+import gc
 import pkgutil
 import time
 from collections.abc import Callable, Sequence
@@ -54,6 +55,7 @@ def _longest_s(parts: dict[str, _Part]) -> float:
 
 
 def _write(name: str, root: Path) -> None:
+    gc.set_threshold(100_000)  # A route is a great many small objects, and few of them are garbage.
     from demo.description import PLANS
 
     pkgutil.resolve_name(PARTS[name].writer)(root, *([PLANS[name]] if name in PLANS else []))

@@ -25,7 +25,7 @@ def save_texture(file: Path, image: Image.Image, *, compressed: bool = True) -> 
 def save_model(file: Path, textures: Path, model: Model, lift_m: float = 0) -> None:
     """Writes the shape, its descriptor, and its sheet under the same name in the folder `textures`."""
     texture = textures / f"{file.stem}.ace"
-    write_shape(prepared(file), shape_of(model, texture.name, lift_m), compressed=True)
+    write_shape(prepared(file), shape_of(model, texture.name, lift_m))
     write_shape_descriptor(file.with_suffix(".sd"), ShapeDescriptor())
     save_texture(texture, model.sheet.image())
     if model.shade:

@@ -7,6 +7,7 @@ out. `Written` text, which `block` and `hex32` return, goes in as it is.
 """
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ _BARE = re.compile(r"(?!(?i:matrix|prim_state|anim_node)$)[\w.-][\w./^*-]*", re.
 """Those three words would make a label of the name that follows them."""
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "\r": None})
 _LINE_CHARACTERS = 100
+_FRACTIONAL, _WHOLE, _SPREAD = (float, np.floating), (int, np.integer, np.bool_), (list, tuple, np.ndarray)
 
 
 class Written(str):
@@ -24,7 +26,8 @@ class Written(str):
 
 
 def block(name: str, *items: object, label: str = "") -> Written:
-    words = [word for item in items for word in _words(item)]
+    words: list[str] = []
+    _add_words(items, words)
     head = f"{name} {quote(label)} (" if label else f"{name} ("
     line = " ".join([head, *words, ")"])
     if len(line) <= _LINE_CHARACTERS or not any(word.endswith(")") for word in words):
@@ -47,18 +50,18 @@ def write_blocks(file: Path, kind: str, *blocks: Written) -> None:
     write_text(file, kind, "".join(f"{each}\n" for each in blocks))
 
 
-def _words(item: object) -> list[str]:
-    if item is None:
-        return []
-    if isinstance(item, str):
-        return [item if isinstance(item, Written) else quote(item)]
-    if isinstance(item, (float, np.floating)):
-        return [str(item).removesuffix(".0")]
-    if isinstance(item, (int, np.integer, np.bool_)):
-        return [str(int(item))]
-    if isinstance(item, (list, tuple, np.ndarray)):
-        return [word for each in item for word in _words(each)]
-    raise TypeError(f"{type(item).__name__} cannot be written in a block")
+def _add_words(items: Iterable[object], words: list[str]) -> None:
+    for item in items:
+        if isinstance(item, str):
+            words.append(item if isinstance(item, Written) else quote(item))
+        elif isinstance(item, _FRACTIONAL):
+            words.append(str(item).removesuffix(".0"))
+        elif isinstance(item, _WHOLE):
+            words.append(str(int(item)))
+        elif isinstance(item, _SPREAD):
+            _add_words(item, words)
+        elif item is not None:
+            raise TypeError(f"{type(item).__name__} cannot be written in a block")
 
 
 def quote(text: str) -> str:

@@ -36,7 +36,7 @@ class _Part(NamedTuple):
 
 
 def write_solid_cab(folder: Path, cab: Interior, baked: Baked) -> None:
-    write_shape(prepared(folder / "cab.s"), _shape(cab, baked), compressed=True)
+    write_shape(prepared(folder / "cab.s"), _shape(cab, baked))
     write_shape_descriptor(folder / "cab.sd", ShapeDescriptor(_HAS_NIGHT_TEXTURES))
     for lit, texture in baked.textures.items():
         save_texture(folder / lit.value / "cab.ace", Image.fromarray(as_bytes(texture)))

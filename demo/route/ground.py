@@ -54,9 +54,9 @@ class Square:
 
 
 def save_ground(route: Path, name: str, image: Image.Image) -> None:
-    """With a coarser copy under snow."""
-    save_texture(route / "TERRTEX" / name, image)
-    save_texture(route / "TERRTEX" / "Snow" / name, surfaces.under_snow(image.reduce(4)))
+    """With a coarser copy under snow. Its grain would not compress by a tenth."""
+    save_texture(route / "TERRTEX" / name, image, compressed=False)
+    save_texture(route / "TERRTEX" / "Snow" / name, surfaces.under_snow(image.reduce(4)), compressed=False)
 
 
 class GroundPainter:

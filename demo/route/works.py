@@ -157,7 +157,7 @@ def save_work(route: Path, name: str, work: Work) -> None:
     shape = shape_of(work.model, texture)
     levels = tuple(_lit(level, work.lights) for level in shape.lod_controls[0])
     animation = shape.animation and replace(shape.animation, frames=work.frames, frames_per_s=work.frames_per_s)
-    write_shape(prepared(file), replace(shape, lod_controls=(levels,), animation=animation), compressed=True)
+    write_shape(prepared(file), replace(shape, lod_controls=(levels,), animation=animation))
     write_shape_descriptor(file.with_suffix(".sd"), ShapeDescriptor(SNOW * work.is_roofed, bool(work.lights)))
     save_texture(route / "TEXTURES" / texture, sheet.image())
     if work.is_roofed:

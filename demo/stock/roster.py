@@ -93,7 +93,7 @@ def _save(file: Path, model: Model) -> set[Path]:
     sheet = file.with_suffix(".ace")
     shape = shape_of(model, sheet.name, TREAD_M)
     primitives = [primitive for level in shape.lod_controls[0] for primitive in level.primitives]
-    write_shape(prepared(file), shape, compressed=True)
+    write_shape(prepared(file), shape)
     lit_at_night = any(primitive.sub_object for primitive in primitives)
     write_shape_descriptor(file.with_suffix(".sd"), ShapeDescriptor(night_sub_object=lit_at_night))
     save_texture(sheet, model.sheet.image())
