@@ -8,6 +8,7 @@ object serves for every car of its type. `physics.library` loads them from files
 
 import functools
 import math
+from collections.abc import Iterable
 from pathlib import Path
 from typing import ClassVar
 
@@ -152,3 +153,8 @@ class CabCar(Locomotive):
 
     car_class = "wagon"
     motive = Motive.NONE
+
+
+def is_freight(cars: Iterable[TrainCar]) -> bool:
+    """One wagon makes a train a freight, which keeps to a freight's limits."""
+    return any(car.kind == "freight" for car in cars)

@@ -13,9 +13,8 @@ from physics.car_rows import is_electro_pneumatic
 from physics.cars import Locomotive
 from physics.controls import TRAVELLING, Control
 from physics.levers import ELECTRIC_SWITCHES
-from physics.records import TICK_S, Motive, Row, Valve
+from physics.records import STANDING_MPS, TICK_S, Motive, Row, Valve
 
-STANDING_MPS = 0.1
 _SPRUNG = (Control.BAIL_OFF, Control.SANDER, Control.ALERTER, Control.HORN, Control.BELL, Control.SHOVEL)
 """Held on by their key."""
 _DOORS = (Control.DOORS_LEFT, Control.DOORS_RIGHT)

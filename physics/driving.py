@@ -13,7 +13,11 @@ from physics.kernels.brakes import VACUUM_COMPRESSION, VACUUM_STROKE_PA
 from physics.records import ATMOSPHERE_PA, Valve
 from physics.train import TrainDynamics
 
+COUPLER_SHARE = 0.7
+"""Of the weakest coupler's strength, as a steady pull. Slack running out adds to it."""
+
 _SERVICE_WAVE_MPS = 120.0
+_FILLING_PA = 7e5
 
 
 class Forces(NamedTuple):
@@ -46,12 +50,12 @@ def dynamic_brake_force_n(train: TrainDynamics, speed_mps: float) -> float:
 def service_brake_force_n(train: TrainDynamics, speed_mps: float, level: float = 1.0) -> float:
     """What `demand_brake` at that level gives in the end, from fully charged reservoirs."""
     reduction_pa = _reduction(train, level) * float(train.cab["full_service_pa"])
-    return step.plan_braking(train.rows, train.engines, train.cabs, abs(speed_mps), reduction_pa)[0]
+    return step.plan_braking(train.rows, train.cabs, abs(speed_mps), reduction_pa)[0]
 
 
 def resistance_n(train: TrainDynamics, speed_mps: float) -> float:
     """With the curves and tunnels that the train is in now."""
-    return step.plan_braking(train.rows, train.engines, train.cabs, abs(speed_mps), 0.0)[2]
+    return step.plan_braking(train.rows, train.cabs, abs(speed_mps), 0.0)[1]
 
 
 def overturning_mps2(train: TrainDynamics) -> float:
@@ -63,21 +67,21 @@ def brake_delay_s(train: TrainDynamics) -> float:
     """A full service application stops the train about as if its whole force came on this late."""
     cab = train.cab
     handle_s = cab["full_service_pa"] / max(cab["application_paps"], 1.0)
-    return float(_wave_s(train, _SERVICE_WAVE_MPS) + max(_cylinder_s(train, "apply_m3ps", 7e5), handle_s) / 2 + 1)
+    return float(_wave_s(train) + max(_cylinder_s(train), handle_s) / 2 + 1)
 
 
-def _wave_s(train: TrainDynamics, speed_mps: float) -> float:
+def _wave_s(train: TrainDynamics) -> float:
     """Until the middle of the train answers."""
     if train.cab["vacuum"]:
-        return float((train.rows["pipe_m3"] + train.rows["cylinder_m3"]).sum()) * 1000 / speed_mps
-    return 0.0 if train.cab["electro_pneumatic"] else (train.front_m - train.rear_m) / speed_mps / 2
+        return float((train.rows["pipe_m3"] + train.rows["cylinder_m3"]).sum()) * 1000 / _SERVICE_WAVE_MPS
+    return 0.0 if train.cab["electro_pneumatic"] else (train.front_m - train.rear_m) / _SERVICE_WAVE_MPS / 2
 
 
-def _cylinder_s(train: TrainDynamics, opening: str, driving_pa: float) -> float:
+def _cylinder_s(train: TrainDynamics) -> float:
     rows = train.rows
     weights = rows["max_brake_n"] * (rows["valve"] != Valve.PIPED) + 1e-9
     air = 1.4 * rows["reference_pa"] * rows["cylinder_m3"]
-    return float(np.average(air / (rows[opening] * driving_pa), weights=weights))
+    return float(np.average(air / (rows["apply_m3ps"] * _FILLING_PA), weights=weights))
 
 
 def demand_traction(train: TrainDynamics, level: float, direction: int = 1) -> None:

@@ -13,6 +13,8 @@ import numpy as np
 from physics.controls import TRAVELLING, Control
 
 TICK_S = 0.02
+STANDING_MPS = 0.1
+"""A train that is slower than this counts as standing."""
 COUPLER_STEPS = 5
 """Couplers are stiff, so motion takes this many steps in a tick."""
 ATMOSPHERE_PA = 101_325.0

@@ -21,12 +21,12 @@ from physics.car_rows import car_row, link
 from physics.cars import CarTick, Locomotive, TrainCar
 from physics.charging import charge_brakes, convert_brakes, idle_cab
 from physics.controls import Control
-from physics.desk import STANDING_MPS, Desk
+from physics.desk import Desk
 from physics.engine_rows import engine_rows
 from physics.kernels import step
 from physics.kernels.pipe import COCK_OPEN_PAM3PS
 from physics.line import Line
-from physics.records import CAR, DERAILED, LINK, TICK_S, Penalty, Row, Valve
+from physics.records import CAR, DERAILED, LINK, STANDING_MPS, TICK_S, Penalty, Row, Valve
 from physics.refuelling import refuel
 from physics.repairs import is_vacuum
 

@@ -82,8 +82,7 @@ def _board(crews: Crews, seat: int, command: Board) -> str:
         named = [number for number, each in enumerate(workings) if each.name.strip().casefold() == name.casefold()]
         if not named:
             return f'There is no train called "{name[:_LONGEST_NAME]}"'
-        free = (number for number in named if _is_free(crews, seat, number))
-        return _take_or_await(crews, seat, next(free, named[0]))
+        return _take_or_await(crews, seat, next((each for each in named if _is_free(crews, seat, each)), named[0]))
     if sitter and sitter.awaits != NONE:
         return _waiting_text(crews, sitter.awaits)
     if own and (own.duty.is_running or not workings):

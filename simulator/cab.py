@@ -15,7 +15,6 @@ from simulator.track.stretch import SIGHT_M
 from simulator.track.track import Track
 from simulator.trains.train import Train
 
-"""How far past the toe the two roads of a junction are compared, to tell left from right."""
 _LONGEST_LINE_M = 2_000_000.0
 _MOST_LINE_POINTS = 1_000_000
 

@@ -5,13 +5,14 @@
 
 import math
 
+from physics.records import STANDING_MPS
 from simulator.dispatch.duty import Duty
 from simulator.keeping import Kept
 from simulator.messages import Voice
 from simulator.railway import Railway
 from simulator.scenario import Scenario
 from simulator.trains.journey import Journey
-from simulator.trains.train import STANDING_MPS, Train
+from simulator.trains.train import Train
 
 _SHORT_OF_OBSTACLE_M = 15.0
 _AT_OBSTACLE_M = 60.0

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 from common.conditions import Weather
 from common.units import KMH
 from physics.events import Event, EventKind
+from physics.records import STANDING_MPS
 from physics.train import TICK_S, TrainDynamics
 from simulator.commands import NOBODY
 from simulator.keeping import Kept
@@ -18,7 +19,7 @@ from simulator.scenario import Placed
 from simulator.snapshot import CarLook
 from simulator.track.track import Track
 from simulator.trains.contacts import Meeting, bump, couple, meetings
-from simulator.trains.train import STANDING_MPS, Train
+from simulator.trains.train import Train
 
 CHECK_TICKS = 5
 

@@ -1,5 +1,6 @@
 """Turns a lumped train into a car-by-car one, and back: when a driver changes trains, or is about to run into one."""
 
+from physics.records import STANDING_MPS
 from simulator.dispatch.duty import Duty, DutyState
 from simulator.dispatch.lumps import Lumps
 from simulator.dispatch.presence import train_key
@@ -11,7 +12,7 @@ from simulator.scenario import Placed
 from simulator.shift import Shift
 from simulator.trains.autopilot import Autopilot
 from simulator.trains.lump import Lump
-from simulator.trains.train import STANDING_MPS, Train
+from simulator.trains.train import Train
 
 _NEAR_M, _NEAR_S = 1.0, 0.75
 """A lumped train becomes cars, which can collide, when another is this near on its track or this soon will be."""

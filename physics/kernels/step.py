@@ -16,12 +16,24 @@ from physics.kernels.motion import derail, lean, meet_buffers, move_cars, resist
 from physics.kernels.motors import best_gear, curve_force_n, motor_force_n, run_dynamic_brake, run_motors, towards
 from physics.kernels.pipe import flow_along_pipe, run_compressors, work_drivers_valve
 from physics.kernels.steam import chest_pressure_pa, run_steam, sustainable_cutoff, work_cylinders
-from physics.records import CAB, CAR, DERAILED, ENGINE, KNOT, PENALISED, TICK_S, Motive, Penalty, Row, Valve
+from physics.records import (
+    CAB,
+    CAR,
+    DERAILED,
+    ENGINE,
+    KNOT,
+    PENALISED,
+    STANDING_MPS,
+    TICK_S,
+    Motive,
+    Penalty,
+    Row,
+    Valve,
+)
 
 _CARS, _ENGINES, _CABS = array_type(CAR), array_type(ENGINE), array_type(CAB)
 _SAND_KGPS = 0.05
 _FULL_VACUUM_BOILER_PA = 110 * PSI
-_STANDING_MPS = 0.1
 _USABLE_GRIP = 0.92
 
 
@@ -29,7 +41,7 @@ _USABLE_GRIP = 0.92
 def _watch_driver(car: Row, cab: Row) -> None:
     """The alerter and the overspeed device. Their brake stays on until the train stands with its throttle shut."""
     speed_mps = abs(car.speed_mps)
-    if speed_mps < _STANDING_MPS or not cab.safety_devices:
+    if speed_mps < STANDING_MPS or not cab.safety_devices:
         cab.idle_s = cab.over_s = 0.0
         if cab.throttle == 0 or not cab.safety_devices:
             cab.penalty = 0
@@ -198,13 +210,11 @@ def plan_power(
     return available_n, braking_n, share if throttle < 0 or share <= 0 else throttle, cutoff, gear
 
 
-@entry_kernel((_CARS, _ENGINES, _CABS, float64, float64))
-def plan_braking(
-    cars: Records, engines: Records, cabs: Records, speed_mps: float, reduction_pa: float
-) -> tuple[float, float, float]:
-    """At a speed: the train brake's force for a reduction from full charge, the engine brake's, and resistance."""
+@entry_kernel((_CARS, _CABS, float64, float64))
+def plan_braking(cars: Records, cabs: Records, speed_mps: float, reduction_pa: float) -> tuple[float, float]:
+    """At a speed: the train brake's force for a reduction from full charge, and resistance."""
     cab = cabs[0]
-    train_n = engine_n = running_n = 0.0
+    train_n = running_n = 0.0
     for index in range(len(cars)):
         car = cars[index]
         running_n += resistance_n(car, speed_mps, index == 0)
@@ -216,10 +226,7 @@ def plan_braking(
             equalised_pa = (cab.system_pa * ratio - STROKE_AIR_PA) / (1 + ratio)
             cylinder_pa = max(min(reduction_pa * ratio - STROKE_AIR_PA, equalised_pa, car.service_limit_pa), 0.0)
         train_n += shoe_force_n(car, cylinder_pa, speed_mps)
-    for index in range(len(engines)):
-        car = cars[engines[index].car]
-        engine_n += shoe_force_n(car, car.reference_pa, speed_mps) * car.linked
-    return train_n, engine_n, running_n
+    return train_n, running_n
 
 
 @entry_kernel((_CARS, _ENGINES, _CABS))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from common.arrays import F64
 from msts.activity_events import EventKind, Point
+from physics.records import STANDING_MPS
 from simulator.activity.course import spans_of
 from simulator.activity.places import Berth
 from simulator.activity.task import Watch
@@ -22,7 +23,6 @@ Whereabouts = Callable[[int], tuple[F64, float] | None]
 """The world position of a working's front, and its speed; None if it is not on the track."""
 
 PLAYER = -1
-_STOPPED_MPS = 0.1
 _COUPLED_UP_MPS = 1.0
 _JUMP_M = 5.0
 """A front that has moved this much further than its speed explains has changed ends, and swept nothing."""
@@ -74,7 +74,7 @@ def _at_location(watch: Watch, scene: Scene) -> bool:
         return False
     before_m, now_m, speed_mps = swept
     if event.on_stop:
-        return speed_mps <= _STOPPED_MPS and math.dist(now_m, event.point_m) < event.radius_m
+        return speed_mps <= STANDING_MPS and math.dist(now_m, event.point_m) < event.radius_m
     start, step = complex(*before_m), complex(*now_m) - complex(*before_m)
     share = min(max(((complex(*event.point_m) - start) / step).real, 0.0), 1.0) if step else 0.0
     return abs(start + share * step - complex(*event.point_m)) < event.radius_m

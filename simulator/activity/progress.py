@@ -83,7 +83,8 @@ class ActivityRun:
         if not state.log.seconds:
             for supply, share in self._task.fuel.items():
                 train.dynamics.engines[STORES[supply]] *= share
-        state.schedules.finish_last_stop(0, clock_s)
+        for working in dict.fromkeys((0, *voices)):
+            state.schedules.finish_last_stop(working, clock_s)
         state.collisions = railway.collisions
         state.log.note(
             train, math.inf if state.events.ignores_limits else train.limit_mps(1 if train.speed_mps > 0 else -1)

@@ -13,9 +13,10 @@ import msgspec
 from common.clock import clock_text
 from common.errors import UsageError
 from msts.catalog import plain
+from physics.cars import is_freight
 from simulator.activity.course import Course, Visit, order_of
 from simulator.activity.routing import find_legs
-from simulator.activity.running_time import is_freight, timed
+from simulator.activity.running_time import timed
 from simulator.activity.supplies import Supplies
 from simulator.activity.task import Assignment, Task
 from simulator.dispatch.working import Ending, Stop, Working
@@ -81,13 +82,13 @@ def plan_working(
         return None
     platforms = (berth for berth in dict.fromkeys(supplies.places.berths.values()) if berth.is_platform)
     calls: dict[str, Visit] = {}
-    for visit in course.visits(() if is_freight(formation) else platforms):
+    for visit in course.visits(() if is_freight(formation.cars) else platforms):
         if plain(visit.berth.name) != plain(destination) and arrivals[-1].is_after(visit):
             calls.setdefault(plain(visit.berth.name), visit)
     stops = [visit.stop(None, None, _DWELL_S) for visit in (*calls.values(), arrivals[-1])]
     if is_living:
         gazetteer = load_gazetteer(supplies.content, supplies.route)
-        wayside = wayside_calls(gazetteer, course, formation.length_m, is_freight=is_freight(formation))
+        wayside = wayside_calls(gazetteer, course, formation.length_m, is_freight=is_freight(formation.cars))
         stops[:-1] = sorted([*stops[:-1], *wayside], key=order_of)
     ready_s = start_s + _READY_S * (plain(origin) not in calls)
     return Working(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
-from physics.cars import Locomotive
+from physics.cars import Locomotive, is_freight
 from physics.records import Motive
 from simulator.activity.course import Course
 from simulator.dispatch.working import Stop
@@ -28,10 +28,6 @@ _SETTLING_S = 20.0
 _REVERSAL_S = 120.0
 
 
-def is_freight(formation: Formation) -> bool:
-    return any(car.kind == "freight" for car in formation.cars)
-
-
 def timed(
     layout: Layout, line_speed_mps: float, formation: Formation, course: Course, stops: Sequence[Stop], start_s: float
 ) -> tuple[Stop, ...]:
@@ -40,7 +36,7 @@ def timed(
     points, length_m = layout.junctions.default_exit, formation.length_m
     result, clock_s = [], start_s
     for number, (leg, stretch) in enumerate(zip(course.legs, course.stretches, strict=True)):
-        limits = limits_along(stretch, points, top_mps=top_mps, freight=is_freight(formation))
+        limits = limits_along(stretch, points, top_mps=top_mps, freight=is_freight(formation.cars))
         front_m = leg.start_m + length_m
         for stop in (stop for stop in stops if stop.leg == number):
             stop_m = max((stop.from_m + stop.to_m + length_m) / 2, front_m)
@@ -60,7 +56,7 @@ def _running_s(limits: Limits, formation: Formation, from_m: float, to_m: float)
     if to_m - from_m < _STEP_M:
         return 0.0
     knots_m, step_m = np.linspace(from_m, to_m, 2 + math.ceil((to_m - from_m) / _STEP_M), retstep=True)
-    length_m, braking_mps2 = formation.length_m, _BRAKING_MPS2[is_freight(formation)]
+    length_m, braking_mps2 = formation.length_m, _BRAKING_MPS2[is_freight(formation.cars)]
     engines = (car for car in formation.cars if isinstance(car, Locomotive) and car.motive != Motive.NONE)
     power_w = sum(car.engine.max_power_w or _USUAL_POWER_WPKG * car.mass_kg for car in engines)
     power_wpkg = max(_USEFUL_POWER * power_w / sum(car.mass_kg for car in formation.cars), _LEAST_POWER_WPKG)

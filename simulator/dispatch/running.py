@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from physics.records import STANDING_MPS
 from simulator.dispatch.calls import Calls, middle_m, stopping_place_m
 from simulator.dispatch.corridor import STOP_SHORT_M
 from simulator.dispatch.dispatcher import Dispatcher
@@ -33,7 +34,6 @@ _WORTH_MOVING_M = 200.0
 _AT_END_M = 60.0
 _MOST_BEYOND_DANGER = 6
 _MOVING_MPS = 0.3
-_STANDING_MPS = 0.1
 
 
 class Phase(StrEnum):
@@ -133,7 +133,7 @@ class Running:
             if calls.is_calling and (not driver.by_hand or calls.has_left(working, run.leg, leg_m, clock_s)):
                 self._depart(number, clock_s)
         is_loose, span_m = driver.by_hand or not run.has_moved, (leg_m - driver.length_m, leg_m)
-        self.reports += calls.approach(number, working, run.leg, span_m, speed_mps < _STANDING_MPS, is_loose, clock_s)
+        self.reports += calls.approach(number, working, run.leg, span_m, speed_mps < STANDING_MPS, is_loose, clock_s)
         return calls.ready_s(working, clock_s, self._has_passed)
 
     def reverse(self, holding: Holding, front_m: float, clock_s: float) -> None:
@@ -268,7 +268,7 @@ class Running:
     ) -> Guidance:
         """For a train that is free to move."""
         number, run = holding.train, self.runs[holding.train]
-        calls, halt, is_standing = run.calls, holding.halt, speed_mps < _STANDING_MPS
+        calls, halt, is_standing = run.calls, holding.halt, speed_mps < STANDING_MPS
         stop_m, again_s = self._limit_m(holding, driver, front_m, is_standing, clock_s)
         at_end = halt.ends_stage and is_standing and self._is_at_end(holding, driver, front_m)
         if calls.is_calling:

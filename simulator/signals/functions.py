@@ -10,6 +10,7 @@ from collections.abc import Callable
 from itertools import islice
 
 from msts.signal_config import NORMAL, Aspect
+from physics.records import STANDING_MPS
 from simulator.signals.sight import Sight
 from simulator.signals.state import Block
 from simulator.track.graph import NONE
@@ -19,7 +20,6 @@ _MOST_SIGNALS_AHEAD = 100
 _MOST_STORED = 1000
 """Keys on one signal."""
 _APPROACH_CHECK_S = 1.0
-_STOPPED_MPS = 0.1
 
 Pick = Callable[[list[int]], int]
 
@@ -122,7 +122,7 @@ def _approach_control(sight: Sight, within_m: int, below_mps: float = math.inf) 
         return 0
     if not request.approach_released:
         seen = sight.approach(request.train, sight.signal) if sight.approach else (0.0, 0.0)
-        request.approach_released = bool(seen and seen[0] < within_m and abs(seen[1]) < max(below_mps, _STOPPED_MPS))
+        request.approach_released = bool(seen and seen[0] < within_m and abs(seen[1]) < max(below_mps, STANDING_MPS))
         if not request.approach_released:
             sight.wake_at(sight.clock_s + _APPROACH_CHECK_S)
     return int(request.approach_released)

@@ -6,6 +6,7 @@ from simulator.track.layout import Layout
 from simulator.track.stretch import Stretch
 
 _ROADS_APART_M = 25.0
+"""How far past the toe the two roads of a junction are compared, to tell left from right."""
 
 
 def right_exit(layout: Layout, junction: int) -> int:

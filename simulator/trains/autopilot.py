@@ -30,8 +30,6 @@ _SLIGHT_MPS2 = 0.01
 """A want of less than this is not worth moving the brake handle for."""
 _PROMPT_S = 2.0
 """Excess speed comes off the power this quickly, since a notch may give far more than a light train wants."""
-_COUPLER_SHARE = 0.7
-"""Of the weakest coupler's strength, as a steady pull. Slack running out adds to it."""
 _HILL_START_S = 30.0
 """The longest that the brake holds a train while power builds up. Some engines give none until it is off."""
 _GIVE_UP_S = 300.0
@@ -195,7 +193,7 @@ class Autopilot(msgspec.Struct):
             wanted_n = wanted_n if dynamics.graduated_release or now.can_coast() else min(wanted_n, now.drag_n)
         if wanted_n > 0:
             tractive_n = max(now.tractive_n, 1.0)
-            level = min(wanted_n, _COUPLER_SHARE * dynamics.weakest_coupler_n, tractive_n) / tractive_n
+            level = min(wanted_n, driving.COUPLER_SHARE * dynamics.weakest_coupler_n, tractive_n) / tractive_n
         else:
             level = max(wanted_n / now.dynamic_n, -1.0) if now.dynamic_n > 0 else 0.0
         most = step_s / (2.0 + 0.5 * len(dynamics.cars))  # Long trains need time for their slack to run out.

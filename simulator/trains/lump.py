@@ -12,6 +12,7 @@ import msgspec
 
 from common.units import GRAVITY_MPS2
 from physics import driving
+from physics.cars import is_freight
 from physics.line import Line
 from physics.train import TrainDynamics
 from simulator.trains.formation import Formation
@@ -44,7 +45,7 @@ class Performance(NamedTuple):
         top_mps = min(line_speed_mps, formation.max_speed_mps, dynamics.max_speed_mps, _TABLE_TOP_MPS)
         speeds_mps = [_TABLE_STEP_MPS * step for step in range(int((top_mps + _PHASE_MPS) / _TABLE_STEP_MPS) + 2)]
         forces_n = (
-            min(driving.tractive_force_n(dynamics, speed_mps), 0.7 * dynamics.weakest_coupler_n)
+            min(driving.tractive_force_n(dynamics, speed_mps), driving.COUPLER_SHARE * dynamics.weakest_coupler_n)
             - driving.resistance_n(dynamics, speed_mps)
             for speed_mps in speeds_mps
         )
@@ -54,7 +55,7 @@ class Performance(NamedTuple):
             min(max(braking_mps2, _GENTLEST_MPS2), _HARDEST_MPS2),
             top_mps,
             driving.overturning_mps2(dynamics),
-            any(car.kind == "freight" for car in formation.cars),
+            is_freight(formation.cars),
         )
 
     def level_mps2(self, speed_mps: float) -> float:

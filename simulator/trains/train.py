@@ -8,10 +8,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from common.arrays import U8, frozen
-from physics.cars import Locomotive
+from physics.cars import Locomotive, is_freight
 from physics.doings import doings_of
 from physics.driving import brake_delay_s, overturning_mps2
 from physics.line import Line
+from physics.records import STANDING_MPS
 from physics.train import TrainDynamics
 from simulator.commands import NOBODY
 from simulator.keeping import Kept
@@ -24,7 +25,6 @@ from simulator.track.track import Track
 from simulator.trains.outlook import Outlook
 from simulator.trains.poses import bogie_poses
 
-STANDING_MPS = 0.1
 _OVER_POINTS_M = 0.5
 """Points count as under a train from this far off, so they cannot move beneath its first wheels."""
 
@@ -72,7 +72,7 @@ class Train:
         self._looks = tuple(self._looks_by_car[id(car)] for car in cars)
         self._sense = np.where(self.dynamics.flipped, -1.0, 1.0)
         self._to_front_bogie_m = self._sense * [max(car.bogie_spacing_m, 0.1) / 2 for car in cars]
-        self._is_freight = any(car.kind == "freight" for car in cars)
+        self._is_freight = is_freight(cars)
         self.brake_delay_s = brake_delay_s(self.dynamics)
         self.resting_ticks = 0
         self.measure()

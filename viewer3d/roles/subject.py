@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from common.arrays import F64, Records
-from physics.desk import STANDING_MPS
+from physics.records import STANDING_MPS
 from simulator.queries import Query
 from simulator.snapshot import CarLook, Snapshot, TrainSnapshot
 
