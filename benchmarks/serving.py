@@ -17,7 +17,7 @@ from run.remote.greeting import Role
 from run.start import StartOptions, resolve_start
 from simulator.commands import SetAutopilot
 from simulator.passengers.queries import ReadAboard
-from simulator.queries import ListBoardable, LookAhead, NotYet, ReadInstruments, TakeOverview
+from simulator.queries import ListBoardable, LookAhead, NotYet, ReadInstruments
 from simulator.tower.views import ReadTower
 from tests.run.remote.rig import Guest, Rig
 
@@ -26,8 +26,8 @@ _HEADER_BYTES = 4 + 22 + 52
 """Of WebSocket, TLS and TCP/IP, for each message."""
 _LOOKS_AT = {
     Role.DRIVER: (ReadInstruments(0), LookAhead(), ReadAboard()),
-    Role.SIGNALLER: (ReadTower(), TakeOverview()),
-    Role.WATCHER: (ReadTower(), TakeOverview()),
+    Role.SIGNALLER: (ReadTower(),),
+    Role.WATCHER: (ReadTower(),),
 }
 
 

@@ -1,5 +1,6 @@
 """A server that the menu has started, and what it has printed. It saves and ends when told to, or with the menu."""
 
+import contextlib
 import os
 import subprocess
 import tempfile
@@ -7,6 +8,7 @@ from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 
+from common.atomic import move
 from menu.children import RUN, Notice, failure
 from run.background import in_background
 
@@ -43,7 +45,8 @@ class Hosting:
         return Notice(f"The session is over. {trouble or 'What was played is among your saves.'}", bool(trouble))
 
     def stop(self) -> None:
-        self._lease.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):  # It is gone already.
+            move(self._lease, self._lease.with_name("over"))
         if not self.url:  # It has nothing to save.
             self._server.kill()
 

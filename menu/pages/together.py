@@ -5,6 +5,8 @@ from imgui_bundle import imgui
 from common.clock import clock_text
 from common.wording import counted
 from menu import lists
+from menu.children import Notice
+from menu.choices import Choices
 from menu.desk import Desk, Page
 from menu.drawing import PALE, fill, glass, line
 from menu.hosting import Hosting
@@ -58,8 +60,7 @@ class TogetherPage:
         choices = desk.choices
         if self._is_wanted and choices.is_ready and not choices.is_reading:
             if choices.is_written():
-                start = [each for each in choices.drive_arguments() if not each.startswith("--career=")]
-                self.hosting, self._is_copied, self._has_offered = Hosting(start, is_open=self._is_open), False, False
+                self._start_hosting(choices)
             self._is_wanted = not self.hosting and bool(choices.planning and choices.planning.is_busy)
         if hosting := self.hosting:
             if hosting.url and not self._has_offered:
@@ -71,6 +72,13 @@ class TogetherPage:
                 self.invitation.change("" if self.invitation.text == hosting.url else self.invitation.text)
                 self.close()
         self.invitation.update()
+
+    def _start_hosting(self, choices: Choices) -> None:
+        start = [each for each in choices.drive_arguments() if not each.startswith("--career=")]
+        try:
+            self.hosting, self._is_copied, self._has_offered = Hosting(start, is_open=self._is_open), False, False
+        except OSError as error:
+            choices.notice = Notice(f"The server could not be started: {error.strerror or error}.", is_trouble=True)
 
     def _offer_to_host(self, desk: Desk, box: Box) -> None:
         route = desk.choices.routes.chosen

@@ -55,7 +55,8 @@ def survey_of(start: Start) -> Survey:
     shape["the make-up of the trains"] = zlib.crc32(
         msgspec.msgpack.encode([len(each.cars) for each in scenario.formations])
     )
-    title = ": ".join(filter(None, (start.route.name, scenario.task.title)))
+    task = scenario.task.title.removesuffix(f": {start.train}")
+    title = task if start.route.name in task else ": ".join(filter(None, (start.route.name, task)))
     return Survey(start, printable(title), _names_of(start), Digests(shape, files))
 
 

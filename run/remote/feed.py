@@ -4,6 +4,7 @@ The link's thread calls `hear` and `speak`. The updater takes from `arrivals` an
 a bounded queue of frozen records, so neither thread ever waits for the other.
 """
 
+import contextlib
 from collections import deque
 from collections.abc import Mapping
 from typing import Any
@@ -49,7 +50,8 @@ class Feed:
         answers = {number: answer for number, answer in self._answers.items() if number in watched}
         for number, data in frame.answers.items():
             if data and number in watched:
-                answers[number] = decode(answer_type(type(watched[number].query)), data)
+                with contextlib.suppress(Rubbish):  # It costs only itself: the one before stands.
+                    answers[number] = decode(answer_type(type(watched[number].query)), data)
         self._seen, self._sent_s, self._answers = frame.number, frame.sent_s, answers
         self.news.extend(frame.news)
         self.arrivals.append(Arrival(frame.sent_s, now_s, snapshot, frame.clock, answers))

@@ -13,6 +13,7 @@ from common.conditions import Season, Weather
 
 VERSION = 1
 """Of all the messages. It goes up whenever any of them changes."""
+HOST_ENDED = "The host has ended the session."
 
 Name = Annotated[str, Meta(max_length=260, pattern=r"\A[^/\\\x00-\x1f]*\Z")]
 Text = Annotated[str, Meta(max_length=260, pattern=r"\A[^\x00-\x1f\x7f-\x9f]*\Z")]

@@ -2,7 +2,7 @@
 
 Nothing that a connection does can hold up another: reading slows to a ration, writing never waits, and one that does
 not take what it is sent is cut off. Until it has said hello, a connection is a *stranger*. There may be only a few,
-for a few seconds each, and the oldest makes way for a new one.
+for a few seconds each, and the oldest makes way for a new one. No computer may call more than so often.
 """
 
 import asyncio
@@ -35,6 +35,7 @@ MOST_STRANGERS = 32
 _STRANGER_S, _LAST_WORDS_S = 8.0, 1.0
 _READ_BYTES = 2048
 _BYTES_PER_S, _MESSAGES_PER_S = 32_000, 100
+_CALLS_PER_S, _CALLS_BURST_S, _MOST_CALLERS = 10, 10.0, 1000
 _MOST_UNSENT_BYTES = 4 * 2**20
 _LONGEST_REASON_BYTES = 123
 
@@ -82,7 +83,7 @@ class Connection:
         while self._protocol.state is State.OPEN and await self._read():
             for message in messages_in(self._protocol):
                 yield message
-                self._bytes.spend(len(message), time.monotonic())  # Again, as it may have been much inflated.
+                self._bytes.spend(len(message), time.perf_counter())  # Again, as it may have been much inflated.
                 await _spent(self._messages, 1)
 
     async def linger(self) -> None:
@@ -113,6 +114,7 @@ class Listener:
         self._room, self._token = room, new_token()
         self._tls: ssl.SSLContext | None = None
         self._strangers: list[Connection] = []
+        self._callers: dict[str, Ration] = {}
         self._tasks: dict[Connection, asyncio.Task[None] | None] = {}
 
     @contextlib.asynccontextmanager
@@ -136,7 +138,9 @@ class Listener:
                 await asyncio.wait(tasks, timeout=2 * _LAST_WORDS_S)
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        if self._calls_too_often((writer.get_extra_info("peername") or [""])[0]):
+            writer.transport.abort()
+            return
         connection = Connection(reader, writer)
         self._tasks[connection] = asyncio.current_task()
         self._strangers.append(connection)
@@ -144,6 +148,7 @@ class Listener:
             self._strangers.pop(0).cut_off()
         try:
             with contextlib.suppress(OSError, asyncio.CancelledError):  # A timeout is an OSError.
+                writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
                 async with asyncio.timeout(_STRANGER_S) as deadline:
                     if await connection.shake_hands(self._token, self._tls):
                         await self._converse(connection, deadline)
@@ -155,14 +160,24 @@ class Listener:
             if connection in self._strangers:
                 self._strangers.remove(connection)
 
+    def _calls_too_often(self, host: str) -> bool:
+        now_s = time.perf_counter()
+        ration = self._callers[host] = self._callers.pop(host, None) or Ration(_CALLS_PER_S, _CALLS_BURST_S)
+        if len(self._callers) > _MOST_CALLERS:
+            del self._callers[next(iter(self._callers))]
+        if ration.wait_s(now_s):
+            return True
+        ration.spend(1, now_s)
+        return False
+
     async def _converse(self, connection: Connection, deadline: asyncio.Timeout) -> None:
         member = None
         try:
             async for message in connection.messages():
                 if member:
-                    await asyncio.sleep(self._room.hear(member, connection, message, time.monotonic()))
+                    await asyncio.sleep(self._room.hear(member, connection, message, time.perf_counter()))
                 elif connection in self._strangers and (
-                    member := self._room.greet(connection, message, time.monotonic())
+                    member := self._room.greet(connection, message, time.perf_counter())
                 ):
                     deadline.reschedule(None)
                     self._strangers.remove(connection)
@@ -172,7 +187,7 @@ class Listener:
             connection.close(f"The server cannot read what this viewer sends: {error}", is_final=True)
         finally:
             if member:
-                self._room.lose(member, connection, time.monotonic())
+                self._room.lose(member, connection, time.perf_counter())
 
 
 def name_to_give(host: str) -> str:
@@ -201,5 +216,5 @@ def _bound(host: str, port: int) -> socket.socket:
 
 
 async def _spent(ration: Ration, amount: float) -> None:
-    ration.spend(amount, time.monotonic())
-    await asyncio.sleep(ration.wait_s(time.monotonic()))
+    ration.spend(amount, time.perf_counter())
+    await asyncio.sleep(ration.wait_s(time.perf_counter()))

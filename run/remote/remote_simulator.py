@@ -11,6 +11,7 @@ from typing import Protocol, cast
 from common.arrays import F64
 from run.remote.asking import Asking
 from run.remote.feed import Feed
+from run.remote.greeting import HOST_ENDED
 from run.remote.playout import Arrival, Playout
 from run.remote.rights import MAY_GIVE, REFUSALS
 from run.remote.wire import Batch, Clock
@@ -20,6 +21,8 @@ from simulator.snapshot import Snapshot
 from viewer3d.pace import Pace
 
 _NOT_YOURS = "The clock is kept by the player who joined first"
+_OUT_OF_REACH = "Server: out of reach. Trying again, while the computer stands in for you"
+_OVER = "Server: the host has ended the session. Close this window to leave"
 _REMINDS_S = 1.0
 
 
@@ -59,6 +62,8 @@ class SharedPace(Pace):
 
 class RemoteSimulator:
     is_replaying = False
+    stays_after_the_end = False
+    """When the host ends the session, the last moment stays on show until the player quits."""
 
     def __init__(
         self, feed: Feed, asking: Asking, tie: Tie, first: Arrival, real_time: Callable[[], float] = time.perf_counter
@@ -77,8 +82,8 @@ class RemoteSimulator:
 
     def update(self, _elapsed_clock_s: float) -> None:
         """The server's clock goes by real time, whatever has elapsed here. Raises `FatalError` if it is gone."""
-        if self._tie.failure:
-            raise self._tie.failure
+        if (failure := self._tie.failure) and not (self.stays_after_the_end and str(failure) == HOST_ENDED):
+            raise failure
         self._feed.is_ready, arrivals, now_s = True, self._feed.arrivals, self._real_time()
         while arrivals:
             self.playout.add(arrivals.popleft())
@@ -110,9 +115,10 @@ class RemoteSimulator:
         self._tie.close()
 
     def _tell_of_the_line(self, now_s: float) -> None:
-        if self._tie.is_down and now_s - self._reminded_s > _REMINDS_S:
+        trouble = _OVER if self._tie.failure else _OUT_OF_REACH if self._tie.is_down else ""
+        if trouble and now_s - self._reminded_s > _REMINDS_S:
             self._reminded_s = now_s
-            self._feed.news.append("Server: out of reach. Trying again, while the computer stands in for you")
-        elif not self._tie.is_down and self._reminded_s > -math.inf:
+            self._feed.news.append(trouble)
+        elif not trouble and self._reminded_s > -math.inf:
             self._reminded_s = -math.inf
             self._feed.news.append("Server: connected again")

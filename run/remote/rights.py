@@ -59,7 +59,6 @@ MAY_ASK: tuple[type, ...] = (
     queries.ListTrains,
     queries.LookAhead,
     queries.ReadInstruments,
-    queries.TakeOverview,
     queries.TakeReadings,
     shunting.FindRails,
     shunting.LookRound,

@@ -4,16 +4,16 @@ Its caller supplies real time, and calls `advance` and `send_frames` at each bea
 viewer has loaded. Of those present, the one who came first may pause it and set its speed.
 """
 
-import time
 from collections.abc import Callable
 
 import msgspec
 import numpy as np
 
+from common.thread_clock import thread_time_s
 from common.warnings_log import warn
 from run.remote.contents import Survey
 from run.remote.frames import Catalogue, Packer
-from run.remote.greeting import VERSION, Hello, Role, Welcome, decoded, printable
+from run.remote.greeting import HOST_ENDED, VERSION, Hello, Role, Welcome, decoded, printable
 from run.remote.rights import MAY_GIVE, REFUSALS
 from run.remote.seating import Member, Refused, Seating
 from run.remote.sending import Outlet, Sending
@@ -37,12 +37,14 @@ class Room:
         now_s: float,
         *,
         say: Callable[[str], None],
-        cpu_s: Callable[[], float] = time.thread_time,
+        cpu_s: Callable[[], float] = thread_time_s,
     ) -> None:
         """`say` is told who comes and goes."""
         self._recorder, self._survey, self._say, self._cpu_s = recorder, survey, say, cpu_s
         self._seating, self._packer = Seating(recorder, survey.start.scenario), Packer(Catalogue(survey.start.scenario))
         self._opened_s = self._beat_s = now_s
+        self._awake_s = 0.0
+        """Real time, less any stall of the server's own, for which no viewer is to blame."""
         self.speed, self.is_paused, self.has_started = 1.0, False, False
         self.clock_left_s = float("inf")
 
@@ -67,7 +69,7 @@ class Room:
         if not (sending := member.sending) or sending.outlet is not outlet:
             return 0.0
         batch = read_batch(message)
-        sending.has_seen(batch.seen, now_s)
+        sending.has_seen(batch.seen, self._awake_s)
         sending.watches.change(batch.watches)
         sending.eye_m = None if batch.eye_m is None else np.array(batch.eye_m)
         self.has_started |= batch.is_ready
@@ -89,6 +91,7 @@ class Room:
 
     def advance(self, now_s: float) -> None:
         real_s, self._beat_s = min(now_s - self._beat_s, _LONGEST_STEP_S), now_s
+        self._awake_s += real_s
         left_s = min(real_s * self.speed, self.clock_left_s) * (self.has_started and not self.is_paused)
         until_s = self._cpu_s() + _MOST_CPU_S
         while left_s > 0 and self._cpu_s() < until_s:
@@ -103,7 +106,7 @@ class Room:
         for place, member in enumerate(self._seating.present):
             sending = member.sending
             assert sending
-            if now_s - sending.kept_up_s > SILENCE_S:
+            if self._awake_s - sending.kept_up_s > SILENCE_S:
                 sending.outlet.close("The server heard nothing from this viewer for too long.", is_final=False)
                 self.lose(member, sending.outlet, now_s)
             else:
@@ -114,7 +117,7 @@ class Room:
         for member in self._seating.members:
             if sending := member.sending:
                 member.sending = None
-                sending.outlet.close("The host has ended the session.", is_final=True)
+                sending.outlet.close(HOST_ENDED, is_final=True)
 
     def _seat(self, outlet: Outlet, hello: Hello, role: Role, now_s: float) -> Member:
         member = self._seating.member_for(hello, role)
@@ -122,7 +125,7 @@ class Room:
             member.sending.outlet.close("This viewer has connected again.", is_final=True)
             self._seating.drop(member, now_s)
         is_back = member.dropped_s <= now_s
-        member.sending = Sending(outlet, self._recorder, member.seat, self._packer, now_s, self._cpu_s)
+        member.sending = Sending(outlet, self._recorder, member.seat, self._packer, self._awake_s, self._cpu_s)
         self._seating.board(member, hello.working)
         self._announce(member, "is back" if is_back else "has joined")
         return member

@@ -17,6 +17,7 @@ import psutil
 
 from common.clock import clock_text
 from common.errors import UsageError
+from common.thread_clock import thread_time_s
 from run.background import in_background
 from run.ending import write_warnings
 from run.remote.address import LOOPBACK, Address
@@ -54,7 +55,7 @@ class Server:
         self.simulator, self._options = build_simulator(survey.start), options
         recorder = start_recording(survey.start, self.simulator)
         recorder.let_go()
-        self.room = Room(recorder, survey, time.monotonic(), say=say)
+        self.room = Room(recorder, survey, time.perf_counter(), say=say)
         self.room.speed = options.time_speed
         if options.seconds is not None:  # A run that a script has timed waits for nobody.
             self.room.clock_left_s, self.room.has_started = options.seconds, True
@@ -63,17 +64,19 @@ class Server:
 
     def run(self, opened: Callable[[Address], None]) -> None:
         """Until `stop` is set, or its seconds are up."""
-        asyncio.run(self._run(opened))
+        # Windows's own kind of loop stops listening for good when one connection fails while it is being accepted.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(self._run(opened))
 
     async def _run(self, opened: Callable[[Address], None]) -> None:
         options, room = self._options, self.room
         async with Listener(room).listening(options.host, options.port, encrypted=options.encrypted) as address:
             opened(address)
-            room.advance(now_s := time.monotonic())
+            room.advance(now_s := time.perf_counter())
             beat_s = BEAT_S
             while not self.stop.is_set() and room.clock_left_s > 0:
-                await asyncio.sleep(max(now_s + beat_s - time.monotonic(), 0.002))
-                before_s, now_s = now_s, time.monotonic()
+                await asyncio.sleep(max(now_s + beat_s - time.perf_counter(), 0.002))
+                before_s, now_s = now_s, time.perf_counter()
                 beat_s += 0.1 * (min(max(self._beat(now_s) / _SENDING_SHARE, BEAT_S), _LONGEST_BEAT_S) - beat_s)
                 if options.seconds is None and room.has_started and not room.is_paused:
                     self.saver.autosave(now_s - before_s)
@@ -82,12 +85,12 @@ class Server:
 
     def _beat(self, now_s: float) -> float:
         """Returns the processor time that the frames took."""
-        began_s = time.thread_time()
+        began_s = thread_time_s()
         self.room.advance(now_s)
-        moved_s = time.thread_time()
+        moved_s = thread_time_s()
         self.room.send_frames()
         self.simulate_cpu_s += moved_s - began_s
-        return time.thread_time() - moved_s
+        return thread_time_s() - moved_s
 
 
 def serve(start_options: StartOptions, options: ServeOptions) -> None:

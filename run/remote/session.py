@@ -23,6 +23,7 @@ class RemoteSession:
     def __init__(self, start: Start, remote: RemoteSimulator, options: DriveOptions) -> None:
         self.start, self._options, self.pace = start, options, remote.pace
         self.simulator = self.doors = self.saves = remote
+        remote.stays_after_the_end = options.is_attended
         if options.autopilot and options.view == "3d":
             remote.apply(SetAutopilot(True))
 

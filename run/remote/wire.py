@@ -1,7 +1,7 @@
 """The messages of a seated viewer, and how typed values travel: `Batch` up to the server, and `Frame` down from it.
 
 All are MessagePack, read by declared type. A value that is decoded holds no NaN, and its arrays are of the declared
-kind, read-only, and as large as their bytes.
+kind, finite, read-only, and as large as their bytes.
 """
 
 import functools
@@ -143,7 +143,7 @@ def answer_type(query: type) -> Any:
 
 
 def _leaves(value: Any) -> list[Any]:
-    """An array counts as one NaN if it has any, and else as nothing."""
+    """An array counts as one NaN if it is not all finite, and else as nothing."""
     leaves, left = [], [value]
     while left:
         each = left.pop()
@@ -156,7 +156,7 @@ def _leaves(value: Any) -> list[Any]:
         elif isinstance(each, dict):
             left += each.items()
         elif isinstance(each, np.ndarray):
-            leaves += [math.nan] * bool(each.dtype.kind == "f" and np.isnan(each).any())
+            leaves += [math.nan] * bool(each.dtype.kind == "f" and not np.isfinite(each).all())
         else:
             leaves.append(each)
     return leaves
