@@ -20,6 +20,7 @@ import msgspec
 
 from common.errors import FatalError, UsageError
 from common.save_files import SUFFIX, Header, Kind, damaged, legible, saves_folder
+from common.tracing import span
 from common.warnings_log import warn
 from demo.install import Progress
 from msts.content import Content
@@ -118,7 +119,8 @@ class Saver:
         self._writing.append(self._writer.submit(_file_away, *self._take(kind), self._ask_for_picture()))
 
     def rewind(self, seconds: float) -> float:
-        return self.recorder.rewind(seconds)
+        with span("rewind"):
+            return self.recorder.rewind(seconds)
 
     @property
     def is_replaying(self) -> bool:
@@ -150,7 +152,8 @@ class Saver:
         snapshot = self.recorder.simulator.snapshot()
         east_m, _, north_m = snapshot.trains[snapshot.cab.train].bogie_position_m[snapshot.cab.car, 0].tolist()
         header = Header(legible(start.route.name[:200]), legible(title[:200]), snapshot.clock_s, time.time(), kind)
-        choices, history = _recoded(_choices(start), quote), self.recorder.history()
+        with span("take a save"):
+            choices, history = _recoded(_choices(start), quote), self.recorder.history()
         return header, Save(choices, self._fingerprint, history, (east_m, north_m), self._career)
 
 
@@ -195,7 +198,7 @@ def _fingerprint(start: Start) -> Fingerprint:
 
 
 def _write(file: Path, header: Header, save: Save, picture: _Picture) -> None:
-    with explaining(file):
+    with explaining(file), span("write a save"):
         write_save(file, msgspec.structs.replace(header, thumbnail=picture()), save)
 
 

@@ -161,7 +161,7 @@ def test_an_empty_weight_and_its_loads_replace_the_mass(tmp_path):
 @pytest.fixture
 def library(tmp_path, monkeypatch):
     """With the manual's example installed as a package, beside one that is broken."""
-    code, settings = re.findall(r"```\w+\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.S)[:2]
+    code, settings = re.findall(r"```\w+\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.S)[1:3]
     points = msgspec.toml.decode(settings)["project"]["entry-points"]["footplate.cars"] | {"broken": "nowhere:Car"}
     (tmp_path / "battery_railcar.py").write_text(code)
     (package := tmp_path / "battery_railcar-1.0.dist-info").mkdir()
