@@ -21,7 +21,7 @@ SET: Colour = (0.97, 0.98, 1.0, 1.0)
 OCCUPIED: Colour = (0.96, 0.22, 0.2, 1.0)
 HELD: Colour = (0.35, 0.65, 1.0, 1.0)
 _PLATFORM: Colour = (0.42, 0.31, 0.14, 1.0)
-_NAME: Colour = (0.55, 0.93, 1.0, 1.0)
+_UNDER_NAME: Colour = (0.42, 0.07, 0.07, 1.0)
 _DULL_RED: Colour = (0.74, 0.33, 0.31, 1.0)
 _FAINT: Colour = (0.5, 0.56, 0.63, 1.0)
 _RED, _YELLOW, _GREEN = (1.0, 0.25, 0.22, 1.0), (1.0, 0.8, 0.15, 1.0), (0.2, 0.9, 0.4, 1.0)
@@ -186,8 +186,8 @@ def _description(sketch: Sketch, board: Board, train: TrainState, spot: Spot, is
     (x, y), width = board.at(*spot[:2]), width_pt(name, size_pt) + 24
     box = Box(x - width / 2, y - size_pt / 2 - 3, width, size_pt + 6)
     edge = theme.ACCENT if train.is_held and is_lit else OCCUPIED if is_here else FREE
-    sketch.framed(box, GROUND, edge, 3)
-    sketch.text((x - 5 * spot.facing, y), name, _NAME if is_here else theme.DIM, size_pt, align=0.5, bold=is_here)
+    sketch.framed(box, _UNDER_NAME if is_here else GROUND, edge, 3)
+    sketch.text((x - 5 * spot.facing, y), name, theme.TEXT if is_here else theme.DIM, size_pt, align=0.5, bold=is_here)
     sketch.arrow((x + spot.facing * (width / 2 - 8), y), 4, spot.facing, lateness(train.late_s)[1])
 
 
