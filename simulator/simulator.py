@@ -90,6 +90,7 @@ class Simulator:
         self._showing = Showing(self._crews, self._signals, self._world.advice if self._world else lambda _: "")
         self._tower = Tower(scenario, self._railway, self._traffic, self._signals, duties.values, self._activity)
         self._player.drive()
+        self._presence.update(())  # A train that starts at its end has left the line already.
 
     @property
     def clock_s(self) -> float:

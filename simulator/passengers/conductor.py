@@ -21,11 +21,9 @@ class Conductor:
     """Those that are still to be made or missed."""
     left_s: Kept[float]
     """When the train last left a call."""
-    weighed: Kept[tuple[int, list[int]]]
-    """The working, and its cars, when its load was last spread over them."""
 
     def __init__(self, travellers: Travellers, messages: Voice) -> None:
-        self.ledger, self.connections, self.left_s, self.weighed = Ledger(), [], 0.0, (-1, [])
+        self.ledger, self.connections, self.left_s = Ledger(), [], 0.0
         self._travellers, self._network, self._messages = travellers, travellers.network, messages
 
     def resumed(self) -> None:

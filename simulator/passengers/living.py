@@ -39,6 +39,10 @@ _LEAVING_MPS = 1.0
 _HORN_S = 1.0
 _LINGER_S, _REACHING_S = 3, 9.0
 
+_MakeUp = tuple[int, list[int]]
+"""A working, and the ids of its cars."""
+_UNWEIGHED: _MakeUp = -1, []
+
 
 class LivingWorld:
     travellers: Kept[Travellers]
@@ -50,6 +54,9 @@ class LivingWorld:
     conductor: Kept[Conductor]
     conductors: Kept[Parts[Conductor]]
     """By crew. The first is `conductor`."""
+    _weighed: Kept[_MakeUp]
+    _others_weighed: Kept[dict[int, _MakeUp]]
+    """Crew 0's, and the others', when their loads were last spread over their cars."""
 
     def __init__(self, plan: WorldPlan, crews: Crews, clock_s: float) -> None:
         self.plan, self.network, self.crews, self.clock_s = plan, plan.network, crews, clock_s
@@ -59,7 +66,7 @@ class LivingWorld:
         self.booked_platforms = frozenset(each for diagram in plan.diagrams for each in diagram.platforms)
         first_s = min(max(float(plan.network.departure_s.min()), clock_s - _LONGEST_PAST_S), clock_s)
         self.travellers = Travellers(plan.network, Rules(), max(first_s - EARLIEST_S, 0.0), plan.seed)
-        self.stands, self.reached = {}, {}
+        self.stands, self.reached, self._weighed, self._others_weighed = {}, {}, _UNWEIGHED, {}
         self.conductors = Parts(lambda crew: Conductor(self.travellers, crews.seats.voice(crew)))
         self.conductor = self.conductors[0]
         self._loading: list[Report] = []
@@ -322,23 +329,27 @@ class LivingWorld:
         return point_m, tangent * self._traffic.trains[working].heading
 
     def _follow_crews(self) -> None:
-        players = self.crews.players
-        for crew in [crew for crew in self.conductors if crew not in players]:
-            self._hand_back(self._trips.get(self.conductors.pop(crew).weighed[0]))
-        for player in players.values():
-            if self._conductor(player).weighed != (player.duty.working, player.train.car_ids):
-                self._refit(player, self._conductor(player))
+        players, before = self.crews.players, {0: self._weighed} | self._others_weighed
+        now = {crew: (player.duty.working, list(player.train.car_ids)) for crew, player in players.items()}
+        if now == before:
+            return
+        for crew in sorted(before.keys() - now.keys()):
+            self._hand_back(self._trips.get(before[crew][0]))
+        for crew in self.conductors.keys() - now.keys():
+            del self.conductors[crew]
+        for crew, player in players.items():
+            if (was := before.get(crew, _UNWEIGHED)) != now[crew]:
+                self._refit(player, self._trips.get(was[0]))
+        self._weighed, self._others_weighed = now.pop(0), now
 
-    def _refit(self, player: Player, conductor: Conductor) -> None:
-        """Its train has other cars, or is another train."""
-        before = self._trips.get(conductor.weighed[0])
-        conductor.weighed = player.duty.working, list(player.train.car_ids)
+    def _refit(self, player: Player, before: int | None) -> None:
+        """Its train has other cars, or is another train than that of the trip `before`."""
         if (trip := self.trip_of(player)) is not None:
             self.travellers.capacities[trip] = tuple(self._capacity(trip, player).sum(axis=0).tolist())
             self._weigh(trip)
         if before != trip:
             self._hand_back(before)
-            conductor.look_ahead(trip)
+            self._conductor(player).look_ahead(trip)
 
     def _hand_back(self, trip: int | None) -> None:
         """Its driver has gone, perhaps without opening the doors."""

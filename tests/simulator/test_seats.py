@@ -243,6 +243,19 @@ def test_one_player_can_go_on_from_a_save_of_several():
     assert seated(alone) == {0: "Mine"} and to_the_end(alone.simulator) == 2
 
 
+def test_an_older_save_in_which_the_train_had_left_the_line_opens_so_even_over_several_drivers():
+    simulator = meeting(start_s=700.0)
+    simulator.apply(to.SetAutopilot(True))
+    simulator.update(720)
+    older = msgspec.msgpack.decode(pack(simulator))
+    del older["crews"], older["traffic"]["also_driven"]
+    for name in "crew", "is_withdrawn":
+        del older["trains_stored"]["trains"][0]["kept"][name]
+    older["railway"]["is_withdrawn"] = True
+    unpack(resumed := two_drivers(), msgspec.msgpack.encode(older))
+    assert resumed.state_hash == simulator.state_hash
+
+
 def test_hostile_values_are_refused_and_leave_a_history_that_can_be_saved():
     recorder = Recorder(two_drivers())
     hostile = math.nan, -math.inf, 1e308, -1, 2**62, 10**30, "x" * 10_000, "\udc80", None, [], {"": math.nan}
