@@ -1,6 +1,7 @@
 """The commands by which a seat takes a train, steps away from it and leaves it. Each returns a sentence for the seat.
 
 A working is held by the seat that drives it or waits for it, even while that seat is away, and no other may have it.
+The lists from which a seat chooses are here too.
 """
 
 import math
@@ -11,9 +12,10 @@ from common.clock import clock_text
 from physics.controls import Control
 from simulator.commands import NOBODY, Board, Command, Leave, StepAway, TakeOver
 from simulator.crews import Crews
+from simulator.dispatch.reasons import status
 from simulator.dispatch.running import Phase
 from simulator.player import Player
-from simulator.queries import SeatRow
+from simulator.queries import SeatRow, TrainRow
 from simulator.seats import Sitter
 from simulator.takeover import why_not_leave
 from simulator.track.graph import NONE
@@ -40,6 +42,17 @@ def waiting_advice(crews: Crews, seat: int) -> str:
     """For a seat with no train."""
     sitter = crews.seats.sitters.get(seat)
     return _waiting_text(crews, sitter.awaits) if sitter else "You have no train: you are only riding in this one"
+
+
+def list_trains(crews: Crews, seat: int) -> tuple[TrainRow, ...]:
+    traffic, own, rows = crews.traffic, crews.player_of(seat), []
+    driven = {player.duty.working: player.crew for player in crews.on_track() if player is not own and player.duty.run}
+    for number in sorted([*traffic.on_track(), *driven]):
+        speed_mps, driver = crews.duties[0].speed_of_mps(number), crews.seats.seat_of(driven.get(number, NOBODY))
+        is_free = driver == NOBODY and (number in driven or number in traffic.dispatcher.holdings)
+        text = "Has a driver. " * (driver != NOBODY) + status(traffic, number, speed_mps)
+        rows.append(TrainRow(number, traffic.workings[number].name, speed_mps, text, is_free, driver))
+    return tuple(rows)
 
 
 def list_seats(crews: Crews) -> tuple[SeatRow, ...]:

@@ -8,11 +8,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 import msgspec
 
-from common.arrays import F64, U8
+from common.arrays import F64
 from simulator.commands import NOBODY
-from simulator.messages import Message
 from simulator.signals.reports import SignalReport
-from simulator.signals.state import SignalsSnapshot
 
 Answer = TypeVar("Answer")
 
@@ -163,37 +161,6 @@ class ListSeats(Query[tuple[SeatRow, ...]], frozen=True):
 
 class ListBoardable(Query[tuple[int, ...]], frozen=True):
     """The workings that the asker could `Board`: those that are running, and then those to come, each by its start."""
-
-
-class TrainPlace(msgspec.Struct, frozen=True):
-    """The front is the end that leads. Places are east and north."""
-
-    id: int
-    """As in a snapshot."""
-    working: int
-    """-1 for loose stock, and when exploring."""
-    name: str
-    seat: int
-    ways: tuple[int, ...]
-    """Those under it, from rear to front."""
-    rear_m: float
-    """Along the first of them."""
-    length_m: float
-    rear_xz_m: tuple[float, float]
-    front_xz_m: tuple[float, float]
-    speed_mps: float
-
-
-class Overview(msgspec.Struct, frozen=True):
-    clock_s: float
-    points: U8
-    signals: SignalsSnapshot
-    messages: tuple[Message, ...]
-    trains: tuple[TrainPlace, ...]
-
-
-class TakeOverview(Query[Overview], frozen=True):
-    """Every train on the route, without its cars: in place of a snapshot, for a viewer that draws none."""
 
 
 class ReadInstruments(Query[dict[str, float]], frozen=True):

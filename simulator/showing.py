@@ -1,4 +1,4 @@
-"""Makes each seat's snapshot and overview. Whatever two seats would both be shown is worked out once in a tick."""
+"""Makes each seat's snapshot. Whatever two seats would both be shown is worked out once in a tick."""
 
 import math
 from collections.abc import Callable
@@ -14,9 +14,7 @@ from simulator.cab import cab_speed_mps
 from simulator.commands import NOBODY
 from simulator.crews import Crews
 from simulator.dispatch.lumps import SEEN_WITHIN_M
-from simulator.overview import place_of_cars, place_of_lump
 from simulator.player import Player
-from simulator.queries import Overview, TrainPlace
 from simulator.signals.crossings import CrossingApproach, Running, crossing_approaches
 from simulator.signals.system import Signals
 from simulator.snapshot import Cab, Snapshot, TrainSnapshot
@@ -35,12 +33,6 @@ class _Moment:
     @cached_property
     def points(self) -> U8:
         return frozen(self._crews.railway.track.points.copy())
-
-    @cached_property
-    def places(self) -> tuple[TrainPlace, ...]:
-        crews = self._crews
-        lumped = (place_of_lump(crews.traffic, crews.lumps, number) for number in crews.traffic.on_track())
-        return (*(place_of_cars(crews, train) for train in crews.railway.on_track), *lumped)
 
 
 class Showing:
@@ -88,10 +80,6 @@ class Showing:
             activity=activity,
             is_guest=is_guest,
         )
-
-    def overview(self, seat: int, tick: int, clock_s: float) -> Overview:
-        moment, messages = self._at(tick), self._crews.seats.messages[seat].latest
-        return Overview(clock_s, moment.points, self._signals.snapshot(), messages, moment.places)
 
     def _at(self, tick: int) -> _Moment:
         if self._moment.tick != tick:

@@ -15,7 +15,7 @@ from physics.train import TICK_S
 from simulator import queries, shunting
 from simulator.actions import act
 from simulator.activity.progress import ActivityRun
-from simulator.boarding import BOARDING, list_boardable, list_seats, seat_those_waiting
+from simulator.boarding import BOARDING, list_boardable, list_seats, list_trains, seat_those_waiting
 from simulator.cab import cab_speed_mps
 from simulator.cab_readings import cab_readings
 from simulator.commands import MOST_SEATS, Command, ReleaseControl, fault_in
@@ -25,7 +25,6 @@ from simulator.dispatch.presence import Presence
 from simulator.dispatch.traffic import Traffic
 from simulator.keeping import Kept, pack_canonical
 from simulator.monitor import look_ahead
-from simulator.overview import list_trains
 from simulator.passengers.answers import aboard_of, answers_of
 from simulator.passengers.commands import SetCustom, SetRules
 from simulator.passengers.living import LivingWorld
@@ -146,7 +145,6 @@ class Simulator:
             queries.ListTrains: lambda _: list_trains(crews, seat),
             queries.ListSeats: lambda _: list_seats(crews),
             queries.ListBoardable: lambda _: list_boardable(crews, seat),
-            queries.TakeOverview: lambda _: self._showing.overview(seat, self.tick, self.clock_s),
             queries.ExplainSignal: lambda asked: self._signals.explain(asked.signal),
             queries.ReadInstruments: lambda asked: cab_readings(player, asked.car, self.clock_s),
             shunting.LookRound: lambda asked: shunting.look_round(player, asked),

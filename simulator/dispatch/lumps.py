@@ -38,8 +38,8 @@ class Lumps:
         train, formation = self._traffic.trains[number], self._traffic.formation(number)
         front_m, speed_mps = train.lump.at(self._traffic.clock_s)
         if train.heading > 0:
-            return Placed(formation, self.stretch(number), front_m, speed_mps)
-        return Placed(formation, self.stretch(number).facing(-1), formation.length_m - front_m, -speed_mps)
+            return Placed(formation, self._stretch(number), front_m, speed_mps)
+        return Placed(formation, self._stretch(number).facing(-1), formation.length_m - front_m, -speed_mps)
 
     def rolled_m(self, number: int) -> float:
         train = self._traffic.trains[number]
@@ -48,7 +48,7 @@ class Lumps:
     def whereabouts(self, number: int) -> tuple[F64, float]:
         """The world position of its leading end, and its speed."""
         front_m, speed_mps = self._traffic.trains[number].lump.at(self._traffic.clock_s)
-        return self.stretch(number).points_at(front_m)[0], speed_mps
+        return self._stretch(number).points_at(front_m)[0], speed_mps
 
     def near(self, eyes_m: list[list[float]]) -> tuple[int, ...]:
         """Distances are measured only once a second, or when a train comes or goes or an eye enters another square."""
@@ -90,7 +90,7 @@ class Lumps:
         formation, stretch, front_m, speed_mps = self.placed(number)
         return stretch.ways, stretch.bounds_m, front_m - formation.length_m, front_m, speed_mps
 
-    def stretch(self, number: int) -> Stretch:
+    def _stretch(self, number: int) -> Stretch:
         ways = self._traffic.ways_of(number)
         if number not in self._stretches or self._stretches[number][0] != ways:
             self._stretches[number] = ways, Stretch(self._layout, *ways)

@@ -23,7 +23,6 @@ from simulator.queries import (
     ListTrains,
     LookAhead,
     MarkKind,
-    TakeOverview,
     TakeReadings,
     TakeStock,
 )
@@ -103,16 +102,6 @@ def test_seats_in_one_tick_share_what_they_both_see():
     simulator.update(100)
     first, second = simulator.snapshot(), simulator.snapshot(1)
     assert first.trains[0] is second.trains[1] and first.trains[1] is second.trains[0]
-
-
-def test_the_overview_has_every_train_and_its_driver():
-    simulator = three_trains()
-    simulator.apply(to.Board(2), 4)
-    simulator.update(10)
-    up, down = simulator.query(TakeOverview(), 9).trains
-    assert [(each.name, each.seat) for each in (up, down)] == [("Up", 0), ("Down", to.NOBODY)]
-    assert (up.rear_m, up.length_m, *up.front_xz_m) == approx((20, 100, 0, 120), abs=0.1)
-    assert down.rear_xz_m[1] - down.front_xz_m[1] == approx(100) and down.speed_mps > 0
 
 
 def test_nobody_touches_anothers_train():
