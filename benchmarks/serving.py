@@ -17,7 +17,7 @@ from run.remote.greeting import Role
 from run.start import StartOptions, resolve_start
 from simulator.commands import SetAutopilot
 from simulator.passengers.queries import ReadAboard
-from simulator.queries import ListBoardable, LookAhead, NotYet, ReadInstruments
+from simulator.queries import ListBoardable, ListSeats, LookAhead, NotYet, ReadInstruments
 from simulator.tower.views import ReadTower
 from tests.run.remote.rig import Guest, Rig
 
@@ -37,8 +37,8 @@ def measure(content: Path, _unit_s: float) -> list[Result]:
     vars(busy.start)["scenario"] = generated(start, _TRAINS, 1 / 24, stations=3)
     coal = survey_of(resolve_start(StartOptions(str(content / "ROUTES" / "stjlc"), path="path51", consist="Coal 50")))
     return [
-        *_serve("50 trains in an hour, 14 of them driven", busy, 2400.0, drivers=14),
-        *_serve("16 viewers of one 53-car train", coal, 120.0, drivers=_VIEWERS),
+        *_serve("50 trains in an hour", busy, 2400.0, drivers=14),
+        *_serve("A train of 53 cars", coal, 120.0, drivers=_VIEWERS),
     ]
 
 
@@ -50,6 +50,7 @@ def _serve(name: str, survey: Survey, after_s: float, drivers: int) -> list[Resu
         guest = rig.join(role, next(iter(rig.simulator.query(ListBoardable())), None))
         guest.each_frame = _looking(guest, role)
         guest.remote.apply(SetAutopilot(True)) if role == Role.DRIVER else None
+    name += f", {sum(not row.is_waiting for row in rig.simulator.query(ListSeats()))} driven"
     used_s = [0.0]
     for door in ("hear", "advance", "send_frames"):
         setattr(rig.room, door, _counted(getattr(rig.room, door), used_s))

@@ -69,6 +69,6 @@ class Invitation:
 
 
 def _row_of(offer: Offer, clock_s: float) -> Row[tuple[str, ...]]:
-    due = f"Leaves at {clock_text(offer.start_s)[:5]}" if offer.start_s > clock_s else "On the line now"
+    due = f"Comes onto the line at {clock_text(offer.start_s)[:5]}" if offer.start_s > clock_s else "On the line now"
     when = "Kept for a driver who has dropped" if offer.is_kept else due
     return Row(f"train {offer.working}", offer.name, when, (f"--train={offer.name}",))

@@ -302,6 +302,8 @@ def _server(url: str, **servers_own: object) -> "Address":
         raise UsageError(
             f"--{name.replace('_', '-')} needs a simulator on this computer, so it cannot go with --connect."
         )
+    if url == "-" and sys.stdin.isatty():
+        print("The host's address: ", end="", flush=True)
     return read_address(sys.stdin.readline(1000) if url == "-" else url)
 
 

@@ -34,7 +34,7 @@ class TogetherPage:
         self.invitation = Invitation()
         self.hosting: Hosting | None = None
         self._is_open = self._is_wanted = self._is_copied = self._has_offered = False
-        self._title = ""
+        self._title, self._field = "", 0
 
     @property
     def is_busy(self) -> bool:
@@ -47,7 +47,7 @@ class TogetherPage:
         glass(right)
         self._join(desk, right.inset(18, 16))
         if self.hosting:
-            self._hosted(self.hosting, left.inset(18, 16))
+            self._hosted(desk, self.hosting, left.inset(18, 16))
         else:
             self._offer_to_host(desk, left.inset(18, 16))
 
@@ -65,13 +65,19 @@ class TogetherPage:
         if hosting := self.hosting:
             if hosting.url and not self._has_offered:
                 self._has_offered = True
-                self.invitation.change(hosting.url)
-                desk.go(Page.TOGETHER)
+                self._fill_in(hosting.url)
             if ending := hosting.ending():
                 choices.came_back(ending)
-                self.invitation.change("" if self.invitation.text == hosting.url else self.invitation.text)
+                self._fill_in("" if self.invitation.text == hosting.url else self.invitation.text)
                 self.close()
+        had_list = bool(self.invitation.welcome)
         self.invitation.update()
+        desk.wants_focus |= had_list != bool(self.invitation.welcome)
+
+    def _fill_in(self, text: str) -> None:
+        """A field that has the keyboard keeps its own text, so it is replaced by a new one."""
+        self.invitation.change(text)
+        self._field += 1
 
     def _start_hosting(self, choices: Choices) -> None:
         start = [each for each in choices.drive_arguments() if not each.startswith("--career=")]
@@ -86,7 +92,7 @@ class TogetherPage:
         actions, box = heading(box, "Host", self._title).cut_bottom(BUTTON_PT + 8)
         reach, box = box.cut_bottom(min(84, box.height / 2), 4)
         caption, box = box.cut_bottom(24)
-        with scrolling("about hosting", box):
+        with scrolling("about hosting", _above_picture(desk, box, 60)):
             paragraph(_ABOUT_HOSTING, PALE)
         line(caption, "WHO CAN JOIN", theme.DIM, 14, bold=True)
         self._is_open = one_of("reach", reach, self._is_open, _REACH)
@@ -95,7 +101,7 @@ class TogetherPage:
         if action == _CHANGE:
             desk.go(Page.START)
 
-    def _hosted(self, hosting: Hosting, box: Box) -> None:
+    def _hosted(self, desk: Desk, hosting: Hosting, box: Box) -> None:
         state = "Saving…" if hosting.is_stopping else "Hosting" if hosting.url else "Starting…"
         actions, box = heading(box, state, self._title).cut_bottom(BUTTON_PT + 8)
         if hosting.url:
@@ -106,7 +112,7 @@ class TogetherPage:
             fill(well, (0, 0, 0, 0.35), 8)
             with scrolling("address", well.inset(12, 13)):
                 paragraph(hosting.url, theme.ACCENT_BRIGHT)
-            with scrolling("comings and goings", box):
+            with scrolling("comings and goings", _above_picture(desk, box, 110)):
                 waiting = "The clock starts when the first player is in. Take your own place under Join."
                 paragraph("\n".join(reversed(list(hosting.said))) or waiting, PALE)
             copy, actions = actions.cut_left(button_width(_COPIED), 8)
@@ -128,9 +134,11 @@ class TogetherPage:
         if not welcome:
             desk.take_focus(Page.TOGETHER)
         flags = imgui.InputTextFlags_.auto_select_all
-        invitation.change(imgui.input_text_with_hint("##address", "The host's address", invitation.text, flags)[1])
+        invitation.change(
+            imgui.input_text_with_hint(f"##address {self._field}", "The host's address", invitation.text, flags)[1]
+        )
         if button(_PASTE, paste):
-            invitation.change(" ".join(imgui.get_clipboard_text()[:1000].split()))
+            self._fill_in(" ".join(imgui.get_clipboard_text()[:1000].split()))
         if not invitation.welcome:
             with scrolling("about joining", box):
                 words = invitation.trouble or ("Asking the host…" if invitation.is_looking else _ABOUT_JOINING)
@@ -142,3 +150,12 @@ class TogetherPage:
         is_entered |= lists.rows(desk, listed, invitation.places, "")
         if button(_JOIN if desk.wanted is None else "Starting…", join, theme.ACCENT, name="join") or is_entered:
             desk.wanted = invitation.drive_arguments() or None
+
+
+def _above_picture(desk: Desk, box: Box, words_pt: float) -> Box:
+    """The route's picture takes what the words leave, if that is enough."""
+    words, frame = box.cut_top(words_pt)
+    if not desk.previews.picture or frame.height < 100 or not desk.is_wide:
+        return box
+    desk.gallery.cover(frame, desk.previews.picture.sharp, 8)
+    return words

@@ -60,7 +60,8 @@ class Visit:
 
 
 def _working_named(name: str, welcome: Welcome) -> int:
-    offer = welcome.offers[catalog.find_name(name, "train", [each.name for each in welcome.offers])]
+    offers = sorted(welcome.offers, key=lambda each: each.is_taken and not each.is_kept)  # Names can repeat.
+    offer = offers[catalog.find_name(name, "train", [each.name for each in offers])]
     if offer.is_taken and not offer.is_kept:
         raise UsageError(f"Somebody else is driving {offer.name}. Choose another train.")
     return offer.working

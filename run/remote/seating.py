@@ -16,6 +16,7 @@ from simulator.queries import ListBoardable, ListSeats, SeatRow
 from simulator.recorder import Recorder
 from simulator.scenario import Scenario
 from simulator.tower.commands import HandBack
+from simulator.tower.views import ReadTower
 
 MOST_MEMBERS = min(24, MOST_SEATS - 1)
 KEPT_S = 600.0
@@ -43,12 +44,15 @@ class Member:
 
 class Seating:
     def __init__(self, recorder: Recorder, scenario: Scenario) -> None:
-        """Seat 0 is the server's own, and has no train. Nor has any that a save remembers."""
+        """Seat 0 is the server's own, and has no train. Those whom a save remembers have gone."""
         self._recorder, self._workings = recorder, scenario.workings
         self.members: list[Member] = []
         """In the order in which they first came."""
         for seat in sorted({0, *self._rows()}):
             recorder.apply(Leave(), seat)
+        tower = recorder.query(ReadTower())  # The first asking is slow, and is better done now than in play.
+        if tower.manual or tower.held:
+            recorder.apply(HandBack())
 
     @property
     def present(self) -> list[Member]:

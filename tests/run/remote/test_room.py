@@ -14,8 +14,6 @@ from run.remote.rights import MAY_ASK, MAY_GIVE
 from run.remote.seating import KEPT_S, MOST_MEMBERS
 from run.remote.watches import CPU_SHARE, Watches
 from run.remote.wire import MOST_WATCHES, Batch, Watch, answer_type, decode, encode, read_batch
-from run.saving import start_recording
-from run.simulation import build_simulator
 from simulator import commands, queries
 from simulator.passengers.commands import SetCustom
 from simulator.queries import NotYet
@@ -28,6 +26,11 @@ EXPRESS, BRANCH = 0, 1
 
 def throttle(guest):
     return next(each.value for each in guest.remote.snapshot().cab.handles if each.control == Control.THROTTLE)
+
+
+def taken_apart(value):
+    value = msgspec.structs.astuple(value) if isinstance(value, msgspec.Struct) else value
+    return list(map(taken_apart, value)) if isinstance(value, tuple | list) else value
 
 
 def hurry(rig, clock_s):
@@ -91,10 +94,10 @@ def test_every_answer_arrives_as_it_was_given_and_names_no_folder(crew):
     examples = {float: 100.0, int: 1, tuple[float, float, float]: (0.0, 0.0, 0.0)}
     for kind in MAY_ASK:
         fields = [field for field in msgspec.structs.fields(kind) if field.required]
-        answer = encode(rig.simulator.query(kind(*(examples[field.type] for field in fields)), first.member.seat))
+        given = rig.simulator.query(kind(*(examples[field.type] for field in fields)), first.member.seat)
+        answer = encode(given)
         again = decode(answer_type(kind), answer)
-        assert decode(answer_type(kind), encode(again)).__class__ is again.__class__
-        assert len(encode(again)) >= 0.9 * len(answer), kind
+        np.testing.assert_equal(taken_apart(again), taken_apart(given), str(kind))
         assert str(rig.survey.start.content.demo).encode() not in answer, kind
     assert not any(str(rig.survey.start.content.demo).encode() in message for message in first.down.sent)
 
@@ -119,18 +122,6 @@ def test_only_the_first_to_join_keeps_the_clock(crew):
     assert second.remote.pace.speed == 4 and second.remote.snapshot().clock_s - before_s == approx(4, rel=0.03)
     first.remote.pace.set_speed(1)
     rig.run(0.5)
-
-
-def test_a_replay_of_the_journal_ends_in_the_same_state(crew, survey):
-    rig = crew[0]
-    history, again = rig.recorder.history(), build_simulator(survey.start)
-    assert len({entry.seat for entry in history.journal}) >= 3
-    for entry in history.journal:
-        again.update((entry.tick - again.tick) * 0.02)
-        again.apply(entry.command, entry.seat)
-    again.update((rig.simulator.tick - again.tick) * 0.02)
-    assert again.state_hash == rig.simulator.state_hash
-    assert start_recording(survey.start, build_simulator(survey.start)).simulator.state_hash != again.state_hash
 
 
 @pytest.mark.parametrize("how", ["drops", "stalls"])

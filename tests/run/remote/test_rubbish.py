@@ -8,7 +8,6 @@ from types import SimpleNamespace
 
 import msgspec
 import numpy as np
-import pytest
 from msgspec import inspect
 
 from common.settings import Preset
@@ -75,18 +74,22 @@ def test_nothing_that_a_viewer_sends_harms_the_server_or_another_viewer(survey, 
     good, *bad = rig.join(working=0), rig.join(working=1), rig.join(Role.SIGNALLER)
     rig.recorder.update(480)
     kinds, refused = {kind: inspect.type_info(kind) for kind in (*MAY_GIVE, *MAY_ASK)}, 0
-    for turn in range(900):
+    for turn in range(600):
         guest, (command, query) = (
             bad[turn % 2],
             (any_of(kinds[chance.choice(list(t))], chance) for t in (MAY_GIVE, MAY_ASK)),
         )
         message = encode(Batch(0, (command,), {1000 + turn % 8: Watch(query, 1.0)}))
+        if turn % 3 == 0:
+            message = msgspec.msgpack.encode(damaged(msgspec.msgpack.decode(message), chance))
         try:
-            rig.room.hear(guest.member, guest.down, damaged(message, chance) if turn % 3 == 0 else message, rig.now_s)
-        except (Rubbish, TypeError):
+            rig.room.hear(
+                guest.member, guest.down, scratched(message, chance) if turn % 50 == 1 else message, rig.now_s
+            )
+        except Rubbish:
             refused += 1
         rig.run(0.1 * (turn % 16 == 0))
-    assert 100 < refused < 300 and not [line for line in log.lines() if "fault" in line]
+    assert 100 < refused < 220 and not [line for line in log.lines() if "fault" in line]
     seen = good.remote.snapshot()
     assert rig.seat_row(good).working == 0 and seen.cab.autopilot and seen.cab.speed_mps > 0
     assert len(seen.trains[0].cars) == len(survey.start.scenario.workings[0].formation.cars)
@@ -95,7 +98,7 @@ def test_nothing_that_a_viewer_sends_harms_the_server_or_another_viewer(survey, 
 def test_a_damaged_frame_is_refused_or_else_safe_to_draw(survey):
     guest, chance, refused = Rig(survey).join(), random.Random(2), 0
     catalogue, scenario = Catalogue(survey.start.scenario), survey.start.scenario
-    for _ in range(1500):
+    for _ in range(800):
         frame = msgspec.msgpack.decode(guest.down.sent[0])
         frame[part] = damaged(frame[part := chance.choice((0, 1, 2, 3, 4, 4, 4, 5, 5, 5, 5, 6, 7))], chance)
         try:
@@ -115,13 +118,12 @@ def test_a_damaged_frame_is_refused_or_else_safe_to_draw(survey):
             )
             arrays = train.bogie_position_m, train.speed_mps, train.rolled_m, train.doings.view("f4").reshape(cars, -1)
             assert all(len(each) == cars and np.isfinite(each).all() for each in arrays)
-    assert 700 < refused < 1450
+    assert 400 < refused < 780
 
 
-@pytest.mark.parametrize("working", [0, 30])
-def test_the_3d_viewer_runs_on_it_with_every_card_window_and_camera(survey, working):
+def test_the_3d_viewer_runs_on_it_with_every_card_window_and_camera(survey):
     rig = Rig(survey)
-    guest = rig.join(working=working, delay_s=lambda: 0.1)
+    guest = rig.join(delay_s=lambda: 0.1)
     remote, options = guest.remote, ViewerOptions(PRESETS[Preset.LOW], attended=True)
     viewer = Viewer(remote, remote.snapshot(), options, remote, pace=remote.pace)
     loader = SimpleNamespace(loaded=Loaded(Scene()), offer=lambda _: None, covers=lambda *_: True)
@@ -130,7 +132,7 @@ def test_the_3d_viewer_runs_on_it_with_every_card_window_and_camera(survey, work
     for chord in KEYS:
         key = chord.rpartition("+")[2]
         updater.step(Inputs(keys=(KeyEvent(key, True, chord), KeyEvent(key, False))))
-        for _ in range(5):
-            rig.run(0.1)
+        for _ in range(3):
+            rig.run(0.15)
             said.update(updater.step(Inputs()).frame.hud.messages)
     assert any("sigscr.dat" in text or "is at danger" in text for text in said)

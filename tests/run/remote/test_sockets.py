@@ -15,8 +15,10 @@ from websockets.sync.client import connect
 
 from common.errors import FatalError, UsageError
 from physics.controls import Control
+from run.background import in_background
 from run.remote import link, listening
-from run.remote.address import new_token, read_address
+from run.remote.address import Address, new_token, read_address
+from run.remote.certificate import fresh_tls
 from run.remote.dialing import Lost, look
 from run.remote.greeting import VERSION, Hello, Role
 from run.remote.joining import Visit
@@ -123,17 +125,25 @@ def test_a_driver_plays_encrypted_through_a_slow_proxy_and_comes_back_after_it_i
         play_until(remote, lambda _: remote.snapshot().cab.autopilot, "rejoining")
         assert not remote.snapshot().is_guest and said[-1].endswith("Wendlemouth is back")
         assert address.token.encode() not in proxy.passed and b"all_day" not in proxy.passed
-        sent = len(proxy.passed)
-        with pytest.raises(FatalError, match="not the one that this address was made for"):
-            look(dataclasses.replace(proxy.address, fingerprint="A" * 43))
         with pytest.raises(Lost):
             look(dataclasses.replace(address, fingerprint=""))
-        assert len(proxy.passed) > sent
         remote.close()
         direct = Visit(address, "map", StartOptions()).join()
     with pytest.raises(FatalError, match="The host has ended the session"):
         play_until(direct, lambda _: False, "the end")
     assert address.token not in " ".join(said) + repr(address)
+
+
+def test_a_server_with_another_certificate_is_told_nothing():
+    def hear():
+        with contextlib.suppress(OSError), fresh_tls()[0].wrap_socket(listener.accept()[0], server_side=True) as line:
+            return line.recv(1000)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        heard = in_background("impostor", hear)
+        with pytest.raises(FatalError, match="not the one that this address was made for"):
+            look(Address("127.0.0.1", listener.getsockname()[1], new_token(), fresh_tls()[1]))
+        assert not heard.result()
 
 
 def test_a_lost_server_is_given_up_with_a_clear_message(served, monkeypatch):
