@@ -1,4 +1,4 @@
-"""The player alone on the line, with a path only as a guide: neither dispatcher nor signal holds the train back.
+"""The player alone on the line, with a path only as a guide: only a signaller can hold the autopilot back.
 
 `Shift` is the same face for a train with a working.
 """
@@ -45,12 +45,14 @@ class Exploration:
         if journey.heading * train.speed_mps < STANDING_MPS and not train.dynamics.derailed.any():
             self._arrive(autopilot)
         if journey.on_path or autopilot:
-            self._railway.set_points(journey.points_wanted())
+            wanted = journey.points_wanted().items()
+            self._railway.set_points({at: exit_ for at, exit_ in wanted if not self._duty.is_signallers(at)})
         self._duty.lead(by_hand=not autopilot)
         train.impose(*self._duty.signal_limits())
         if not autopilot or self.finished or (train.is_standing and self._is_at_obstacle()):
             return -math.inf
-        return min(journey.stop_m(train.length_m), self._furthest_m())
+        barred_m = self._duty.barred_m(journey.heading) - _SHORT_OF_OBSTACLE_M
+        return min(journey.stop_m(train.length_m), self._furthest_m(), barred_m)
 
     def note_autopilot(self, on: bool) -> None:
         self.finished = False

@@ -57,6 +57,9 @@ class ActivityRun:
         self.state = ActivityState(Schedules.at_start(workings), EventState.at_start(task.watches), clock_s=clock_s)
         self.more_marks: Callable[[], Sequence[Mark]] | None = None
         """Set if the world is living, which also decides how long a stop takes."""
+        self.signallers_marks: Callable[[], Sequence[Mark]] = tuple
+        self.excused_s: Callable[[], float] = float
+        """How much later than otherwise a train may be before it counts as overdue."""
         has_stops = bool(self.state.schedules.calls(0))
         endings = (watch.event for watch in task.watches if watch.event.outcomes.success)
         self._deadlines_s = list(map(_deadline_s, workings))
@@ -176,7 +179,8 @@ class ActivityRun:
             for watch, fired in zip(self._task.watches, events.fired, strict=True)
         )
         remarks = self._unmet() if events.outcome == Outcome.RUNNING else tuple(filter(None, (events.reason, *closing)))
-        return Result(self._task.title, events.outcome, marks, remarks, tip_for(marks, events.outcome))
+        tip = tip_for(marks, events.outcome)
+        return Result(self._task.title, events.outcome, (*marks, *self.signallers_marks()), remarks, tip)
 
     def _unmet(self) -> tuple[str, ...]:
         """Once the path is finished, the events that would have ended the activity."""
@@ -192,7 +196,7 @@ class ActivityRun:
         reasons = dict(schedules.stuck)
         stages = list(schedules.stages)
         for number, deadline_s in enumerate(self._deadlines_s):
-            if self.state.clock_s > deadline_s and stages[number] < Stage.FINISHED:
+            if self.state.clock_s > deadline_s + self.excused_s() and stages[number] < Stage.FINISHED:
                 stages[number], reasons[number] = Stage.STUCK, "it is hours overdue"
         stuck = ((self._workings[number], why) for number, why in reasons.items())
         unfinished = Stage.RUNNING in stages or (self._task.whole_day and Stage.WAITING in stages)

@@ -5,6 +5,7 @@ an exit, whether or not the route has signals there. It is worked out only when 
 """
 
 import heapq
+import math
 from collections.abc import Iterable, Iterator
 from itertools import count
 
@@ -15,13 +16,14 @@ from simulator.dispatch.network import Network, Step
 from simulator.signals.plan import Plan
 from simulator.tower.areas import Limb, Site, find_platforms, find_sites, turned
 from simulator.tower.views import Area, Gate, GateKind, Road, Span
-from simulator.track.graph import LONGEST_WALK, NONE
+from simulator.track.graph import LONGEST_WALK, NONE, Place
 
 Key = tuple[int, float]
 
 _STANDING_ROOM_M, _BETWEEN_SIGNALS_M = 100.0, 300.0
 """A track with no signal gets a marker if it is this long; or that long, in an area that has signals."""
 _POINTS_COUNT_M = 40.0
+_COMPASS = ("north", "east", "south", "west")
 
 
 def key(step: Step) -> Key:
@@ -170,7 +172,10 @@ class District:
         if beyond is not None:
             return f"the {self.sites[beyond].name} line"
         last = max(limb.link.berths, key=lambda found: found[0], default=None)
-        return f"the {last[1].name} line" if last else "the end of the line"
+        if last:
+            return f"the {last[1].name} line"
+        east, _, north = self.network.layout.pose_at(Place(limb.steps[-1].way, limb.steps[-1].offset_m))[1]
+        return f"the {_COMPASS[round(math.atan2(east, north) / (math.pi / 2)) % 4]} line"
 
 
 def _end_name(limb: Limb) -> str:

@@ -16,6 +16,8 @@ Fix = tuple[int, int, int]
 
 _ALL_FIXES, _FEWEST_FIXES, _MOST_FIXES = 8000, 12, 200
 _STRAIGHT_M = 25.0
+_FRESH_FIXES = 3
+"""The latest are never dropped: a stand that has only begun may prove to be a long one."""
 
 
 class Register(msgspec.Struct):
@@ -33,7 +35,9 @@ class Register(msgspec.Struct):
             trace.pop()
         trace.append(fix)
         if len(trace) > min(max(_ALL_FIXES // workings, _FEWEST_FIXES), _MOST_FIXES):
-            del trace[min(range(1, len(trace) - 1), key=lambda index: _bend_m(*trace[index - 1 : index + 2]))]
+            del trace[
+                min(range(1, len(trace) - _FRESH_FIXES), key=lambda index: _area_ms(*trace[index - 1 : index + 2]))
+            ]
 
 
 def _is_like(before: Fix, fix: Fix, after: Fix) -> bool:
@@ -47,6 +51,11 @@ def _bend_m(before: Fix, fix: Fix, after: Fix) -> float:
         return math.inf
     share = (fix[0] - before[0]) / max(after[0] - before[0], 1)
     return abs(before[2] + share * (after[2] - before[2]) - fix[2])
+
+
+def _area_ms(before: Fix, fix: Fix, after: Fix) -> float:
+    """How much of the graph would change without it."""
+    return _bend_m(before, fix, after) * (after[0] - before[0])
 
 
 def lateness_s(rows: Sequence[ScheduleRow], clock_s: float | None) -> float | None:

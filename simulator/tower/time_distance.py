@@ -7,7 +7,7 @@ loops beside it count as the same line.
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 
 import numpy as np
 
@@ -41,38 +41,32 @@ class Chart:
         self._booked: dict[tuple[Leg, int], tuple[Line, ...]] = {}
 
     def read(self, asked: ReadTimeDistance, traces: dict[int, list[Fix]]) -> TimeDistance:
-        along = asked.along
-        if along is None or not 0 <= along < len(self._workings):
-            through = (
-                train
-                for train, _ in self._lines
-                if any(asked.area == area for _, _, area in self._places_on(_axis(self._workings[train])))
-            )
-            along = next(through, self._lines[0][0] if self._lines else NONE)
-        if along == NONE:
+        if (along := self._along(asked)) == NONE:
             return TimeDistance(NONE, 0.0, (), (), ())
-        axis, threads = _axis(self._workings[along]), []
-        for train, working in enumerate(self._workings):
-            trace = traces.get(train, [])
-            times_s = [
-                working.start_s,
-                *(time_s for stop in working.stops[-1:] for time_s in (stop.arrival_s, stop.departure_s) if time_s),
-                *(fix[0] for fix in trace[:1] + trace[-1:]),
-            ]
-            if working.start_s < math.inf and min(times_s) <= asked.to_s and max(times_s) >= asked.from_s:
-                if (axis, train) not in self._booked:
-                    self._booked[axis, train] = tuple(self._drawn(axis, working, _booked(working)))
-                lines = self._booked[axis, train], tuple(self._drawn(axis, working, trace))
-                if any(lines) and len(threads) < _MOST_THREADS:
-                    is_running = train in self._traffic.dispatcher.holdings
-                    threads.append(Thread(train, working.name, *lines, self._late_s(train), is_running))
-        return TimeDistance(
-            along,
-            round(float(self._on_ground(axis)[0][-1] - axis.start_m)),
-            self._places_on(axis),
-            tuple(threads),
-            self._lines,
+        axis = _axis(self._workings[along])
+        threads = (
+            self._thread(axis, train, traces.get(train, []))
+            for train, working in enumerate(self._workings)
+            if _runs_between(working, traces.get(train, []), asked.from_s, asked.to_s)
         )
+        drawn = tuple(islice((each for each in threads if each.booked or each.actual), _MOST_THREADS))
+        length_m = round(float(self._on_ground(axis)[0][-1] - axis.start_m))
+        return TimeDistance(along, length_m, self._places_on(axis), drawn, self._lines)
+
+    def _along(self, asked: ReadTimeDistance) -> int:
+        if asked.along is not None and 0 <= asked.along < len(self._workings):
+            return asked.along
+        for train, _ in self._lines:
+            if any(asked.area == area for _, _, area in self._places_on(_axis(self._workings[train]))):
+                return train
+        return self._lines[0][0] if self._lines else NONE
+
+    def _thread(self, axis: Leg, train: int, trace: list[Fix]) -> Thread:
+        working, is_running = self._workings[train], train in self._traffic.dispatcher.holdings
+        if (axis, train) not in self._booked:
+            self._booked[axis, train] = tuple(self._drawn(axis, working, _booked(working)))
+        actual = tuple(self._drawn(axis, working, trace))
+        return Thread(train, working.name, self._booked[axis, train], actual, self._late_s(train), is_running)
 
     @cached_property
     def _lines(self) -> tuple[tuple[int, str], ...]:
@@ -147,6 +141,12 @@ class Chart:
 
 def _axis(working: Working) -> Leg:
     return max(working.legs, key=lambda leg: leg.end_m - leg.start_m)
+
+
+def _runs_between(working: Working, trace: list[Fix], from_s: float, to_s: float) -> bool:
+    booked_s = (time_s for stop in working.stops[-1:] for time_s in (stop.arrival_s, stop.departure_s) if time_s)
+    times_s = [working.start_s, *booked_s, *(fix[0] for fix in trace[:1] + trace[-1:])]
+    return working.start_s < math.inf and min(times_s) <= to_s and max(times_s) >= from_s
 
 
 def _booked(working: Working) -> Iterator[Fix]:

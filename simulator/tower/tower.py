@@ -54,6 +54,7 @@ class Tower:
         self._showing = Showing(
             self._permits, railway, traffic, signals, lambda train: activity.state.schedules.rows[train]
         )
+        activity.signallers_marks, activity.excused_s = self._marks, lambda: self.register.held_s
 
     def start_afresh(self) -> None:
         self._permits.restore(PermitsState())
@@ -103,7 +104,7 @@ class Tower:
             views.TakeSignallerResult: lambda _: self._result(),
         }
 
-    def marks(self) -> tuple[Mark, ...]:
+    def _marks(self) -> tuple[Mark, ...]:
         return marks_of(self._result()) if self.register.has_signalled else ()
 
     @cached_property

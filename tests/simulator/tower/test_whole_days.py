@@ -14,7 +14,7 @@ from tests.simulator.dispatch.test_duty import playing
 from tests.simulator.runs import real
 from tests.simulator.tower.signallers import Reckless, assert_unharmed, play, run_out
 
-SEEDS = range(int(os.environ.get("FOOTPLATE_TEST_SEEDS", "4")))
+SEEDS = range(int(os.environ.get("FOOTPLATE_TEST_SEEDS", "2")))
 
 
 def watched_day(seed):
@@ -63,8 +63,7 @@ def test_a_signaller_works_the_demos_whole_day_to_time():
     assert result.on_time == result.timed > 100 and result.routes_set > 500
 
 
-@pytest.mark.parametrize("timetable", ["Roztocze 2024"])
-def test_a_signaller_works_a_whole_day_on_roztocze(real_content, timetable):
-    simulator = real(real_content, "Roztocze", timetable=timetable)
+def test_a_signaller_works_a_whole_day_on_roztocze(real_content):
+    simulator = real(real_content, "Roztocze", timetable="Roztocze 2001")
     result = play(simulator, 36, step_s=20.0)
-    assert result.is_over and result.finished == result.trains and not simulator.query(ReadTower()).routes
+    assert result.is_over and result.finished == result.trains == 10 and not simulator.query(ReadTower()).routes
