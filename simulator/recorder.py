@@ -15,6 +15,7 @@ from simulator.commands import MOST_SEATS, Board, Command, Leave, MoveControl, R
 from simulator.keeping import pack, unpack
 from simulator.queries import Answer, ListSeats, Query
 from simulator.saves import Entry, History, Keyframe
+from simulator.soundness import require_sound
 
 if TYPE_CHECKING:
     from simulator.simulator import Simulator
@@ -30,6 +31,8 @@ class Recorder:
         self.simulator = simulator
         self._keyframe_ticks = keyframe_s / TICK_S
         self._file, self._is_alone = Path(), False
+        self._first: Keyframe | None = None
+        """Once a file is opened, the scenario's own start, against which the file's keyframes are checked."""
         self._journal: list[Entry] = []
         self._applied = 0
         self._keyframes = [self._keyframe()]
@@ -50,6 +53,7 @@ class Recorder:
 
     def open(self, history: History, file: Path, *, replay: bool) -> None:
         """At its end, or with `replay` at its start. An impossible keyframe raises `FatalError` when it is met."""
+        self._first = self._first or self._keyframes[0]
         self._file, self._journal, self._keyframes = file, list(history.journal), list(history.keyframes)
         self._take_up(0 if replay else len(self._keyframes) - 1)
         self._play(0.0)
@@ -125,6 +129,8 @@ class Recorder:
         keyframe = self._keyframes[index]
         try:
             unpack(self.simulator, keyframe.state())
+            if self._first:
+                require_sound(pack(self.simulator), self._first.state())
         except Exception as error:  # A file may hold anything, and each part objects in its own way.
             raise damaged(self._file, str(error) or type(error).__name__) from error
         if self.simulator.tick != keyframe.tick:

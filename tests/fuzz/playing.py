@@ -22,6 +22,8 @@ from run.saving import Saver, open_start, start_recording
 from run.screens import Offscreen
 from run.simulation import build_simulator, summary
 from simulator.commands import SetAutopilot
+from simulator.keeping import pack
+from simulator.soundness import require_sound
 from tests.viewer3d.models import done
 from viewer3d.cabs.library import CabLibrary
 from viewer3d.gpu.store import Stored
@@ -99,6 +101,7 @@ def play(options, *, redo=(), seconds=40.0, listen=False, solid_cab=False, eye_m
     """Returns what would save it. With `eye_m` the scenery is seen from there, and not from the train."""
     start = open_start(options)
     simulator = build_simulator(start)
+    first_state = pack(simulator)
     recorder = start_recording(start, simulator)
     if not recorder.is_replaying:
         recorder.apply(SetAutopilot(True))
@@ -127,8 +130,9 @@ def play(options, *, redo=(), seconds=40.0, listen=False, solid_cab=False, eye_m
     summary(start, simulator)
     saver = Saver(start, recorder)
     try:
+        require_sound(pack(simulator), first_state)
         recorder.rewind(0)
-    except FatalError as error:
+    except (FatalError, ValueError) as error:
         assert start.save, f"its own state is refused: {error}"
     return saver
 

@@ -2,13 +2,21 @@
 
 import re
 import shutil
+from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 
+from common.errors import FatalError
 from msts.container import write_text
 from msts.document import read_text
 from msts.world import read_world, world_files, world_name
+from run.simulation import build_simulator
+from run.start import StartOptions, resolve_start
+from simulator.keeping import pack
+from simulator.recorder import Recorder
+from simulator.saves import History, Keyframe
 from tests.viewer3d.models import setting_of
 from viewer3d.scenery import jobs, sweep, transfers
 
@@ -20,6 +28,11 @@ PLACED = "UiD ( 1 ) Position ( 0 0 0 ) QDirection ( 0 0 0 1 )"
 def bare_copy(demo_content, name, folder):
     left_out = shutil.ignore_patterns("*.ace", "*.s", "*.sd", "LO_TILES")
     return shutil.copytree(demo_content / "ROUTES" / name, folder / "ROUTES" / name, ignore=left_out)
+
+
+@pytest.fixture(scope="module")
+def tutorial(demo_content):
+    return resolve_start(StartOptions(living_world=True))
 
 
 @pytest.fixture
@@ -65,3 +78,21 @@ def test_a_road_s_crossing_that_has_no_position_still_has_its_traffic(demo_conte
     worlds = map(read_world, world_files(route).values())
     tile = next(world.tile for world in worlds if world.car_spawners and world.level_crossings)
     assert jobs.load_scenery(setting_of(route, demo_content), tile, frozenset()).workings.lanes
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda state: state["activity"]["schedules"]["rows"].pop(),
+        lambda state: state["activity"]["schedules"].pop("stages"),
+        lambda state: state["signals"]["due"].append(10**6),
+        lambda state: state["traffic"]["runs"].append(state["traffic"]["runs"][0]),
+        lambda state: state["world"]["travellers"].update(drawn_to_s=-1e37),
+    ],
+)
+def test_a_state_that_does_not_fit_its_scenario_is_refused_when_it_is_opened(tutorial, change):
+    state = msgspec.msgpack.decode(pack(simulator := build_simulator(tutorial)))
+    change(state)
+    history = History((), (Keyframe.of(0, 0, msgspec.msgpack.encode(state)),))
+    with pytest.raises(FatalError, match="does not fit its route and trains"):
+        Recorder(simulator).open(history, Path("a.fpsave"), replay=False)
