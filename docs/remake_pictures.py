@@ -1,4 +1,4 @@
-"""`python docs/remake_pictures.py [NAME...]` remakes the README's pictures of the demo, and the menu's backdrop.
+"""`python docs/remake_pictures.py [NAME...]` remakes the manual's pictures of the demo, and the menu's backdrop.
 
 Each run is simulated up to its moment with no graphics, and then one frame is drawn from the save.
 """
@@ -20,6 +20,7 @@ PICTURES = {
     ),
     "docs/rain.jpg": ("--activity=3_stopping --seconds=1236", "--no-hud --camera=-6120,15014,-114.8,37.4,-648.8,4,1"),
     "docs/cab.jpg": ("--seconds=12", "--role=1"),
+    "docs/tower.jpg": ("--timetable=all_day --seconds=2235", "--view=tower"),
 }
 """The options that start each run, and those that draw it."""
 BACKDROP = "docs/day.jpg", "menu/backdrop.jpg"

@@ -12,6 +12,7 @@ class Kind(NamedTuple):
     """ "module:Class", which is called with the `Desk`."""
     messages_above: float
     """The share of its height, at the bottom, that messages leave clear."""
+    most_messages: int
 
     def make(self, desk: Desk) -> FlatViewer:
         viewer: FlatViewer = pkgutil.resolve_name(self.maker)(desk)
@@ -19,6 +20,6 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "map": Kind("Map", "viewer3d.maps.map_viewer:MapViewer", 0.03),
-    "tower": Kind("Tower", "viewer3d.tower.tower_viewer:TowerViewer", 0.26),
+    "map": Kind("Map", "viewer3d.maps.map_viewer:MapViewer", 0.03, 3),
+    "tower": Kind("Tower", "viewer3d.tower.tower_viewer:TowerViewer", 0.26, 1),
 }

@@ -88,7 +88,7 @@ def draw_flat(canvas: Canvas, frame: FlatFrame) -> None:
         frame.picture.paint(canvas)
     _bar(canvas, frame)
     y = inside.bottom - 8 - KINDS[frame.view].messages_above * inside.height
-    for message in reversed(frame.messages):
+    for message in reversed(frame.messages[-KINDS[frame.view].most_messages :]):
         y -= canvas.banner(y, message, size_pt=16, upwards=True) + 6
     if frame.help:
         key_lists.draw_help(canvas, frame.help)

@@ -16,7 +16,7 @@ from viewer3d.ui import theme
 from viewer3d.ui.box import Box
 from viewer3d.ui.theme import icons
 
-_TOP_PT, _GUIDE_PT, _NAME_PT = 62.0, 36.0, 300.0
+_TOP_PT, _STRIP_PT, _GUIDE_PT, _NAME_PT = 62.0, 56.0, 36.0, 300.0
 _LEGEND = {"Free": FREE, "Route set": SET, "Occupied": OCCUPIED}
 
 
@@ -28,6 +28,9 @@ class Page(StrEnum):
 
 class Parts(NamedTuple):
     top: Box
+    page: Box
+    strip: Box
+    """The top of the page, if there is room, and the diagram below it."""
     main: Box
     guide: Box
     trains: Box
@@ -36,8 +39,9 @@ class Parts(NamedTuple):
 def parts_of(box: Box) -> Parts:
     top, rest = box.cut_top(_TOP_PT, 0)
     trains, rest = rest.cut_bottom(LINE_PT * min(max(rest.height // 110, 3), 8) + 10, 0)
-    guide, main = rest.cut_bottom(_GUIDE_PT, 0)
-    return Parts(top, main, guide, trains)
+    guide, page = rest.cut_bottom(_GUIDE_PT, 0)
+    strip, main = page.cut_top(_STRIP_PT if page.height > 6 * _STRIP_PT else 0, 0)
+    return Parts(top, page, strip, main, guide, trains)
 
 
 def sketch_top(form: Form, box: Box, post: Post, page: Page, turn_to: Callable[[Page], None], keys: KeyNames) -> None:

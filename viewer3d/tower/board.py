@@ -19,7 +19,7 @@ _LARGEST_PT = (40.0, 32.0)
 """Across and down for a half row, when it is all in view."""
 _MOST_STRETCH, _MOST_SQUEEZE = 1.7, 0.45
 _CLOSEST_PT, _ZOOM_STEP = 52.0, 1.25
-_LABEL_PT, _EDGE_PT, _ABOVE_AND_BELOW = 118.0, 30.0, 3.4
+_LABEL_PT, _EDGE_PT, _ABOVE_AND_BELOW = 118.0, 30.0, 3.0
 _REACH_PT, _LARGEST_SYMBOL_PT = 18.0, 28.0
 
 

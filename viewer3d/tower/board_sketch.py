@@ -47,6 +47,12 @@ def _ring_pt(board: Board) -> float:
     return max(0.5 * board.size_pt, 7.0)
 
 
+def _fitted(board: Board, name: str, room_pt: float, size_pt: float) -> str:
+    """The area's own name is the first thing to go."""
+    is_long = width_pt(name, size_pt) > room_pt
+    return shortened(name.removeprefix(f"{board.area.name} ") if is_long else name, room_pt, size_pt)
+
+
 def _platforms(sketch: Sketch, board: Board) -> None:
     for strip in board.diagram.platforms:
         near, far = sorted(strip.y + strip.side * aside for aside in (_PLATFORM_FROM, _PLATFORM_TO))
@@ -55,7 +61,7 @@ def _platforms(sketch: Sketch, board: Board) -> None:
         sketch.fill(box, _PLATFORM, 2)
         if (size_pt := min(box.height + 2, 15)) >= 9:
             sketch.text(
-                box.middle, shortened(strip.name, box.width - 6, size_pt), theme.ACCENT_BRIGHT, size_pt, align=0.5
+                box.middle, _fitted(board, strip.name, box.width - 6, size_pt), theme.ACCENT_BRIGHT, size_pt, align=0.5
             )
 
 
@@ -70,8 +76,8 @@ def _track(sketch: Sketch, signaller: Signaller, exit_: int | None) -> None:
     entrance = signaller.entrance
     tried = [] if entrance is None or exit_ is None else [board.track_between(entrance, exit_), board.run_out(exit_)]
     for spans, colour in (
-        (routes + [list(train.reserved) for train in state.trains], SET),
         (tried, theme.ACCENT),
+        (routes + [list(train.reserved) for train in state.trains], SET),
         ([list(train.occupied) for train in state.trains], OCCUPIED),
     ):
         sketch.lines(board.on_screen(diagram.segments(span for each in spans for span in each)), colour, width + 0.6)
@@ -89,8 +95,8 @@ def _gate(sketch: Sketch, signaller: Signaller, gate: Gate) -> None:
         _exit_label(sketch, board, exit_label(gate, board.area.name), spot)
         return
     if size_pt >= _NUMBERS_FROM_PT:
-        outwards = 1 if y > board.at(*spot[:2])[1] else -1
-        sketch.text((x, y + outwards * (_ring_pt(board) + 8)), gate_label(gate), _FAINT, 13, align=0.5)
+        at = x + spot.facing * (_ring_pt(board) + 2), y
+        sketch.text(at, shortened(gate_label(gate), 44, 13), _FAINT, 13, align=spot.facing < 0)
     foot = x - spot.facing * radius * 2.2
     sketch.line((foot, board.at(*spot[:2])[1]), (foot, y), _FAINT, 1.5)
     sketch.line((foot, y), (x, y), _FAINT, 1.5)
@@ -127,8 +133,8 @@ def _small_print(sketch: Sketch, board: Board) -> None:
         return
     for strip in board.diagram.sidings:
         room_pt = (strip.right - strip.left) * board.scale[0]
-        if room_pt > 40 and board.box.inset(-100).holds(at := board.at((strip.left + strip.right) / 2, strip.y - 0.6)):
-            sketch.text(at, shortened(strip.name, room_pt - 10, 12), _FAINT, 12, align=0.5)
+        if room_pt > 60 and board.box.inset(-100).holds(at := board.at((strip.left + strip.right) / 2, strip.y - 0.6)):
+            sketch.text(at, _fitted(board, strip.name, room_pt - 30, 13), _FAINT, 13, align=0.5)
 
 
 def _descriptions(sketch: Sketch, signaller: Signaller, is_lit: bool) -> None:
@@ -143,10 +149,7 @@ def _descriptions(sketch: Sketch, signaller: Signaller, is_lit: bool) -> None:
         elif way_in := _way_in(signaller, train):
             coming.append((train.want.distance_m if train.want else 0.0, way_in, train))
     for _, (x, y, facing), train in sorted(coming, key=lambda each: each[0]):
-        behind = [strip for strip in board.diagram.berths if strip.y == y and (_middle(strip) - x) * facing < BERTH]
-        x = min(
-            map(_middle, behind), key=lambda middle: abs(middle - x + facing * BERTH), default=x - facing * BERTH / 2
-        )
+        x = _berth_behind(board, Spot(x, y, facing))
         if (x, y) not in taken:
             taken.add((x, y))
             _description(sketch, board, train, Spot(x, y, facing), False, is_lit)
@@ -161,6 +164,13 @@ def _way_in(signaller: Signaller, train: TrainState) -> Spot | None:
     while gate in before:
         gate = before.pop(gate)
     return diagram.gates.get(gate) if gate is not None else None
+
+
+def _berth_behind(board: Board, spot: Spot) -> float:
+    x = spot.x - spot.facing / 2
+    away = {_middle(strip): max(strip.left - x, x - strip.right) for strip in board.diagram.berths if strip.y == spot.y}
+    near = (middle for middle, gap in away.items() if gap < BERTH)
+    return min(near, key=away.__getitem__, default=spot.x - spot.facing * BERTH / 2)
 
 
 def _facing(segment: F64) -> int:
@@ -203,7 +213,7 @@ def _rings(sketch: Sketch, signaller: Signaller, exits: dict[int, str], is_lit: 
             if train.want:
                 sketch.ring(at(train.want.entrance), radius + 2 * (train.is_held and is_lit), theme.ACCENT, 2.5)
         return
-    sketch.ring(at(signaller.entrance), radius, SET if is_lit else FREE, 3)
+    sketch.ring(at(signaller.entrance), radius + 2 * is_lit, SET, 3)
     for exit_, reason in exits.items():
         is_next = exit_ in board.gates[signaller.entrance].exits
         sketch.ring(at(exit_), radius, FREE if reason else theme.GOOD, 3 if is_next else 1.2)

@@ -20,6 +20,7 @@ from viewer3d.tower import bars, wording
 from viewer3d.tower.bars import Page
 from viewer3d.tower.board import Board, Target
 from viewer3d.tower.board_sketch import GROUND, sketch_board
+from viewer3d.tower.line_strip import LineStrip
 from viewer3d.tower.link import Link
 from viewer3d.tower.post import Post
 from viewer3d.tower.result_page import sketch_result
@@ -50,6 +51,7 @@ class TowerViewer:
         self._desk, self._link = desk, Link(desk.simulator)
         self.post, self.page = Post(self._link, desk.scenario.layout, desk.scenario.position_m), Page.PANEL
         self._graph, self._search = TimeGraph(self._link, desk.scenario.clock_s), Search("Station or junction")
+        self._strip = LineStrip(self._link, self.post)
         self._form, self._sheet = Form(Box(0, 0, 0, 0), None), Sheet(())
         self._drawn_for: object = None
         self._pointer: Point | None = None
@@ -196,17 +198,19 @@ class TowerViewer:
         main, keys = Sketch(parts.main), self._desk.keys
         self._form = form = Form(hands.box, None if self.is_typing else hands.pointer)
         form.fill(hands.box, theme.BACKGROUND)
-        form.fill(parts.main, GROUND)
+        form.fill(parts.page, GROUND)
         bars.sketch_top(form, parts.top, self.post, self.page, self._turn_to, keys)
         bars.sketch_guide(form, parts.guide, signaller, self.post, keys)
         self._first_line = sketch_trains(form, parts.trains.inset(8, 4), signaller, self._first_line, self.post.attend)
         if self.page is Page.PANEL:
+            if parts.strip.height:
+                self._strip.sketch(form, parts.strip, signaller, is_lit)
             sketch_board(main, signaller, self._target(signaller), is_lit)
         elif self.page is Page.GRAPH:
             area, pointed = signaller.board.area.number, self._graph.train_at(hands.pointer)
-            main = self._graph.sketch(form, parts.main, area, signaller.state.clock_s, pointed)
+            main = self._graph.sketch(form, parts.page, area, signaller.state.clock_s, pointed)
         elif self._result:
-            sketch_result(form, parts.main, self._result)
+            sketch_result(form, parts.page, self._result)
         over = form.overlay()
         if self.page is Page.PANEL:
             bars.sketch_alerts(over, parts.main, self.post, is_lit, keys)

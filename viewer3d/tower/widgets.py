@@ -11,6 +11,8 @@ from viewer3d.ui.theme import Colour
 TEXT_PT, LINE_PT = 16.0, 23.0
 _NOTE_WIDTH_PT, _NOTE_LINE_PT, _NOTE_OFF_PT = 360.0, 19.0, 30.0
 
+_GLOW: Colour = (0.6, 0.7, 0.8, 0.14)
+
 Cell = tuple[str, Colour]
 
 
@@ -45,6 +47,12 @@ class Form(Sketch):
         ink = theme.BACKGROUND if is_bright else theme.TEXT
         self.text(box.middle, shortened(label, box.width - 4, TEXT_PT), ink, TEXT_PT, align=0.5, bold=is_bright)
 
+    def spot(self, box: Box, work: Callable[[], object]) -> None:
+        """A button that shows only while it is pointed at."""
+        self._buttons.append(Button(box, work))
+        if box.holds(self._pointer):
+            self.fill(box, _GLOW, 4)
+
     def row(
         self,
         box: Box,
@@ -55,10 +63,10 @@ class Form(Sketch):
         is_chosen: bool = False,
         size_pt: float = TEXT_PT,
     ) -> None:
+        if is_chosen:
+            self.fill(box, theme.LIT, 4)
         if work:
-            self._buttons.append(Button(box, work))
-        if is_chosen or (work and box.holds(self._pointer)):
-            self.fill(box, theme.LIT if is_chosen else theme.CONTROL, 4)
+            self.spot(box, work)
         x, per_share = box.x + 8, (box.width - 8) / sum(shares)
         for (text, colour), share in zip(cells, shares, strict=True):
             if text:

@@ -167,6 +167,9 @@ def test_zoom_keeps_what_is_under_the_pointer_and_an_area_is_found_by_name_or_by
     player.viewer.go_to(start.scenario.position_m)
     player.do()
     assert player.board.area.name == "Kingsminster"
+    strip = parts_of(WHOLE).strip
+    player.click((strip.right - 100, strip.middle[1]))
+    assert player.board.area.name == "Wendlemouth"
 
 
 def test_two_keys_work_the_whole_line_on_time_and_the_pages_show_it(start, look):

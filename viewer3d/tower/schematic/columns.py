@@ -24,7 +24,7 @@ BERTH = 4.6
 _STANDING_M = 90.0
 """Track that is this long between two marks has that room."""
 
-_BETWEEN_POINTS, _BETWEEN_MARKS, _BY_POINTS, _STUB, _CLEAR = 0.9, 1.3, 1.4, 1.6, 1.2
+_BETWEEN_POINTS, _BETWEEN_MARKS, _BY_POINTS, _STUB, _CLEAR = 0.9, 1.3, 1.8, 1.6, 1.2
 _LABEL_ROOM = {JointKind.EXIT: 7.0, JointKind.JUMP: 2.0}
 _STEEP, _TOUCHING, _LINED_UP = 30.0, 200.0, 0.3
 _ABREAST_M = 40.0

@@ -18,7 +18,7 @@ from simulator.tower.views import Span
 
 APPROACH_M = 500.0
 """So much of the line beyond the area is shown at each exit."""
-_GAP = 0.55
+_GAP, _NO_LENGTH = 0.55, 1e-6
 
 
 class Spot(NamedTuple):
@@ -62,6 +62,8 @@ class Diagram(NamedTuple):
     """Where there is room for a train's name."""
     signal_side: int
     """Where signals for trains to the right stand: -1 above, which is on their left, or +1 below."""
+    rightwards: F64
+    """The direction on the ground, east and north, that is to the right on the whole."""
 
     def segments(self, spans: Iterable[Span]) -> F64:
         """What is drawn of them, as (4, segments), in their order and direction."""
@@ -69,7 +71,7 @@ class Diagram(NamedTuple):
         for way, from_m, to_m in spans:
             for knots in self.lines.get(way, ()):
                 for (start_m, x, y), (end_m, next_x, next_y) in pairwise(knots.tolist()):
-                    if start_m < to_m and from_m < end_m and start_m < end_m:
+                    if start_m < to_m and from_m < end_m and start_m < end_m and abs(next_x - x) > _NO_LENGTH:
                         first, last = (min(max((at_m - start_m) / (end_m - start_m), 0), 1) for at_m in (from_m, to_m))
                         across, down = next_x - x, next_y - y
                         found.append((x + first * across, y + first * down, x + last * across, y + last * down))

@@ -11,7 +11,7 @@ from simulator.track.graph import NONE
 from simulator.track.layout import Layout
 from viewer3d.tower.schematic.columns import BERTH, Mark, choose_columns
 from viewer3d.tower.schematic.diagram import APPROACH_M, Diagram, Points, Spot, Strip
-from viewer3d.tower.schematic.roads import JointKind, Road, Tie, lay_roads, plan_points_m
+from viewer3d.tower.schematic.roads import JointKind, Road, Tie, lay_roads, plan_points_m, run_m
 from viewer3d.tower.schematic.rows import choose_rows
 from viewer3d.tower.schematic.stacking import stack_roads
 
@@ -64,7 +64,9 @@ def _draw(layout: Layout, area: Area, roads: list[Road], ties: list[Tie]) -> tup
     lines = _lines(roads, chains)
     corners = [_corners(knots) for knots in chains]
     track = np.vstack([np.hstack((line[:-1], line[1:])) for line in corners]).T
-    diagram = Diagram(lines, track, {}, _points(roads, corners), [], [], [], [], list(_berths(chains)), -1)
+    diagram = Diagram(
+        lines, track, {}, _points(roads, corners), [], [], [], [], list(_berths(chains)), -1, run_m(roads)
+    )
     for gate in area.gates:
         if spot := _spot(lines.get(gate.way, []), gate):
             diagram.gates[gate.number] = spot

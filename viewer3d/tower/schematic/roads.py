@@ -121,10 +121,15 @@ def lay_roads(layout: Layout, spans: Iterable[Span], attempt: int = 0) -> tuple[
             ties.append(tie)
         grown, waiting = _grow(start, [road for road in waiting if road is not first], attempt)
         laid += grown
-    east_m, north_m = sum((road.line_m[-1] - road.line_m[0] for road in laid), np.zeros(2))
+    east_m, north_m = run_m(laid)
     if (east_m if 2 * abs(east_m) > abs(north_m) else north_m) < 0:
         laid, ties = [road.turned() for road in laid], [tie._replace(gap_m=-tie.gap_m) for tie in ties]
     return _without_circles(laid), ties
+
+
+def run_m(roads: list[Road]) -> F64:
+    """How far they go in all, east and north."""
+    return np.asarray(np.sum([road.line_m[-1] - road.line_m[0] for road in roads], axis=0))
 
 
 def _road(layout: Layout, span: Span) -> Road:
