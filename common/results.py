@@ -17,7 +17,7 @@ PLAN_SUBJECTS = ("Plan", "The day")
 
 class Mark(msgspec.Struct, frozen=True):
     subject: str
-    """Punctuality, Stopping, Speeding, Comfort, Safety, Work, Fuel, Passengers, Delivered or Fares."""
+    """Punctuality, Stopping, Speeding, Comfort, Safety, Work, Fuel, Passengers, Delivered, Fares or Signalling."""
     score: int | None
     """Out of 100. None for what is only measured."""
     text: str

@@ -11,7 +11,6 @@ as loose wagons or a train driven by hand, and has a number below 0. A `Signalle
 from collections.abc import Iterator
 from enum import StrEnum
 from itertools import takewhile
-from typing import Protocol
 
 import msgspec
 
@@ -19,10 +18,8 @@ from simulator.dispatch.corridor import Block, Corridor, mask_of
 from simulator.dispatch.holding import Holding, HoldingState
 from simulator.dispatch.network import Network, Step
 from simulator.dispatch.ordering import Move, find_order, move_along, route_to_end
+from simulator.dispatch.signaller import SIGNALLER, Signaller
 from simulator.dispatch.stages import Stage
-
-SIGNALLER = 1 - 2**31
-"""The blocker of a train that waits for the signaller."""
 
 _RETHINK_S = 120.0
 """A search that failed is not made again sooner, unless the train that was in the way has moved on."""
@@ -72,24 +69,6 @@ class DispatcherState(msgspec.Struct):
     woken: list[int] = []
     obstacles: dict[int, tuple[list[tuple[int, int]], Obstacle]] = {}
     """The way and the number along it of each piece, and the kind."""
-
-
-class Signaller(Protocol):
-    """Someone who has a say in part of the railway. Steps and blocks lead on from the end of a train's authority."""
-
-    def allowed(self, steps: list[Step]) -> int:
-        """How many of them a train may have."""
-
-    def is_routed(self, mask: int) -> bool:
-        """Whether any of it is locked in a route that no train has taken yet."""
-
-    def offers(self, holding: Holding) -> bool:
-        """Whether a route lies ready for the train."""
-
-    def note_granted(self, holding: Holding, blocks: list[Block]) -> None: ...
-
-    def keeps(self, junction: int) -> bool:
-        """Whether the points are the signaller's to throw."""
 
 
 class Dispatcher:

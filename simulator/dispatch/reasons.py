@@ -3,9 +3,10 @@
 import math
 
 from common.clock import clock_text
-from simulator.dispatch.dispatcher import SIGNALLER, Why
+from simulator.dispatch.dispatcher import Why
 from simulator.dispatch.duty import Duty
 from simulator.dispatch.running import Phase
+from simulator.dispatch.signaller import SIGNALLER
 from simulator.dispatch.traffic import Traffic
 
 _NEAR_M = 1500.0

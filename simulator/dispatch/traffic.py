@@ -13,11 +13,12 @@ import msgspec
 
 from common.errors import ContentError
 from simulator.dispatch.ai_train import AiTrain
-from simulator.dispatch.dispatcher import SIGNALLER, Dispatcher, DispatcherState, Obstacle, Why
+from simulator.dispatch.dispatcher import Dispatcher, DispatcherState, Obstacle, Why
 from simulator.dispatch.holding import Holding
 from simulator.dispatch.network import Network
 from simulator.dispatch.passage import occupy
 from simulator.dispatch.running import POLL_S, Driver, Guidance, Phase, Run, Running
+from simulator.dispatch.signaller import SIGNALLER
 from simulator.dispatch.stages import fit
 from simulator.dispatch.working import Await, Ending, Happening, Release, Report, Working
 from simulator.scenario import Placed, place

@@ -64,10 +64,7 @@ class Checks:
             raise RefusalError(f"A route is already set from {self.name(permits.routes[entrance])}")
         if taker := self.taker_of(district.first_step[entrance]):
             raise RefusalError(f"A route is already set from {district.gates[entrance].name} for {taker.name}")
-        if need:
-            steps = self._course_for(need, exit_).steps
-        else:
-            steps = self._clear_part(steps)
+        steps = self._course_for(need, exit_).steps if need else self._clear_part(steps)
         routes = list(permits.routes_along(steps, [district.first_step[entrance]]))
         routes[-1] = routes[-1]._replace(exit=exit_)
         for route in routes:

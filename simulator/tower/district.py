@@ -11,6 +11,7 @@ from itertools import count
 
 import msgspec
 
+from common.arrays import F64
 from simulator.activity.places import Berth, Places
 from simulator.dispatch.network import Network, Step
 from simulator.signals.plan import Plan
@@ -75,6 +76,11 @@ class District:
         roads = map(self._road, dict.fromkeys(berth for limb in site.limbs for berth in limb.berths))
         track = spans_of(steps[each] for each in sorted(steps))
         return Area(number, site.name, track, tuple(site.junctions), tuple(gates), tuple(roads))
+
+    def name_near(self, point_m: F64) -> str:
+        """Of the nearest station, or on a route with none, of the nearest area."""
+        named = self.platforms or [(site.middle_m, site.name) for site in self.sites]
+        return min(named, key=lambda each: math.dist(each[0], point_m))[1] if named else ""
 
     def after(self, step: Step) -> list[Step]:
         """The steps that can follow it."""

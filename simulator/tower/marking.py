@@ -8,8 +8,8 @@ import math
 from collections.abc import Callable
 
 from common.results import Mark
-from simulator.dispatch.dispatcher import SIGNALLER
 from simulator.dispatch.running import Phase
+from simulator.dispatch.signaller import SIGNALLER
 from simulator.dispatch.traffic import Traffic
 from simulator.tower.checks import Checks
 from simulator.tower.needs import need_of

@@ -1,8 +1,9 @@
 """Answers `ReadTower`: the trains, routes, points and signals of one area or of the whole route, as they are now."""
 
-import heapq
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -14,7 +15,6 @@ from simulator.dispatch.dispatcher import Why
 from simulator.dispatch.reasons import status
 from simulator.dispatch.running import Phase
 from simulator.dispatch.traffic import Traffic
-from simulator.dispatch.working import Working
 from simulator.railway import Railway
 from simulator.signals.system import Signals
 from simulator.tower.district import key, spans_of
@@ -22,7 +22,8 @@ from simulator.tower.needs import Need, courses, need_of
 from simulator.tower.permits import Permits
 from simulator.tower.register import lateness_s
 from simulator.tower.sightings import Sighting
-from simulator.tower.views import Expected, Remark, RouteState, TowerState, TrainState, Want
+from simulator.tower.views import Expected, ReadTower, Remark, RouteState, TowerState, TrainState, Want
+from simulator.track.stretch import Stretch
 
 Rows = Callable[[int], Sequence[ScheduleRow]]
 """A working's schedule so far."""
@@ -42,25 +43,25 @@ class Showing:
             rows,
         )
         self._areas: dict[int, frozenset[int]] = {}
+        self._ends: dict[int, str] = {}
 
-    def state(self, area: int | None, sightings: list[Sighting], remarks: Sequence[Remark]) -> TowerState:
+    def state(self, asked: ReadTower, sightings: list[Sighting], remarks: Sequence[Remark]) -> TowerState:
         permits, district = self._permits, self._permits.district
-        area = area if area is not None and 0 <= area < len(district.sites) else None
+        area = asked.area if asked.area is not None and 0 <= asked.area < len(district.sites) else None
         mask = -1 if area is None else district.masks[area]
         junctions = sorted(district.area_of_junction) if area is None else district.sites[area].junctions
-        holdings = [each for each in sightings if each.holding]
-        manual = {each.train: self._want(each, permits.manual) for each in holdings if permits.manual}
+        manual = {
+            each.train: self._want(each, permits.manual) for each in sightings if permits.manual and not asked.brief
+        }
         trains, taken = [], mask_of([step for route in permits.routes.values() for step in route.steps])
         for each in sightings:
-            want = manual.get(each.train)
-            if area is not None and not (want and want.area == area):
-                want = self._want(each, (area,))
-            elif not want:
-                want = self._want(each, None)
+            want = first = manual.get(each.train)
+            if not asked.brief and not (want and area in (None, want.area)):
+                want = self._want(each, None if area is None else (area,))
             held = each.under_mask | each.ahead_mask
             taken |= held
             if want or held & mask or self._is_routed_in(each, mask):
-                trains.append(self._train(each, want))
+                trains.append(self._train(each, want, first))
         soon_s, network = self._traffic.clock_s + _CALLS_WITHIN_S, district.network
         reversed_ = set(np.flatnonzero(self._railway.track.points).tolist())
         return TowerState(
@@ -73,7 +74,7 @@ class Showing:
             locked=tuple(junction for junction in junctions if taken & network.junction_mask(junction)),
             aspects=self._aspects(area),
             held=tuple(sorted(permits.held)),
-            expected=tuple(self._expected(area)),
+            expected=() if asked.brief else tuple(self._expected(area)),
             remarks=tuple(remarks),
         )
 
@@ -96,7 +97,8 @@ class Showing:
         """Its way through is set, so it wants nothing, but it is still to come."""
         return bool(each.holding and self._permits.is_routed(each.holding.halt.ahead & mask))
 
-    def _train(self, each: Sighting, want: Want | None) -> TrainState:
+    def _train(self, each: Sighting, want: Want | None, first: Want | None) -> TrainState:
+        """`first` is what it wants at the first area under control, which may lie before the one on show."""
         traffic, number = self._traffic, each.train
         wait = traffic.dispatcher.waits.get(number) if each.holding else None
         return TrainState(
@@ -108,13 +110,13 @@ class Showing:
             length_m=round(each.front_m - each.rear_m, 1),
             is_driven=bool(each.duty),
             late_s=self.late_s(number),
-            bound_for=bound_for(traffic.workings[number]) if number >= 0 else "",
-            status=self._status(each, want),
+            bound_for=self._bound_for(number) if number >= 0 else "",
+            status=self._status(each, want, first),
             is_held=bool(wait and wait.why == Why.SIGNALLER),
             want=want,
         )
 
-    def _status(self, each: Sighting, want: Want | None) -> str:
+    def _status(self, each: Sighting, want: Want | None, first: Want | None) -> str:
         if each.train < 0 or (each.duty and each.duty.is_running and not each.holding):
             return "Shunting" if each.duty else ""
         wait, gates = self._traffic.dispatcher.waits.get(each.train), self._permits.district.gates
@@ -124,11 +126,15 @@ class Showing:
         ahead = (signal for block in each.holding.halt.blocks for step in block.steps for signal in step.signals)
         if (held := next(filter(self._permits.held.__contains__, ahead), None)) is not None:
             return f"{verb}: {self._signals.plan.signals[held].name} is held at danger"
-        if want and want.entrance in self._permits.routes:
-            return f"{verb}: the route set from {gates[want.entrance].name} is not its way"
-        return f"{verb} for a route from {gates[want.entrance].name}" if want else f"{verb} for the signaller"
+        if not first:
+            return f"{verb} for the signaller"
+        if first is not want:
+            return f"{verb} for a route at {self._permits.district.sites[first.area].name}"
+        if first.entrance in self._permits.routes:
+            return f"{verb}: the route set from {gates[first.entrance].name} is not its way"
+        return f"{verb} for a route from {gates[first.entrance].name}"
 
-    def _want(self, each: Sighting, areas: Sequence[int] | set[int] | None) -> Want | None:
+    def _want(self, each: Sighting, areas: Collection[int] | None) -> Want | None:
         if not each.holding or not (need := need_of(self._permits, each.holding, areas)):
             return None
         exits = tuple(dict.fromkeys(course.exit for course in courses(self._permits, need)))
@@ -175,17 +181,21 @@ class Showing:
         }
 
     def _expected(self, area: int | None) -> Iterator[Expected]:
-        traffic = self._traffic
-        due = (
-            (working.start_s, number)
-            for number, (working, run) in enumerate(zip(traffic.workings, traffic.running.runs, strict=True))
-            if run.phase == Phase.DUE
-            and working.start_s < math.inf
-            and (area is None or self.runs_through(number, area))
-        )
-        for start_s, number in heapq.nsmallest(_EXPECTED, due):
-            yield Expected(number, traffic.workings[number].name, start_s, bound_for(traffic.workings[number]))
+        workings, runs = self._traffic.workings, self._traffic.running.runs
+        due = (train for train in self._by_start if runs[train].phase is Phase.DUE)
+        for train in islice((each for each in due if area is None or self.runs_through(each, area)), _EXPECTED):
+            yield Expected(train, workings[train].name, workings[train].start_s, self._bound_for(train))
 
+    @cached_property
+    def _by_start(self) -> list[int]:
+        starts = sorted((working.start_s, train) for train, working in enumerate(self._traffic.workings))
+        return [train for start_s, train in starts if start_s < math.inf]
 
-def bound_for(working: Working) -> str:
-    return next((stop.station for stop in reversed(working.stops) if stop.station), "")
+    def _bound_for(self, train: int) -> str:
+        """Its last call, or else the station nearest to where it ends."""
+        if train not in self._ends:
+            working, district = self._traffic.workings[train], self._permits.district
+            end_m = Stretch(district.network.layout, working.legs[-1].ways, 0.0).points_at(working.legs[-1].end_m)[0]
+            calls = (stop.station for stop in reversed(working.stops) if stop.station)
+            self._ends[train] = next(calls, "") or district.name_near(end_m)
+        return self._ends[train]

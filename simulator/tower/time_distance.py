@@ -29,6 +29,7 @@ _MOST_THREADS = 150
 _ROWS_AT_ONCE = 256
 
 Line = tuple[tuple[int, int], ...]
+Places = tuple[tuple[float, str, int], ...]
 
 
 class Chart:
@@ -37,7 +38,7 @@ class Chart:
         self._workings = traffic.workings
         self._ground: dict[Leg, tuple[F64, F64]] = {}
         self._laid: dict[tuple[Leg, Leg], F64] = {}
-        self._places: dict[Leg, tuple[tuple[float, str, int], ...]] = {}
+        self._places: dict[Leg, Places] = {}
         self._booked: dict[tuple[Leg, int], tuple[Line, ...]] = {}
 
     def read(self, asked: ReadTimeDistance, traces: dict[int, list[Fix]]) -> TimeDistance:
@@ -101,27 +102,36 @@ class Chart:
         laid_m = np.clip(along_m[nearest] + (away_m * forward[nearest]).sum(axis=1), along_m[0], along_m[-1])
         return np.where(np.linalg.norm(away_m, axis=1) < within_m, laid_m - axis.start_m, np.nan)
 
-    def _places_on(self, axis: Leg) -> tuple[tuple[float, str, int], ...]:
+    def _places_on(self, axis: Leg) -> Places:
         if axis not in self._places:
-            district = self._district
-            passed = district.network.graph.junction[[*axis.ways, axis.ways[0] ^ 1]].tolist()
-            areas = sorted({district.area_of_junction[each] for each in passed if each != NONE})
-            named = [(at_m, name, NONE) for at_m, name in district.platforms]
-            points_m = np.array(
-                [at_m for at_m, _, _ in named] + [district.sites[area].middle_m for area in areas]
-            ).reshape(-1, 3)
-            within_m = np.array(
-                [_BESIDE_M] * len(named) + [district.sites[area].radius_m + _BESIDE_M for area in areas]
-            )
-            laid_m = self._lay(axis, points_m[:, ::2], within_m).tolist()
-            names = [name for _, name, _ in named] + [district.sites[area].name for area in areas]
-            area_named = {district.sites[area].name: area for area in areas}
-            found: dict[str, float] = {}
-            for at_m, name in zip(laid_m, names, strict=True):
-                if not math.isnan(at_m):
-                    found.setdefault(name, float(round(at_m)))
-            self._places[axis] = tuple(sorted((at_m, name, area_named.get(name, NONE)) for name, at_m in found.items()))
+            self._places[axis] = self._with_ends(axis, sorted(self._passed(axis)))
         return self._places[axis]
+
+    def _passed(self, axis: Leg) -> Iterator[tuple[float, str, int]]:
+        """A station is marked at its platform, and any other area at its middle."""
+        district = self._district
+        junctions = district.network.graph.junction[[*axis.ways, axis.ways[0] ^ 1]].tolist()
+        areas = sorted({district.area_of_junction[each] for each in junctions if each != NONE})
+        sites = [district.sites[area] for area in areas]
+        named = [*district.platforms, *((site.middle_m, site.name) for site in sites)]
+        points_m = np.array([at_m for at_m, _ in named]).reshape(-1, 3)[:, ::2]
+        within_m = _BESIDE_M + np.array([0.0] * len(district.platforms) + [site.radius_m for site in sites])
+        area_named = {site.name: area for site, area in zip(sites, areas, strict=True)}
+        seen = set()
+        for at_m, (_, name) in zip(self._lay(axis, points_m, within_m).tolist(), named, strict=True):
+            if not math.isnan(at_m) and name not in seen:
+                seen.add(name)
+                yield float(round(at_m)), name, area_named.get(name, NONE)
+
+    def _with_ends(self, axis: Leg, places: list[tuple[float, str, int]]) -> Places:
+        """An end that is out on the line is named after the nearest station, unless that is marked already."""
+        stretch, names = Stretch(self._district.network.layout, axis.ways, 0.0), {name for _, name, _ in places}
+        for end_m in (axis.start_m, axis.end_m):
+            name, at_m = self._district.name_near(stretch.points_at(end_m)[0]), float(round(end_m - axis.start_m))
+            if name and name not in names and all(abs(at_m - other[0]) > _SAME_PLACE_M for other in places):
+                places.append((at_m, f"Near {name}", NONE))
+                names.add(name)
+        return tuple(sorted(places))
 
     def _drawn(self, axis: Leg, working: Working, fixes: Iterable[Fix]) -> Iterator[Line]:
         for number, on_leg in groupby(fixes, lambda fix: fix[1]):

@@ -9,9 +9,9 @@ from typing import Any
 
 from common.results import Mark
 from simulator.activity.progress import ActivityRun
-from simulator.dispatch.dispatcher import SIGNALLER
 from simulator.dispatch.duty import Duty
 from simulator.dispatch.running import Phase
+from simulator.dispatch.signaller import SIGNALLER
 from simulator.dispatch.traffic import Traffic
 from simulator.keeping import Kept
 from simulator.railway import Railway
@@ -60,6 +60,13 @@ class Tower:
         self._permits.restore(PermitsState())
         self.register, self._remarks = Register(), []
 
+    def resumed(self) -> None:
+        workings = self._traffic.workings
+        if not all(0 <= train < len(workings) for train in (*self.register.traces, *self.register.delays_s)) or not all(
+            0 <= leg < len(workings[train].legs) for train, trace in self.register.traces.items() for _, leg, _ in trace
+        ):
+            raise ValueError("its train register is impossible")
+
     def apply(self, command: commands.TowerCommand) -> str:
         """Returns what was done, or why not."""
         interlocking, register = self._interlocking, self.register
@@ -98,7 +105,7 @@ class Tower:
         return {
             views.ListAreas: lambda _: self._areas,
             views.ReadArea: self._area,
-            views.ReadTower: lambda asked: self._showing.state(asked.area, self._lookout.sightings(), self._remarks),
+            views.ReadTower: lambda asked: self._showing.state(asked, self._lookout.sightings(), self._remarks),
             views.TryRoutes: self._try_routes,
             views.ReadTimeDistance: lambda asked: self._chart.read(asked, self.register.traces),
             views.TakeSignallerResult: lambda _: self._result(),

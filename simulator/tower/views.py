@@ -172,6 +172,8 @@ class TowerState(msgspec.Struct, frozen=True):
 class ReadTower(Query[TowerState], frozen=True):
     area: int | None = None
     """None for the whole route."""
+    brief: bool = False
+    """Leaves out what trains want, `calling` and `expected`, which are most of the cost."""
 
 
 class TryRoutes(Query[dict[int, str]], frozen=True):

@@ -121,6 +121,8 @@ def test_a_route_locks_its_points_and_its_track_and_clears_its_signal_for_the_tr
     station.until(lambda: station.state.routes[0].train == 1)
     assert list(station.state.aspects) == [station.gates[station.up_home].signal]
     assert station.refuses(MovePoints(0)) == "The points are locked for Up"
+    brief = station.simulator.query(ReadTower(brief=True))
+    assert (brief.trains[0].reserved, brief.trains[0].want) == (station.train("Up").reserved, None)
     assert station.refuses(SetRoute(station.down_loop, station.south)) == "That conflicts with the route set for Up"
     station.until(lambda: station.north_m("Up") > 4020)
     assert station.refuses(MovePoints(0)) == "The points cannot move under Up"
