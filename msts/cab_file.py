@@ -162,7 +162,7 @@ def _frames(source: Block) -> Frames:
         **_common(source),
         action=_ACTIONS[source.name],
         grid=(min(count or MOST_FRAMES, columns * rows), columns, rows),
-        positions=tuple(map(int, _after_count(positions))),
+        positions=tuple(int(_bounded(each)) for each in _after_count(positions)),
         values=tuple(map(_bounded, values)),
         flashing=tuple(frame for frame, state in enumerate(states) if state["Style"].integer() == 1),
         mouse=source["MouseControl"].integer() == 1,

@@ -72,9 +72,7 @@ def leads_to_content(link: Path) -> bool:
     if is_personal(target):
         return False
     own = (_real(folder) for folder in (link.parent, content_root(link.parent)) if not is_personal(folder))
-    if any(map(target.is_relative_to, own)) or _route_of(target):
-        return True
-    if (install := _install_of(target)) and _holds_content(install / target.relative_to(install).parts[0], 2):
+    if any(map(target.is_relative_to, own)) or any(map(_is_content, (target, *target.parents))):
         return True
     name, is_at_top = link.name.casefold(), content_root(link.parent) == link.parent and not _is_route(link.parent)
     is_usual = link.parent.name.casefold() in _HOLDS_LINKS or (name in INSTALL_FOLDERS and is_at_top)
@@ -82,7 +80,7 @@ def leads_to_content(link: Path) -> bool:
 
 
 def forget() -> None:
-    for remembering in (listing, content_root, is_personal, leads_to_content):
+    for remembering in (listing, content_root, is_personal, leads_to_content, _is_content):
         remembering.cache_clear()
 
 
@@ -111,6 +109,15 @@ def _route_of(folder: Path) -> Path | None:
 
 def _is_route(folder: Path) -> bool:
     return any(name.endswith(".trk") for name in listing(str(folder)).names)
+
+
+@functools.cache
+def _is_content(folder: Path) -> bool:
+    """A route, or one of an install's own folders."""
+    name = folder.name.casefold()
+    if name == "sound" or (name in _MARKS_AN_INSTALL and _install_of(folder) == folder.parent):
+        return _holds_content(folder, 2)
+    return _is_route(folder) and not is_personal(folder)
 
 
 def _holds_content(folder: Path, depth: int) -> bool:

@@ -59,9 +59,6 @@ class Route(msgspec.Struct, frozen=True, kw_only=True):
     environments: dict[str, str] = {}
     """`.env` names by `SpringClear`, `WinterSnow` and so on."""
 
-    def environment(self, season: Season, weather: Weather) -> str:
-        return self.environments.get(f"{season.title()}{weather.title()}", "")
-
 
 def route_file(folder: Path) -> Path | None:
     """The `.trk` of a route's folder. Of several, the one named after the folder."""

@@ -57,6 +57,10 @@ def text(stored, chance):
     whole, kinds, blocks = _outline(stored)
     numbers = [same for same in kinds if _NUMBER.match(whole, same[0][0])]
     edits, has_only_numbers = [], numbers and chance.random() < 0.6  # Many faults hide behind a lost block.
+    if has_only_numbers and chance.random() < 0.4:  # One extreme in many fields, to reach those that are seldom hit.
+        extreme, share = str(chance.choice(_NUMBERS)), chance.choice((0.1, 0.3, 0.6))
+        places = (chance.choice(same) for same in numbers if chance.random() < share)
+        edits += [(start, end, _NUMBER.sub(extreme, whole[start:end], 1)) for start, end in places]
     for _ in range(_how_many(chance, 40 if has_only_numbers else 10)):
         if has_only_numbers:
             same = chance.choice(numbers)

@@ -20,7 +20,9 @@ from common.conditions import Season, Weather
 from common.coordinates import tile_of
 from common.errors import FatalError
 from common.folders import cache_folder
+from common.service_plans import Order
 from demo.install import demo_folder
+from menu.planning import _last_order
 from msts import catalog
 from msts.container import write_binary
 from msts.lookup import files_in, find_file
@@ -347,6 +349,9 @@ def _our_own(install):
         ),
         "weights": Target(
             install / "weights.json", lambda: read_weights(install / "weights.json"), BRED_FILE.read_bytes, as_json, 10
+        ),
+        "order": Target(
+            install / "Last order.json", lambda: _last_order(install), lambda: msgspec.json.encode(Order()), as_json, 10
         ),
         "cache": Target(entry, recall, mutate=mutations.raw, weight=10),
     }

@@ -260,3 +260,13 @@ def test_the_links_that_players_make_work(tmp_path, log, place, kept_in):
     assert all(find_file(route, f"../../{name.lower()}") == install / name for name in AN_INSTALL)
     assert catalog.consist_files(Content(route, tmp_path / "demo")) == [install / "TRAINS/CONSISTS/a.con"]
     assert not log.lines()
+
+
+@links
+def test_an_install_that_is_all_links_to_another_s_files_works(tmp_path, log):
+    """As `cp -rs` makes."""
+    names = [*AN_INSTALL, "TRAINS/TRAINSET/common/a/b/c/d/e.ace", "ROUTES/r/TEXTURES/a/b/c/d.ace"]
+    for name in names:
+        link(tmp_path / "MSTS" / name, put(tmp_path / "other" / name))
+    assert all(find_file(tmp_path / "MSTS", name) for name in names)
+    assert not log.lines()

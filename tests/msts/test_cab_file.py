@@ -44,6 +44,11 @@ def test_the_habits_of_real_files_are_understood(tmp_path, log):
     assert ["screendisplay" in line for line in log.lines()] == [True]
 
 
+def test_a_position_of_no_possible_size_is_brought_within_range(tmp_path):
+    (lever,) = controls_of(tmp_path, "Lever ( Type ( THROTTLE LEVER ) NumPositions ( 2 0 1e37 ) )")
+    assert 0 < lever.positions[1] < 2**31
+
+
 def test_a_cab_of_too_many_controls_is_refused(tmp_path):
     with pytest.raises(ContentError, match="at most"):
         controls_of(tmp_path, "Dial ( ) " * 1001)

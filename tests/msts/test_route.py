@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from common.conditions import Season, Weather
 from common.errors import ContentError
 from msts.route import Route, database_file, load_route, read_route, write_route
 from tests.msts.texts import ROUTE, names, saved
@@ -15,7 +14,7 @@ def test_a_route_file(tmp_path, log):
     assert (route.name, route.description, route.start) == ("Alder Valley", "One.\nTwo.", (-10, 20, 1.5, -2))
     assert (route.electrified, route.wire_height_m, route.line_voltage_v, route.metric) == (True, 5.5, 25_000, True)
     assert route.speed_limit_mps == pytest.approx(15.6464)
-    assert route.environment(Season.WINTER, Weather.SNOW) == "snow.env"
+    assert route.environments["WinterSnow"] == "snow.env"
     assert not log.lines()
 
 
