@@ -20,7 +20,7 @@ _LARGEST_PT = (40.0, 32.0)
 _MOST_STRETCH, _MOST_SQUEEZE = 1.7, 0.45
 _CLOSEST_PT, _ZOOM_STEP = 52.0, 1.25
 _LABEL_PT, _EDGE_PT, _ABOVE_AND_BELOW = 118.0, 30.0, 3.0
-_REACH_PT, _LARGEST_SYMBOL_PT = 18.0, 28.0
+_REACH_PT, _WORKABLE_PT, _LARGEST_SYMBOL_PT = 18.0, 13.0, 28.0
 
 
 class Target(NamedTuple):
@@ -129,6 +129,12 @@ class Board:
     def fit(self) -> None:
         self._zoom = 1.0
         self.place_in(self.box)
+
+    def close_in(self, target: Target) -> None:
+        """Zooms in on it, if a large area is too small to be worked."""
+        if self.size_pt < _WORKABLE_PT:
+            self.zoom(self.at(*self.places[target]), math.log(_WORKABLE_PT / self.size_pt, _ZOOM_STEP))
+        self.reveal(target)
 
     def reveal(self, target: Target) -> None:
         (x, y), inner = self.at(*self.places[target]), self.box.inset(self.box.width / 6, self.box.height / 6)

@@ -100,7 +100,7 @@ class Post:
         if (signaller := self.signaller) and train.want and train.want.entrance in signaller.board.gates:
             self._attended.add(train.want.entrance)
             signaller.cursor = Target(True, train.want.entrance)
-            signaller.board.reveal(signaller.cursor)
+            signaller.board.close_in(signaller.cursor)
             signaller.choose(train.want.entrance)
 
     def attend_next(self) -> None:

@@ -25,6 +25,7 @@ _STANDING_M = 90.0
 """Track that is this long between two marks has that room."""
 
 _BETWEEN_POINTS, _BETWEEN_MARKS, _BY_POINTS, _STUB, _CLEAR = 0.9, 1.3, 1.8, 1.6, 1.2
+_BETWEEN_SIGNALS = 2.9
 _LABEL_ROOM = {JointKind.EXIT: 7.0, JointKind.JUMP: 2.0}
 _STEEP, _TOUCHING, _LINED_UP = 30.0, 200.0, 0.3
 _ABREAST_M = 40.0
@@ -102,7 +103,8 @@ def _chain(
     for step, (gap_m, (low, high)) in enumerate(zip(np.diff(offsets_m).tolist(), pairwise(inner), strict=True)):
         ends = [joint.kind for joint, is_at in ((road.left, step == 0), (road.right, step == len(marks))) if is_at]
         is_bare = is_link or (not marks and gap_m < _STANDING_M and any(rises) and set(ends) == {JointKind.POINTS})
-        least = 0.0 if is_bare else _room(gap_m, ends)
+        is_repeat = not ends and marks[step - 1].kind == marks[step].kind
+        least = 0.0 if is_bare else max(_room(gap_m, ends), _BETWEEN_SIGNALS * is_repeat)
         program.apart(low, high, least, _STEEP / 4 if is_link else 1 + 40 / (gap_m + 20))
     return [joints[road.left], *inner, joints[road.right]]
 
