@@ -56,7 +56,7 @@ class Post:
         if board and state:
             if not self.signaller or self.signaller.board is not board:
                 self.signaller = Signaller(board, self._link, state)
-            self.signaller.state = state
+            self.signaller.hear(state)
             self._hear_remarks(state)
         if self.signaller and self.signaller.board.box != box:
             self.signaller.board.place_in(box)

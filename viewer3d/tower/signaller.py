@@ -25,6 +25,13 @@ class Signaller:
     def is_in_control(self) -> bool:
         return self.board.area.number in self.state.manual
 
+    def hear(self, state: TowerState) -> None:
+        """A route that has been begun is given up if one is set from there meanwhile."""
+        gate = None if self.entrance is None else self.board.gates[self.entrance]
+        was_set, self.state = gate and self.is_set(gate), state
+        if gate and not was_set and self.is_set(gate):
+            self.give_up()
+
     def wanting(self) -> list[TrainState]:
         """The trains that need a route here, the most pressing first."""
         trains = [train for train in self.state.trains if train.want and train.want.entrance in self.board.gates]

@@ -1,6 +1,7 @@
 """What the panel says: the next thing to do, help for what is pointed at, and trains' names and lateness."""
 
 from simulator.tower.views import AreaRow, Gate, GateKind, TrainState
+from simulator.track.graph import NONE
 from viewer3d.roles.keys import KeyNames
 from viewer3d.tower.board import Target
 from viewer3d.tower.signaller import Signaller
@@ -90,7 +91,8 @@ def help_for(signaller: Signaller, target: Target, keys: KeyNames, *, by_keys: b
     cancel, hold = (keys.of(f"tower.{does}") if by_keys else "Right-click" for does in ("cancel", "hold"))
     lines = [f"{press}: {'give up this route' if gate.number == signaller.entrance else 'start a route here'}"]
     if signaller.is_set(gate) and signaller.is_in_control:
-        lines = [f"{cancel}: cancel its route"]
+        is_waiting = any(route.entrance == gate.number and route.train == NONE for route in state.routes)
+        lines = ["Its route is set, and it clears when a train is near."] * is_waiting + [f"{cancel}: cancel its route"]
     elif gate.kind is GateKind.SIGNAL:
         lines.append(f"{hold}: {'release it' if gate.signal in state.held else 'hold it at danger'}")
     return gate_name(gate), "\n".join(lines), theme.DIM
