@@ -66,9 +66,16 @@ def list_seats(crews: Crews) -> tuple[SeatRow, ...]:
 
 
 def list_boardable(crews: Crews, seat: int) -> tuple[int, ...]:
-    workings = crews.traffic.workings
-    free = (number for number in range(len(workings)) if _is_free(crews, seat, number))
-    return tuple(sorted(free, key=lambda number: (_is_to_come(crews, number), workings[number].start_s)))
+    free = (number for number in range(len(crews.traffic.workings)) if _is_free(crews, seat, number))
+    return tuple(sorted(free, key=lambda number: _rank(crews, number)))
+
+
+def _rank(crews: Crews, number: int) -> tuple[int, float]:
+    """The train that set out last is likely to have furthest to go, and one at its last stop is hardly worth having."""
+    working, calls = crews.traffic.workings[number], crews.traffic.running.runs[number].calls
+    if _is_to_come(crews, number):
+        return 1, working.start_s
+    return 2 if calls.is_calling and 0 < calls.stop == len(working.stops) - 1 else 0, -working.start_s
 
 
 def _take_over(crews: Crews, seat: int, command: TakeOver) -> str:

@@ -160,7 +160,7 @@ class ListSeats(Query[tuple[SeatRow, ...]], frozen=True):
 
 
 class ListBoardable(Query[tuple[int, ...]], frozen=True):
-    """The workings that the asker could `Board`: those that are running, and then those to come, each by its start."""
+    """The workings that the asker could `Board`: those running, the latest first, and then those to come."""
 
 
 class ReadInstruments(Query[dict[str, float]], frozen=True):

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 
 import msgspec
 
-from simulator.dispatch.dispatcher import SIGNALLER, Dispatcher, Obstacle
+from simulator.dispatch.dispatcher import Dispatcher, Obstacle
 from simulator.dispatch.network import Step
 from simulator.dispatch.passage import Passage
 from simulator.dispatch.presence import train_key
+from simulator.dispatch.signaller import SIGNALLER
 from simulator.signals.system import Block, Signals
 from simulator.trains.train import Train
 

@@ -85,6 +85,13 @@ def test_three_drivers_pass_each_other_on_single_track():
     assert all(simulator.query(TakeStock(), seat).distance_m > 5000 for seat in range(3))
 
 
+def test_a_newcomer_is_given_the_train_that_set_out_last():
+    simulator = three_trains()
+    simulator.update(150)
+    assert [row.name for row in simulator.query(ListTrains())] == ["Down", "Later"]
+    assert told(simulator, to.Board(), 1).startswith("You are in Later")
+
+
 def test_a_driver_is_held_for_another_and_told_which():
     simulator = two_drivers()
     simulator.apply(to.SetAutopilot(True))
