@@ -20,6 +20,7 @@ PICTURES = {
     ),
     "docs/rain.jpg": ("--activity=3_stopping --seconds=1236", "--no-hud --camera=-6120,15014,-114.8,37.4,-648.8,4,1"),
     "docs/cab.jpg": ("--seconds=12", "--role=1"),
+    "docs/map.jpg": ("--activity=3_stopping --seconds=1236", "--view=map --camera=-6120,15014,-110,37,-560,0,0"),
     "docs/tower.jpg": ("--timetable=all_day --seconds=2235", "--view=tower"),
 }
 """The options that start each run, and those that draw it."""

@@ -27,6 +27,7 @@ from run.startup import Ready, SceneryStartup, Startup
 from run.updater import BaseUpdater, FlatUpdater, InStep, Updater
 from run.workers import Workers
 from simulator.activity.places import load_places
+from simulator.track.layout import load_layout
 from viewer3d.flat.seam import Desk
 from viewer3d.gpu.renderer import Renderer
 from viewer3d.graphics import Graphics, choose_graphics
@@ -135,7 +136,15 @@ def _session(ready: Ready, options: DriveOptions, painter: Painter) -> "AnySessi
 def _desk(session: "AnySession", settings: Settings) -> Desk:
     start = session.start
     places, metric = load_places(start.content, start.route), settings.is_metric(start.route.metric)
-    return Desk(session.doors, start.scenario, places, start.route.name, metric, KeyNames(settings.keys))
+    return Desk(
+        session.doors,
+        start.scenario,
+        places,
+        start.route.name,
+        metric,
+        KeyNames(settings.keys),
+        roads=partial(load_layout, start.content, start.route, roads=True),
+    )
 
 
 class _Flat:
@@ -158,6 +167,8 @@ class _Flat:
         game = FlatGame(_desk(session, settings), options.view, session.pace, session.saves, settings.keys)
         if session.start.save and options.is_attended and not session.saves.is_replaying:
             session.pace.pause(True)
+        if options.camera:
+            game.host.viewer(options.view).go_to(options.camera.eye)
         yield FlatUpdater(session.simulator, game, advance=advance, seconds=options.seconds)
 
 
@@ -201,6 +212,7 @@ class _In3d:
             attended=options.is_attended,
             resumed=bool(start.save),
             keys=settings.keys,
+            outlook=start.save.outlook if start.save and not start.options.replay else None,
         )
         sound = None if options.offscreen else SoundViewer(setting, volume=settings.volume)
         inspector = Inspector(setting, self._workers.submit, session.doors.query)
@@ -216,5 +228,7 @@ class _In3d:
             session.pace,
             _desk(session, settings),
         )
+        if isinstance(session, Session):
+            session.saves.outlook = viewer.outlook
         with contextlib.closing(Loader(streaming)) as loader, contextlib.closing(viewer):
             yield Updater(session.simulator, viewer, loader, advance=advance, seconds=options.seconds)

@@ -28,7 +28,7 @@ from run.report import explaining
 from run.start import Start, StartOptions, resolve_start
 from simulator.passengers.commands import SetCustom
 from simulator.recorder import KEYFRAME_S, Recorder
-from simulator.saves import Fingerprint, Save, fingerprint_of, read_save, write_save
+from simulator.saves import Fingerprint, Outlook, Save, fingerprint_of, read_save, write_save
 
 if TYPE_CHECKING:
     from simulator.simulator import Simulator
@@ -103,6 +103,8 @@ class Saver:
         self._career = msgspec.json.encode(start.career) if start.career else b""
         self._writer = ThreadPoolExecutor(1, "saver")
         self._writing: list[Future[str]] = []
+        self.outlook: Callable[[], Outlook | None] = lambda: start.save.outlook if start.save else None
+        """A 3D view puts its own here."""
         self._played_s = 0.0
         self._first_tick = recorder.simulator.tick
 
@@ -154,7 +156,7 @@ class Saver:
         header = Header(legible(start.route.name[:200]), legible(title[:200]), snapshot.clock_s, time.time(), kind)
         with span("take a save"):
             choices, history = _recoded(_choices(start), quote), self.recorder.history()
-        return header, Save(choices, self._fingerprint, history, (east_m, north_m), self._career)
+        return header, Save(choices, self._fingerprint, history, (east_m, north_m), self._career, self.outlook())
 
 
 def _choices(start: Start) -> dict[str, str | int | None]:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 from zlib_ng import zlib_ng
 
+from common.conditions import Season, Weather
 from common.errors import FatalError
 from common.save_files import Header, damaged, legible, read_save_file, write_save_file
 from common.warnings_log import warn
@@ -32,6 +33,7 @@ else:
 LARGEST_STATE_BYTES = 64 * 2**20
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=2**31)]
+_Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 _Coordinate = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
 
 
@@ -88,6 +90,20 @@ class Fingerprint(msgspec.Struct, frozen=True):
             warn(file, f"{name} has changed since this was saved; going on from the saved state")
 
 
+class Outlook(msgspec.Struct, frozen=True):
+    """What the player had chosen in the 3D view. The railway does not depend on it."""
+
+    role: Annotated[int, msgspec.Meta(ge=1, le=9)]
+    eye_m: tuple[_Coordinate, _Coordinate, _Coordinate]
+    heading_r: _Coordinate
+    pitch_r: Annotated[float, msgspec.Meta(ge=-2, le=2)]
+    season: Season
+    weather: Weather
+    light_shift_s: Annotated[int, msgspec.Meta(ge=0, lt=86_400)]
+    air: tuple[_Share, Annotated[float, msgspec.Meta(ge=1, le=1e6)], _Share, _Share, _Share, _Share]
+    """As `viewer3d.weather.Air`."""
+
+
 class Save(msgspec.Struct, frozen=True):
     choices: dict[str, str | int | bool | None]
     """The start's options, by name. Texts are percent-encoded, so that any file name survives."""
@@ -97,6 +113,7 @@ class Save(msgspec.Struct, frozen=True):
     """East and north of the player's cab, so that the scenery can load while the simulator does."""
     career: bytes = b""
     """As it stood at the start, if the run is in one."""
+    outlook: Outlook | None = None
 
 
 def write_save(file: Path, header: Header, save: Save) -> None:

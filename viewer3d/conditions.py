@@ -64,6 +64,15 @@ class Conditions:
     def weather(self, weather: Weather) -> None:
         self._weather, self._wanted = weather, usual_air(self.season, weather)
 
+    @property
+    def chosen(self) -> tuple[Season, Weather, int, Air]:
+        """As `restore` takes them. The third is how much later the light is than the clock."""
+        return self.season, self._weather, self._shift_s % 86_400, self._wanted
+
+    def restore(self, season: Season, weather: Weather, shift_s: int, air: Air, by_activity: views.Sky) -> None:
+        self.season, self._weather, self._shift_s, self._wanted = season, weather, shift_s, air
+        self._by_activity = by_activity
+
     def next_weather(self) -> str:
         self.weather = _NEXT[self._weather]
         return f"Weather: {self._weather}"

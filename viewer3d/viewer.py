@@ -7,12 +7,15 @@ import contextlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from common.arrays import F64
 from common.clock import ElapsedTime
 from common.conditions import Season, Weather
 from common.folders import screenshots_folder
 from simulator.commands import Command, SetAutopilot, SetManual
 from simulator.queries import ExplainSignal, LookAhead, MarkKind, NotYet
+from simulator.saves import Outlook
 from simulator.snapshot import Snapshot
 from viewer3d.cabs.cab_viewer import CabViewer
 from viewer3d.cabs.library import CabLibrary
@@ -26,11 +29,11 @@ from viewer3d.inspecting.inspector import Inspector
 from viewer3d.lineside.lineside import Lineside
 from viewer3d.moment import Moment, Where
 from viewer3d.pace import Pace
-from viewer3d.panels import card_stack
+from viewer3d.panels import card_stack, readouts
 from viewer3d.panels.dashboard import Dashboard
 from viewer3d.panels.monitor import REACH_M
 from viewer3d.passengers.passengers_viewer import NETWORK, STATION, PassengersViewer
-from viewer3d.roles.cast import Cast
+from viewer3d.roles.cast import FREE_ROLE, Cast
 from viewer3d.roles.flying import FlyingCamera
 from viewer3d.roles.keyboard import Elsewhere, Keyboard
 from viewer3d.roles.keys import Action, KeyNames
@@ -41,6 +44,7 @@ from viewer3d.streaming import Focus
 from viewer3d.timeline import Saves, Timeline
 from viewer3d.trains.trains_viewer import TrainsViewer
 from viewer3d.view import View
+from viewer3d.weather import Air
 from viewer3d.windows.windows import Windows
 from viewer3d.world_viewer import WorldViewer
 
@@ -81,6 +85,14 @@ class ViewerOptions:
     resumed: bool = False
     keys: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """As in the settings."""
+    outlook: Outlook | None = None
+    """From a save. A `role` or a `camera` that is asked for comes before its own."""
+
+
+def _first_role(options: ViewerOptions) -> tuple[int, View | None]:
+    if not (kept := options.outlook) or options.role != 1 or options.camera:
+        return options.role, options.camera
+    return kept.role, View(np.array(kept.eye_m), kept.heading_r, kept.pitch_r) if kept.role == FREE_ROLE else None
 
 
 class Viewer:
@@ -108,7 +120,10 @@ class Viewer:
         """The latest inputs, and what a window has left of them."""
         self._people = PassengersViewer(simulator.query, simulator.apply, self.windows, snapshot, metric=options.metric)
         self._requests: list[str] = []
-        self.cast = Cast(self._subject(Scene(), Inputs().aspect), self._cab.aim, options.role, options.camera)
+        self.cast = Cast(self._subject(Scene(), Inputs().aspect), self._cab.aim, *_first_role(options))
+        if kept := options.outlook:
+            sky = kept.season, kept.weather, kept.light_shift_s, Air(*kept.air)
+            self._world.conditions.restore(*sky, snapshot.activity.sky)
         if options.fly_mps is not None:
             self.cast.camera = FlyingCamera(options.fly_mps)
         self.dashboard = Dashboard(
@@ -202,6 +217,9 @@ class Viewer:
         if not (self.flats and self.flats.is_open):
             return RenderFrame(world, hud, scene.version, requests=requests, cab=cab)
         messages = self.dashboard.notes.latest(_MOST_MESSAGES)
+        if self.flats.view and (driving := hud.driving):  # The train can still be driven, by the strip and its advice.
+            hud = hud._replace(driving=driving._replace(strip=driving.strip or readouts.strip(driving, firing=False)))
+            messages += (driving.advice,) * bool(driving.advice and not snapshot.cab.autopilot)
         flat, others = self.flats.frames(snapshot, inputs, elapsed.real_s, time_speed, messages)
         return RenderFrame(world, hud._replace(flat=flat), scene.version, requests=requests, cab=cab, others=others)
 
@@ -213,6 +231,11 @@ class Viewer:
         wanted = frozenset(each for part in parts for each in part.wanted())
         dress = self._inspector.dress(self._lineside.dress) if self._inspector else self._lineside.dress
         return Focus((float(self.view.eye[0]), float(self.view.eye[2])), (x_m, z_m), wanted, dress)
+
+    def outlook(self) -> Outlook:
+        (x_m, y_m, z_m), view = self.view.eye.tolist(), self.view
+        aim_r = float(view.heading_r), float(view.pitch_r)
+        return Outlook(self.cast.number, (x_m, y_m, z_m), *aim_r, *self._world.conditions.chosen)
 
     def close(self) -> None:
         if self._sound:

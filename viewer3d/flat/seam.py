@@ -17,6 +17,7 @@ from simulator.commands import Command
 from simulator.queries import Query
 from simulator.scenario import Scenario
 from simulator.snapshot import Snapshot
+from simulator.track.layout import Layout
 from viewer3d.roles.keys import KeyNames
 from viewer3d.ui.box import Box, Point
 from viewer3d.view import View
@@ -50,6 +51,8 @@ class Desk(NamedTuple):
     look_at: Callable[[F64, int | None], None] | None = None
     """Sends the 3D camera to a world point, and to the train of that working if one is given. None with no 3D view."""
     camera: Callable[[], View] | None = None
+    roads: Callable[[], Layout | None] = lambda: None
+    """Reads them."""
 
 
 class Hands(NamedTuple):

@@ -89,7 +89,7 @@ def draw_flat(canvas: Canvas, frame: FlatFrame) -> None:
     _bar(canvas, frame)
     y = inside.bottom - 8 - KINDS[frame.view].messages_above * inside.height
     for message in reversed(frame.messages[-KINDS[frame.view].most_messages :]):
-        y -= canvas.banner(y, message, size_pt=16, upwards=True) + 6
+        y -= canvas.banner(y, message, size_pt=16, upwards=True, plate=theme.HOVERED) + 6
     if frame.help:
         key_lists.draw_help(canvas, frame.help)
 

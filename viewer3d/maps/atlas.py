@@ -1,4 +1,4 @@
-"""What is on the map and never changes: stations, platforms, sidings, signals, points and buffer stops."""
+"""What is on the map and never changes: stations, platforms, sidings, signals, points, buffer stops and roads."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -11,7 +11,9 @@ from msts.signal_config import DISTANCE
 from simulator.activity.places import Berth, Places
 from simulator.scenario import Scenario
 from simulator.track.graph import NONE
+from simulator.track.layout import Layout
 from viewer3d.maps.rails import Points, Rails
+from viewer3d.ui.map_lines import Lines
 
 LEG_M = 32.0
 """How much of each exit of a set of points shows how they lie."""
@@ -47,9 +49,10 @@ class Station(NamedTuple):
 
 
 class Atlas:
-    def __init__(self, scenario: Scenario, places: Places) -> None:
+    def __init__(self, scenario: Scenario, places: Places, roads: Layout | None) -> None:
         self.layout, self.plan = layout, plan = scenario.layout, scenario.signals
         self.rails = rails = Rails(layout)
+        self.roads = Rails(roads).lines if roads and len(roads.sections.length_m) else Lines([])
         berths = [each for each in dict.fromkeys(places.berths.values()) if layout.graph.length_m[each.ends[0].way]]
         self.platforms = self._berths([each for each in berths if each.is_platform])
         self.sidings = self._berths([each for each in berths if not each.is_platform])

@@ -65,14 +65,20 @@ class Describer:
         )
         rows = (
             Row("Speed", speed),
-            Row("Running", "" if train.late_s is None else _lateness(train.late_s)),
+            Row("Timekeeping", "" if train.late_s is None else _lateness(train.late_s)),
             Row("Bound for", train.bound_for),
             Row("Nearest station", self._atlas.near_station(traffic.fronts[index])),
             Row("Length", self._distance(traffic.length_m[index])),
             Row("Reserved ahead", self._distance(reserved_m) if reserved_m >= 1 else ""),
         )
         status = train.status[:1].upper() + train.status[1:]
-        return Account("Train", name_of(train), speed if train.speed_mps else status or "Standing", rows, status)
+        return Account(
+            "Train",
+            name_of(train),
+            speed if train.speed_mps else status or "Standing",
+            rows,
+            status * (status != "Running"),
+        )
 
     def _station(self, thing: Thing, traffic: Traffic) -> Account:
         station, workings = self._atlas.stations[thing.number], self._desk.scenario.workings

@@ -23,15 +23,15 @@ from viewer3d.ui.map_lines import Dashes, Window, crossing
 from viewer3d.ui.theme import Colour, packed
 
 PLATFORMS_FROM, SIGNALS_FROM, CLOSE_FROM, POINTS_FROM, SIDINGS_FROM, NUMBERS_FROM = (
-    2**power for power in (-4.75, -3.75, -1.75, -0.75, -0.25, 0.75)
+    2**power for power in (-4.75, -3.75, -1.75, -0.75, 0.25, 0.75)
 )
 """The points to the metre at which each comes in. They lie half way between two steps of the scale."""
 _STEPS_PER_DOUBLING = 2
 _MARGIN_PT = 160.0
 _CHORD_PT, _SHORTEST_CHORD_M = 7.0, 12.0
 _MOST_LAMPS = 400
-_LAMP = 7 - 8j
-"""In points from a signal's place on the track: ahead, and to the right."""
+_POST_PT, _ASIDE_M, _MOST_ASIDE_PT = 9.0, 2.0, 12.0
+"""A lamp lies ahead of its signal's foot, and to the right by less than half the way to the next track."""
 _LAMP_COLOURS = np.array([packed(colours.LAMPS[colours.aspect_name(each)]) for each in Aspect], np.uint32)
 _NOTHING = Dashes.joined(())
 
@@ -62,14 +62,13 @@ class Layers:
             for head in plan.signals[number].heads[DISTANCE][:1]
         ]
         self._signal_index = {number: index for index, number in enumerate(atlas.signals)}
-        self._lamp_offsets = atlas.signal_facing * _LAMP, atlas.signal_facing * _LAMP * 0.6
         self.aspects = np.zeros(len(atlas.signals), np.int64)
         """In the order of the atlas's signals."""
         self._reserved_m, self._points = np.empty((2, 0)), atlas.layout.junctions.default_exit
 
     def lamp_offsets(self, pt_per_m: float) -> Points:
         """In points, from each signal's place."""
-        return self._lamp_offsets[pt_per_m < CLOSE_FROM]
+        return self._atlas.signal_facing * (_POST_PT + _foot_pt(pt_per_m) if pt_per_m >= CLOSE_FROM else -4.5j)
 
     def hear(self, state: TowerState, snapshot: Snapshot) -> None:
         aspects, draw_states = [0] * len(self.aspects), snapshot.signals.draw_states.tolist()
@@ -83,7 +82,6 @@ class Layers:
         self._reserved_m, self._points, self._drawn = self._atlas.rails.runs(held), snapshot.points, None
 
     def drawn(self, view: MapView, lit: tuple[Thing, ...]) -> tuple[Dashes, list[Marks]]:
-        """The stations are the first of the marks."""
         step = round(_STEPS_PER_DOUBLING * math.log2(view.pt_per_m))
         scale = 2 ** (step / _STEPS_PER_DOUBLING)
         if not (self._sheet and self._sheet.covers(step, view.window(12))):
@@ -97,6 +95,7 @@ class Layers:
         under = [_grid(window, self._grid_m(scale))]
         track = [Stroke(atlas.rails.lines, colours.TRACK, width_pt).dashes(window, scale)]
         if scale >= PLATFORMS_FROM:
+            under.append(Stroke(atlas.roads, colours.ROAD, max(1.6, 4.5 * scale)).dashes(window, scale))
             under.append(self._along(atlas.platforms.runs_m, window, scale, colours.PLATFORM, _band_pt(scale)))
             track.append(self._along(atlas.tunnels_m, window, scale, colours.TUNNEL, width_pt + 0.5))
         if scale >= POINTS_FROM:
@@ -105,8 +104,12 @@ class Layers:
             track.append(signs(atlas.buffer_points[seen], -across, across, packed(colours.TRACK), width_pt + 0.5))
         if scale >= CLOSE_FROM:
             seen = _within(atlas.signal_points, window)
-            at, foot, post = atlas.signal_points[seen], atlas.signal_facing[seen] * _LAMP.imag * 1j, packed(theme.DIM)
-            track += [signs(at, 0 * foot, foot, post, 1.2), signs(at, foot, self.lamp_offsets(scale)[seen], post, 1.2)]
+            at, foot, post = atlas.signal_points[seen], atlas.signal_facing[seen] * _foot_pt(scale), packed(colours.SET)
+            across = atlas.signal_facing[seen] * 3.5j
+            track += [
+                signs(at, foot + across, foot - across, post, 1.2),
+                signs(at, foot, self.lamp_offsets(scale)[seen], post, 1.2),
+            ]
         return _Sheet(step, window, Dashes.joined(under), Dashes.joined(track))
 
     def _dashes(self, sheet: _Sheet, scale: float, lit: tuple[Thing, ...]) -> Dashes:
@@ -117,7 +120,10 @@ class Layers:
         if scale >= POINTS_FROM:
             seen = _within(atlas.junction_points, window)
             exits, lie = atlas.exits[seen].T, self._points[seen]
-            for ways, colour in ((np.where(lie, *exits), colours.NOT_SET), (np.where(lie, *exits[::-1]), colours.SET)):
+            for ways, colour in (
+                (np.where(lie, exits[0], exits[1]), colours.NOT_SET),
+                (np.where(lie, exits[1], exits[0]), colours.SET),
+            ):
                 runs_m = atlas.rails.chainage_m(ways[ways >= 0], [[0.0], [LEG_M]])
                 parts.append(self._along(runs_m, window, scale, colour, width_pt + 0.4))
         return Dashes.joined([*parts, self._along(self._reserved_m, window, scale, colours.RESERVED, width_pt + 0.8)])
@@ -127,7 +133,7 @@ class Layers:
         stations = Marks(
             columns(atlas.station_points), atlas.station_names, radius_pt=3, bold=is_near, label_pt=14 + 2 * is_near
         )
-        marks = [stations._replace(radius_pt=0, gap_pt=34, label_pt=19) if is_close else stations]
+        marks = [stations._replace(radius_pt=0, gap_pt=46, label_pt=19) if is_close else stations]
         if scale >= SIGNALS_FROM:
             seen = _within(atlas.signal_points, window)
             labels = [atlas.signal_labels[index] for index in seen.tolist()] if scale >= NUMBERS_FROM else ()
@@ -135,7 +141,7 @@ class Layers:
                 columns(atlas.signal_points[seen]),
                 labels,
                 _LAMP_COLOURS[self.aspects[seen]],
-                3.8 if is_close else 2.2,
+                min(2.6 + 0.8 * scale, 5) if is_close else 2.2,
                 theme.DIM,
             )
             marks.append(
@@ -168,7 +174,11 @@ def _grid(window: Window, step_m: float) -> Dashes:
 
 
 def _track_width_pt(scale: float) -> float:
-    return float(np.interp(math.log10(scale), (-2, -0.6, 0.2, 1.3), (2.0, 1.2, 1.7, 7.0)))
+    return float(np.interp(math.log10(scale), (-2, -0.6, 0.2, 1.3), (2.4, 1.4, 1.8, 7.0)))
+
+
+def _foot_pt(scale: float) -> complex:
+    return -1j * min(_ASIDE_M * scale, _MOST_ASIDE_PT)
 
 
 def _band_pt(scale: float) -> float:

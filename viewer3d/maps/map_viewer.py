@@ -16,7 +16,7 @@ from viewer3d.flat.search import Search
 from viewer3d.maps import picture
 from viewer3d.maps.atlas import Atlas, Kind, Thing
 from viewer3d.maps.describing import Account, Describer, entries
-from viewer3d.maps.layers import PLATFORMS_FROM, Layers
+from viewer3d.maps.layers import CLOSE_FROM, Layers
 from viewer3d.maps.picking import Picker
 from viewer3d.maps.picture import Button, Card, MapPicture, Tip
 from viewer3d.maps.steering import ZOOMS, Steering
@@ -27,13 +27,14 @@ from viewer3d.ui.box import Point
 from viewer3d.ui.map import MapView
 
 _ASK_EVERY_S = 0.25
-_SCALES = {Kind.TRAIN: 0.5, Kind.STATION: 0.9, Kind.PLATFORM: 1.5, Kind.SIDING: 1.5, Kind.SIGNAL: 2.0, Kind.POINTS: 2.0}
+_RINGED = (Kind.TRAIN, Kind.SIGNAL, Kind.POINTS)
+_SCALES = {Kind.TRAIN: 0.6, Kind.STATION: 1.4, Kind.PLATFORM: 1.5, Kind.SIDING: 1.5, Kind.SIGNAL: 2.0, Kind.POINTS: 2.0}
 """Points to the metre at which a thing that has been searched for is shown."""
 
 
 class MapViewer:
     def __init__(self, desk: Desk) -> None:
-        self._desk, self.atlas = desk, (atlas := Atlas(desk.scenario, desk.places))
+        self._desk, self.atlas = desk, (atlas := Atlas(desk.scenario, desk.places, desk.roads()))
         self._layers = Layers(atlas, lambda pt_per_m: picture.scale_step(pt_per_m, desk.metric)[0])
         self._picker, self._describer = Picker(atlas, self._layers), Describer(desk, atlas, self._layers)
         self._cuts, self._search = Cuts(desk.scenario), Search("Station, train, siding or signal")
@@ -101,7 +102,7 @@ class MapViewer:
         is_stale = self.traffic and not -1 < snapshot.clock_s - self.traffic.state.clock_s < 15
         if self._asked_s >= _ASK_EVERY_S or is_stale:
             with contextlib.suppress(NotYet):
-                state, graph = self._desk.simulator.query(ReadTower()), self.atlas.layout.graph
+                state, graph = self._desk.simulator.query(ReadTower(brief=True)), self.atlas.layout.graph
                 self.traffic = Traffic(state, self.atlas.rails, graph, snapshot.points, self._cuts)
                 self._looks, self._asked_s, self._accounts = TrainLooks(self.traffic), 0.0, {}
                 self._layers.hear(state, snapshot)
@@ -216,11 +217,10 @@ class MapViewer:
         lit = tuple(filter(None, (self.chosen, hovered)))
         still, marks = self._layers.drawn(view, tuple(each for each in lit if each.kind != Kind.TRAIN))
         if self._looks:
-            driven, others = self._looks.labels(view.pt_per_m)
-            marks = (
-                [driven, marks[0], others, *marks[1:]] if view.pt_per_m < PLATFORMS_FROM else [driven, others, *marks]
-            )
-        ringed = (each for each in lit if each.kind not in (Kind.PLATFORM, Kind.SIDING))
+            marks = [*self._looks.marks(view.pt_per_m), *marks]
+        ringed = (
+            each for each in lit if each.kind in _RINGED or (each.kind == Kind.STATION and view.pt_per_m < CLOSE_FROM)
+        )
         seen = desk.camera() if desk.camera else None
         return MapPicture(
             self._painter,

@@ -131,8 +131,9 @@ class MapPicture(NamedTuple):
     def _scale_bar(self, canvas: Canvas) -> None:
         x, y, length_pt = self.box.x + 18, self.box.bottom - 20, self.scale[0] * self.pt_per_m
         canvas.text(x + 6, y - 19, self.scale[1], theme.DIM, 14)
-        for stroke in ((x, y, length_pt, 1.5), (x, y - 6, 1.5, 6), (x + length_pt - 1.5, y - 6, 1.5, 6)):
-            canvas.box(*stroke, theme.DIM)
+        canvas.box(x, y, length_pt, 1.5, theme.DIM)
+        for end in (x, x + length_pt - 1.5):
+            canvas.box(end, y - 6, 1.5, 6, theme.DIM)
 
 
 def _camera(pen: imgui.ImDrawList, at: Point, heading_r: float) -> None:

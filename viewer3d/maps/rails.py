@@ -73,8 +73,7 @@ class Rails:
         return self.chainage_m(table[0], table[1:])
 
     def at(self, chainage_m: F64) -> Points:
-        points: Points = np.interp(chainage_m, self._chainage_m, self._points)
-        return points
+        return np.asarray(np.interp(chainage_m, self._chainage_m, self._points), complex)
 
     def facing(self, ways: ArrayLike, offsets_m: ArrayLike) -> tuple[Points, Points]:
         """Places, and the unit vectors along their ways."""

@@ -1,4 +1,4 @@
-"""How trains are drawn: cars to scale where they would be long enough to see, an arrowhead on each, and its name."""
+"""How trains are drawn: cars to scale where they would be long enough to see, and an arrowhead and a name on each."""
 
 import math
 
@@ -15,6 +15,8 @@ from viewer3d.ui.theme import Colour, packed
 
 _CARS_FROM_PT, _GAPS_FROM_PT = 9.0, 7.0
 """The lengths at which a train is drawn to scale, and at which its cars are parted."""
+_DOT_PT, _DOTS_BELOW = 5.0, 0.2
+"""At fewer points to the metre than this, a dot marks the front."""
 _PLATE: Colour = (0.09, 0.22, 0.35, 0.94)
 _DRIVEN, _COMPUTER, _LOOSE, _DARK = map(packed, (colours.DRIVEN, colours.COMPUTER, colours.LOOSE, theme.BACKGROUND))
 _BARBS = np.array([[1.1 + 0.9j], [1.1 - 0.9j]])
@@ -35,14 +37,15 @@ class TrainLooks:
         self._paints, self._driven = np.array(paints, np.uint32), paints.count(_DRIVEN)
         self._names = [name_of(train) * (paint != _LOOSE) for train, paint in zip(trains, paints, strict=True)]
 
-    def labels(self, pt_per_m: float) -> tuple[Marks, Marks]:
+    def marks(self, pt_per_m: float) -> tuple[Marks, Marks]:
         """Of those with a driver, and of the others."""
         fronts, names, split = columns(self._traffic.fronts), self._names, self._driven
+        radius_pt, gap_pt = (_DOT_PT, 7.0) if pt_per_m < _DOTS_BELOW else (0.0, width_pt(pt_per_m) / 2 + 12)
         others = Marks(
-            fronts[split:], names[split:], radius_pt=0, label_pt=13, plate=_PLATE, gap_pt=width_pt(pt_per_m) / 2 + 8
+            fronts[split:], names[split:], self._paints[split:], radius_pt, theme.TEXT, False, 13, _PLATE, gap_pt
         )
         driven = Marks(
-            fronts[:split], names[:split], theme.TEXT, 0, theme.BACKGROUND, True, 14, colours.DRIVEN, others.gap_pt
+            fronts[:split], names[:split], colours.DRIVEN, radius_pt, theme.BACKGROUND, True, 14, colours.DRIVEN, gap_pt
         )
         return driven, others
 
@@ -60,7 +63,7 @@ class TrainLooks:
             parts.append(Dashes.of(ends(fronts + gap, rears - gap), self._paints[owners], wide_pt))
         if len(headed := np.flatnonzero(is_near & (self._paints != _LOOSE))[::-1]):
             ahead, both = traffic.facing[headed] * min(wide_pt / 2 + 3, 9), headed.repeat(2)
-            tips = ahead * np.where(is_long[headed], 1.7, 0.7)
+            tips = ahead * (2.2 if scale < _DOTS_BELOW else 1.5)
             arrows = signs(
                 traffic.fronts[both], (tips - ahead * _BARBS).T.ravel(), tips.repeat(2), self._paints[both], 3
             )

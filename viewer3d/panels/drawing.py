@@ -31,7 +31,8 @@ class Canvas:
     def __init__(self) -> None:
         io = imgui.get_io()
         self.width, self.height = io.display_size.x, io.display_size.y
-        self._list, self._fonts = imgui.get_background_draw_list(), io.fonts.fonts
+        self._list, self._fonts = imgui.get_background_draw_list(), list(io.fonts.fonts)
+        self._px_per_pt = io.display_framebuffer_scale.x
 
     @contextmanager
     def clipped(self, box: Box) -> Iterator[None]:
@@ -58,10 +59,7 @@ class Canvas:
     def measure(
         self, text: str, size_pt: float = BODY_PT, *, bold: bool = False, wrap: float = 0
     ) -> tuple[float, float]:
-        imgui.push_font(self._fonts[bold], size_pt)
-        size = imgui.calc_text_size(text, wrap_width=wrap)
-        imgui.pop_font()
-        return size.x, size.y
+        return theme.text_size(text, size_pt, bold, wrap, self._px_per_pt)
 
     def text(
         self,
@@ -92,12 +90,19 @@ class Canvas:
         self.text(x, y + (size_pt - fitting_pt) / 2, text, colour, fitting_pt, bold=bold)
 
     def banner(
-        self, y: float, text: str, colour: Colour = theme.TEXT, size_pt: float = 17.0, *, upwards: bool = False
+        self,
+        y: float,
+        text: str,
+        colour: Colour = theme.TEXT,
+        size_pt: float = 17.0,
+        *,
+        upwards: bool = False,
+        plate: Colour = theme.BACKGROUND,
     ) -> float:
         """Centred, on a panel of its own. Returns its height."""
         wrap = max(self.width - 620, 0.45 * self.width)
         width, height = self.measure(text, size_pt, wrap=wrap)
         y -= (height + 14) * upwards
-        self.panel((self.width - width) / 2 - PADDING, y, width + 2 * PADDING, height + 14)
+        self.box((self.width - width) / 2 - PADDING, y, width + 2 * PADDING, height + 14, plate, 0.78, 9)
         self.text((self.width - width) / 2, y + 7, text, colour, size_pt, wrap=wrap)
         return height + 14

@@ -29,26 +29,19 @@ def draw_hud(canvas: Canvas, hud: Hud) -> None:
             _strip(canvas, hud.driving)
         draw_flat(canvas, hud.flat)
         return
-    top = MARGIN
+    top, line_bottom = MARGIN, 0.0
     if hud.driving and hud.window and not hud.card:
         _strip(canvas, hud.driving)
     if hud.driving and (hud.card or not hud.window):
         (_strip if hud.driving.strip else _cab)(canvas, hud.driving)
-        _line_ahead(canvas, hud.driving, hud.monitor)
+        line_bottom = _line_ahead(canvas, hud.driving, hud.monitor)
         if hud.next_stop and not hud.show_threads:
             _next_stop(canvas, hud.next_stop)
         if hud.load and not hud.show_threads:
             _load(canvas, hud.load, MARGIN + (_next_stop_height(hud.next_stop) + 8 if hud.next_stop else 0))
         if hud.driving.advice:
             top += key_lists.draw_advice(canvas, top, hud.driving.advice, hud.driving.advice_keys) + 8
-    for index, graph in enumerate(reversed(hud.graphs)):
-        width, height = _GRAPH_SIZE
-        _graph(
-            canvas,
-            graph,
-            canvas.width - MARGIN - width,
-            canvas.height - (index + 1) * (height + 8) - 8,
-        )
+    _graphs(canvas, hud.graphs, line_bottom)
     for message in hud.messages:
         top += canvas.banner(top, message) + 6
     if hud.prompt and hud.at_desk:
@@ -115,11 +108,13 @@ def _label(canvas: Canvas, label: Label) -> None:
     canvas.text(x, y, label.text, size_pt=15)
 
 
-def _line_ahead(canvas: Canvas, driving: Driving, ahead: Monitor | None) -> None:
+def _line_ahead(canvas: Canvas, driving: Driving, ahead: Monitor | None) -> float:
+    """Returns where it ends."""
     left = canvas.width - MARGIN - _LINE_WIDTH
     x, y, right = left + PADDING, MARGIN + PADDING - 3, canvas.width - MARGIN - PADDING
     top = MARGIN + (ahead.height if ahead else 0)
-    canvas.panel(left, MARGIN, _LINE_WIDTH, top - MARGIN + 2 * PADDING + 26 + len(driving.line) * _GAUGE_LINE)
+    bottom = top + 2 * PADDING + 26 + len(driving.line) * _GAUGE_LINE
+    canvas.panel(left, MARGIN, _LINE_WIDTH, bottom - MARGIN)
     if ahead:
         monitor.draw_monitor(canvas, ahead, left, y + 30, _LINE_WIDTH)
     canvas.text(x, y, driving.clock, size_pt=24, bold=True)
@@ -127,6 +122,7 @@ def _line_ahead(canvas: Canvas, driving: Driving, ahead: Monitor | None) -> None
     canvas.fitted(max(right - canvas.measure(badges, 15)[0], x + 96), y + 6, badges, right - x - 95, theme.ACCENT, 15)
     for index, row in enumerate(driving.line):
         _row(canvas, row, x, right, top + PADDING + 30 + index * _GAUGE_LINE, theme.SMALL_PT)
+    return bottom
 
 
 def _next_stop(canvas: Canvas, stop: NextStop) -> None:
@@ -187,6 +183,15 @@ def _card(canvas: Canvas, card: Card) -> None:
 def _row(canvas: Canvas, row: Row, left: float, right: float, y: float, size_pt: float = BODY_PT) -> None:
     canvas.text(left, y, row.label, theme.DIM, size_pt)
     canvas.text(right, y, row.text, theme.TEXT, size_pt, align=1)
+
+
+def _graphs(canvas: Canvas, graphs: tuple[Graph, ...], line_bottom: float) -> None:
+    """Under the line ahead, or beside it where there is no room."""
+    width, height = _GRAPH_SIZE
+    top = canvas.height - 8 - len(graphs) * (height + 8)
+    left = canvas.width - MARGIN - width - (_LINE_WIDTH + 8) * (top < line_bottom)
+    for index, graph in enumerate(graphs):
+        _graph(canvas, graph, left, top + index * (height + 8))
 
 
 def _graph(canvas: Canvas, graph: Graph, x: float, y: float) -> None:

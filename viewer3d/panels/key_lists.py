@@ -21,7 +21,8 @@ def draw_help(canvas: Canvas, groups: Groups) -> None:
     columns = [groups[start:end] for start, end in itertools.pairwise(starts)]
     width, height = k * len(columns) * _COLUMN, k * (_rows(counts, starts) * _ROW + PADDING)
     left, top = (canvas.width - width) / 2, (canvas.height - height) / 2
-    canvas.panel(left, top, width, height, 0.98)
+    canvas.box(left - 1, top - 1, width + 2, height + 2, theme.HOVERED, rounding=10)
+    canvas.panel(left, top, width, height, 1.0)
     for index, column in enumerate(columns):
         _groups(canvas, column, left + k * (index * _COLUMN + _GAP), top + k * PADDING, _COLUMN - 2 * _GAP, k)
 

@@ -58,6 +58,10 @@ class Cast:
         self.seen = self.camera.view(Steering(), subject)
 
     @property
+    def number(self) -> int:
+        return self._number
+
+    @property
     def situation(self) -> Situation:
         return Situation(self.camera.role, self._subject.driven.car_class, self.camera.afoot)
 

@@ -175,6 +175,8 @@ EFFECTS = {
 _NO_KEY = "no key"
 _STICKS = (Row("Move, circle or fly", "Left stick"), Row("Look round", "Right stick"))
 _MOUSE = (Row("Look round; zoom", "Right drag\tWheel"), Row("Work a cab control", "Left button"))
+_FLAT_MOUSE = (Row("Move; zoom", "Drag\tWheel"), Row("Choose", "Left button"))
+_MICE = {"3d": _MOUSE, "map": (*_FLAT_MOUSE, Row("Send the 3D camera there", "Right button")), "tower": _FLAT_MOUSE}
 
 
 class KeyNames:
@@ -197,7 +199,11 @@ class KeyNames:
         """For F1: only the keys that work in this role and on this engine, the role's own first."""
         groups = [(group.name, self._rows(group)) for group in GROUPS if group.applies(situation)]
         pad = tuple(Row(BINDINGS[id_].does, button) for button, id_ in PAD.items())
-        return (*groups, ("Mouse", _MOUSE), *[("Gamepad", pad + _STICKS)] * self.has_pad)
+        return (
+            *groups,
+            ("Mouse", _MICE[situation.view]),
+            *[("Gamepad", pad + _STICKS)] * (self.has_pad and situation.view == "3d"),
+        )
 
     def _rows(self, group: Group) -> tuple[Row, ...]:
         return tuple(Row(line.does, self.of(*(binding.id for binding in line.bindings))) for line in group.lines)

@@ -18,7 +18,7 @@ from imgui_bundle import imgui
 from common.arrays import F64, I64
 from viewer3d.ui import theme
 from viewer3d.ui.box import Box
-from viewer3d.ui.map_labels import Edges, LabelRoom, label_size
+from viewer3d.ui.map_labels import Edges, LabelRoom
 from viewer3d.ui.map_lines import Dashes, Lines, Packed, Window, add_discs, add_segments, crossing, nearest_segment
 from viewer3d.ui.theme import Colour, packed
 
@@ -201,15 +201,17 @@ class MapView:
         places += np.array([[x - east * scale], [y + north * scale]] * 2)
         left, top, width, height = self.box
         seen = crossing(places, (left - _REACH_PT, top - _REACH_PT, left + width + _REACH_PT, top + height + _REACH_PT))
-        places = places.take(seen, axis=1)
-        add_segments(pen, places, dashes.colour[seen], dashes.width_pt[seen])
-        return places
+        shown: F64 = places.take(seen, axis=1)
+        add_segments(pen, shown, dashes.colour[seen], dashes.width_pt[seen])
+        return shown
 
     def _draw_marks(self, pen: imgui.ImDrawList, layers: Sequence[Marks]) -> None:
         left, top, width, height = self.box
         discs: list[tuple[F64, Packed, float]] = []
         named: list[tuple[int, int, list[float]]] = []
         for layer, marks in enumerate(layers):
+            if not len(marks.points_m):
+                continue
             places = self.to_screen(marks.points_m) + marks.nudge_pt
             xs, ys = places.T
             seen = np.flatnonzero((xs > left) & (xs < left + width) & (ys > top) & (ys < top + height))[: marks.most]
@@ -219,7 +221,7 @@ class MapView:
                 in_view = zip(seen.tolist(), places[seen].tolist(), strict=True)
                 named += [(layer, index, at) for index, at in in_view if marks.labels[index]]
         if discs:
-            _add_dots(pen, discs)
+            self._room.avoid(_add_dots(pen, discs))
         self._draw_labels(pen, layers, named[:_MOST_LABELS_TRIED])
 
     def _draw_labels(
@@ -231,16 +233,18 @@ class MapView:
         for layer, index, (x, y) in named:
             marks = layers[layer]
             text = marks.labels[index]
-            size = label_size(text, marks.label_pt, marks.bold, px_per_pt)
-            if room := self._room.take((layer, index, text), x, y, size, marks.radius_pt + marks.gap_pt):
+            width, height = theme.text_size(text, marks.label_pt, marks.bold, 0, px_per_pt)
+            if room := self._room.take(
+                (layer, index, text), x, y, (width + 8, height + 2), marks.radius_pt + marks.gap_pt
+            ):
                 self.labelled.append((text, room))
                 (plate, ink), (left, top, right, bottom) = colours[layer], room
                 pen.add_rect_filled((left, top), (right, bottom), plate, 4)
                 pen.add_text(fonts[marks.bold], marks.label_pt, (left + 4, top + 1), ink, text)
 
 
-def _add_dots(pen: imgui.ImDrawList, layers: list[tuple[F64, Packed, float]]) -> None:
-    """Each on a dark rim. The first lies on top."""
+def _add_dots(pen: imgui.ImDrawList, layers: list[tuple[F64, Packed, float]]) -> F64:
+    """Each on a dark rim. The first lies on top. Gives where they are."""
     counts = [len(places) for places, _, _ in layers]
     centres = np.concatenate([places for places, _, _ in layers]).repeat(2, axis=0)
     colours = np.concatenate([colours for _, colours, _ in layers]).repeat(2)
@@ -248,6 +252,7 @@ def _add_dots(pen: imgui.ImDrawList, layers: list[tuple[F64, Packed, float]]) ->
     colours[1::2] = packed(theme.BACKGROUND)
     radii[1::2] += 1.5
     add_discs(pen, centres[::-1], colours[::-1], radii[::-1])
+    return centres[::2]
 
 
 def _colours(colour: Colour | Packed, which: I64) -> Packed:

@@ -8,11 +8,9 @@ import functools
 from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
-from imgui_bundle import imgui
 
 from common.arrays import F64, Bools
 from viewer3d.ui.box import Box
-from viewer3d.ui.theme import font
 
 Edges = tuple[float, float, float, float]
 """Left, top, right and bottom."""
@@ -21,15 +19,9 @@ _CELL_PT = 6.0
 _SIDES = ((1, 0), (-1, 0), (0, -1), (0, 1), (0.9, -0.8), (-0.9, 0.8), (0.9, 0.8), (-0.9, -0.8))
 """Where a label may go, in order of liking."""
 _RETRY_FRAMES = 24
+_NO_DOTS = np.empty((0, 2))
+_ROUND_A_DOT = np.array([-4.0, -4.0, 4.0, 4.0]), np.array([-4.0, 4.0, 4.0, -4.0])
 _ALONG = np.linspace(0, 1, 5)[:, None, None]
-
-
-@functools.lru_cache(4096)
-def label_size(text: str, size_pt: float, bold: bool, px_per_pt: float) -> tuple[float, float]:
-    """With its margin. Letters' widths are rounded to pixels, so it depends on `px_per_pt`."""
-    with font(size_pt, bold=bold):
-        size = imgui.calc_text_size(text)
-    return size.x + 8, size.y + 2
 
 
 class LabelRoom:
@@ -38,13 +30,19 @@ class LabelRoom:
         """For a label with no room, minus the frames until it looks again."""
         self._before: dict[Hashable, int] = {}
         self._box, self._taken = Box(0, 0, 1, 1), list[Edges]()
+        self._dots_pt = _NO_DOTS
         self._inked: Callable[[], Bools] = lambda: np.zeros((1, 1), bool)
 
     def begin(self, box: Box, segments_pt: F64, covered: Sequence[Box], *, afresh: bool) -> None:
         """A frame, in which these (4, n) lines are drawn and these boxes lie over the map."""
         self._before, self._sides = {} if afresh else self._sides, {}
         self._box, self._taken = box, [(each.x, each.y, each.right, each.bottom) for each in covered]
-        self._inked = functools.cache(lambda: _inked(box, segments_pt))
+        self._inked = functools.cache(lambda: _inked(box, segments_pt, self._dots_pt))
+        self._dots_pt = _NO_DOTS
+
+    def avoid(self, dots_pt: F64) -> None:
+        """These (n, 2) places count as lines do."""
+        self._dots_pt = dots_pt
 
     def take(self, key: Hashable, x: float, y: float, size: tuple[float, float], gap: float) -> Edges | None:
         """Room beside a point, if there is any."""
@@ -64,11 +62,12 @@ class LabelRoom:
         least = np.inf
         for side in range(len(_SIDES)):
             if room := self._free(side, x, y, size, gap):
-                column, row = int((room[0] - self._box.x) / _CELL_PT) + 1, int((room[1] - self._box.y) / _CELL_PT) + 1
+                west, north = self._box[:2]
+                columns = slice(max(int((room[0] - west) / _CELL_PT) - 1, 0), int((room[2] - west) / _CELL_PT) + 2)
                 cells = self._inked()[
-                    row : row + int(size[1] / _CELL_PT) - 1, column : column + int(size[0] / _CELL_PT) - 1
+                    int((room[1] - north) / _CELL_PT) : int((room[3] - north) / _CELL_PT) + 1, columns
                 ]
-                if (ink := np.count_nonzero(cells)) < least:
+                if (ink := int(np.count_nonzero(cells))) < least:
                     best, least = (side, room), ink
                 if not ink:
                     break
@@ -86,9 +85,10 @@ class LabelRoom:
         return left, top, right, bottom
 
 
-def _inked(box: Box, segments_pt: F64) -> Bools:
-    """Which cells of the box have a line in them."""
+def _inked(box: Box, segments_pt: F64, dots_pt: F64) -> Bools:
+    """Which cells of the box have a line or a dot in them."""
     inked = np.zeros((int(max(box.height, 0) / _CELL_PT) + 1, int(max(box.width, 0) / _CELL_PT) + 1), bool)
+    segments_pt = np.hstack([segments_pt, *((np.tile(dots_pt, 2) + cross).T for cross in _ROUND_A_DOT)])
     starts = (segments_pt[:2] - [[box.x], [box.y]]) / _CELL_PT
     cells = (starts + _ALONG * ((segments_pt[2:] - segments_pt[:2]) / _CELL_PT)).astype(np.intp)
     inked.flat[np.ravel_multi_index((cells[:, 1], cells[:, 0]), inked.shape, mode="clip")] = True

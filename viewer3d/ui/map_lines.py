@@ -20,6 +20,8 @@ Packed = NDArray[np.uint32]
 
 _GRAIN_PT = 3.0
 """Points of a line that are nearer together than about this are drawn as one."""
+_FINER = 6
+"""Two lines that are within this part of a grain are drawn as one."""
 _NO_ALPHA = np.uint32(0x00FFFFFF)
 _FRINGES = np.array([0, 3, 4, 7])
 _TRIANGLES = np.array([corner + strip for strip in range(3) for corner in (0, 1, 5, 0, 5, 4)], np.uint32)
@@ -101,8 +103,8 @@ class Lines:
         kept = np.flatnonzero(is_end | np.diff(cells, axis=0, prepend=cells[:1]).any(axis=1))
         joined = owners[kept[:-1]] == owners[kept[1:]]
         starts, ends = kept[:-1][joined], kept[1:][joined]
-        # Of the tracks of a yard that lie between the same two cells, one is enough.
-        keys = cells.astype(np.int64).view(np.uint64) @ _HASHING
+        # Of the tracks of a yard that lie between the same two places, one is enough.
+        keys = np.floor(self.points_m * (_FINER / grain_m)).astype(np.int64).view(np.uint64) @ _HASHING
         _, distinct = np.unique(keys[starts] + (keys[ends] ^ keys[ends] >> 29) * _HASHING[0], return_index=True)
         starts, ends = starts[np.sort(distinct)], ends[np.sort(distinct)]
         return np.hstack([self.points_m[starts], self.points_m[ends]]).T.copy(), owners[starts]
@@ -174,4 +176,4 @@ def _place(fields: NDArray[np.float32], segments: NDArray[np.float32], half_pt: 
 
 
 def _view(address: int, rows: int, words: int) -> Packed:
-    return np.frombuffer(_MEMORY.from_address(address), np.uint32, rows * words).reshape(rows, words)
+    return np.frombuffer(memoryview(_MEMORY.from_address(address)), np.uint32, rows * words).reshape(rows, words)

@@ -6,6 +6,7 @@ Sizes are in points. `icons` holds Font Awesome's signs, which may be mixed into
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 import imgui_bundle
@@ -92,6 +93,15 @@ def font(size_pt: float = TEXT_PT, *, bold: bool = False) -> Iterator[None]:
         imgui.pop_font()
 
 
+@lru_cache(4096)
+def text_size(text: str, size_pt: float, bold: bool, wrap_pt: float, px_per_pt: float) -> tuple[float, float]:
+    """Within a frame that is drawn at `px_per_pt`, on which it depends since letters' widths are whole pixels."""
+    with font(size_pt, bold=bold):
+        size = imgui.calc_text_size(text, wrap_width=wrap_pt)
+    return size.x, size.y
+
+
+@lru_cache(1024)
 def packed(colour: Colour, opacity: float = 1.0) -> int:
     """A colour as draw lists take it."""
     red, green, blue, alpha = colour

@@ -1,0 +1,93 @@
+"""The cost of the map of all Roztocze in CPU time, updater and render together, with the driver set to draw nothing.
+
+It counts all that the map adds to a frame, its questions to the simulator included, but not the simulator's own step.
+The trains are those of a generated day, far more than the real timetables have. At each scale the map is dragged to
+and fro over the largest station, with a train's card open.
+"""
+
+import json
+import math
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from benchmarks.unit import Result
+
+_TARGET_MS = 2.0
+_CROWDING_S = 8 * 3600
+_FRAMES, _FPS = 120, 60
+_SCALES = {"at 5 km": 0.02, "at 2 km": 0.07, "at 500 m": 0.2, "at 200 m": 0.7, "at 50 m": 2.5}
+"""Points to the metre, by the length of the scale bar."""
+
+
+def frame_costs_ms(console: Any) -> dict[str, float]:
+    from run.painter import Painter
+    from run.screens import Offscreen
+
+    painter, spent_s = Painter(screen := Offscreen(console.size)), [0.0]
+
+    def timed(work: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*arguments: Any) -> Any:
+            began_s = time.thread_time()
+            result = work(*arguments)
+            spent_s[0] += time.thread_time() - began_s
+            return result
+
+        return call
+
+    def mean_ms(move: Callable[[int], object]) -> float:
+        spent_s[0] = 0.0
+        for frame in range(_FRAMES):
+            move(frame)
+            timed(painter.frame)(console.shown, None)
+        return 1000 * spent_s[0] / _FRAMES
+
+    def drag(frame: int) -> None:
+        console.point(500, 400, is_down=True, left_drag=(0.015 * math.cos(2 * math.pi * frame / _FRAMES), 0.0))
+
+    for name in ("handle_user_input", "prepare_frame"):
+        setattr(console.game, name, timed(getattr(console.game, name)))
+    console.tap("End", "Home").painted(painter)
+    costs_ms = {"all of it, under the pointer": mean_ms(lambda frame: console.point(300 + 5 * frame, 400))}
+    station = console.map.atlas.rails.world_point(console.map.atlas.station_points[0])[::2]
+    for name, pt_per_m in _SCALES.items():
+        console.map.view.look_at(station, pt_per_m)
+        costs_ms[f"dragged {name}"] = mean_ms(drag)
+    console.point(640, 380).tap("End")
+    costs_ms["following a train"] = mean_ms(lambda _: console.frame(1 / _FPS))
+    costs_ms["zooming right out and in"] = mean_ms(
+        lambda frame: console.frame(scroll=0.2 if frame > _FRAMES / 2 else -0.2)
+    )
+    screen.close()
+    return costs_ms
+
+
+def _all_costs_ms(content: Path) -> dict[str, float]:
+    from benchmarks.railway import generated
+    from simulator.commands import SetAutopilot
+    from simulator.simulator import Simulator
+    from tests.viewer3d.flat.console import Console
+
+    console = Console(str(content / "ROUTES" / "Roztocze"), activity="test Rejowiec - Zamosc")
+    crowded = generated(console.start, 2500, 1, stations=7)
+    console.simulator = Simulator(crowded)
+    console.simulator.apply(SetAutopilot(True))
+    console.simulator.update(_CROWDING_S)
+    console.reopen(simulator=console.simulator, scenario=crowded)
+    count = len(console.map.traffic.trains)
+    return {f"{count} trains, {name}": ms for name, ms in frame_costs_ms(console).items()}
+
+
+def measure(content: Path, unit_s: float) -> list[Result]:
+    """In a process of its own, since the driver reads its settings only once."""
+    command, environment = [sys.executable, "-m", "benchmarks.maps", str(content)], os.environ | {"GALLIUM_NOOP": "1"}
+    costs_ms = json.loads(subprocess.run(command, env=environment, capture_output=True, check=True).stdout)
+    return [Result(f"The map in a frame: {name}", ms, "ms", _TARGET_MS) for name, ms in costs_ms.items()]
+
+
+if __name__ == "__main__":
+    sys.stdout.write(json.dumps(_all_costs_ms(Path(sys.argv[1]))))
