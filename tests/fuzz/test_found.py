@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 from common.errors import FatalError
+from msts.cab import Dial
+from msts.cab_file import read_cab
 from msts.container import write_text
 from msts.document import read_text
 from msts.world import read_world, world_files, world_name
@@ -18,6 +20,8 @@ from simulator.keeping import pack
 from simulator.recorder import Recorder
 from simulator.saves import History, Keyframe
 from tests.viewer3d.models import setting_of
+from viewer3d.cabs.panel import load_panel
+from viewer3d.cabs.sources import Light
 from viewer3d.scenery import jobs, sweep, transfers
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -57,6 +61,18 @@ def test_transfers_cannot_cover_a_tile_without_end(scenery_of, log, monkeypatch)
     laid = scenery_of(f"Transfer ( {PLACED} FileName ( a.ace ) Width ( 2000 ) Height ( 2000 ) ) " * 2000)[1]
     assert 0 < len(laid.vertices) <= 100_000
     assert any("transfers need over 100,000 vertices" in line for line in log.lines())
+
+
+def test_a_transfer_that_is_too_narrow_to_see_is_left_out(scenery_of):
+    assert not len(scenery_of(f"Transfer ( {PLACED} FileName ( a.ace ) Width ( 1e-30 ) Height ( 9 ) )")[1].vertices)
+
+
+def test_a_dial_far_off_the_picture_lights_none_of_it(demo_content):
+    file = demo_content / "TRAINS/TRAINSET/footplate_diesel/CABVIEW/cab.cvf"
+    cab = read_cab(file)
+    dial = next(each for each in cab.controls if isinstance(each, Dial))
+    dials = {0: dial, 1: msgspec.structs.replace(dial, box=(-1e9, -1e9, 9.0, 9.0))}
+    assert len(load_panel(file, cab.views[0], dials, Light.DAY).backlights) == 1
 
 
 def test_track_that_is_coiled_for_miles_is_left_out_and_the_rest_is_drawn(scenery_of, log, monkeypatch):

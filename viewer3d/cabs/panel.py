@@ -116,7 +116,8 @@ class _Maker:
             except ContentError as error:
                 warn_unusable(error, "leaving that control out of the cab")
         dials = {art.pivot: art.reach for index, art in arts.items() if isinstance(controls[index], Dial)}
-        backlights = () if self._is_lit else tuple(self._backlight(*dial) for dial in dials.items())
+        shown = (((x, y), reach) for (x, y), reach in dials.items() if 0 <= x <= WIDTH and 0 <= y <= self._height)
+        backlights = () if self._is_lit else tuple(self._backlight(*dial) for dial in shown)
         halo = atlas.add_halo()
         solid, opaque = _runs(_tiles_with(pixels[..., 3] > 0)), _runs(~_tiles_with(pixels[..., 3] < 255))
         return Panel(atlas.pixels(), self._height, picture, solid, opaque, surround, backlights, arts, halo)

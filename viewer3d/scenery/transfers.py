@@ -13,6 +13,7 @@ MOST_VERTICES = 1_000_000
 """On a tile, which they would cover 15 times over."""
 
 _LIFT_M = 0.02
+_SMALLEST_M = 0.001
 
 
 def transfers_model(land: Land, world: World) -> Model:
@@ -22,7 +23,7 @@ def transfers_model(land: Land, world: World) -> Model:
     for row, transfer in world.transfers.items():
         placed, size_m = world.objects[row], np.array([transfer.width_m, transfer.length_m])
         name = world.names[placed["name"]]
-        if not name or not ((size_m > 0) & (size_m <= TILE_M)).all():
+        if not name or not ((size_m >= _SMALLEST_M) & (size_m <= TILE_M)).all():
             continue
         heading_r = np.arctan2(placed["rotation"][0, 2], placed["rotation"][2, 2])
         turn = np.array([[np.cos(heading_r), np.sin(heading_r)], [-np.sin(heading_r), np.cos(heading_r)]])
