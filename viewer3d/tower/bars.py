@@ -98,8 +98,10 @@ def sketch_alerts(form: Form, box: Box, post: Post, is_lit: bool, keys: KeyNames
         form.button(own, label, partial(post.show, row.number), does, theme.ACCENT if is_lit else theme.LIT)
 
 
-def sketch_guide(form: Form, box: Box, signaller: Signaller, post: Post, keys: KeyNames) -> None:
+def sketch_guide(form: Form, box: Box, signaller: Signaller, post: Post, is_over: bool, keys: KeyNames) -> None:
     text, colour = next_step(signaller, [row.name for row in post.calling()], keys)
+    if is_over and not signaller.state.trains:
+        text, colour = f"No train is left to run. {keys.of('quit')} ends the shift.", theme.TEXT
     x, y = box.right - 14, box.middle[1]
     form.fill(box, theme.PANEL)
     for name, ink in reversed(_LEGEND.items()) if box.width - width_pt(text, 17) > 320 else ():

@@ -160,10 +160,12 @@ def _way_in(signaller: Signaller, train: TrainState) -> Spot | None:
     diagram = signaller.board.diagram
     if (segments := diagram.segments(train.reserved)).size:
         return Spot(float(segments[0, 0]), float(segments[1, 0]), _facing(segments[:, 0]))
-    before, gate = {route.exit: route.entrance for route in signaller.state.routes}, train.want and train.want.entrance
+    if not train.want:
+        return None
+    before, gate = {route.exit: route.entrance for route in signaller.state.routes}, train.want.entrance
     while gate in before:
         gate = before.pop(gate)
-    return diagram.gates.get(gate) if gate is not None else None
+    return diagram.gates.get(gate)
 
 
 def _berth_behind(board: Board, spot: Spot) -> float:

@@ -200,7 +200,7 @@ class TowerViewer:
         form.fill(hands.box, theme.BACKGROUND)
         form.fill(parts.page, GROUND)
         bars.sketch_top(form, parts.top, self.post, self.page, self._turn_to, keys)
-        bars.sketch_guide(form, parts.guide, signaller, self.post, keys)
+        bars.sketch_guide(form, parts.guide, signaller, self.post, bool(self._result and self._result.is_over), keys)
         self._first_line = sketch_trains(form, parts.trains.inset(8, 4), signaller, self._first_line, self.post.attend)
         if self.page is Page.PANEL:
             if parts.strip.height:

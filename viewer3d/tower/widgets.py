@@ -76,7 +76,7 @@ class Form(Sketch):
     def note(self, beside: Point, title: str, text: str, colour: Colour, edge: Colour = theme.HOVERED) -> None:
         """Under a point if there is room, and otherwise over it."""
         lines = [(title, True)] * bool(title) + [(line, False) for line in wrapped(text, _NOTE_WIDTH_PT, TEXT_PT)]
-        width, height = max(width_pt(line, TEXT_PT) for line, _ in lines) + 20, len(lines) * _NOTE_LINE_PT + 12
+        width, height = max(width_pt(line, TEXT_PT) for line, _ in lines) + 26, len(lines) * _NOTE_LINE_PT + 12
         x = max(min(beside[0] - 24, self.box.right - width - 4), self.box.x + 4)
         y = (
             beside[1] + _NOTE_OFF_PT
