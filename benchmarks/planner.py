@@ -15,6 +15,7 @@ from simulator.planner.boards.hex_map import HexMap
 
 _HARDEST, _LARGEST = "whatif-1817-1", "made-huge-2"
 _PEER_UNIT_S = 0.115
+_MEDIAN_PEER_U = 0.004 / _PEER_UNIT_S
 
 
 def measure(content: Path, unit_s: float) -> list[Result]:
@@ -28,15 +29,24 @@ def measure(content: Path, unit_s: float) -> list[Result]:
         units[file.stem] = entry["search_cpu_s"] / unit_s
     hardest = units.pop(_HARDEST)
     hard = [units.pop(name) for name in list(units) if name.startswith(("whatif", "made"))]
+    kept_s = [_search_s(file) for file in files if file.stem in units]
     shares = _update_shares(files[0].with_stem(_LARGEST))
     return [
-        Result("Real positions, median", statistics.median(units.values()), "U", peer=0.004 / _PEER_UNIT_S),
+        Result("Real positions, median", statistics.median(units.values()), "U", _MEDIAN_PEER_U / 2, _MEDIAN_PEER_U),
+        Result("The same with the track already traced, as between turns", statistics.median(kept_s) / unit_s, "U"),
         Result("Real positions, worst", max(units.values()), "U", 0.45, 0.105 / _PEER_UNIT_S),
         Result(f"{len(hard)} hard boards together", sum(hard), "U", 18, 4.3 / _PEER_UNIT_S),
         Result(_HARDEST, hardest, "U", 175, 44.7 / _PEER_UNIT_S),
         Result(f"Laying a tile on {_LARGEST}, mean", 100 * statistics.mean(shares), "% of a rebuild", target=10),
         Result("The same, worst", 100 * max(shares), "% of a rebuild"),
     ]
+
+
+def _search_s(file: Path) -> float:
+    board = read_board(file)
+    laid, started_s = HexMap(board.hexes), time.process_time()
+    laid.best_runs(board.company, board.trains, board.bonuses)
+    return time.process_time() - started_s
 
 
 def _update_shares(file: Path) -> list[float]:

@@ -25,7 +25,6 @@ from msts.track_sections import track_section_files
 from msts.world import read_world, world_files
 from msts.world_records import Kind, World
 from simulator.activity.places import Berth, read_places
-from simulator.track.graph import Place
 from simulator.track.layout import Layout, read_layout
 
 FEW_STATIONS = 2
@@ -146,7 +145,7 @@ def _line_m(layout: Layout, berth: Berth) -> F64:
     span_m = last.offset_m - first.offset_m if first.way == last.way else 0.0
     half_m = math.copysign(min(max(abs(span_m), _SHORTEST_PLATFORM_M), _LONGEST_PLATFORM_M) / 2, span_m)
     offsets_m = first.offset_m + span_m / 2 + np.linspace(-half_m, half_m, 2 + int(2 * abs(half_m) / _STEP_M))
-    return np.array([layout.pose_at(Place(first.way, at_m))[0] for at_m in offsets_m.tolist()])
+    return layout.poses_along(first.way, offsets_m)[0]
 
 
 def _middle_m(line_m: F64) -> F64:

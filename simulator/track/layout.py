@@ -80,8 +80,12 @@ class Layout(msgspec.Struct, frozen=True):
 
     def pose_at(self, place: Place) -> tuple[F64, F64]:
         """The world position of a place on a way that has some length, and the tangent that it faces along."""
-        backward = place.way & 1
-        way, offset_m = self.graph.turned(place) if backward else place
+        return self.poses_along(*place)
+
+    def poses_along(self, way: int, offsets_m: F64 | float) -> tuple[F64, F64]:
+        """As `pose_at`, with a row for each of many places on one way."""
+        backward = way & 1
+        offset_m = self.graph.turned(Place(way, 0.0)).offset_m - offsets_m if backward else offsets_m
         first, end = self.first_section[way >> 1 : (way >> 1) + 2]
         section = first + np.searchsorted(self.sections.offset_m[first + 1 : end], offset_m, "right")
         point_m, tangent = points_along(self.sections, section, offset_m - self.sections.offset_m[section])

@@ -28,7 +28,7 @@ def packages_after(module, lines):
     return set(done.stderr.decode().split())
 
 
-@pytest.mark.parametrize("module", ["run.main", "launcher.main"])
+@pytest.mark.parametrize("module", ["run.main", "menu.main", "launcher.main"])
 def test_help_imports_nothing_heavy(module):
     commands = typer.main.get_command(app).commands if module == "run.main" else ()
     loaded = packages_after(module, ["--help", *(f"{name}|--help" for name in commands)])
