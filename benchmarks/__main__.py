@@ -24,6 +24,8 @@ PEERS = {
     "sound": "",
     "menu": "TSRE5",
     "commands": "",
+    "saving": "",
+    "maps": "",
     "passengers": "scipy",
     "planner": "Best other solver",
     "services": "",

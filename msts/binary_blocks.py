@@ -238,6 +238,9 @@ class _Reader:
             payloads = (data[start : min(stop, start + width)] for _, _, start, stop in self._spans(at, end))
             data = b"".join(payload.ljust(width, b"\xff") for payload in payloads)
             at, stride, count = 0, width, len(data) // width
+        if count and 4 * len(run.offsets) == run.offsets[-1] + 4 <= width:  # Side by side, so each row is one copy.
+            whole = np.ndarray(count, f"V{4 * len(run.offsets)}", data, at, (stride,)).copy()
+            return whole.view(run.dtype).reshape(count, -1)
         rows = np.empty((count, len(run.offsets)), run.dtype)
         for column, offset in enumerate(run.offsets if count else ()):
             if offset + 4 <= width:

@@ -27,6 +27,7 @@ _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _STARTS_NUMBER = np.isin(np.arange(256), list(b"+-.0123456789"))
 _STARTS_NO_NAME = np.isin(np.arange(256), list(b'()"')) | _STARTS_NUMBER
+_STARTS_LABELLED = np.isin(np.arange(256), list(b"mMpPaA"))
 _STARTS_COMMENT = np.isin(np.arange(256), list(b"#_"))
 
 _Keys = NDArray[np.uint64]
@@ -172,7 +173,7 @@ class Outline:
         blocks = np.flatnonzero(words_before > 1)
         for back in range(2, _LABEL_WORDS + 2):
             blocks = blocks[words_before[blocks] >= back]
-            blocks_now = blocks[~_STARTS_NO_NAME[self._initials[self.opens[blocks] - back]]]
+            blocks_now = blocks[_STARTS_LABELLED[self._initials[self.opens[blocks] - back]]]
             if len(blocks_now):
                 keys = self._word_keys(self.opens[blocks_now] - back)
                 found = (

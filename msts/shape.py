@@ -168,7 +168,8 @@ def _address(uv_ops: Node) -> Address:
 
 def _unit(normals: F32) -> F32:
     """Normals with no direction, which exporters write for slivers, point up."""
-    squares = np.einsum("ij,ij->i", normals, normals)
+    x, y, z = np.square(normals).T
+    squares = x + y + z
     if not len(squares) or np.abs(squares - 1).max() < 2e-3:
         return normals
     aimless = ~((squares > 1e-30) & (squares < 1e30))

@@ -1,6 +1,7 @@
 """Whole tiles, of the demo with parts taken away and of real routes: there is always ground, and track lying on it."""
 
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from tests.viewer3d.models import area_vectors, setting_of, triangles_at
 from viewer3d.model import Surface
 from viewer3d.scenery import jobs
 from viewer3d.scenery.forests import forest_model, route_forests
-from viewer3d.scenery.land import Land
+from viewer3d.scenery.land import Land, land_of
 from viewer3d.scenery.transfers import transfers_model
 
 
@@ -133,3 +134,15 @@ def test_a_tunnel_whose_shapes_are_missing_gets_a_roof(real_content, demo_conten
     rails = Land(setting).rails.sections
     inside = rails.start_m[np.flatnonzero(rails.tunnel)[2]]
     assert track_heights_under(setting, inside + np.array([0, 6.3, 0]))
+
+
+def test_a_cached_tile_is_made_again_when_a_neighbour_that_was_already_in_memory_changes(route, demo_content):
+    setting = setting_of(route, demo_content)
+    x, z = tile_of(*on_the_line(land := Land(setting))[20, ::2])
+    east = jobs.load_ground(setting, (x + 1, z)).ground.heights_m
+    assert jobs.load_ground(setting, (x, z)).ground.heights_m[:-1, -1] == approx(east[:-1, 0])
+    land.terrain((x + 1, z))[1].write_bytes(b"not terrain")
+    land_of(replace(setting, edition=1))  # As a new run would, it forgets what it has read.
+    alone = jobs.load_ground(setting, (x, z)).ground.heights_m
+    assert alone[:-1, -1] == approx(alone[:-1, -2])
+    assert alone[:-1, -1] != approx(east[:-1, 0])
