@@ -13,11 +13,12 @@ from demo.route.grid import Grid
 from demo.route.ground import save_ground
 from demo.route.land import SEEN_WITHIN_M, Land, valley
 from demo.route.survey import Survey
-from msts.terrain import Terrain, TerrainShader
+from demo.route.terrain_files import under_one_painting
+from msts.terrain import TerrainShader
 from msts.terrain_writer import write_terrain
 from msts.tile_names import TILE_ZOOM, tile_name
 
-_ZOOM, _SAMPLES, _PATCHES = 12, 128, 16
+_ZOOM, _SAMPLES = 12, 128
 _TILES = 1 << (TILE_ZOOM - _ZOOM)
 _SPACING_M = _TILES * TILE_M / _SAMPLES
 _REACH_M = 11_000.0
@@ -41,7 +42,8 @@ def write_distant_hills(route: Path, survey: Survey, land: Land, valley_side_m: 
         channels = [resized(colours[part][..., channel], _TEXTURE_PX, _TEXTURE_PX) for channel in range(3)]
         save_ground(route, shader.ground, picture(np.dstack(channels)))
         name = tile_name(((first[0] + column) * _TILES, (first[1] - row) * _TILES), _ZOOM)
-        write_terrain(prepared(route / "LO_TILES" / f"{name}.t"), _terrain(heights_m[part], shader))
+        terrain = under_one_painting(_SPACING_M, heights_m[part], shader)
+        write_terrain(prepared(route / "LO_TILES" / f"{name}.t"), terrain)
 
 
 def _heights(grid: Grid, land: Land, floor_m: F32, from_line_m: F32, valley_side_m: float) -> F32:
@@ -58,11 +60,3 @@ def _colours(grid: Grid, above_valley_m: F32) -> F32:
     colours = mix(surfaces.GRASS, (122, 122, 72), ramp(above_valley_m + 50 * patches, 120, 380))
     colours = mix(colours, (52, 74, 44), ramp(patches, 0.7, 1.2) * ramp(above_valley_m, 420, 250))
     return mix(colours, (112, 96, 84), ramp(above_valley_m - 70 * patches, 380, 700) * 0.8)
-
-
-def _terrain(heights_m: F32, shader: TerrainShader) -> Terrain:
-    uvs = np.zeros((_PATCHES, _PATCHES, 6), np.float32)
-    uvs[..., 1], uvs[..., 0] = np.indices((_PATCHES, _PATCHES)) / _PATCHES
-    uvs[..., 2] = uvs[..., 5] = 1 / _SAMPLES
-    zeros = np.zeros((_PATCHES, _PATCHES), np.uint32)
-    return Terrain(_SPACING_M, heights_m, (shader,), zeros, zeros, uvs)

@@ -27,7 +27,8 @@ _ON_THE_LEFT_M = -TRACK_SPACING_M / 2
 """Where signs and signals stand, which is also midway to any other track."""
 
 
-def line_the_railway(scenery: Scenery, survey: Survey, land: Land, *, own_signals: bool) -> None:
+def place_fittings(scenery: Scenery, survey: Survey, *, own_signals: bool) -> None:
+    """Those that need no land: arches, portals, signs, signals and buffer stops."""
     for site in survey.arches:
         tracks = len(site.tracks)
         scenery.add(f"arch_{tracks}", partial(structures.arch, 3.25 + (tracks - 1) * TRACK_SPACING_M / 2), site.pose)
@@ -40,6 +41,10 @@ def line_the_railway(scenery: Scenery, survey: Survey, land: Land, *, own_signal
         placed = Placed(Kind.SIGNAL, signal.pose.moved(_ON_THE_LEFT_M), signal_type(signal), on_track=(signal,))
         scenery.add_object(signal_model(placed.name), placed)
     scenery.add("buffer_stop", structures.buffer_stop, *(node.pose for node in survey.nodes if not node.hand))
+
+
+def line_the_railway(scenery: Scenery, survey: Survey, land: Land, *, own_signals: bool) -> None:
+    place_fittings(scenery, survey, own_signals=own_signals)
     for run in (run for run in survey.runs if not run.edges[0].favours and run.length_m < _LONGEST_SIDING_M):
         scenery.pave_way(run.points(run.every(16)), 3 * TRACK_SPACING_M, surfaces.CINDERS)
     obstacles = _obstacles(scenery, survey)

@@ -1,5 +1,6 @@
 """Finds the track that a path takes between its berths, and describes it as a path file does."""
 
+import heapq
 import itertools
 from dataclasses import dataclass
 
@@ -63,18 +64,22 @@ def journey_of(survey: Survey, path: plan.Path) -> Journey:
 
 def _leg(survey: Survey, start: Berth, end: Berth) -> Leg:
     """Of all the ways there, the one with the least running against the usual direction, then the fewest points."""
-    choices = [(way, edges) for way in (OUTWARD, HOMEWARD) for edges in _ways(survey, [start.edge], end.edge, way)]
-    way, edges = min(choices, key=lambda choice: sum(1 + e.length_m * (e.favours == -choice[0]) for e in choice[1]))
-    return Leg(start, end, way, edges)
+    found = itertools.count()
+    queue = [(_cost(start.edge, way), next(found), way, [start.edge]) for way in (OUTWARD, HOMEWARD)]
+    heapq.heapify(queue)
+    reached = set()
+    while True:
+        cost, _, way, edges = heapq.heappop(queue)
+        if edges[-1] is end.edge:
+            return Leg(start, end, way, edges)
+        if (departure := (edges[-1].pins[way == OUTWARD][0], way)) not in reached:
+            reached.add(departure)
+            for edge in survey.onward.get(departure, ()):
+                heapq.heappush(queue, (cost + _cost(edge, way), next(found), way, [*edges, edge]))
 
 
-def _ways(survey: Survey, so_far: list[Edge], end: Edge, way: int) -> list[list[Edge]]:
-    """All edges run outward, so a train that keeps its direction never meets one twice."""
-    if so_far[-1] is end:
-        return [so_far]
-    node = so_far[-1].pins[way == OUTWARD][0]
-    onward = (edge for edge in survey.edges if edge.pins[way == HOMEWARD][0] is node)
-    return [edges for edge in onward for edges in _ways(survey, [*so_far, edge], end, way)]
+def _cost(edge: Edge, way: int) -> float:
+    return 1 + edge.length_m * (edge.favours == -way)
 
 
 def _inside(berth: Berth, way: int, by_m: float) -> Pose:

@@ -61,7 +61,7 @@ class CityTerminus(Station):
 
 @dataclass(frozen=True)
 class Junction(Station):
-    """A station on double track with a bay behind its left platform, where the `branch` starts. A line has only one."""
+    """A station on double track with a bay behind its left platform, where the `branch` starts."""
 
     branch: "tuple[Stretch, ...]" = ()
 
@@ -138,7 +138,7 @@ class Spot:
 
 
 class BranchSpot(Spot):
-    """Measured along the branch."""
+    """Measured along the first branch."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 
 from common.arrays import F64
 from demo.route import plan
-from demo.route.track import OUTWARD, Edge, Node, Pose, Run
+from demo.route.track import HOMEWARD, OUTWARD, Edge, Node, Pose, Run
 
 POINTS_RADIUS_M = 300.0
 POINTS_ANGLE_R = math.radians(7)
@@ -78,7 +78,7 @@ class Site:
 
 @dataclass(eq=False)
 class Line:
-    """The main line or the branch. `edges` are its own track, which takes the straight way through all points."""
+    """The main line or a branch. `edges` are its own track, which takes the straight way through all points."""
 
     edges: list[Edge]
     is_wired: bool
@@ -122,17 +122,29 @@ class Survey:
     def arches(self) -> list[Site]:
         return [arch for viaduct in self.viaducts for arch in viaduct]
 
-    @property
+    @functools.cached_property
     def stations(self) -> dict[plan.Station, list[Berth]]:
-        stations = dict.fromkeys(berth.station for berth in self.berths)
-        return {each: [berth for berth in self.berths if berth.station == each] for each in stations if each}
+        stations: dict[plan.Station, list[Berth]] = {}
+        for berth in self.berths:
+            if berth.station:
+                stations.setdefault(berth.station, []).append(berth)
+        return stations
+
+    @functools.cached_property
+    def onward(self) -> dict[tuple[Node, int], list[Edge]]:
+        """The edges that a train may take from a node, going each way."""
+        onward: dict[tuple[Node, int], list[Edge]] = {}
+        for edge in self.edges:
+            for (node, _), way in zip(edge.pins, (OUTWARD, HOMEWARD), strict=True):
+                onward.setdefault((node, way), []).append(edge)
+        return onward
 
     @functools.cached_property
     def runs(self) -> list[Run]:
         return list(map(Run, self.tracks))
 
     def berth(self, name: str) -> Berth:
-        return {berth.name: berth for berth in self.berths}[name]
+        return next(berth for berth in self.berths if berth.name == name)
 
     def centre_line(self, spacing_m: float) -> F64:
         return np.concatenate([line.run.points(line.run.every(spacing_m)) for line in self.lines])

@@ -73,3 +73,11 @@ def _terrain(land: Land, tile: Tile, whole: Square, squares: dict[str, Square]) 
 def _least_by_patch(values: F32) -> F32:
     cells = len(values) // _PATCHES
     return np.asarray(values.reshape(_PATCHES, cells, _PATCHES, cells).min(axis=(1, 3)))
+
+
+def under_one_painting(spacing_m: float, heights_m: F32, shader: TerrainShader) -> Terrain:
+    uvs = np.zeros((_PATCHES, _PATCHES, 6), np.float32)
+    uvs[..., 1], uvs[..., 0] = np.indices((_PATCHES, _PATCHES)) / _PATCHES
+    uvs[..., 2] = uvs[..., 5] = 1 / len(heights_m)
+    zeros = np.zeros((_PATCHES, _PATCHES), np.uint32)
+    return Terrain(spacing_m, heights_m, (shader,), zeros, zeros, uvs)

@@ -86,7 +86,7 @@ class _Quarter(NamedTuple):
 _CENTRE, _INNER, _OUTER = _Quarter(_SHOPS, 5.6, 0.3), _Quarter(_TERRACES, 6.2, 1.0), _Quarter(_HOUSES, 9, 7)
 _LEAST_TOWN_M = 250.0
 _STREETS_APART_M, _CROSS_STREETS_APART_M = 58.0, 150.0
-_STEP_M, _STREET_M = 4.0, 6.0
+_STEP_M, _STREET_M, _PLOT_M = 4.0, 6.0, 22.0
 _FARM_SHARE = 0.03
 _VIEW_M, _OPEN_M = 600.0, 15.0
 """A landmark this near a station can be seen from it, down a green this far to each side."""
@@ -124,6 +124,15 @@ def build_landmarks(scenery: Scenery, plan: Plan, survey: Survey, land: Land) ->
 
 def build_town(scenery: Scenery, town: Town, centre: Pose, land: Land, roads: Sequence[Highway]) -> None:
     _TownBuilder(scenery, town, centre, land).build(roads)
+
+
+def build_street(scenery: Scenery, name: str, middle: Pose, houses: int) -> None:
+    """A village of one straight street, on ground that is known to be level and free."""
+    random = seeded(f"street {name}")
+    for number in range(houses):
+        kind, side = _HOUSES[random.integers(len(_HOUSES))], 1 if number % 2 else -1
+        plot = middle.moved(ahead=_PLOT_M * (number // 2 - houses / 4)).with_right_to(side)
+        scenery.add_building(kind.name, kind.maker, plot.moved(right=_OUTER.from_street_m + HALF_DEPTH_M), kind.size_m)
 
 
 def build_farms(scenery: Scenery, land: Land, country: Country) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from common.coordinates import Tile, rotation_from_angles
 from demo.folder import prepared
-from demo.route.country import Country, Planting
+from demo.route.country import Planting
 from demo.route.plan import LEFT, RIGHT
 from demo.route.survey import Survey
 from demo.route.track import Bore
@@ -25,7 +25,7 @@ _PLATFORM_SIDES = {LEFT: 0x4, RIGHT: 0x2}
 _Details = TypeVar("_Details")
 
 
-def write_scenery(route: Path, survey: Survey, numbering: Numbering, country: Country, scenery: Scenery) -> None:
+def write_scenery(route: Path, survey: Survey, numbering: Numbering, scenery: Scenery, *trees: Planting) -> None:
     for name, maker in scenery.makers.items():
         save_work(route, name, maker())
     if scenery.cars:
@@ -33,7 +33,7 @@ def write_scenery(route: Path, survey: Survey, numbering: Numbering, country: Co
             route / "carspawn.dat", [RoadCar(f"{name}.s", length_m) for name, length_m in scenery.cars.items()]
         )
     by_tile: dict[Tile, list[Placed]] = defaultdict(list)
-    forests = map(_forest, (*country.plantings, *country.lone_trees, *scenery.trees))
+    forests = map(_forest, (*trees, *scenery.trees))
     for each in (*_track(survey, numbering), *scenery.objects, *forests):
         by_tile[each.pose.tile].append(each)
     for tile, on_tile in by_tile.items():
@@ -70,7 +70,8 @@ def _world(tile: Tile, objects: list[Placed], numbering: Numbering) -> World:
     rows["kind"], rows["name"] = [each.kind for each in objects], [names[each.name] for each in objects]
     rows["position_m"] = [(each.pose.x, each.pose.y, each.pose.z) for each in objects]
     rows["rotation"] = rotation_from_angles([each.pose.angles_r for each in objects])
-    rows["uid"] = [each.uid or _FIRST_SCENERY_UID + row for row, each in enumerate(objects)]
+    first_uid = max(_FIRST_SCENERY_UID, *(each.uid + 1 for each in objects))
+    rows["uid"] = [each.uid or first_uid + row for row, each in enumerate(objects)]
     rows["shape_id"], rows["flags"] = [each.shape_id for each in objects], [each.flags for each in objects]
     on_track = {
         row: tuple(numbering.track_items[m] for m in each.on_track) for row, each in enumerate(objects) if each.on_track

@@ -1,0 +1,83 @@
+"""Land and scenery for a level line that is too long for its ground to be shaped and painted whole.
+
+The cost of all this is in proportion to the line's length. Only tiles with a station have terrain.
+"""
+
+from pathlib import Path
+
+import numpy as np
+
+from common.coordinates import TILE_M
+from demo.art import surfaces
+from demo.art.noise import clouds, picture, seeded, shade
+from demo.folder import prepared, save_texture
+from demo.route import structures
+from demo.route.country import BIRCH, OAK, PINE, SPRUCE, Planting
+from demo.route.earthworks import RAILWAY
+from demo.route.grid import SPACING_M, Grid
+from demo.route.ground import save_ground
+from demo.route.land import Land
+from demo.route.lineside import place_fittings
+from demo.route.plan import Plan
+from demo.route.stations import build_stations
+from demo.route.survey import Line, Survey
+from demo.route.terrain_files import under_one_painting
+from demo.route.towns import build_street
+from demo.route.works import Scenery
+from msts.terrain import TerrainShader
+from msts.terrain_writer import write_terrain
+from msts.tile_names import tile_name
+
+_FENCE_OFFSET_M, _CLEAR_OF_STATIONS_M = 7.5, 900.0
+_WOODS_APART_M, _WOODS_RIGHT_M, _WOOD_M = 150.0, (160.0, 900.0), 90.0
+_STREET_RIGHT_M, _HOUSES_A_PASSENGER = 110.0, 2
+
+
+def furnish_plain(plan: Plan, survey: Survey) -> Scenery:
+    scenery, land = Scenery(), _level_land(plan)
+    build_stations(scenery, survey, land)
+    place_fittings(scenery, survey, own_signals=plan.has_own_signals)
+    for station, berths in survey.stations.items():
+        middle = land.grounded(berths[0].middle.moved(right=station.side * _STREET_RIGHT_M))
+        build_street(scenery, station.name, middle, _HOUSES_A_PASSENGER * station.passengers)
+    for number, line in enumerate(survey.lines):
+        _fences(scenery, survey, line)
+        _woods(scenery, f"woods {number}", line)
+    return scenery
+
+
+def write_plain(route: Path, plan: Plan, survey: Survey) -> None:
+    shader = TerrainShader("plain.ace", detail_scale=250)
+    save_texture(route / "TERRTEX" / shader.detail, surfaces.detail())
+    save_ground(route, shader.ground, picture(shade(surfaces.GRASS, 1 + 0.07 * clouds("plain", 512, 90, 2))))
+    terrain = under_one_painting(SPACING_M, _level_land(plan).heights_m, shader)
+    for tile in {berths[0].middle.tile for berths in survey.stations.values()}:
+        write_terrain(prepared(route / "TILES" / f"{tile_name(tile)}.t"), terrain)
+
+
+def _level_land(plan: Plan) -> Land:
+    """One tile serves, as a map's edges stand for all that lies beyond them."""
+    grid = Grid(plan.first_tile, 1, 1)
+    zeros = np.zeros(grid.shape(SPACING_M), np.float32)
+    level_m, far_m = zeros + (plan.height_m - RAILWAY.below_m), zeros + TILE_M
+    return Land(grid, level_m, zeros > 0, far_m, far_m, far_m, far_m, far_m, zeros, plan.water.level_m)
+
+
+def _fences(scenery: Scenery, survey: Survey, line: Line) -> None:
+    """On both sides, between one station's yard and the next's."""
+    along_m = np.arange(0, line.run.length_m, structures.FENCE_M)
+    points, is_open = line.run.points(along_m), along_m > _CLEAR_OF_STATIONS_M
+    edges = set(line.edges)
+    for berth in (berth for berth in survey.berths if berth.station and berth.edge in edges):
+        is_open &= np.hypot(*berth.middle.offsets_of(points[:, 0], points[:, 2])) > _CLEAR_OF_STATIONS_M
+    for right_m in (-_FENCE_OFFSET_M, 1.6 * _FENCE_OFFSET_M if line.double_m else _FENCE_OFFSET_M):
+        scenery.add("fence", structures.fence, *line.run.poses(along_m[is_open], right_m))
+
+
+def _woods(scenery: Scenery, name: str, line: Line) -> None:
+    """A branch's begin once it is well away from the main line, whose own are all on its other side."""
+    random = seeded(name)
+    along_m = np.arange(2 * _WOODS_RIGHT_M[1], line.run.length_m, _WOODS_APART_M)
+    sides = 1 if line.double_m else random.choice((-1, 1), len(along_m))
+    for pose in line.run.poses(along_m, sides * random.uniform(*_WOODS_RIGHT_M, len(along_m))):
+        scenery.trees.append(Planting((OAK, SPRUCE, BIRCH, PINE)[random.integers(4)], pose, (_WOOD_M, _WOOD_M), 40))
