@@ -25,7 +25,7 @@ _UNDER_NAME: Colour = (0.42, 0.07, 0.07, 1.0)
 _DULL_RED: Colour = (0.74, 0.33, 0.31, 1.0)
 _FAINT: Colour = (0.5, 0.56, 0.63, 1.0)
 _RED, _YELLOW, _GREEN = (1.0, 0.25, 0.22, 1.0), (1.0, 0.8, 0.15, 1.0), (0.2, 0.9, 0.4, 1.0)
-_SMALL_PRINT_FROM_PT, _NUMBERS_FROM_PT = 13.0, 21.0
+_SMALL_PRINT_FROM_PT, _NUMBERS_FROM_PT = 13.0, 19.0
 _PLATFORM_FROM, _PLATFORM_TO = 0.34, 1.0
 
 
@@ -143,7 +143,7 @@ def _descriptions(sketch: Sketch, signaller: Signaller, is_lit: bool) -> None:
     coming = []
     for train in signaller.state.trains:
         if (segments := board.diagram.segments(train.occupied)).size:
-            if train.train >= 0:
+            if train.train >= 0 or train.is_driven:
                 taken.add(berth := _berth_of(board, segments))
                 _description(sketch, board, train, Spot(*berth, _facing(segments[:, -1])), True, is_lit)
         elif way_in := _way_in(signaller, train):
@@ -195,7 +195,7 @@ def _berth_of(board: Board, segments: F64) -> tuple[float, float]:
 def _description(sketch: Sketch, board: Board, train: TrainState, spot: Spot, is_here: bool, is_lit: bool) -> None:
     size_pt = min(max(0.7 * board.size_pt, 12), 16)
     name = shortened(description(train.name), max(5.6 * board.scale[0] - 24, 50), size_pt)
-    (x, y), width = board.at(*spot[:2]), width_pt(name, size_pt) + 24
+    (x, y), width = board.at(*spot[:2]), 1.05 * width_pt(name, size_pt) + 24
     box = Box(x - width / 2, y - size_pt / 2 - 3, width, size_pt + 6)
     edge = theme.ACCENT if train.is_held and is_lit else OCCUPIED if is_here else FREE
     sketch.framed(box, _UNDER_NAME if is_here else GROUND, edge, 3)

@@ -10,7 +10,8 @@ _WIDTH_PT, _HEIGHT_PT = 760.0, 330.0
 
 
 def _duration(time_s: float) -> str:
-    return f"{time_s / 60:.0f} min" if time_s >= 120 else f"{time_s:.0f} s"
+    minutes, seconds = divmod(round(time_s), 60)
+    return f"{minutes} min" if minutes >= 10 else f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
 
 
 def sketch_result(form: Form, box: Box, result: SignallerResult) -> None:
@@ -32,7 +33,7 @@ def sketch_result(form: Form, box: Box, result: SignallerResult) -> None:
     if result.worst:
         form.text((box.x, box.y + 184), "Kept waiting longest", theme.DIM, 14)
     for row, (name, delay_s) in enumerate(result.worst[: int((box.height - 196) // LINE_PT)]):
-        y, bar = box.y + 210 + row * LINE_PT, (box.width - 300) * delay_s / max(result.worst[0][1], 1)
+        y, bar = box.y + 210 + row * LINE_PT, (box.width - 320) * delay_s / max(result.worst[0][1], 1)
         form.text((box.x, y), shortened(name, 200, 15), theme.TEXT, 15)
         form.fill(Box(box.x + 210, y - 5, max(bar, 2), 10), theme.CAUTION, 2)
         form.text((box.x + 220 + bar, y), _duration(delay_s), theme.DIM, 15)

@@ -8,7 +8,8 @@ import numpy as np
 
 from common.arrays import F64
 from common.clock import clock_text
-from simulator.tower.views import ReadTimeDistance, Thread, TimeDistance
+from simulator.tower.views import AreaRow, ReadTimeDistance, Thread, TimeDistance
+from viewer3d.tower.board_sketch import GROUND
 from viewer3d.tower.link import Link
 from viewer3d.tower.sketch import Sketch, shortened, width_pt
 from viewer3d.tower.widgets import Form
@@ -65,7 +66,9 @@ class TimeGraph:
         owner = np.searchsorted(np.cumsum([each.shape[1] for each in drawn]), nearest, "right")
         return self._answer.threads[owner] if away_pt < _REACH_PT else None
 
-    def sketch(self, form: Form, box: Box, area: int, clock_s: float, pointed: Thread | None) -> Sketch:
+    def sketch(
+        self, form: Form, box: Box, areas: Sequence[AreaRow], area: int, clock_s: float, pointed: Thread | None
+    ) -> Sketch:
         """The axes go on the form. The trains' lines are returned, to be clipped to them."""
         self._from_s = max(clock_s - _NOW_AT * self._span_s, self._start_s - self._span_s / 20) + self._shift_s
         self._plot = Box(box.x + _NAMES_PT, box.y + 48, max(box.width - _NAMES_PT - 16, 1), max(box.height - 82, 1))
@@ -75,7 +78,7 @@ class TimeGraph:
             form.text(box.middle, "No train has a path to draw." if self._answer else "", theme.DIM, 17, align=0.5)
             return lines
         self._heading(form, box, self._answer)
-        self._axes(form, self._answer, area)
+        self._axes(form, self._answer, area, {row.number for row in areas if not row.is_station})
         self._threads(lines, self._answer, pointed)
         if self._plot.x <= (now_x := self._x(clock_s)) <= self._plot.right:
             lines.line((now_x, self._plot.y - 8), (now_x, self._plot.bottom + 8), theme.ACCENT, 1.5)
@@ -119,7 +122,8 @@ class TimeGraph:
             form.line((x + 14, y), (x + 38, y), colour, 1.2 if colour == _BOOKED else 2.5)
             form.text((x + 44, y), name, theme.DIM, 14)
 
-    def _axes(self, form: Form, answer: TimeDistance, area: int) -> None:
+    def _axes(self, form: Form, answer: TimeDistance, area: int, junctions: set[int]) -> None:
+        """Where names would overlap, this area's comes first, and then stations'."""
         plot = self._plot
         tick_s = next((each for each in _TICKS_S if each * plot.width / self._span_s >= _TICK_PT), _TICKS_S[-1])
         for at_s in range(int(self._from_s // tick_s + 1) * tick_s, int(self._from_s + self._span_s), tick_s):
@@ -127,7 +131,7 @@ class TimeGraph:
             form.line((x, plot.y), (x, plot.bottom), theme.PANEL if at_s % 3600 else theme.CONTROL)
             form.text((x, plot.bottom + 19), clock_text(at_s)[:5], theme.DIM, 14, align=0.5)
         named: list[float] = []
-        for distance_m, name, own in sorted(answer.places, key=lambda place: place[2] != area):
+        for distance_m, name, own in sorted(answer.places, key=lambda place: (place[2] != area, place[2] in junctions)):
             y = round(plot.y + plot.height * distance_m / answer.length_m)
             form.line((plot.x - 4, y), (plot.right, y), theme.LIT if own == area else theme.CONTROL)
             if all(abs(y - other) >= 14 for other in named):
@@ -153,6 +157,7 @@ class TimeGraph:
             boxes = (Box(x + 6, y - 8, width_pt(name, 13) + 4, 16) for x, y in places)
             if box := next((box for box in boxes if not any(_overlap(box, other) for other in written)), None):
                 written.append(box)
+                sketch.fill(box, (*GROUND[:3], 0.75), 3)
                 sketch.text((box.x + 2, box.middle[1]), name, ink, 13, bold=ink != _BOOKED)
 
     def _label_places(self, segments: F64) -> list[Point]:

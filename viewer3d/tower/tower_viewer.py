@@ -208,7 +208,7 @@ class TowerViewer:
             sketch_board(main, signaller, self._target(signaller), is_lit)
         elif self.page is Page.GRAPH:
             area, pointed = signaller.board.area.number, self._graph.train_at(hands.pointer)
-            main = self._graph.sketch(form, parts.page, area, signaller.state.clock_s, pointed)
+            main = self._graph.sketch(form, parts.page, self.post.areas or (), area, signaller.state.clock_s, pointed)
         elif self._result:
             sketch_result(form, parts.page, self._result)
         over = form.overlay()

@@ -17,7 +17,10 @@ _COLUMNS = {"Train": 2.2, "Bound for": 1.4, "Running": 0.8, "Due": 0.5, "Needs t
 def sketch_trains(form: Form, box: Box, signaller: Signaller, first: int, attend: Callable[[TrainState], None]) -> int:
     """Starts at line `first`, or as near as fills the box, and returns that line."""
     wanting, state, shares = signaller.wanting(), signaller.state, list(_COLUMNS.values())
-    trains = [*wanting, *(train for train in state.trains if train.train >= 0 and train not in wanting)]
+    trains = [
+        *wanting,
+        *(train for train in state.trains if (train.train >= 0 or train.is_driven) and train not in wanting),
+    ]
     room, count = max(int(box.height // LINE_PT) - 1, 1), len(trains) + len(state.expected)
     first = max(min(first, count - room), 0)
     form.row(
