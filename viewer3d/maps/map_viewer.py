@@ -10,7 +10,7 @@ import numpy as np
 from common.arrays import F64
 from simulator.queries import NotYet
 from simulator.snapshot import Snapshot
-from simulator.tower.views import ReadTower
+from simulator.tower.views import ReadTower, TowerState
 from viewer3d.flat.seam import Desk, Hands
 from viewer3d.flat.search import Search
 from viewer3d.maps import picture
@@ -26,7 +26,8 @@ from viewer3d.roles.bindings import BINDINGS
 from viewer3d.ui.box import Point
 from viewer3d.ui.map import MapView
 
-_ASK_EVERY_S = 0.25
+_ASK_EVERY_S, _STALE_S = 0.25, 15.0
+"""Of real time, and of clock time."""
 _RINGED = (Kind.TRAIN, Kind.SIGNAL, Kind.POINTS)
 _SCALES = {Kind.TRAIN: 0.6, Kind.STATION: 1.4, Kind.PLATFORM: 1.5, Kind.SIDING: 1.5, Kind.SIGNAL: 2.0, Kind.POINTS: 2.0}
 """Points to the metre at which a thing that has been searched for is shown."""
@@ -42,6 +43,7 @@ class MapViewer:
         self._steering = Steering(self.view, atlas.rails.lines.points_m)
         self.traffic: Traffic | None = None
         self._looks: TrainLooks | None = None
+        self._coming: TowerState | None = None
         self._asked_s, self._own_m = math.inf, np.zeros(2)
         self.chosen: Thing | None = None
         self.is_following = self._has_legend = self._has_crosshair = False
@@ -99,12 +101,16 @@ class MapViewer:
 
     def _keep_up(self, snapshot: Snapshot, real_s: float) -> None:
         self._asked_s += real_s
-        is_stale = self.traffic and not -1 < snapshot.clock_s - self.traffic.state.clock_s < 15
-        if self._asked_s >= _ASK_EVERY_S or is_stale:
+        is_recent = self.traffic and 0 <= snapshot.clock_s - self.traffic.state.clock_s < _STALE_S
+        if not self._coming and (self._asked_s >= _ASK_EVERY_S or not is_recent):
             with contextlib.suppress(NotYet):
-                state, graph = self._desk.simulator.query(ReadTower(brief=True)), self.atlas.layout.graph
-                self.traffic = Traffic(state, self.atlas.rails, graph, snapshot.points, self._cuts)
-                self._looks, self._asked_s, self._accounts = TrainLooks(self.traffic), 0.0, {}
+                self._coming, self._asked_s = self._desk.simulator.query(ReadTower(brief=True)), 0.0
+        # A far simulator's snapshots are shown a little late, and its answers wait for them.
+        if (state := self._coming) and not (is_recent and 0 < state.clock_s - snapshot.clock_s < _STALE_S):
+            self._coming = None
+            if not (self.traffic and state is self.traffic.state):
+                self.traffic = Traffic(state, self.atlas.rails, self.atlas.layout.graph, snapshot.points, self._cuts)
+                self._looks, self._accounts = TrainLooks(self.traffic), {}
                 self._layers.hear(state, snapshot)
         if self.traffic:
             self.traffic.move_to(snapshot.clock_s + snapshot.pending_s)

@@ -131,6 +131,8 @@ class Cast:
             self._turn_railfans_to(None if rake is self._subject.own else rake.id)
             self.camera.leave()
             self.camera.again(self._subject)
+            if isinstance(self.camera, Railfan):
+                self.camera.stand_off()
 
     def _watch(self, *, own: bool) -> str:
         ids = self._subject.ids

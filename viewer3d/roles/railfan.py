@@ -46,6 +46,10 @@ class Railfan(Camera):
     def again(self, subject: Subject) -> str:
         return self._ride()
 
+    def stand_off(self) -> None:
+        """High enough to see the train over a station's roofs."""
+        self.pitch_r, self._distance_m = -0.5, 60.0
+
     def press(self, id_: str, subject: Subject) -> Answer:
         if id_ == "railfan.ride":
             return self._ride()

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import random
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from simulator.queries import ListTrains, NotYet
 from simulator.tower.views import ReadTower
 from simulator.track.graph import Place
 from tests.viewer3d.flat.console import SIZE, Console, morning
+from viewer3d.flat.seam import Hands
 from viewer3d.maps import colours
 from viewer3d.maps.atlas import LEG_M, Kind, Thing
 from viewer3d.maps.picture import scale_step
@@ -213,3 +215,30 @@ def test_each_real_route_is_mapped_and_all_that_is_listed_can_be_shown(real_cont
         console.search(text).painted(painter)
         console.tap("Esc")
     assert shows(console.tap("End").wheel(640, 380, -6).painted(painter), console.picture.box.middle, colours.DRIVEN, 3)
+
+
+def test_a_train_moves_evenly_when_snapshots_are_shown_behind_the_answers(console):
+    thing, snapshots, fronts = Thing(Kind.TRAIN, running(console).train), [], []
+    for _ in range(60):
+        console.simulator.update(0.04)
+        snapshots.append(console.simulator.snapshot())
+        console.map.step(Hands(console.picture.box), snapshots[max(len(snapshots) - 5, 0)], 0.04)
+        fronts.append(console.map.traffic.fronts[console.map.traffic.index[thing.number]])
+    steps_m = np.abs(np.diff(fronts[10:]))
+    assert steps_m == approx(steps_m.mean(), rel=0.2)
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (60, 30)])
+def test_whatever_is_done_in_a_window_of_any_size_the_map_is_still_there(railway, painter, monkeypatch, size):
+    monkeypatch.setattr(railway, "size", size)
+    chance, console = random.Random(1), railway.reopen(look_at=lambda *_: None)
+    chords = ["N", "Shift+N", "End", "F", "C", "L", "Home", "Enter", "Esc", "Ctrl+F", "Up", "Left", "Page Up", "-"]
+    for turn in range(80):
+        x, y = chance.uniform(0, size[0]), chance.uniform(size[1] / 10, size[1])
+        console.tap(chance.choice(chords)).point(x, y, scroll=chance.randint(-9, 9), typed=chance.choice("e \b%"))
+        console.frame(0.2).click(x, y)
+        if turn % 8 == 0:
+            console.painted(painter)
+        if console.game.host.view != "map":
+            console.tap("Tab")
+    assert np.isfinite([*console.map.view.centre_m, console.map.view.pt_per_m]).all()
