@@ -8,7 +8,7 @@ from menu import lists
 from menu.children import Notice
 from menu.choices import Choices
 from menu.desk import Desk, Page
-from menu.drawing import PALE, fill, glass, line
+from menu.drawing import PALE, fill, glass, line, width_of
 from menu.hosting import Hosting
 from menu.invitation import Invitation
 from menu.pages.choosing import heading
@@ -106,7 +106,7 @@ class TogetherPage:
         actions, box = heading(box, state, self._title).cut_bottom(BUTTON_PT + 8)
         if hosting.url:
             caption, box = box.cut_top(24, 2)
-            well, box = box.cut_top(72 if hosting.is_open else 48)
+            well, box = box.cut_top(48 + 18 * (width_of(hosting.url) // (box.width - 40)))
             who = "ANYONE WHO HAS THIS ADDRESS CAN JOIN" if hosting.is_open else "THE ADDRESS, FOR THIS COMPUTER ONLY"
             line(caption, who, theme.DIM, 14, bold=True)
             fill(well, (0, 0, 0, 0.35), 8)

@@ -1,16 +1,14 @@
 """A viewer's queries on a remote simulator: each is answered from the latest reply, and watched while it is wanted.
 
-Queries that differ only in their real numbers, such as a place, share a watch, so a moving camera gets the answer for
-where it has just been. The first asking of any other raises `NotYet`. Those that the 3D viewer cannot do without are
-watched from the start, slowly while nobody asks.
+The first asking of a query raises `NotYet`. So those that the 3D viewer cannot do without are watched from the start,
+slowly while nobody asks. Those about a place share one watch, and a moving camera gets the answer for where it has
+just been.
 """
 
 import itertools
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any
-
-import msgspec
 
 from run.remote.rights import MAY_ASK
 from run.remote.wire import MOST_WATCHES, Watch
@@ -19,7 +17,7 @@ from simulator.activity import views
 from simulator.passengers import queries as passengers
 from simulator.queries import NotYet, Query
 from simulator.shunting import FindRails, LookRound
-from simulator.tower.views import ReadTimeDistance
+from simulator.tower.views import ReadTimeDistance, TakeSignallerResult
 from viewer3d.panels.monitor import REACH_M
 from viewer3d.roles.railfan import AHEAD
 
@@ -41,6 +39,7 @@ _STANDING: dict[Query[Any], float] = {
     passengers.TakeSurvey(): 10.0,
 }
 """Each with the seconds between answers while nobody asks."""
+_DRIFTING = (LookRound, FindRails, passengers.ReadCrowds)
 _USUAL_S = 0.25
 _EVERY_S: dict[type, float] = {
     queries.ReadInstruments: 0.1,
@@ -50,6 +49,7 @@ _EVERY_S: dict[type, float] = {
     passengers.TakeSurvey: 1.0,
     passengers.TraceTrack: 60.0,
     ReadTimeDistance: 1.0,
+    TakeSignallerResult: 2.0,
 }
 _MEANWHILE: dict[type, object] = {queries.ReadInstruments: {}}
 _WANTED_S, _AWAITED_S = 3.0, 15.0
@@ -61,6 +61,8 @@ class _Asked:
     watch: Watch
     asked_s: float
     idle_s: float | None = None
+    is_awaited: bool = False
+    """Its last asking went unanswered."""
 
 
 class Asking:
@@ -84,7 +86,7 @@ class Asking:
     def update(self, answers: Mapping[int, Any], now_s: float) -> None:
         self._answers, self._now_s = answers, now_s
         for key, each in list(self._asked.items()):
-            if now_s - each.asked_s < (_WANTED_S if each.number in answers else _AWAITED_S):
+            if now_s - each.asked_s < (_AWAITED_S if each.is_awaited else _WANTED_S):
                 continue
             if each.idle_s is None:
                 del self._asked[key]
@@ -103,7 +105,8 @@ class Asking:
         asked.watch, asked.asked_s = watch, self._now_s
         if self.watches.get(asked.number) != watch:
             self._publish()
-        if asked.number in self._answers:
+        asked.is_awaited = asked.number not in self._answers
+        if not asked.is_awaited:
             return self._answers[asked.number]
         if type(query) in _MEANWHILE:
             return _MEANWHILE[type(query)]
@@ -119,8 +122,4 @@ class Asking:
 
 
 def _key(query: Query[Any]) -> Hashable:
-    return type(query), *(each for each in msgspec.structs.astuple(query) if not _is_real(each))
-
-
-def _is_real(value: object) -> bool:
-    return isinstance(value, float) or (isinstance(value, tuple) and any(map(_is_real, value)))
+    return type(query) if type(query) in _DRIFTING else query

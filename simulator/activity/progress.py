@@ -126,9 +126,8 @@ class ActivityRun:
             views.TakeTally: lambda _: self._tally(),
         }
         if other is not None:
-            answers[views.ReadBriefing] = lambda _: Briefing(
-                self._task.title, f"Drive {self._workings[other].name}.", ()
-            )
+            name = self._workings[other].name
+            answers[views.ReadBriefing] = lambda _: Briefing(name, f"Drive {name}.", ())
             answers[views.ReadNotices] = lambda _: ()
             answers[views.TakeResult] = lambda _: self._result_of(other)
         return answers

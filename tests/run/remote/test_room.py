@@ -106,7 +106,8 @@ def test_a_new_query_is_answered_later_and_never_waited_for(crew):
     rig, first, *_ = crew
     with pytest.raises(NotYet):
         first.remote.query(queries.ExplainSignal(2))
-    assert first.ask(queries.ExplainSignal(2)).heads == rig.simulator.query(queries.ExplainSignal(2)).heads
+    rig.run(4.0)  # As long as a frame can take on a busy computer.
+    assert first.remote.query(queries.ExplainSignal(2)).heads == rig.simulator.query(queries.ExplainSignal(2)).heads
 
 
 def test_only_the_first_to_join_keeps_the_clock(crew):

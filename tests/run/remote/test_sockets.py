@@ -211,6 +211,16 @@ def test_silent_strangers_make_way_for_a_player(served):
             assert strangers[0].recv(1) == b""
 
 
+def test_beyond_loopback_it_encrypts_unasked_and_limits_how_often_one_may_call(survey, monkeypatch):
+    assert not any(map(listening.is_loopback, ("0.0.0.0", "::", "192.0.2.1", "localhost.invalid")))
+    monkeypatch.setattr(listening, "is_loopback", lambda host: False)
+    monkeypatch.setattr(listening, "_CALLS_PER_S", 0.001)
+    with serving(survey) as (address, _):
+        assert address.fingerprint and look(address)
+        with pytest.raises(Lost):
+            look(address)
+
+
 def test_a_port_in_use_is_a_clear_message(survey, served):
     with pytest.raises(FatalError, match=r"cannot listen at 127\.0\.0\.1"):
         Server(survey, ServeOptions(port=served[0].port), print).run(print)
