@@ -199,5 +199,7 @@ class Autopilot(msgspec.Struct):
         most = step_s / (2.0 + 0.5 * len(dynamics.cars))  # Long trains need time for their slack to run out.
         if wanted_n > 0 and now.speed_mps < _DAWDLING * now.target_mps and not dynamics.value(Control.THROTTLE):
             level = 1.0  # A light engine may want less than its first notch, and would otherwise never take it.
+        elif wanted_n > 0 and self.waited_s > _HILL_START_S:
+            level = max(level, self.power)  # Or it would drop that notch again before it had moved the train.
         easing = 3.0 if self.power > 0 else 1.0
         self.power += min(max(level - self.power, -easing * most), most)

@@ -53,7 +53,8 @@ def test_a_reckless_signaller_does_no_harm_on_any_single_line(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_careful_signaller_clears_any_single_line(seed):
-    simulator, _, trains = watched_day(seed + 1000)
+    """On the first of them the autopilot has to move a light train a few metres."""
+    simulator, _, trains = watched_day(seed + 1012)
     assert play(simulator, 12).finished == trains
 
 
