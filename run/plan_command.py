@@ -1,6 +1,7 @@
 """The options of `footplate-run plan`. What it does is in `run.plan_boards` and `run.plan_route`, slow to import."""
 
 import math
+import gc
 import os
 from pathlib import Path
 from typing import Annotated, Any
@@ -66,9 +67,12 @@ def plan(
     """Find the runs that earn a company's trains the most."""
     with reporting(message_box=False):
         if sources and len(sources) == 1 and not _is_board(sources[0]):
+            gc.disable()  # Importing makes a great many objects and no garbage.
             from common.service_plans import Order
             from run.plan_route import plan_route
 
+            gc.freeze()  # Else every sweep would go through them.
+            gc.enable()
             folder = os.path.abspath(export.expanduser()) if export else None  # noqa: PTH100 (keeps links)
             order = Order(tuple(trains or ()), tuple(home or ()), tuple(close or ()), slot, folder)
             plan_route(sources[0], order, seconds=seconds, picture=picture, as_json=as_json, follow=follow)

@@ -3,7 +3,6 @@
 With `follow`, it stays for the menu, and answers each line of JSON on its input, an `Order`, with a line of its own.
 """
 
-import gc
 import json
 import sys
 import time
@@ -35,7 +34,6 @@ def plan_route(
     if order.export:
         check_folder(Path(order.export), content)
     check_writable(picture)
-    gc.freeze()  # Numba leaves many objects, which every sweep would go through.
     started_s = time.process_time()
     planner = RoutePlanner(content, load_route(content.route))
     if follow:
