@@ -1,7 +1,7 @@
 """The options of `footplate-run plan`. What it does is in `run.plan_boards` and `run.plan_route`, slow to import."""
 
-import math
 import gc
+import math
 import os
 from pathlib import Path
 from typing import Annotated, Any
