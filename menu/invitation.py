@@ -12,11 +12,12 @@ from run.remote.address import Address, read_address
 from run.remote.greeting import Offer, Welcome
 
 _AGAIN_S = 3.0
-_POSTS = (
+_Place = Row[tuple[str, ...]]
+_POSTS: tuple[_Place, ...] = (
     Row("tower", "The signal box", "Set the routes for everyone's trains", ("--view=tower",)),
     Row("map", "The map", "Watch the whole railway", ("--view=map",)),
 )
-_ANY_TRAIN = Row("any", "Drive", "The train that you last had, or else any that is free", ())
+_ANY_TRAIN: _Place = Row("any", "Drive", "The train that you last had, or else any that is free", ())
 
 
 class Invitation:
@@ -68,7 +69,7 @@ class Invitation:
             self.places.fill(Listing(rows))
 
 
-def _row_of(offer: Offer, clock_s: float) -> Row[tuple[str, ...]]:
+def _row_of(offer: Offer, clock_s: float) -> _Place:
     due = f"Comes onto the line at {clock_text(offer.start_s)[:5]}" if offer.start_s > clock_s else "On the line now"
     when = "Kept for a driver who has dropped" if offer.is_kept else due
     return Row(f"train {offer.working}", offer.name, when, (f"--train={offer.name}",))

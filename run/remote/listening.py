@@ -162,7 +162,7 @@ class Listener:
 
     def _calls_too_often(self, host: str) -> bool:
         now_s = time.perf_counter()
-        ration = self._callers[host] = self._callers.pop(host, None) or Ration(_CALLS_PER_S, _CALLS_BURST_S)
+        ration = self._callers[host] = self._callers.pop(host, Ration(_CALLS_PER_S, _CALLS_BURST_S))
         if len(self._callers) > _MOST_CALLERS:
             del self._callers[next(iter(self._callers))]
         if ration.wait_s(now_s):
