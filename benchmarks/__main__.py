@@ -34,6 +34,7 @@ PEERS = {
     "flying": "",
     "driving": "",
     "serving": "",
+    "scaling": "",
 }
 """Each benchmark's module, and whose figures it is set against."""
 

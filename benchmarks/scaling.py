@@ -1,7 +1,7 @@
 """How time and memory grow from a made-up route as big as Roztocze to one ten times that, with ten times the trains.
 
-Each figure is the larger route's over the smaller's, in CPU time or in the peak memory of the largest process. Its target
-is what the job needs: the same for a frame, and ten times for work on the whole route. It does not run on Windows.
+Each figure is the larger route's over the smaller's, in CPU time or in the peak memory of the largest process. Its
+target is what the job needs: the same for a frame, and ten times for the whole route. It does not run on Windows.
 """
 
 import json
@@ -91,10 +91,10 @@ def figures(route: Path, home: Path) -> Iterator[Figure]:
         yield from _Run.of(command, route, *options).figures(f"`{command}`")
 
 
-def _cpu_s(work: Callable[[], object]) -> float:
-    began_s = time.process_time()
+def _cpu_s(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
+    began_s = clock()
     work()
-    return time.process_time() - began_s
+    return clock() - began_s
 
 
 def _menu(folder: Path) -> Iterator[Figure]:
@@ -121,10 +121,12 @@ def _in_play(save: Path, later: Path) -> Iterator[Figure]:
     """What the updater does now and then, each within one frame. The state is that of the whole railway."""
     start = open_start(StartOptions(resume=save))
     recorder = start_recording(start, build_simulator(start), keyframe_s=float("inf"))
-    seconds_s = [_cpu_s(lambda: recorder.update(1.0)) for _ in range(_PLAYED_S)]
+    seconds_s = [_cpu_s(lambda: recorder.update(1.0), time.thread_time) for _ in range(_PLAYED_S)]
     yield Figure("A second of the morning's peak", 1000 * statistics.mean(seconds_s), "ms")
     yield Figure(f"The worst of {_PLAYED_S}", 1000 * max(seconds_s), "ms")
-    yield Figure("A keyframe", 1000 * statistics.median(_cpu_s(recorder.history) for _ in range(5)), "ms")
+    keyframes_s = (_cpu_s(recorder.take_history, time.thread_time) for _ in range(5))
+    yield Figure("A keyframe's share of a frame", 1000 * statistics.median(keyframes_s), "ms")
+    recorder.history()  # Waits until they are deflated.
     yield Figure("Saving", 1000 * _cpu_s(lambda: Saver(start, recorder).write(later)), "ms")
 
 

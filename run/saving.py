@@ -148,15 +148,16 @@ class Saver:
         """Waits for what is being written."""
         self._writer.shutdown()
 
-    def _take(self, kind: Kind) -> tuple[Header, Save]:
+    def _take(self, kind: Kind) -> tuple[Header, Callable[[], Save]]:
         start = self._start
         title = start.scenario.task.title or (start.path.stem if start.path else "Exploring")
         snapshot = self.recorder.simulator.snapshot()
         east_m, _, north_m = snapshot.trains[snapshot.cab.train].bogie_position_m[snapshot.cab.car, 0].tolist()
         header = Header(legible(start.route.name[:200]), legible(title[:200]), snapshot.clock_s, time.time(), kind)
         with span("take a save"):
-            choices, history = _recoded(_choices(start), quote), self.recorder.history()
-        return header, Save(choices, self._fingerprint, history, (east_m, north_m), self._career, self.outlook())
+            choices, history = _recoded(_choices(start), quote), self.recorder.take_history()
+        outlook = self.outlook()
+        return header, lambda: Save(choices, self._fingerprint, history(), (east_m, north_m), self._career, outlook)
 
 
 def _choices(start: Start) -> dict[str, str | int | None]:
@@ -199,12 +200,12 @@ def _fingerprint(start: Start) -> Fingerprint:
     return fingerprint_of(start.scenario, (file for file in files if not file.is_relative_to(start.content.demo)))
 
 
-def _write(file: Path, header: Header, save: Save, picture: _Picture) -> None:
+def _write(file: Path, header: Header, save: Callable[[], Save], picture: _Picture) -> None:
     with explaining(file), span("write a save"):
-        write_save(file, msgspec.structs.replace(header, thumbnail=picture()), save)
+        write_save(file, msgspec.structs.replace(header, thumbnail=picture()), save())
 
 
-def _file_away(header: Header, save: Save, picture: _Picture) -> str:
+def _file_away(header: Header, save: Callable[[], Save], picture: _Picture) -> str:
     """Returns what to tell the player. Old saves go only once the new one is safely written."""
     folder, when = saves_folder(), datetime.now()
     names = (f"{header.kind} {when + timedelta(milliseconds=later):%Y-%m-%d %H.%M.%S.%f}"[:-3] for later in count())

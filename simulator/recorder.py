@@ -5,6 +5,8 @@ commands again, and takes up each keyframe as it comes to it, so it stays on cou
 """
 
 from bisect import bisect_right
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,16 +28,30 @@ _RECENT_KEYFRAMES = 20
 """These are never thinned out, so going back ten minutes is quick."""
 
 
+_DEFLATER = ThreadPoolExecutor(1, "deflater")
+
+
+class _Fresh:
+    """A keyframe that another thread deflates, since on a large railway that takes longer than a frame."""
+
+    def __init__(self, tick: int, entries: int, state: bytes) -> None:
+        self.tick, self.entries = tick, entries
+        self.keyframe = _DEFLATER.submit(Keyframe.of, tick, entries, state).result
+
+    def state(self) -> bytes:
+        return self.keyframe().state()
+
+
 class Recorder:
     def __init__(self, simulator: "Simulator", keyframe_s: float = KEYFRAME_S) -> None:
         self.simulator = simulator
         self._keyframe_ticks = keyframe_s / TICK_S
         self._file, self._is_alone = Path(), False
-        self._first: Keyframe | None = None
+        self._first: Keyframe | _Fresh | None = None
         """Once a file is opened, the scenario's own start, against which the file's keyframes are checked."""
         self._journal: list[Entry] = []
         self._applied = 0
-        self._keyframes = [self._keyframe()]
+        self._keyframes: list[Keyframe | _Fresh] = [self._keyframe()]
         self._passed = 1
         """In a replay, the entries after `_applied` and the keyframes after these are still to come."""
 
@@ -48,8 +64,12 @@ class Recorder:
         return max(self._keyframes[-1].tick - self.simulator.tick, 0) * TICK_S
 
     def history(self) -> History:
-        """Up to this moment. It shares nothing that changes, so another thread may write it."""
-        return History(tuple(self._journal[: self._applied]), (*self._keyframes[: self._passed], self._keyframe()))
+        return self.take_history()()
+
+    def take_history(self) -> Callable[[], History]:
+        """Up to this moment. What it returns may wait, but shares nothing that changes, so any thread may call it."""
+        journal, taken = tuple(self._journal[: self._applied]), (*self._keyframes[: self._passed], self._keyframe())
+        return lambda: History(journal, tuple(each.keyframe() if isinstance(each, _Fresh) else each for each in taken))
 
     def open(self, history: History, file: Path, *, replay: bool) -> None:
         """At its end, or with `replay` at its start. An impossible keyframe raises `FatalError` when it is met."""
@@ -122,8 +142,8 @@ class Recorder:
         if 0 not in seats:
             self.apply(Board())
 
-    def _keyframe(self) -> Keyframe:
-        return Keyframe.of(self.simulator.tick, self._applied, pack(self.simulator))
+    def _keyframe(self) -> _Fresh:
+        return _Fresh(self.simulator.tick, self._applied, pack(self.simulator))
 
     def _take_up(self, index: int) -> None:
         keyframe = self._keyframes[index]

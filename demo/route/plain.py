@@ -29,7 +29,9 @@ from msts.terrain_writer import write_terrain
 from msts.tile_names import tile_name
 
 _FENCE_OFFSET_M, _CLEAR_OF_STATIONS_M = 7.5, 900.0
-_WOODS_APART_M, _WOODS_RIGHT_M, _WOOD_M = 150.0, (160.0, 900.0), 90.0
+_SPECIES, _BARE_M = (OAK, SPRUCE, BIRCH, PINE), 1800.0
+_PLANTINGS = ((150.0, (190.0, 900.0), 90.0, 40), (8.5, (44.0, 84.0), 1.0, 1))
+"""How far apart along the line and how far from it, the side of each one's square, and its trees."""
 _STREET_RIGHT_M, _HOUSES_A_PASSENGER = 110.0, 2
 
 
@@ -42,7 +44,7 @@ def furnish_plain(plan: Plan, survey: Survey) -> Scenery:
         build_street(scenery, station.name, middle, _HOUSES_A_PASSENGER * station.passengers)
     for number, line in enumerate(survey.lines):
         _fences(scenery, survey, line)
-        _woods(scenery, f"woods {number}", line)
+        _trees(scenery, f"trees {number}", line)
     return scenery
 
 
@@ -74,10 +76,12 @@ def _fences(scenery: Scenery, survey: Survey, line: Line) -> None:
         scenery.add("fence", structures.fence, *line.run.poses(along_m[is_open], right_m))
 
 
-def _woods(scenery: Scenery, name: str, line: Line) -> None:
-    """A branch's begin once it is well away from the main line, whose own are all on its other side."""
+def _trees(scenery: Scenery, name: str, line: Line) -> None:
+    """Woods and single trees. A branch's begin well away from the main line, whose own are on its other side."""
     random = seeded(name)
-    along_m = np.arange(2 * _WOODS_RIGHT_M[1], line.run.length_m, _WOODS_APART_M)
-    sides = 1 if line.double_m else random.choice((-1, 1), len(along_m))
-    for pose in line.run.poses(along_m, sides * random.uniform(*_WOODS_RIGHT_M, len(along_m))):
-        scenery.trees.append(Planting((OAK, SPRUCE, BIRCH, PINE)[random.integers(4)], pose, (_WOOD_M, _WOOD_M), 40))
+    for apart_m, right_m, side_m, count in _PLANTINGS:
+        along_m = np.arange(_BARE_M, line.run.length_m, apart_m)
+        sides = 1 if line.double_m else random.choice((-1, 1), len(along_m))
+        poses = line.run.poses(along_m, sides * random.uniform(*right_m, len(along_m)))
+        for pose, pick in zip(poses, random.integers(len(_SPECIES), size=len(poses)).tolist(), strict=True):
+            scenery.trees.append(Planting(_SPECIES[pick], pose, (side_m, side_m), count))

@@ -61,14 +61,15 @@ class Timetabler:
         yield ["#path", "", *(service.path for _, service in trains)]
         yield ["#consist", "", *(service.consist for _, service in trains)]
         yield ["#start", "", *(_clock(start_s - 60 * service.stands_minutes) for start_s, service in trains)]
+        columns = [self._cells(*train) for train in trains]
         for station in self._survey.stations:
-            yield [station.name, "", *(self._cell(station.name, *train) for train in trains)]
+            yield [station.name, "", *(cells.get(station.name, "") for cells in columns)]
 
-    def _cell(self, station: str, start_s: int, service: plan.Service) -> str:
-        if service.calls and station == self._journeys[service.path].origin:
-            return _clock(start_s)
-        due_s = (start_s + 60 * minutes for name, minutes in service.calls if name == station)
-        return "".join(f"{_clock(at_s)}-{_clock(at_s + _BOOKED_DWELL_S)}" for at_s in due_s)
+    def _cells(self, start_s: int, service: plan.Service) -> dict[str, str]:
+        """By station."""
+        due_s = {station: start_s + 60 * minutes for station, minutes in service.calls}
+        cells = {station: f"{_clock(at_s)}-{_clock(at_s + _BOOKED_DWELL_S)}" for station, at_s in due_s.items()}
+        return cells | {self._journeys[service.path].origin: _clock(start_s)} if cells else {}
 
     def _write_outing(self, outing: plan.Outing) -> None:
         start_s = _seconds(*outing.start)

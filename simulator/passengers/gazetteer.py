@@ -5,6 +5,7 @@ stations, an end of the line. `load_gazetteer` is cached, so only a route's firs
 """
 
 import functools
+import itertools
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -119,8 +120,9 @@ def _survey(route: Path, database: Path, section_files: tuple[Path, ...]) -> Gaz
         berths = list(dict.fromkeys(by_item.values()))
         halts, stations = _stations(layout, [berth for berth in berths if berth.is_platform])
         is_sparse = len(halts) < FEW_STATIONS
+        places_m = [halt.points_m[0].tolist() for halt in halts]
         for siding in (berth for berth in berths if not berth.is_platform):
-            _add_siding(halts, siding, _line_m(layout, siding))
+            _add_siding(halts, places_m, siding, _line_m(layout, siding))
         halts += _line_ends(layout, halts) if is_sparse else ()
         settled = [halt.is_station or is_sparse for halt in halts]
         worlds = _worlds_near(route, (halt.points_m[0] for halt, has in zip(halts, settled, strict=True) if has))
@@ -169,11 +171,14 @@ def _stations(layout: Layout, platforms: Sequence[Berth]) -> tuple[list[Halt], d
     return halts, {berth: number for number, own in enumerate(named.values()) for berth in own}
 
 
-def _add_siding(halts: list[Halt], siding: Berth, line_m: F64) -> None:
+def _add_siding(halts: list[Halt], places_m: list[list[float]], siding: Berth, line_m: F64) -> None:
+    """`places_m` says where each halt is, in plain numbers, which are far quicker to measure between."""
     middle_m = _middle_m(line_m)
-    away_m = [math.dist(halt.points_m[0], middle_m[0]) for halt in halts]
+    place_m = middle_m[0].tolist()
+    away_m = list(map(math.dist, places_m, itertools.repeat(place_m)))
     if min(away_m, default=math.inf) > _JOINS_WITHIN_M:
         away_m.append(0.0)
+        places_m.append(place_m)
         halts.append(Halt(_unused(siding.name, halts), False, np.empty((0, 3))))
     halt = halts[number := away_m.index(min(away_m))]
     halts[number] = msgspec.structs.replace(

@@ -31,6 +31,8 @@ LOAD_FACTORS = (0.45, 0.2, 0.7, 0.7, 0.7)
 """By cargo: how full the trains are, taken together, each where it is fullest, at midday."""
 _FULLEST_OF_MEAN = 1.7
 """No one train is given more than this times that."""
+_LEAST_DIRECT = 0.5
+"""Those who change need room too. Where they are more than the rest, as on a large network, fewer set out."""
 _MIDDAY_S = 12 * 3600.0
 
 
@@ -105,4 +107,15 @@ def _scale(stations: Stations, trips: Sequence[Trip], cargo: Cargo) -> float:
         fullest.append(np.cumsum(np.bincount(start, riding, len(calls)) - np.bincount(end, riding)).max())
     room = np.array([trip.capacity[cargo] for trip in trips])
     factor = float(max(sum(fullest) / room.sum(), (fullest / room).max() / _FULLEST_OF_MEAN))
-    return LOAD_FACTORS[cargo] / factor if factor > 1e-12 else 0.0
+    if factor <= 1e-12:
+        return 0.0
+    return LOAD_FACTORS[cargo] / factor * min(_direct_share(per_s, trips) / _LEAST_DIRECT, 1.0)
+
+
+def _direct_share(per_s: F64, trips: Sequence[Trip]) -> float:
+    """Of those whose two stations are joined by trains at all, the share for whom one train calls at both."""
+    is_direct, group = np.zeros(per_s.shape, bool), np.arange(len(per_s))
+    for calls in map(list, {trip.stations for trip in trips}):
+        is_direct[np.ix_(calls, calls)] = True
+        group[np.isin(group, group[calls])] = group[calls[0]]
+    return float(per_s[is_direct].sum() / per_s[group[:, None] == group].sum())

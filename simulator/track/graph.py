@@ -6,8 +6,9 @@ A vector node is a length of plain track between points or buffer stops. A *way*
 """
 
 import heapq
+import math
 from collections.abc import Collection, Iterator, Sequence
-from itertools import count, pairwise
+from itertools import count, pairwise, takewhile
 from typing import NamedTuple
 
 import msgspec
@@ -69,9 +70,10 @@ class Graph(msgspec.Struct, frozen=True):
             if self.junction[way] != NONE:
                 yield int(self.junction[way]), self.exit_between(way, following)
 
-    def shortest_route(self, way: int, goals: Collection[int]) -> list[int] | None:
-        """The ways after `way`, up to and including the nearest of `goals`, without reversing."""
-        return next((step.route() for step in self._search(way) if step.way in goals), None)
+    def shortest_route(self, way: int, goals: Collection[int], most_m: float = math.inf) -> list[int] | None:
+        """The ways after `way`, up to and including the nearest of `goals`, without reversing, and no longer in all."""
+        steps = takewhile(lambda step: step.cost_m <= most_m, self._search(way))
+        return next((step.route() for step in steps if step.way in goals), None)
 
     def through_line(self, way: int, points: U8) -> list[int]:
         """The ways after `way` to the furthest buffer stop, with the points as they lie unless that cuts it short."""

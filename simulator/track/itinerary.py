@@ -69,7 +69,10 @@ def match_path(layout: Layout, path: TrainPath, file: Path) -> tuple[Leg, ...]:
         points = _points(len(off_track), off_track[0])
         warn(file, f"{points} not near any track; going by the others", line_of(off_track[0]))
     starts = [layout.graph.turned(Place(*arrival)) for arrival in waypoints[0].arrivals.items()]
-    best = min((_follow(layout, start, waypoints) for start in sorted(starts)), key=lambda match: match[:3])
+    for gives_up in (True, False):  # To set off the wrong way, and then search for every point, takes long.
+        matches = [_follow(layout, start, waypoints, gives_up=gives_up) for start in sorted(starts)]
+        if not (best := min(matches, key=lambda match: match[:3])).unreached:
+            break
     if best.unreached:
         points = _points(best.unreached, best.first_unreached)
         warn(file, f"{points} not connected to the rest; going by the others", line_of(best.first_unreached))
@@ -91,16 +94,15 @@ def _points(count: int, first: int) -> str:
 
 def _arrivals(layout: Layout, node: PathNode) -> dict[int, float]:
     graph, point_m = layout.graph, np.array(node.position_m)
-    if node.is_junction and len(layout.junctions.position_m):
-        away_m = np.linalg.norm(layout.junctions.position_m - point_m, axis=1)
-        ways = np.flatnonzero(graph.junction == away_m.argmin()).tolist()
-        if ways and away_m.min() < _JUNCTION_WITHIN_M:
-            return {way: float(graph.length_m[way]) for way in ways}
+    junction = layout.junction_near(point_m, _JUNCTION_WITHIN_M) if node.is_junction else None
+    if junction is not None and (ways := np.flatnonzero(graph.junction == junction).tolist()):
+        return {way: float(graph.length_m[way]) for way in ways}
     place = layout.locate(point_m, _TRACK_WITHIN_M)
     return dict((place, graph.turned(place))) if place else {}
 
 
-def _follow(layout: Layout, start: Place, waypoints: Sequence[_Waypoint]) -> _Match:
+def _follow(layout: Layout, start: Place, waypoints: Sequence[_Waypoint], *, gives_up: bool) -> _Match:
+    """One that `gives_up` ends at the first point that it cannot reach."""
     graph = layout.graph
     legs: list[Leg] = []
     unreached: list[int] = []
@@ -114,6 +116,8 @@ def _follow(layout: Layout, start: Place, waypoints: Sequence[_Waypoint]) -> _Ma
         route = _route(layout, here, previous, waypoint)
         if route is None:
             unreached.append(waypoint.number)
+            if gives_up:
+                break
             continue
         bridged += [waypoint.number] * (len(route) > 1)
         ways += route
@@ -136,11 +140,10 @@ def _route(layout: Layout, here: Place, previous: _Waypoint, waypoint: _Waypoint
             return []
     if direct := _next_to(layout, here.way, waypoint):
         return direct[:1]
-    route = graph.shortest_route(here.way, waypoint.arrivals)
     straight_m = float(np.linalg.norm(np.subtract(waypoint.node.position_m, previous.node.position_m)))
-    if route and graph.length_m[route[:-1]].sum() <= _DETOUR_FACTOR * straight_m + _DETOUR_M:
-        return route
-    return None
+    most_m = _DETOUR_FACTOR * straight_m + _DETOUR_M
+    route = graph.shortest_route(here.way, waypoint.arrivals, most_m + graph.length_m[list(waypoint.arrivals)].max())
+    return route if route and graph.length_m[route[:-1]].sum() <= most_m else None
 
 
 def _next_to(layout: Layout, way: int, waypoint: _Waypoint) -> list[int]:

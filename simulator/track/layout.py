@@ -3,6 +3,7 @@
 Viewers and the simulator share one `Layout`, from `load_layout`. Nothing here needs numba or the physics.
 """
 
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -20,6 +21,7 @@ from msts.track_geometry import section_arcs
 from msts.track_items import ItemKind, PostKind
 from msts.track_sections import TrackSections, load_track_sections, track_section_files
 from simulator.track.graph import NONE, Graph, Place, link
+from simulator.track.nearby import Nearby
 from simulator.track.sections import Sections, nearest, points_along
 
 _SHORTEST_SECTION_M = 1e-4
@@ -54,7 +56,7 @@ class SpeedLimit(msgspec.Struct, frozen=True, array_like=True):
     for_freight: bool
 
 
-class Layout(msgspec.Struct, frozen=True):
+class Layout(msgspec.Struct, frozen=True, dict=True):
     sections: Sections
     first_section: I32
     """Node n has the sections from `first_section[n]` up to `first_section[n + 1]`."""
@@ -73,10 +75,29 @@ class Layout(msgspec.Struct, frozen=True):
 
     def locate(self, point_m: F64, within_m: float) -> Place | None:
         """The nearest place on any track, facing the way that its node is stored."""
-        sections = self.sections
-        away_m = np.hypot(sections.start_m[:, 0] - point_m[0], sections.start_m[:, 2] - point_m[2])
-        among = np.flatnonzero(away_m <= sections.length_m + within_m).astype(np.int32)
-        return _place_among(sections, among, point_m, within_m)
+        return _place_among(self.sections, self.sections_near(point_m, within_m), point_m, within_m)
+
+    def sections_near(self, point_m: F64, within_m: float) -> I32:
+        """All that come that close in plan, and a few more."""
+        sections, (starts, longest_m) = self.sections, self._section_starts
+        among = starts.candidates(point_m, longest_m + within_m)
+        away_m = np.hypot(sections.start_m[among, 0] - point_m[0], sections.start_m[among, 2] - point_m[2])
+        return among[away_m <= sections.length_m[among] + within_m]
+
+    def junction_near(self, point_m: F64, within_m: float) -> int | None:
+        """The nearest."""
+        among = self._junction_places.candidates(point_m, within_m)
+        away_m = np.linalg.norm(self.junctions.position_m[among] - point_m, axis=1)
+        return int(among[away_m.argmin()]) if (away_m < within_m).any() else None
+
+    @cached_property
+    def _section_starts(self) -> tuple[Nearby, float]:
+        """With the greatest length of any."""
+        return Nearby(self.sections.start_m), float(self.sections.length_m.max(initial=0.0))
+
+    @cached_property
+    def _junction_places(self) -> Nearby:
+        return Nearby(self.junctions.position_m)
 
     def pose_at(self, place: Place) -> tuple[F64, F64]:
         """The world position of a place on a way that has some length, and the tangent that it faces along."""

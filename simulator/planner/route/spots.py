@@ -75,9 +75,7 @@ def _beside(layout: Layout, number: int, halt: Halt, platforms: int) -> list[Spo
 
 def _near(layout: Layout, point_m: F64) -> Iterator[tuple[bool, float, int, float]]:
     """For each track: whether it ends short of the point, how far aside it is, its way and the distance along it."""
-    sections = layout.sections
-    away_m = np.hypot(*(sections.start_m - point_m)[:, ::2].T)
-    among = np.flatnonzero(away_m <= sections.length_m + max(_BESIDE_M.values())).astype(np.int32)
+    sections, among = layout.sections, layout.sections_near(point_m, max(_BESIDE_M.values()))
     for node in np.unique(sections.node[among]).tolist():
         section, along_m, aside_m = nearest(sections, among[sections.node[among] == node], point_m)
         at_m = float(sections.offset_m[section]) + along_m
