@@ -114,6 +114,8 @@ class Holding:
         holding.begin(first)
         for block in rest:
             holding.add(block)
+        if len(state.bounds_m) > len(holding.bounds_m):
+            raise ValueError("a train holds more track than its blocks have")
         holding.release(len(holding.bounds_m) - len(state.bounds_m))
         holding.bounds_m, holding.stop_m = list(state.bounds_m), state.bounds_m[-1] - holding.halt.short_m
         return holding

@@ -60,7 +60,7 @@ def test_a_train_too_long_for_the_loop_passes_one_that_fits():
 def test_two_trains_too_long_for_the_loop_go_one_after_the_other():
     line = Line([4000, 4000], [(350, 2)])
     day = Day(line, [line.working("Up", cars=40), line.working("Down", north=False, cars=40)]).run(100)
-    assert status(day.traffic, 1) == "Waiting: Up must come through first, or there would be no room to pass"
+    assert status(day.traffic, 1, 0.0) == "Waiting: Up must come through first, or there would be no room to pass"
     day.run(3000)
     assert day.times(Happening.APPEARED)[1] > day.times(FINISHED)[0] - 60 and len(day.times(FINISHED)) == 2
 
@@ -133,7 +133,7 @@ def test_a_train_centres_on_its_platform_and_keeps_its_times_across_midnight():
     day = Day(line, [msgspec.structs.replace(night, stops=(stop,))])
     day.traffic.advance(86_600)
     fronts_m.append(day.north_m(0))
-    assert fronts_m == approx([4300 + 50], abs=1) and status(day.traffic, 0) == "At Station 3 until 00:05:00"
+    assert fronts_m == approx([4300 + 50], abs=1) and status(day.traffic, 0, 0.0) == "At Station 3 until 00:05:00"
     assert day.run(90_000).times(DEPARTED)[0] == approx(86_700, abs=1)
 
 

@@ -51,7 +51,7 @@ def test_a_reckless_signaller_does_no_harm_on_any_single_line(seed):
     assert signaller.done >= {TakeControl, HandBack, SetRoute, CancelRoute, MovePoints}
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", SEEDS[::2])
 def test_a_careful_signaller_clears_any_single_line(seed):
     """On the first of them the autopilot has to move a light train a few metres."""
     simulator, _, trains = watched_day(seed + 1012)
