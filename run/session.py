@@ -57,7 +57,8 @@ class Session:
         elif options.is_attended:
             self.saves.save_on_quitting()
         if options.is_attended and not (start.options.replay or start.career):
-            write_custom(start.content.route, self.simulator.query(TakeCustom()) or {})
+            custom = self.simulator.query(TakeCustom())
+            write_custom(start.content.route, custom or {})
 
     def report(self, *, load_s: float, simulate_cpu_s: float, more: Mapping[str, object]) -> None:
         if self._options.report:

@@ -234,8 +234,8 @@ class Viewer:
 
     def outlook(self) -> Outlook:
         (x_m, y_m, z_m), view = self.view.eye.tolist(), self.view
-        aim_r = float(view.heading_r), float(view.pitch_r)
-        return Outlook(self.cast.number, (x_m, y_m, z_m), *aim_r, *self._world.conditions.chosen)
+        heading_r, pitch_r, sky = float(view.heading_r), float(view.pitch_r), self._world.conditions.chosen
+        return Outlook(self.cast.number, (x_m, y_m, z_m), heading_r, pitch_r, *sky)
 
     def close(self) -> None:
         if self._sound:
