@@ -17,6 +17,7 @@ from msts.numerals import NONE, parse_number
 from msts.positions import tile_and_local
 
 MAX_EVENTS = 10_000
+CARS_PER_CONSIST = 65_536
 
 Point = tuple[float, float]
 """World x and z. Activities give no heights."""
@@ -123,7 +124,7 @@ class Event(msgspec.Struct, frozen=True, kw_only=True):
     """Instead of the player's train."""
     speed_mps: float = 0.0
     cars: tuple[int, ...] = ()
-    """Each is 65536 times its consist's id, which is 0 for the player's, plus its own `UiD`."""
+    """Each is `CARS_PER_CONSIST` times its consist's id, which is 0 for the player's, plus its own `UiD`."""
     item: int | None = None
     """The track item of its siding or platform."""
     show_s: float | None = None
@@ -287,3 +288,8 @@ def _named_train(field: Block) -> NamedTrain | None:
     if len(words) > 1 and parse_number(words[-1]) >= 0:
         return NamedTrain(" ".join(words[:-1]), parse_number(words[-1]))
     return NamedTrain(" ".join(words)) if words else None
+
+
+def car_name(car: int) -> str:
+    """Of one of `Event.cars`, as briefings write it: its consist's id, and its own."""
+    return "{} - {}".format(*divmod(car, CARS_PER_CONSIST))

@@ -5,6 +5,8 @@ Positions live in the cab's row. A held key moves its handle once a tick, so the
 
 import math
 
+import numpy as np
+
 from common.arrays import Records
 from common.units import MPH, PSI
 from msts.stock import Monitor
@@ -143,7 +145,7 @@ class Desk:
         return "Emergency brake"
 
     def is_busy(self) -> bool:
-        return bool(self._cab["steering"]) or bool(self._cab["moving"].any())
+        return bool(self._cab["steering"] or np.count_nonzero(self._cab["moving"]))
 
     def tick(self) -> None:
         moving = self._cab["moving"]

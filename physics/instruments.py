@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from common.units import GRAVITY_MPS2
+from common.wording import counted
 from physics.controls import FIRING, Control, Gauge, Handle, Quantity
 from physics.driving import Forces, forces, tractive_force_n
 from physics.events import PENALTY_CAUSES
@@ -222,5 +223,4 @@ def _brakes_on(train: TrainDynamics, now: Forces) -> Iterator[str]:
 
 
 def _cars(marked: Row) -> str:
-    count = np.count_nonzero(marked)
-    return "1 car" if count == 1 else f"{count} cars"
+    return counted(int(np.count_nonzero(marked)), "car")

@@ -153,14 +153,6 @@ class TrainDynamics:
     def speed_limit_mps(self, limit_mps: float) -> None:
         self.cab["speed_limit_mps"] = limit_mps
 
-    @property
-    def safety_devices(self) -> bool:
-        return bool(self.cab["safety_devices"])
-
-    @safety_devices.setter
-    def safety_devices(self, on: bool) -> None:
-        self.cab["safety_devices"] = on
-
     def engine_of(self, car: int) -> Row | None:
         return self._engine_at.get(car)
 
@@ -187,7 +179,7 @@ class TrainDynamics:
         return done
 
     def take_events(self) -> list[events.Event]:
-        if not self.rows["events"].any():
+        if not np.count_nonzero(self.rows["events"]):
             return []
         return events.take_events(self.rows, Penalty(self.cab["penalty"]))
 

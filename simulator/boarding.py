@@ -71,8 +71,10 @@ def list_boardable(crews: Crews, seat: int) -> tuple[int, ...]:
 
 
 def _rank(crews: Crews, number: int) -> tuple[int, float]:
-    """The train that set out last is likely to have furthest to go, and one at its last stop is hardly worth having."""
+    """The train that set out last is likely to have furthest to go. One at its last stop, or a wreck, has nowhere."""
     working, calls = crews.traffic.workings[number], crews.traffic.running.runs[number].calls
+    if (driver := crews.driving(number)) and driver.dynamics.derailed.any():
+        return 3, -working.start_s
     if _is_to_come(crews, number):
         return 1, working.start_s
     return 2 if calls.is_calling and 0 < calls.stop == len(working.stops) - 1 else 0, -working.start_s
@@ -192,7 +194,11 @@ def _waiting_text(crews: Crews, number: int) -> str:
 
 def _unmanned(crews: Crews) -> list[Player]:
     """Those that are cars, and still have somewhere to go."""
-    going = (player for player in crews.on_track() if player.duty.is_running or not player.duty.run)
+    going = (
+        player
+        for player in crews.on_track()
+        if not player.duty.run or (player.duty.is_running and not player.dynamics.derailed.any())
+    )
     return [player for player in going if crews.seats.seat_of(player.crew) == NOBODY]
 
 

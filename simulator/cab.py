@@ -10,7 +10,6 @@ from physics.controls import Control
 from physics.driving import forces
 from simulator.queries import LineAhead, Readings, TrainForces
 from simulator.snapshot import Cab, PointsAhead
-from simulator.track.hands import right_exit
 from simulator.track.stretch import SIGHT_M
 from simulator.track.track import Track
 from simulator.trains.train import Train
@@ -22,13 +21,6 @@ _MOST_LINE_POINTS = 1_000_000
 def cab_speed_mps(train: Train) -> float:
     dynamics = train.dynamics
     return float(dynamics.speed_mps[dynamics.lead]) * dynamics.facing
-
-
-def heading_of(train: Train, *, by_reverser: bool = False) -> int:
-    """The way that the train is going along its axis, or at a stand the way that its cab faces or it is set to go."""
-    if not train.is_standing:
-        return 1 if train.speed_mps > 0 else -1
-    return train.dynamics.facing * (-1 if by_reverser and train.dynamics.value(Control.REVERSER) < 0 else 1)
 
 
 class CabView:
@@ -44,7 +36,7 @@ class CabView:
             train=0,
             car=dynamics.lead,
             speed_mps=cab_speed_mps(train),
-            limit_mps=train.limit_mps(heading_of(train)),
+            limit_mps=train.limit_mps(train.heading()),
             gradient=self._gradient(),
             distance_m=distance_m,
             line_end_m=max(line_end_m, 0.0) if line_end_m < SIGHT_M else math.inf,
@@ -64,7 +56,7 @@ class CabView:
             clock_s=clock_s,
             distance_m=distance_m,
             speed_mps=cab_speed_mps(train),
-            limit_mps=train.limit_mps(heading_of(train)),
+            limit_mps=train.limit_mps(train.heading()),
             gradient=self._gradient(),
             throttle=dynamics.value(Control.THROTTLE),
             reverser=dynamics.value(Control.REVERSER),
@@ -93,7 +85,7 @@ class CabView:
         )
 
     def line_ahead(self, request: LineAhead) -> F64:
-        train, heading = self._train, heading_of(self._train)
+        train, heading = self._train, self._train.heading()
         cab_m = heading * float(train.dynamics.position_m[train.dynamics.lead])
         length_m = min(max(request.length_m, 0.0), _LONGEST_LINE_M)
         ahead = train.stretch.facing(heading).relaid(*train.span(heading), self._track.points, length_m)
@@ -111,13 +103,6 @@ class CabView:
         crossing = self._train.next_crossing(facing)
         if not crossing or crossing.distance_m - front_m > SIGHT_M:
             return None
-        wanted = right_hand_exit(self._track, crossing.junction) if crossing.facing else crossing.exit
+        wanted = self._track.right_hand_exit(crossing.junction) if crossing.facing else crossing.exit
         set_right = bool(self._track.points[crossing.junction] == wanted)
         return PointsAhead(crossing.distance_m - front_m, crossing.facing, set_right)
-
-
-def right_hand_exit(track: Track, junction: int) -> int:
-    """As seen from the toe."""
-    if junction not in track.right_hand_exits:
-        track.right_hand_exits[junction] = right_exit(track.layout, junction)
-    return track.right_hand_exits[junction]

@@ -2,7 +2,6 @@
 
 from msts.signal_config import Aspect
 from physics.readings import readings
-from simulator.cab import heading_of
 from simulator.monitor import signals_ahead
 from simulator.player import Player
 
@@ -12,7 +11,7 @@ def cab_readings(player: Player, car: int, clock_s: float) -> dict[str, float]:
     train = player.train
     if not (0 <= car < len(train.dynamics.cars) and (own := readings(train.dynamics, car))):
         return {}
-    heading = heading_of(train, by_reverser=True)
+    heading = train.heading(by_reverser=True)
     limit_mps, front_m = train.limit_mps(heading), train.span(heading)[1]
     signal = next((mark for mark in signals_ahead(train, heading, player.duty) if mark.distance_m >= front_m), None)
     return own | {

@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from physics.driving import service_brake_force_n
-from simulator.cab import heading_of
 from simulator.dispatch.calls import stopping_place_m
 from simulator.dispatch.duty import Duty
 from simulator.dispatch.reasons import held_up_by
@@ -21,7 +20,7 @@ _GENTLEST_MPS2, _HARDEST_MPS2 = 0.05, 0.6
 
 def look_ahead(railway: Railway, duty: Duty, length_m: float) -> Ahead:
     train = duty.train
-    heading = heading_of(train, by_reverser=True)
+    heading = train.heading(by_reverser=True)
     front_m, length_m = train.span(heading)[1], min(length_m, SIGHT_M)
     obstacles = (
         Mark(train.stretch.facing(heading).front_buffer_m, MarkKind.BUFFERS, 0.0),

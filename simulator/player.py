@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from physics import instruments
 from physics.controls import Control
-from physics.train import TICK_S, TrainDynamics
-from simulator.cab import CabView, heading_of
+from physics.records import TICK_S
+from physics.train import TrainDynamics
+from simulator.cab import CabView
 from simulator.dispatch.duty import Duty
 from simulator.exploration import Exploration
 from simulator.keeping import Kept
@@ -92,7 +93,7 @@ class Player:
             self.refuelling = False
             self.messages.say(stopped_because)
         stop_m = pilot.lead(autopilot=bool(self.autopilot))
-        self.dynamics.speed_limit_mps = train.limit_mps(heading_of(train))
+        self.dynamics.speed_limit_mps = train.limit_mps(train.heading())
         has_coupled, self._cars = len(self.dynamics.cars) > self._cars, len(self.dynamics.cars)
         if not self.autopilot or train.is_withdrawn:
             return
@@ -118,7 +119,7 @@ class Player:
     def advice(self, door_advice: Callable[["Player"], str]) -> str:
         if self.autopilot:
             return self.stuck() or (self._hold_up() if self.autopilot.is_held_up else "") or self.pilot.held_up_by()
-        train, heading = self.train, heading_of(self.train)
+        train, heading = self.train, self.train.heading()
         speed_mps = abs(train.speed_mps)
         if self.dynamics.derailed.any():
             return instruments.advice(self.dynamics)

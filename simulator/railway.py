@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Mapping
 from common.conditions import Weather
 from common.units import KMH
 from physics.events import Event, EventKind
-from physics.records import STANDING_MPS
-from physics.train import TICK_S, TrainDynamics
+from physics.records import STANDING_MPS, TICK_S
+from physics.train import TrainDynamics
 from simulator.commands import NOBODY
 from simulator.keeping import Kept
 from simulator.messages import Voice
@@ -39,6 +39,8 @@ _DERAILS_MPS = 25 * KMH
 
 class Railway:
     collisions: Kept[int]
+    _others_collisions: Kept[int]
+    """Those of them that crew 0 did not cause."""
     trains_made: Kept[int]
     _is_withdrawn: Kept[bool]
     """Set only by an older save, which had it here for the one train that was driven."""
@@ -47,7 +49,7 @@ class Railway:
     def __init__(self, track: Track, weather: Weather, news: Callable[[int], Voice], placed: Iterable[Placed]) -> None:
         """The first train is crew 0's, and stays first. `news` gives a crew's voice, or for `NOBODY` everyone's."""
         self.track, self.trains = track, list[Train]()
-        self.collisions = 0
+        self.collisions = self._others_collisions = 0
         self.trains_made = 0
         self._is_withdrawn = False
         self.crewed: dict[int, Train] = {}
@@ -65,6 +67,10 @@ class Railway:
     @property
     def player(self) -> Train:
         return self.trains[0]
+
+    @property
+    def players_collisions(self) -> int:
+        return self.collisions - self._others_collisions
 
     @property
     def on_track(self) -> list[Train]:
@@ -173,7 +179,8 @@ class Railway:
         train.car_ids, car_ids = train.car_ids[:first_behind], train.car_ids[first_behind:]
         if loose.lead >= 0:
             train.dynamics, train.car_ids, loose, car_ids = loose, car_ids, train.dynamics, train.car_ids
-        self._add(Train(self.trains_made, loose, train.stretch, self.track, self.looks, car_ids))
+        left = self._add(Train(self.trains_made, loose, train.stretch, self.track, self.looks, car_ids))
+        left.left_by = train.answerable
         train.note_make_up()
 
     def _add(self, train: Train) -> Train:
@@ -197,7 +204,8 @@ class Railway:
     def _act_on(self, train: Train, events: list[Event]) -> None:
         for event in events:
             self._say(event.text, train)
-            self.collisions += event.kind == EventKind.HIT_BUFFERS
+            if event.kind == EventKind.HIT_BUFFERS:
+                self._count_collision(train)
         broken = sorted({event.car for event in events if event.kind == EventKind.COUPLER_BROKE})
         for car in reversed(broken):  # From the rear, so that the numbers of the cars ahead still hold.
             lead = train.dynamics.lead
@@ -248,25 +256,34 @@ class Railway:
         couple(train, meeting)
         self.trains.remove(meeting.other)
         if meeting.closing_mps > _COLLISION_MPS:
-            self._note_collision(train, meeting)
+            self._note_collision(train, meeting, [train, meeting.other])
         elif train.crew != NOBODY:
             self._say("Coupled. The brake hoses are not connected yet", train)
 
     def _bump(self, train: Train, meeting: Meeting) -> None:
         """Two trains that each have a driver never couple, and one that runs into the other is braked."""
+        strikers = []
         for each, end in (train, meeting.own_end), (meeting.other, meeting.other_end):
             if end * each.speed_mps > STANDING_MPS:
+                strikers.append(each)
                 each.dynamics.emergency()
             if meeting.closing_mps > _DERAILS_MPS:
                 each.dynamics.derail(0 if end > 0 else len(each.dynamics.cars) - 1)
         bump(train, meeting)
         if meeting.closing_mps > _COLLISION_MPS:
-            self._note_collision(train, meeting)
+            self._note_collision(train, meeting, strikers)
         elif meeting.closing_mps > _COUPLES_FROM_MPS:
             self._say("Buffered up. Trains that each have a driver cannot be coupled", train, meeting.other)
 
-    def _note_collision(self, train: Train, meeting: Meeting) -> None:
+    def _count_collision(self, *suspects: Train) -> None:
+        """A train with a driver is to blame before loose stock is, and of those, one that is moving."""
+        blamed = [train for train in suspects if train.crew != NOBODY] or suspects
+        blamed = [train for train in blamed if not train.is_standing] or blamed
         self.collisions += 1
+        self._others_collisions += all(train.answerable != 0 for train in blamed)
+
+    def _note_collision(self, train: Train, meeting: Meeting, suspects: list[Train]) -> None:
+        self._count_collision(*suspects)
         self._say(f"Collision at {meeting.closing_mps / KMH:.0f} km/h", train, meeting.other)
 
     def _sideswipe(self, train: Train, meeting: Meeting) -> None:
@@ -274,7 +291,7 @@ class Railway:
         struck = train.car_at(meeting.own_end * (train.span(meeting.own_end)[1] + meeting.gap_m))
         striking = 0 if meeting.other_end > 0 else len(other.dynamics.cars) - 1
         if not other.dynamics.derailed[striking]:
-            self.collisions += 1
+            self._count_collision(train, other)
             self._say("Collision: one train has run into the side of another", train, other)
             other.dynamics.derail(striking)
         if not train.dynamics.derailed[struck]:

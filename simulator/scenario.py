@@ -27,7 +27,7 @@ from simulator.signals.plan import Plan
 from simulator.track.itinerary import Leg, match_path, to_end_of_line
 from simulator.track.layout import Layout, load_layout
 from simulator.track.lineside import FuelPoint, fuel_points, wired_sections
-from simulator.track.stretch import REACH_M, Stretch
+from simulator.track.stretch import REACH_M, Extent, Stretch
 from simulator.trains.formation import Depot, Formation
 
 _CLEAR_OF_BUFFERS_M = 2.0
@@ -38,6 +38,10 @@ class Placed(NamedTuple):
     stretch: Stretch
     front_m: float
     speed_mps: float = 0.0
+
+    @property
+    def extent(self) -> Extent:
+        return self.stretch, self.front_m - self.formation.length_m, self.front_m
 
 
 class Scenario(msgspec.Struct, frozen=True, kw_only=True):

@@ -36,7 +36,8 @@ class Seats:
 
     def restore(self, state: SeatsState) -> None:
         crews = [each.crew for each in state.sitters.values() if each.crew != NOBODY]
-        if len(set(crews)) < len(crews) or not all(0 <= seat < MOST_SEATS for seat in state.sitters):
+        is_idle = any(each.crew == NOBODY and each.awaits == NONE for each in state.sitters.values())
+        if is_idle or len(set(crews)) < len(crews) or not all(0 <= seat < MOST_SEATS for seat in state.sitters):
             raise ValueError("its drivers are impossible")
         self.state = state
 

@@ -13,7 +13,6 @@ import numpy as np
 
 from common.arrays import F64
 from simulator import commands
-from simulator.cab import right_hand_exit
 from simulator.commands import NOBODY
 from simulator.passengers.gazetteer import Platform, beside
 from simulator.player import Player
@@ -82,7 +81,7 @@ def look_round(player: Player, request: LookRound) -> AtHand:
     points = None
     if len(positions_m := track.layout.junctions.position_m):
         junction = int(np.argmin(away_m := np.linalg.norm(positions_m - point_m, axis=1)))
-        set_right = bool(track.points[junction] == right_hand_exit(track, junction))
+        set_right = bool(track.points[junction] == track.right_hand_exit(junction))
         points = NearPoints(junction, float(away_m[junction]), set_right)
     trains = (train for train in player.railway.on_track if train.crew in (player.crew, NOBODY))
     near = (found for train in trains if (found := _beside(train, point_m)))
@@ -145,7 +144,7 @@ def throw_points(player: Player, command: commands.ThrowPoints) -> str:
     exit_ = track.points[crossing.junction]
     if not crossing.facing:
         return f"Points {side} set {'for' if exit_ == crossing.exit else 'against'} this track"
-    is_right = (exit_ == right_hand_exit(track, crossing.junction)) == command.ahead
+    is_right = (exit_ == track.right_hand_exit(crossing.junction)) == command.ahead
     return f"Points {side} set to the {'right' if is_right else 'left'}"
 
 
@@ -155,7 +154,7 @@ def throw_junction(player: Player, command: commands.ThrowJunction) -> str:
         return "There are no such points"
     if refusal := _throw(player, junction):
         return f"These points {refusal}"
-    return f"Points: set to the {'right' if track.points[junction] == right_hand_exit(track, junction) else 'left'}"
+    return f"Points: set to the {'right' if track.points[junction] == track.right_hand_exit(junction) else 'left'}"
 
 
 def _throw(player: Player, junction: int) -> str:

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from msts.activity_events import car_name
 from simulator.dispatch.duty import Duty
 from simulator.dispatch.network import Network
 from simulator.dispatch.presence import Presence, train_key
@@ -71,7 +72,7 @@ def _connect(scenario: Scenario, railway: Railway, network: Network, seats: Seat
             is_alone = len(duties) == 1 and seats.crew_of(0) == 0
             return "the player's train" if is_alone or not duty.run else traffic.name_of(duty.working)
         car = next((train.car_ids[0] for train in railway.trains if train_key(train.id) == key), NONE)
-        return "standing wagons" + (" {} - {}".format(*divmod(car, 65_536)) if car >= 0 else "")
+        return f"standing wagons {car_name(car)}" if car >= 0 else "standing wagons"
 
     def working_of(key: int) -> int:
         return duty.working if (duty := duties[0].fellow(key)) else key

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from common.arrays import F64
-from physics.train import TICK_S
+from physics.records import TICK_S
 from simulator import queries, shunting
 from simulator.actions import act
 from simulator.activity.progress import ActivityRun

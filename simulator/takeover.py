@@ -10,6 +10,7 @@ from simulator.player import Player
 from simulator.railway import Railway
 from simulator.scenario import Placed
 from simulator.shift import Shift
+from simulator.track.stretch import overlap
 from simulator.trains.autopilot import Autopilot
 from simulator.trains.lump import Lump
 from simulator.trains.train import Train
@@ -66,8 +67,8 @@ def meet_strays(railway: Railway, traffic: Traffic, lumps: Lumps, moving: list[T
         mask = dispatcher.obstacles[key][0] if key in dispatcher.obstacles else 0
         for number in [number for number, its in held.items() if mask & its]:
             traffic.wake(number, traffic.clock_s)
-            if _are_about_to_touch(train, lumps.placed(number)):
-                railway.add(lumps.placed(number))
+            if _are_about_to_touch(train, placed := lumps.placed(number)):
+                railway.add(placed).left_by = train.answerable
                 if traffic.running.runs[number].phase == Phase.RUNNING:
                     traffic.give_up(number, "another train has run onto its track")
                 traffic.vanish(number)
@@ -76,11 +77,4 @@ def meet_strays(railway: Railway, traffic: Traffic, lumps: Lumps, moving: list[T
 
 def _are_about_to_touch(train: Train, other: Placed) -> bool:
     near_m = _NEAR_M + _NEAR_S * (abs(train.speed_mps) + abs(other.speed_mps))
-    own = train.stretch, train.rear_m, train.front_m
-    lumped = other.stretch, other.front_m - other.formation.length_m, other.front_m
-    return any(
-        rear_m - near_m < at_m < front_m + near_m
-        for (stretch, rear_m, front_m), (ends_on, *ends_m) in ((own, lumped), (lumped, own))
-        for end_m in ends_m
-        for at_m, _ in stretch.find(ends_on.place_at(end_m))
-    )
+    return overlap((train.stretch, train.rear_m, train.front_m), other.extent, near_m)

@@ -13,7 +13,7 @@ import msgspec
 from common.errors import ContentError, place
 from common.warnings_log import warn, warn_missing, warn_unusable
 from msts.activity import Activity, LooseConsist, read_service
-from msts.activity_events import Event, EventKind, NamedTrain
+from msts.activity_events import CARS_PER_CONSIST, Event, EventKind, NamedTrain, car_name
 from msts.traffic import BookedStop, TrafficTrain, read_traffic
 from simulator.activity.course import LEAST_DWELL_S, Course, Visit, on_rising_clock, order_of, rising
 from simulator.activity.places import locate
@@ -26,7 +26,6 @@ from simulator.trains.formation import Formation
 _BOARDING_S = 10.0
 """For each waiting passenger, shared among the passenger cars."""
 _LONGEST_BOARDING_S = 180.0
-_CARS_PER_CONSIST = 65_536
 _LOWEST_EFFICIENCY = 0.1
 
 
@@ -168,7 +167,7 @@ def _loose(supplies: Supplies, loose: LooseConsist, file: Path) -> Loose | None:
         warn(file, f"loose consist {loose.id} is not near any track; leaving it out", loose.line)
         return None
     formation = supplies.depot.formation(loose.consist, file)
-    car_ids = tuple(loose.id * _CARS_PER_CONSIST + car for car in formation.car_ids)
+    car_ids = tuple(loose.id * CARS_PER_CONSIST + car for car in formation.car_ids)
     way, offset_m = supplies.layout.graph.turned(middle) if loose.extends_forward else middle
     front_m = offset_m + formation.cars[0].length_m / 2
     leg = Leg((way,), front_m - formation.length_m, front_m)
@@ -190,7 +189,7 @@ def _watch(
     elif event.item is not None and not berth:
         complain(f"track item {event.item}, which is not a siding", "any place will do")
     if absent := [car for car in event.cars if car not in cars]:
-        complain("wagon {} - {}, which is not there".format(*divmod(absent[0], _CARS_PER_CONSIST)), "it cannot happen")
+        complain(f"wagon {car_name(absent[0])}, which is not there", "it cannot happen")
     if event.watches and (watched := _working_named(event.watches, traffic)) is None:
         complain(f"the train {event.watches.service}, which does not run", "leaving it out")
         return None

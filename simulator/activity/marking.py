@@ -55,7 +55,7 @@ def _punctuality(stops: Sequence[ScheduleRow]) -> Mark | None:
     if not timed:
         return None
     late_s = [max(arrived_s - due_s, 0.0) for arrived_s, due_s in timed if arrived_s is not None]
-    text = f"on time at {sum(each <= _ON_TIME_S for each in late_s)} of {_count(len(timed), 'stop')}"
+    text = f"on time at {sum(each <= _ON_TIME_S for each in late_s)} of {counted(len(timed), 'stop')}"
     if max(late_s, default=0.0) > _ON_TIME_S:
         text += f", at worst {max(late_s) / 60:.0f} min late"
     return Mark(
@@ -68,7 +68,7 @@ def _stopping(stops: Sequence[ScheduleRow]) -> Mark | None:
         return None
     off_m = [abs(stop.overrun_m) for stop in stops if stop.served != Served.MISSED]
     parts = [f"{sum(off_m) / len(off_m):.0f} m from the mark on average"] if off_m else []
-    parts += [f"{_count(len(stops) - len(off_m), 'stop')} missed"] * (len(off_m) < len(stops))
+    parts += [f"{counted(len(stops) - len(off_m), 'stop')} missed"] * (len(off_m) < len(stops))
     score = sum(_worth(each, _SPOT_ON_M, _WORTHLESS_OFF_M) for each in off_m) / len(stops)
     return Mark("Stopping", _score(score), ", ".join(parts))
 
@@ -82,17 +82,16 @@ def _speed(log: Logbook, metric: bool) -> Mark:
 
 
 def _comfort(log: Logbook) -> Mark:
-    faults = [_count(log.jolts, "jolt")] * bool(log.jolts) + [f"{log.harsh_s} s of harsh braking or pulling"] * bool(
-        log.harsh_s
-    )
+    faults = [counted(log.jolts, "jolt")] * bool(log.jolts)
+    faults += [f"{log.harsh_s} s of harsh braking or pulling"] * bool(log.harsh_s)
     return Mark("Comfort", _score(100 - 3 * log.jolts - log.harsh_s), ", ".join(faults) or "a smooth ride")
 
 
 def _safety(log: Logbook, collisions: int) -> Mark:
     faults = (
-        (collisions, 50, _count(collisions, "collision")),
-        (log.passed_at_danger, 50, f"{_count(log.passed_at_danger, 'signal')} passed at danger"),
-        (log.early_departures, 15, _count(log.early_departures, "early departure")),
+        (collisions, 50, counted(collisions, "collision")),
+        (log.passed_at_danger, 50, f"{counted(log.passed_at_danger, 'signal')} passed at danger"),
+        (log.early_departures, 15, counted(log.early_departures, "early departure")),
     )
     text = ", ".join(text for count, _, text in faults if count) or "no incidents"
     return Mark("Safety", _score(100 - sum(count * cost for count, cost, _ in faults)), text)
@@ -114,7 +113,3 @@ def _worth(fault: float, free: float, worthless: float) -> float:
 
 def _score(value: float) -> int:
     return min(max(round(value), 0), 100)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

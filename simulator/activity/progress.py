@@ -13,7 +13,7 @@ import msgspec
 from common.clock import clock_text
 from common.errors import place
 from common.results import Mark, Outcome, Result
-from msts.activity_events import Event, EventKind
+from msts.activity_events import Event, EventKind, car_name
 from simulator.activity import views
 from simulator.activity.conditions import Scene, Whereabouts
 from simulator.activity.events import EventState, fire_events
@@ -81,14 +81,18 @@ class ActivityRun:
             state.schedules.note(report, self._workings[report.working])
             if report.working in voices:
                 voices[report.working].say(self._remark(report))
+            if report.working == driven and state.events.outcome == Outcome.RUNNING:
+                state.log.passed_at_danger += report.happening == Happening.PASSED_AT_DANGER
+                state.log.early_departures += self._is_early(report)
+        for working in filter(None, voices):  # These run on when the activity is over.
+            state.schedules.finish_last_stop(working, clock_s)
         if not self._workings or state.events.outcome != Outcome.RUNNING:
             return []
         if not state.log.seconds:
             for supply, share in self._task.fuel.items():
                 train.dynamics.engines[STORES[supply]] *= share
-        for working in dict.fromkeys((0, *voices)):
-            state.schedules.finish_last_stop(working, clock_s)
-        state.collisions = railway.collisions
+        state.schedules.finish_last_stop(0, clock_s)
+        state.collisions = railway.players_collisions
         state.log.note(
             train, math.inf if state.events.ignores_limits else train.limit_mps(1 if train.speed_mps > 0 else -1)
         )
@@ -132,20 +136,23 @@ class ActivityRun:
             answers[views.TakeResult] = lambda _: self._result_of(other)
         return answers
 
+    def _call_of(self, report: Report) -> ScheduleRow | None:
+        rows = self.state.schedules.rows[report.working]
+        return rows[report.stop] if 0 <= report.stop < len(rows) and rows[report.stop].station else None
+
+    def _is_early(self, report: Report) -> bool:
+        row = self._call_of(report) if report.happening == Happening.DEPARTED else None
+        return row is not None and report.clock_s < (row.ready_s or 0) - _EARLY_S
+
     def _remark(self, report: Report) -> str:
-        """Also takes down the faults of the player's that a report shows."""
-        log, rows = self.state.log, self.state.schedules.rows[report.working]
-        counts = self.state.events.outcome == Outcome.RUNNING and report.working == self.state.driven
-        log.passed_at_danger += counts and report.happening == Happening.PASSED_AT_DANGER
-        if not 0 <= report.stop < len(rows) or not (row := rows[report.stop]).station:
+        if not (row := self._call_of(report)):
             return ""
         if report.happening == Happening.ARRIVED:
-            late_minutes = int((report.clock_s - (row.arrival_s or math.inf)) // 60) if row.arrival_s else 0
+            late_minutes = int((report.clock_s - row.arrival_s) // 60) if row.arrival_s else 0
             timing = f"{late_minutes} min late" if late_minutes > 0 else "on time"
             ready = "" if self.more_marks else f". Ready at {clock_text(row.ready_s or report.clock_s)}"
             return f"{row.station}, {timing}{ready}"
-        if report.happening == Happening.DEPARTED and report.clock_s < (row.ready_s or 0) - _EARLY_S:
-            log.early_departures += counts
+        if self._is_early(report):
             return f"You have left {row.station} too early"
         return f"You have missed the stop at {row.station}" if report.happening == Happening.MISSED else ""
 
@@ -219,5 +226,4 @@ def _deadline_s(working: Working) -> float:
 
 
 def _order(event: Event, siding: str) -> str:
-    cars = ", ".join("{} - {}".format(*divmod(car, 65_536)) for car in event.cars)
-    return _ORDERS[event.kind].format(cars=cars, place=siding)
+    return _ORDERS[event.kind].format(cars=", ".join(map(car_name, event.cars)), place=siding)

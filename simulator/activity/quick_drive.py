@@ -12,6 +12,7 @@ import msgspec
 
 from common.clock import clock_text
 from common.errors import UsageError
+from common.wording import counted
 from msts.catalog import plain
 from physics.cars import is_freight
 from simulator.activity.course import Course, Visit, order_of
@@ -58,8 +59,7 @@ def assign_quick_drive(
     briefing = [
         f"Drive from {origin} to {destination}, where you are due at {clock_text(last.arrival_s or 0)[:5]}.",
         f"Call at {', '.join(calls)}." * bool(calls),
-        f"The train reverses {len(player.legs) - 1} time{'s' * (len(player.legs) > 2)} on the way."
-        * (len(player.legs) > 1),
+        f"The train reverses {counted(len(player.legs) - 1, 'time')} on the way." * (len(player.legs) > 1),
     ]
     task = Task(title=player.name, briefing=" ".join(filter(None, briefing)), metric=supplies.route.metric)
     return Assignment(task, (player, *opposing), clock_s)

@@ -7,7 +7,8 @@ import msgspec
 from common.errors import ContentError
 from common.warnings_log import warn
 from simulator.activity.task import Assignment
-from simulator.scenario import Placed, Scenario, place
+from simulator.scenario import Scenario, place
+from simulator.track.stretch import overlap
 
 
 def staged(scenario: Scenario, assignment: Assignment) -> Scenario:
@@ -19,7 +20,7 @@ def staged(scenario: Scenario, assignment: Assignment) -> Scenario:
         except ContentError:
             warn(file, "a loose consist is longer than its track; leaving it out", loose.line)
             continue
-        if any(_overlap(placed, other) for other in trains):
+        if any(overlap(placed.extent, other.extent) for other in trains):
             warn(file, "a loose consist stands where another train does; leaving it out", loose.line)
         else:
             trains.append(placed)
@@ -32,13 +33,3 @@ def staged(scenario: Scenario, assignment: Assignment) -> Scenario:
         task=assignment.task,
         clock_s=assignment.clock_s,
     )
-
-
-def _overlap(one: Placed, other: Placed) -> bool:
-    return _has_end_in(one, other) or _has_end_in(other, one)
-
-
-def _has_end_in(one: Placed, other: Placed) -> bool:
-    ends = (one.stretch.place_at(one.front_m - back_m) for back_m in (0.0, one.formation.length_m))
-    found_m = (at_m for end in ends for at_m, _ in other.stretch.find(end))
-    return any(0 <= other.front_m - at_m <= other.formation.length_m for at_m in found_m)

@@ -64,7 +64,7 @@ def with_flights(world: WorldPlan, region: Region, airways: Airways, clock_s: fl
     for halt, station in zip(halts, of_field.values(), strict=True):
         if (apart_m := math.dist(*stations.position_m[[halt, station]])) > Rules().walking_m:
             added += _shuttle("Bus", (halt, station), _BUS_START_S + apart_m / _BUS_MPS, _BUSES_EVERY_S, span_s)
-    diagrams = (*world.diagrams, *[Diagram(NO_WORKING, False, (UNBOOKED, UNBOOKED), (-1, -1))] * len(added))
+    diagrams = (*world.diagrams, *[Diagram(NO_WORKING, (UNBOOKED, UNBOOKED), (-1, -1))] * len(added))
     return msgspec.structs.replace(world, network=_JoinedNetwork(railway, stations, added), diagrams=diagrams)
 
 

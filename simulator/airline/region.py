@@ -19,7 +19,7 @@ from common.errors import ContentError
 from msts.content import Content
 from msts.route import Route
 from simulator.airline.core.land import SQUARE_M
-from simulator.passengers.core.network import Cargo, Network, Stations, Trip
+from simulator.passengers.core.network import Network, Stations, Trip
 from simulator.passengers.gazetteer import load_gazetteer
 from simulator.passengers.overrides import read_overrides
 from simulator.passengers.towns import stations_of
@@ -108,7 +108,7 @@ def region_of(content: Content, route: Route) -> Region:
 def usual_railway(region: Region) -> Network:
     """A station for each place, and an hourly train each way between the largest town and every end of the line."""
     places, trips = region.places, []
-    position_m, ones = np.array([place.position_m for place in places]), np.ones((len(Cargo), len(places)))
+    position_m = np.array([place.position_m for place in places])
     for end in sorted(set(range(len(places))) - {place.towards for place in places}):
         calls = [end]
         while calls[-1]:
@@ -118,9 +118,7 @@ def usual_railway(region: Region) -> Network:
             times_s = (tuple((3600.0 * hour + run_s).tolist()) for hour in _HOURS)
             trips += [Trip("", tuple(way), each, each, SEATS) for each in times_s]
     names, people = tuple(place.name for place in places), np.array([place.population for place in places], float)
-    return Network(
-        Stations(names, position_m, np.arange(len(places), dtype=np.int32), people, position_m, ones, ones), trips
-    )
+    return Network(Stations.one_per_town(names, position_m, people), trips)
 
 
 def _districts(town_m: F64, largest: float) -> F64:

@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterable
 import msgspec
 
 from physics.driving import service_brake_force_n
-from simulator.cab import heading_of
 from simulator.dispatch.holding import Holding
 from simulator.dispatch.passage import Passage, Span
 from simulator.dispatch.presence import train_key
@@ -275,7 +274,7 @@ class Duty:
 
     def _roam(self) -> None:
         state, train, traffic, run = self.state, self.train, self.traffic, self.run
-        heading, clears = heading_of(train, by_reverser=True), state.manual or not self.is_running
+        heading, clears = train.heading(by_reverser=True), state.manual or not self.is_running
         passed = state.roaming.run(
             train, heading, self._dispatcher, self.signals, (*self.itself, self.working), clears=clears
         )

@@ -13,6 +13,7 @@ from simulator.snapshot import TrainSnapshot
 from simulator.track.layout import Layout
 from simulator.track.stretch import Stretch
 from simulator.trains.poses import bogie_poses
+from simulator.trains.train import bogie_offsets_m
 
 FIRST_ID = 1_000_000
 """In the snapshot, beyond those of car-by-car trains."""
@@ -72,7 +73,7 @@ class Lumps:
         if number not in self._cars:
             length_m = np.array([car.length_m for car in formation.cars])
             sense = np.where(formation.flipped, -1.0, 1.0)
-            to_front_bogie_m = sense * [max(car.bogie_spacing_m, 0.1) / 2 for car in formation.cars]
+            to_front_bogie_m = sense * bogie_offsets_m(formation.cars)
             guise = Guise(formation.cars, formation.flipped)
             self._cars[number] = length_m / 2 - np.cumsum(length_m), to_front_bogie_m, sense, guise
         centre_m, to_front_bogie_m, sense, guise = self._cars[number]

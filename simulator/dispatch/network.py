@@ -19,7 +19,7 @@ from simulator.signals.plan import Plan
 from simulator.track.graph import NONE, Place
 from simulator.track.layout import Layout
 from simulator.track.sections import points_along
-from simulator.track.stretch import Stretch
+from simulator.track.stretch import KINK_M, Stretch
 
 _LONGEST_PIECE_M = 800.0
 _SHORTEST_PIECE_M = 0.05
@@ -29,7 +29,6 @@ _CLEARANCE_M = 3.4
 """Between the middles of two tracks, for trains to pass."""
 _FOULING_TRIED_M = np.arange(15.0, 81.0, 5.0)
 _SHARP_PM = 1 / 600
-_KINK_M = 15.0
 
 
 class Step(NamedTuple):
@@ -102,7 +101,7 @@ class Network:
         if way not in self._curves:
             sections, rows = self.layout.sections, slice(*self.layout.first_section[way >> 1 : (way >> 1) + 2])
             length_m = sections.length_m[rows]
-            curvature_pm = np.abs(sections.curvature_pm[rows]) * np.minimum(length_m / _KINK_M, 1.0)
+            curvature_pm = np.abs(sections.curvature_pm[rows]) * np.minimum(length_m / KINK_M, 1.0)
             from_m = self.length_m[way] - sections.offset_m[rows] - length_m if way & 1 else sections.offset_m[rows]
             table = np.column_stack((from_m, from_m + length_m, curvature_pm))[curvature_pm > _SHARP_PM]
             self._curves[way] = sorted((row[0], row[1], row[2]) for row in table.tolist())

@@ -305,9 +305,8 @@ class Running:
             return holding.stop_m, again_s
         at_m, signal = ahead[danger]
         if holding.halt.ends_stage and danger == len(ahead) - 1 and not self._signals.is_failed(signal):
-            self._signals.call_past(
-                signal
-            )  # Many scripts will not clear for a move that ends short of the next signal.
+            # Many scripts will not clear for a move that ends short of the next signal.
+            self._signals.call_past(signal)
             return holding.stop_m, again_s
         if is_standing and at_m - front_m < _WORTH_MOVING_M + 2 * STOP_SHORT_M and not driver.by_hand:
             run.danger_s = min(run.danger_s, clock_s)

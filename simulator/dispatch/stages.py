@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from simulator.track.graph import NONE, Graph
+from simulator.track.graph import NONE
 from simulator.track.itinerary import Leg
 from simulator.track.layout import Layout
 from simulator.track.stretch import Stretch, turned_ways
@@ -84,13 +84,13 @@ def _stage(
         if (link := graph.shortest_route(under[-1], set(leg.ways))) is None:
             return None
         ways += link
-    own_m = _starts_m(graph, leg.ways)
+    own_m = graph.bounds_m(leg.ways)
     joint = max(index for index, way in enumerate(ways) if way in leg.ways)
     passes = (index for index, way in enumerate(leg.ways) if way == ways[joint])
     index = min(passes, key=lambda index: max(own_m[index] - near_m, near_m - own_m[index + 1]))
     if joint == len(ways) - 1:
         ways += leg.ways[index + 1 :]
-    starts_m = _starts_m(graph, ways)
+    starts_m = graph.bounds_m(ways)
     shift_m, clear_m = starts_m[joint] - own_m[index], 0.0
     if number + 1 < len(legs):
         last = min(joint + len(leg.ways) - index, len(ways))
@@ -106,10 +106,6 @@ def _stage(
     tight_m = min(clear_m + _TIGHT_FIT_M, total_m - _TIGHT_FIT_M)
     end_m = min(max(min(end_m, total_m - _SHORT_OF_BUFFERS_M), tight_m, rear_m + length_m), total_m)
     return Stage(number, tuple(ways), rear_m, end_m, min(clear_m, end_m - _TIGHT_FIT_M), shift_m)
-
-
-def _starts_m(graph: Graph, ways: Sequence[int]) -> list[float]:
-    return list(accumulate(graph.length_m[list(ways)].tolist(), initial=0.0))
 
 
 def find_loops(onward: list[list[int]], length_m: list[float], ways: Sequence[int]) -> list[Loop]:

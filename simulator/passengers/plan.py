@@ -16,8 +16,6 @@ class Diagram(msgspec.Struct, frozen=True):
 
     working: int
     """0 also for a player who is exploring."""
-    is_optional: bool
-    """Nothing says where it is to call, so nobody is let down if it runs through."""
     stops: tuple[int, ...]
     """Indices into the working's stops, or `UNBOOKED`."""
     platforms: tuple[int, ...]

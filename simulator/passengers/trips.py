@@ -128,7 +128,7 @@ class TripPlanner:
         is_timed = any(call.arrival_s is not None for call in calls)
         trip = Trip(name, halts, arrival_s, departure_s, tuple(capacity.tolist()), is_timed=is_timed)
         stops, platforms = tuple(call.stop for call in calls), tuple(map(self._platform, calls))
-        return trip, Diagram(number, is_optional, stops, platforms, is_unit)
+        return trip, Diagram(number, stops, platforms, is_unit)
 
     def _all_calls(self, working: Working, is_optional: bool) -> Iterator[_Call]:
         legs, length_m = working.legs, working.formation.length_m

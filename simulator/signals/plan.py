@@ -6,14 +6,13 @@ stop signals, whichever way they face. The simulator and the viewers share one `
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import msgspec
 
 from msts.signal_config import NORMAL, SignalConfig, SignalType
 from msts.signal_script import Script
-from simulator.signals.standard import STOP_TYPE, TYPES, standard_scripts
 from simulator.track.graph import NONE, Graph, Place
 
 _TOGETHER_M = 0.1
@@ -84,12 +83,6 @@ class Plan(msgspec.Struct, frozen=True):
 
     def _section(self, way: int, number: int) -> int:
         return way >> 1 | (len(self.cuts_on.get(way, ())) - number if way & 1 else number) << _NODE_BITS
-
-
-def plain_plan(graph: Graph, places: Iterable[Place]) -> Plan:
-    """A three-aspect stop signal at each place. Item ids count the places."""
-    heads = [(place, Head(item, STOP_TYPE)) for item, place in enumerate(places)]
-    return arrange(graph, SignalConfig(types=TYPES), standard_scripts(), heads)
 
 
 def arrange(graph: Graph, config: SignalConfig, scripts: dict[str, Script], heads: list[tuple[Place, Head]]) -> Plan:

@@ -8,7 +8,7 @@ A vector node is a length of plain track between points or buffer stops. A *way*
 import heapq
 import math
 from collections.abc import Collection, Iterator, Sequence
-from itertools import count, pairwise, takewhile
+from itertools import accumulate, count, pairwise, takewhile
 from typing import NamedTuple
 
 import msgspec
@@ -45,6 +45,10 @@ class Graph(msgspec.Struct, frozen=True):
 
     def turned(self, place: Place) -> Place:
         return Place(place.way ^ 1, float(self.length_m[place.way]) - place.offset_m)
+
+    def bounds_m(self, ways: Sequence[int], start_m: float = 0.0) -> list[float]:
+        """Where each of some ways in a row starts, and the last ends."""
+        return list(accumulate(self.length_m[list(ways)].tolist(), initial=start_m))
 
     def next_way(self, way: int, points: U8) -> int:
         """NONE at a buffer stop. Trailing points are run through however they lie."""

@@ -7,7 +7,6 @@ stretch, `relaid` keeps the ways it stands on and follows the points afresh from
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +20,7 @@ REACH_M = 14_000.0
 SIGHT_M = 10_000.0
 """A stretch is relaid when less than this is left: more than the fastest train needs to stop."""
 
-_KINK_M = 15.0
+KINK_M = 15.0
 """Curvature is averaged over about a car's length, as a car does not feel a shorter kink."""
 _TURN_PER_KNOT_R = 0.05
 """The gradient of a tilted arc changes along it, so its height is taken this often."""
@@ -59,7 +58,7 @@ class Stretch:
     def __init__(self, layout: Layout, ways: Sequence[int], start_m: float) -> None:
         self.layout = layout
         self.ways = tuple(ways)
-        self.bounds_m = list(accumulate(layout.graph.length_m[list(ways)].tolist(), initial=start_m))
+        self.bounds_m = layout.graph.bounds_m(ways, start_m)
         onward = layout.graph.onward
         self.rear_buffer_m = self.bounds_m[0] if onward[ways[0] ^ 1, 0] == NONE else -np.inf
         self.front_buffer_m = self.bounds_m[-1] if onward[ways[-1], 0] == NONE else np.inf
@@ -160,6 +159,20 @@ class Stretch:
         return Profile(distance_m, height_m, np.append(curvature_pm, 0.0), np.append(section, section[-1]))
 
 
+Extent = tuple[Stretch, float, float]
+"""Where a train is: its line, and its rear and front on that."""
+
+
+def overlap(one: Extent, other: Extent, margin_m: float = 0.0) -> bool:
+    """Whether an end of either is on the other's track, within a margin of it."""
+    return any(
+        rear_m - margin_m <= at_m <= front_m + margin_m
+        for (stretch, rear_m, front_m), (ends_on, *ends_m) in ((one, other), (other, one))
+        for end_m in ends_m
+        for at_m, _ in stretch.find(ends_on.place_at(end_m))
+    )
+
+
 def turned_ways(ways: Sequence[int]) -> list[int]:
     return [way ^ 1 for way in reversed(ways)]
 
@@ -181,6 +194,6 @@ def _running_total(steps: F64) -> F64:
 def _smoothed(distance_m: F64, curvature_pm: F64) -> F64:
     step_m = np.diff(distance_m)
     heading_r = _running_total(curvature_pm * step_m)
-    middle_m, half_m = distance_m[:-1] + step_m / 2, np.maximum(step_m, _KINK_M) / 2
+    middle_m, half_m = distance_m[:-1] + step_m / 2, np.maximum(step_m, KINK_M) / 2
     turn_r = np.interp(middle_m + half_m, distance_m, heading_r) - np.interp(middle_m - half_m, distance_m, heading_r)
     return np.asarray(turn_r / (2 * half_m))

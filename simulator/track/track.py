@@ -4,6 +4,7 @@ import msgspec
 
 from common.arrays import U8, Bools
 from simulator.signals.restrictions import Zone
+from simulator.track.hands import right_exit
 from simulator.track.layout import Layout
 
 
@@ -18,3 +19,9 @@ class Track(msgspec.Struct, frozen=True):
     """Temporary limits, by way."""
     right_hand_exits: dict[int, int] = {}
     """By junction, as far as they have been worked out."""
+
+    def right_hand_exit(self, junction: int) -> int:
+        """As seen from the toe."""
+        if junction not in self.right_hand_exits:
+            self.right_hand_exits[junction] = right_exit(self.layout, junction)
+        return self.right_hand_exits[junction]

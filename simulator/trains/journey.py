@@ -5,7 +5,6 @@ Distances here are those of `Stretch.facing(heading)`, so they rise in the direc
 
 import math
 from collections.abc import Sequence
-from itertools import accumulate
 
 from simulator.keeping import Kept
 from simulator.track.graph import NONE, Graph
@@ -44,7 +43,7 @@ class Journey:
         self.index = 0
         """Of the leg's way that the leading end is on, or will join the path by."""
         self.thrown_by_hand: set[int] = set()
-        self._starts_m = [list(accumulate(graph.length_m[list(leg.ways)].tolist(), initial=0.0)) for leg in legs]
+        self._starts_m = [graph.bounds_m(leg.ways) for leg in legs]
         self._wanted: tuple[tuple[int, int], dict[int, int]] = (NONE, NONE), {}
         self._parting_m = [self._where_next_leg_parts(number) for number in range(len(legs) - 1)]
 

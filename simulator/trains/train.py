@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from common.arrays import U8, frozen
-from physics.cars import Locomotive, is_freight
+from common.arrays import F64, U8, frozen
+from physics.cars import Locomotive, TrainCar, is_freight
+from physics.controls import Control
 from physics.doings import doings_of
 from physics.driving import brake_delay_s, overturning_mps2
 from physics.line import Line
@@ -29,8 +30,14 @@ _OVER_POINTS_M = 0.5
 """Points count as under a train from this far off, so they cannot move beneath its first wheels."""
 
 
+def bogie_offsets_m(cars: Sequence[TrainCar]) -> F64:
+    """From each car's middle. None is 0, since its sign is to say which way the car faces."""
+    return np.array([max(car.bogie_spacing_m, 0.1) / 2 for car in cars])
+
+
 class Train:
     crew: Kept[int]
+    left_by: Kept[int]
     is_withdrawn: Kept[bool]
     car_ids: Kept[list[int]]
     imposed: Kept[tuple[int, list[tuple[float, float, float]]]]
@@ -54,6 +61,8 @@ class Train:
         self.id, self.dynamics, self.stretch = number, dynamics, stretch
         self.crew = NOBODY
         """Who drives it, unless it is loose stock."""
+        self.left_by = 0
+        """Of loose stock, the crew that let it go."""
         self.is_withdrawn = False
         """It has been taken off the line, and is seen only from its own cab."""
         self.car_ids = list(car_ids) or [-1] * len(dynamics.cars)
@@ -71,7 +80,7 @@ class Train:
         cars = self.dynamics.cars
         self._looks = tuple(self._looks_by_car[id(car)] for car in cars)
         self._sense = np.where(self.dynamics.flipped, -1.0, 1.0)
-        self._to_front_bogie_m = self._sense * [max(car.bogie_spacing_m, 0.1) / 2 for car in cars]
+        self._to_front_bogie_m = self._sense * bogie_offsets_m(cars)
         self._is_freight = is_freight(cars)
         self.brake_delay_s = brake_delay_s(self.dynamics)
         self.resting_ticks = 0
@@ -103,6 +112,11 @@ class Train:
         )
         self._limits: dict[int, Limits] = {}
         self._outlooks: dict[int, Outlook] = {}
+
+    @property
+    def answerable(self) -> int:
+        """The crew whose fault it is if the train runs into something."""
+        return self.left_by if self.crew == NOBODY else self.crew
 
     @property
     def has_second_end(self) -> bool:
@@ -146,6 +160,12 @@ class Train:
     @property
     def is_standing(self) -> bool:
         return abs(self.speed_mps) < STANDING_MPS
+
+    def heading(self, *, by_reverser: bool = False) -> int:
+        """The way that it is going along its axis, or at a stand the way that its cab faces or it is set to go."""
+        if not self.is_standing:
+            return 1 if self.speed_mps > 0 else -1
+        return self.dynamics.facing * (-1 if by_reverser and self.dynamics.value(Control.REVERSER) < 0 else 1)
 
     def span(self, heading: int) -> tuple[float, float]:
         """The trailing and the leading end, as distances on `stretch.facing(heading)`."""

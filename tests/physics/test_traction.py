@@ -190,7 +190,7 @@ def test_a_tender_carries_its_engines_water():
 
 def watched(**monitors):
     train = released([electric(**monitors)], 60 * KMH)
-    train.safety_devices = True
+    train.set(Control.SAFETY_DEVICES, 1)
     return train
 
 

@@ -12,7 +12,7 @@ from physics.controls import Control
 from run.simulation import build_simulator
 from run.start import StartOptions, resolve_start
 from simulator import commands as to
-from simulator.activity.views import ReadSchedule, TakeTally
+from simulator.activity.views import ReadSchedule, Served, TakeResult, TakeTally
 from simulator.keeping import pack, unpack
 from simulator.passengers.commands import SetCustom, SetRules
 from simulator.passengers.core.rules import Rules
@@ -139,8 +139,12 @@ def test_points_ahead_of_a_driver_in_manual_mode_are_locked_for_him():
     assert told(simulator, to.ThrowJunction(1), 1).startswith("Points: set")
 
 
-@pytest.mark.parametrize(("speed_mps", "collisions"), [(1.0, 0), (15.0, 1)])
-def test_two_drivers_trains_collide_but_never_couple(speed_mps, collisions):
+def safety(simulator):
+    return next(mark.text for mark in simulator.query(TakeResult()).marks if mark.subject == "Safety")
+
+
+def one_behind_the_other():
+    """Both stand, 3 m apart, with seat 0 behind."""
     line = Line([700], [], signalled=False)
     up = line.working("Up", start_s=900, legs=(line.leg(1, 1, short_m=550),))
     simulator = playing(up, line.working("Ahead", legs=(line.leg(1, 1, start_m=400),), start_s=0), line=line)
@@ -151,12 +155,64 @@ def test_two_drivers_trains_collide_but_never_couple(speed_mps, collisions):
     simulator.update(30)
     own, other = (simulator._crews.player_of(seat).train for seat in (0, 1))
     own.dynamics.shift(other.rear_m - own.front_m - 3)
+    return simulator, own, other
+
+
+@pytest.mark.parametrize(("speed_mps", "collisions"), [(1.0, 0), (15.0, 1)])
+def test_two_drivers_trains_collide_but_never_couple(speed_mps, collisions):
+    simulator, own, other = one_behind_the_other()
     own.dynamics.speed_mps[:] = speed_mps
     simulator.update(40)
     assert simulator.query(TakeStock()).collisions == collisions and own.is_standing
     assert [len(train.cars) for train in simulator.snapshot().trains] == [5, 5] and own.front_m < other.rear_m + 0.2
     word = "Collision at" if collisions else "Buffered up"
     assert all(any(word in each.text for each in simulator.snapshot(seat).messages) for seat in (0, 1))
+    assert safety(simulator) == ("1 collision" if collisions else "no incidents")
+
+
+def test_being_run_into_by_another_driver_costs_no_marks():
+    simulator, _, other = one_behind_the_other()
+    other.dynamics.speed_mps[:] = -6.0
+    simulator.update(20)
+    assert simulator.query(TakeStock()).collisions == 1 and safety(simulator) == "no incidents"
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+@pytest.mark.parametrize("uncoupled", [False, True])
+def test_hitting_the_buffers_counts_against_whoever_drove_the_train_or_let_it_go(seat, uncoupled):
+    simulator = two_drivers()
+    simulator.apply(to.EmergencyBrake(), seat)
+    if uncoupled:
+        simulator.apply(to.Uncouple(), seat)
+    runaway = simulator._railway.trains[-1] if uncoupled else simulator._crews.player_of(seat).train
+    runaway.dynamics.shift(runaway.stretch.rear_buffer_m + 0.5 - runaway.rear_m)
+    runaway.dynamics.speed_mps[:] = -2.0
+    simulator.update(5)
+    assert simulator.query(TakeStock()).collisions and (safety(simulator) == "no incidents") == bool(seat)
+
+
+def test_whoever_leaves_a_wreck_is_given_a_train_that_can_run():
+    simulator = three_trains()
+    simulator.apply(to.Board(), 1)
+    simulator._crews.player_of(1).dynamics.derail(0)
+    simulator.apply(to.Leave(), 1)
+    assert simulator.query(ListBoardable(), 1) == (2, 1)
+    assert told(simulator, to.Board(), 1).startswith("Waiting for Later")
+
+
+def test_a_second_drivers_last_stop_is_served_after_the_first_train_has_finished():
+    mine = LINE.working("Mine", legs=(LINE.leg(LINE.main[0], LINE.main[0], short_m=3700),))
+    leg = LINE.leg(LINE.main[-1], LINE.platforms[0], 3000, 250)
+    down = LINE.working("Down", legs=(leg,), stops=(LINE.platform(leg, LINE.platforms[0], dwell_s=10),))
+    simulator = playing(mine, down)
+    simulator.apply(to.Board(), 1)
+    simulator.apply(to.SetAutopilot(True))
+    while simulator.query(ReadSchedule(), 1)[0].served == Served.AHEAD:
+        simulator.update(5)
+        assert simulator.clock_s < 600
+    simulator.apply(to.EmergencyBrake(), 1)
+    simulator.update(15)
+    assert simulator.snapshot().finished and simulator.query(ReadSchedule(), 1)[0].served == Served.DONE
 
 
 def test_a_driver_who_drops_leaves_the_autopilot_his_train_and_comes_back_to_it():

@@ -5,7 +5,7 @@ from PIL import Image
 
 from common.arrays import F32, F64, I32
 from simulator.airline.core.land import NOBODY, PUBLIC, RAILWAY, SQUARE_M, Box, Land, Load, Mode, Station, Town
-from simulator.passengers.core.network import Cargo, Network, Stations, Trip
+from simulator.passengers.core.network import Network, Stations, Trip
 
 _PEOPLE_PER_BUILDING, _PEOPLE_PER_SQUARE = 25, 700
 _EDGE = 16
@@ -100,7 +100,7 @@ def _stations(land: Land, random: np.random.Generator, town: Town, centre: tuple
 
 def _railway(land: Land, random: np.random.Generator) -> Network:
     """A line from each far city to the largest town, by way of the towns that lie towards it."""
-    position_m, count = np.array([town.position_m for town in land.towns]), len(land.towns)
+    position_m = np.array([town.position_m for town in land.towns])
     cities = [number for number, town in enumerate(land.towns) if not town.built]
     offsets_m, speed_mps, headway_s = position_m - position_m[0], random.uniform(16, 32), random.choice([3600, 7200])
     side: I32 = (offsets_m @ (offsets_m[cities] / np.linalg.norm(offsets_m[cities], axis=1)[:, None]).T).argmax(axis=1)
@@ -114,8 +114,5 @@ def _railway(land: Land, random: np.random.Generator) -> Network:
             for start_s in range(6 * 3600, 20 * 3600 + 1, int(headway_s)):
                 times_s = tuple((start_s + run_s).tolist())
                 trips.append(Trip("", tuple(calls), times_s, times_s, (400, 0, 0, 0, 0)))
-    population, ones = np.array([town.population for town in land.towns]), np.ones((len(Cargo), count))
-    names = tuple(town.name for town in land.towns)
-    return Network(
-        Stations(names, position_m, np.arange(count, dtype=np.int32), population, position_m, ones, ones), trips
-    )
+    names, population = [town.name for town in land.towns], np.array([town.population for town in land.towns])
+    return Network(Stations.one_per_town(names, position_m, population), trips)

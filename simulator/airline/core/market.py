@@ -98,8 +98,7 @@ class Market:
 def _wanted_per_day(land: Land, atlas: Atlas) -> F64:
     """Everyone comes back. Journeys between two far cities are no part of this market."""
     count, population = len(land.towns), np.array([town.population for town in land.towns])
-    town_m, ones = np.array([town.position_m for town in land.towns]), np.ones((len(Cargo), count))
-    towns = Stations(("",) * count, town_m, np.arange(count, dtype=np.int32), population, town_m, ones, ones)
+    towns = Stations.one_per_town([""] * count, np.array([town.position_m for town in land.towns]), population)
     chances = destination_chances(
         towns, Cargo.PASSENGERS, np.ones((count, count), bool), atlas.rules.population_percent
     )

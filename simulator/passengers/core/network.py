@@ -15,6 +15,8 @@ import numpy as np
 from common.arrays import F64, I32, I64
 from common.wording import counted
 
+FARE_PER_KM = 10.0
+"""By rail, in the smallest coin."""
 _SHORTEST_DAY_S = 3600.0
 
 
@@ -39,6 +41,12 @@ class Stations(msgspec.Struct, frozen=True):
     acceptance: F64
     """These two are (cargoes, stations). Acceptance shares a town's visitors among its stations."""
 
+    @classmethod
+    def one_per_town(cls, names: Sequence[str], position_m: F64, population: F64) -> "Stations":
+        """Each sends and takes as much as any other."""
+        ones, town = np.ones((len(Cargo), len(names))), np.arange(len(names), dtype=np.int32)
+        return cls(tuple(names), position_m, town, population, position_m, ones, ones)
+
     def apart_m(self) -> F64:
         east_m, north_m = (axis[:, None] - axis for axis in self.position_m.T)
         return np.asarray(np.hypot(east_m, north_m))
@@ -55,8 +63,7 @@ class Trip(msgspec.Struct, frozen=True):
     """For each `Cargo`: seats, bags or tonnes."""
     service: str = ""
     """Such as "Express"."""
-    fare_per_km: float = 10.0
-    """In the smallest coin."""
+    fare_per_km: float = FARE_PER_KM
     is_aircraft: bool = False
     is_timed: bool = True
     """False if its times are only estimates, so that it cannot be late."""
@@ -83,8 +90,8 @@ class Network:
         """These four are by visit."""
         self.carries = np.array([line.capacity for line in self.lines], bool).reshape(-1, len(Cargo)).T
         self.is_aircraft = np.array([line.is_aircraft for line in self.lines], bool)
-        apart_km = np.linalg.norm(np.diff(stations.position_m[self.station], axis=0, prepend=np.zeros((1, 2))), axis=1)
-        self.length_km = apart_km / 1000
+        apart_m = np.linalg.norm(np.diff(stations.position_m[self.station], axis=0, prepend=np.zeros((1, 2))), axis=1)
+        self.length_km = apart_m / 1000
         self.length_km[self.first_call[:-1]] = 0
         self.fare = np.rint(self.length_km * np.array([line.fare_per_km for line in self.lines])[self.line])
         """These two are from the call before."""

@@ -81,14 +81,6 @@ class CoarseGraph:
         """Whether every way is listed. If not, plans are legal but seldom proven."""
         return all(region.complete for region in self._regions.values())
 
-    def exclusions(self, segment: Segment) -> tuple[list[Segment], list[Segment]]:
-        """The segments that it forbids to every run, and those that it forbids only to its own."""
-        others, track, crossings = [s for s in self.segments if s != segment], {*segment.track}, {*segment.crossings}
-        return (
-            [other for other in others if track.intersection(other.track)],
-            [other for other in others if track.isdisjoint(other.track) and crossings.intersection(other.crossings)],
-        )
-
     def save(self, file: Path) -> None:
         regions = [self._regions[first] for first in sorted(self._regions)]
         write_whole(file, msgspec.json.encode(_Saved(_FORMAT, sorted(self.stops), self.edges, regions), order="sorted"))

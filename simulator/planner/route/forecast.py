@@ -8,7 +8,6 @@ from simulator.passengers.core.day import FIRST_COMERS_S, AsBooked
 from simulator.passengers.core.network import Network, Stations, Trip
 from simulator.passengers.core.rules import Rules
 from simulator.passengers.core.travellers import Travellers
-from simulator.planner.route.market import FARE_PER_KM
 from simulator.planner.route.rota import Service
 from simulator.planner.route.slots import Slots
 
@@ -24,7 +23,7 @@ class Forecast:
             for slot, start_s in enumerate(slots.starts_s):
                 way, capacity = service.ways[slot % 2], tuple(service.stock.capacity.tolist())
                 arrival_s, departure_s = zip(*way.times_s(start_s), strict=True)
-                trips.append(Trip("", way.halts, arrival_s, departure_s, capacity, fare_per_km=FARE_PER_KM))
+                trips.append(Trip("", way.halts, arrival_s, departure_s, capacity))
         self.services, self.slots, network = services, slots, Network(stations, trips)
         self._travellers = Travellers(network, Rules(), slots.starts_s[0] - FIRST_COMERS_S)
         self._booked, self._clock_s = AsBooked(network), -np.inf

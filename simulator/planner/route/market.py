@@ -12,7 +12,7 @@ import numpy as np
 
 from common.arrays import F64
 from simulator.passengers.core.demand import EARLIEST_S, share_of_day, trips_per_day
-from simulator.passengers.core.network import Cargo, Stations
+from simulator.passengers.core.network import FARE_PER_KM, Cargo, Stations
 from simulator.passengers.core.rules import Rules
 from simulator.passengers.trips import with_demand
 from simulator.planner.core.company import Bonus, Company, Stop, Train
@@ -21,11 +21,10 @@ from simulator.planner.route.lines import Line, Lines
 from simulator.planner.route.slots import TURNING_MIN, Slots
 from simulator.planner.route.terms import MOST_A_DAY
 
-FARE_PER_KM = 10.0
-
 _LOAD_FACTOR = 0.7
 """Of the mean train, on the busiest line at midday, if every halt were served."""
 _MIDDAY_S = 12 * 3600.0
+_ROUNDING_M = 1e-3
 _DIRECT, _THROUGH, _STATION = 0.5, 0.5, 0.25
 """The weights of the fares of those who stay on one train, of all who ride over a line, and of all who set out from a
 stop as far as the next. The last makes it pay for two services to meet."""
@@ -103,9 +102,15 @@ class Market:
 
     def _flows(self, trips: F64) -> F64:
         """By open line, of those who go one way over it."""
+        return np.array([self._flow(trips, *line) for line in self.open])
+
+    def _flow(self, trips: F64, a: int, b: int) -> float:
+        """Only halts that lie behind its start and beyond its end are tried in pairs."""
         way_m = self.way_m
-        is_over = (way_m[:, [a]] + way_m[a, b] + way_m[b] < way_m + 1e-3 for a, b in self.open)
-        return np.array([trips[over].sum() for over in is_over])
+        behind = np.flatnonzero(way_m[:, a] + way_m[a, b] < way_m[:, b] + 2 * _ROUNDING_M)[:, None]
+        beyond = np.flatnonzero(way_m[a, b] + way_m[b] < way_m[a] + 2 * _ROUNDING_M)
+        is_over = way_m[behind, a] + way_m[a, b] + way_m[b, beyond] < way_m[behind, beyond] + _ROUNDING_M
+        return float(trips[behind, beyond][is_over].sum())
 
 
 def shortest(halts: int, lines: dict[Line, float]) -> F64:

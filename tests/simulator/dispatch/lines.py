@@ -9,13 +9,13 @@ import numpy as np
 from simulator.dispatch.network import Network
 from simulator.dispatch.traffic import Traffic
 from simulator.dispatch.working import Happening, Stop, Working
-from simulator.signals.plan import plain_plan
 from simulator.signals.system import Signals
 from simulator.track.graph import Place
 from simulator.track.itinerary import Leg
 from simulator.track.stretch import Stretch, turned_ways
 from simulator.track.track import Track
 from tests.simulator.runs import CAR_M, ENGINE, WAGON, formation
+from tests.simulator.signals.masts import plain_plan
 from tests.simulator.tracks import Plan, backward, forward
 
 LINE_MPS = 20.0

@@ -26,6 +26,14 @@ def ends(segments):
     return sorted(segment.a + segment.b for segment in segments)
 
 
+def excluded_by_first(graph):
+    """The segments that the first forbids to every run, and those that it forbids only to its own."""
+    first, *others = graph.segments
+    to_all = [other for other in others if {*first.track} & {*other.track}]
+    to_own = [other for other in others if other not in to_all and {*first.crossings} & {*other.crossings}]
+    return [ends(to_all), ends(to_own)]
+
+
 def test_transient_vertices_and_dead_ends_are_eliminated():
     edges = {pair: Edge(*pair) for pair in ("Ap", "pq", "qr", "rB", "qx", "xy", "Bz")}
     (link,) = links(edges, edges, {"A", "B"})
@@ -37,12 +45,12 @@ def test_a_train_cannot_reverse_at_points_and_the_trunk_takes_one_run():
         "ABC", {"trunk": Edge("A", "p"), "left": Edge("p", "B", BRANCH), "right": Edge("p", "C", BRANCH)}
     )
     assert ends(graph.segments) == ["AB", "AC"]
-    assert [ends(each) for each in graph.exclusions(graph.segments[0])] == [["AC"], []]
+    assert excluded_by_first(graph) == [["AC"], []]
 
 
 def test_a_shared_edge_excludes_every_run_but_a_shared_vertex_only_its_own():
     graph = CoarseGraph("ABCD", {stop: Edge(stop, "x") for stop in "ABCD"})
-    assert [ends(each) for each in graph.exclusions(graph.segments[0])] == [["AC", "AD", "BC", "BD"], ["CD"]]
+    assert excluded_by_first(graph) == [["AC", "AD", "BC", "BD"], ["CD"]]
 
 
 def test_forty_passing_loops_in_a_row_make_one_segment_by_the_shorter_roads():

@@ -6,8 +6,11 @@ import msgspec
 import numpy as np
 
 from msts.lookup import forget_listings
+from msts.signal_config import SignalConfig
 from msts.track_items import ITEM, ItemKind, SignalHead
 from simulator.signals.loading import survey_signals
+from simulator.signals.plan import Head, arrange
+from simulator.signals.standard import STOP_TYPE, TYPES, standard_scripts
 from simulator.signals.system import Signals
 from simulator.track.graph import Place
 from tests.simulator import tracks
@@ -90,3 +93,9 @@ class Station:
 
     def _by_item(self, values):
         return [value for _, value in sorted(zip((each.item for each in self.plan.heads), values, strict=True))]
+
+
+def plain_plan(graph, places):
+    """A three-aspect stop signal at each place. Item ids count the places."""
+    heads = [(place, Head(item, STOP_TYPE)) for item, place in enumerate(places)]
+    return arrange(graph, SignalConfig(types=TYPES), standard_scripts(), heads)

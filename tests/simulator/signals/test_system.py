@@ -8,11 +8,11 @@ import pytest
 from pytest import approx
 
 from msts.signal_config import Aspect
-from simulator.signals.plan import Plan, plain_plan
+from simulator.signals.plan import Plan
 from simulator.signals.system import Block, Signals, SignalsState
 from simulator.track.graph import Place
 from tests.simulator import tracks
-from tests.simulator.signals.masts import FACING_POINTS, HOME, TRAILING_POINTS, Station, head, signal_type
+from tests.simulator.signals.masts import FACING_POINTS, HOME, TRAILING_POINTS, Station, head, plain_plan, signal_type
 from tests.simulator.tracks import APPROACH, BEYOND, LOOP, MAIN
 
 ROAD = [head("home"), head("home", MAIN), head("home", LOOP), head("home", BEYOND)]
