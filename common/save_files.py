@@ -47,11 +47,6 @@ def saves_folder() -> Path:
     return data_folder() / "Saves"
 
 
-def legible(text: str) -> str:
-    """Old archives leave file names that are not valid Unicode, which neither a save nor imgui can hold."""
-    return text.encode(errors="replace").decode()
-
-
 def damaged(file: Path, how: str) -> FatalError:
     return FatalError(f"The save {file} is damaged: {how}. Try an earlier one.")
 

@@ -1,4 +1,6 @@
-"""Counts, speeds and journeys in words, for the menu, the HUD, the marks and the summary alike."""
+"""Counts, speeds and journeys in words, and text from content made fit to show, for the menu, HUD and terminal."""
+
+from collections.abc import Mapping
 
 from common.units import KMH, MILE, MPH
 
@@ -17,3 +19,18 @@ def speed_with_unit(speed_mps: float, metric: bool) -> str:
 
 def journey_text(distance_m: float, metric: bool, decimals: int = 1) -> str:
     return f"{distance_m / 1000:,.{decimals}f} km" if metric else f"{distance_m / MILE:,.{decimals}f} miles"
+
+
+def labelled(lines: Mapping[str, str | None]) -> list[str]:
+    """In two columns, without those that have no text."""
+    return [f"{label:<13}{text}" for label, text in lines.items() if text]
+
+
+def printable(text: str) -> str:
+    """With no control codes for a terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def legible(text: str) -> str:
+    """Old archives leave file names that are not valid Unicode, which neither a save nor imgui can hold."""
+    return text.encode(errors="replace").decode()

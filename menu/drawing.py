@@ -2,7 +2,7 @@
 
 from imgui_bundle import imgui
 
-from common.save_files import legible
+from common.wording import legible
 from viewer3d.ui import theme
 from viewer3d.ui.box import Box
 from viewer3d.ui.theme import Colour, font, packed

@@ -6,7 +6,7 @@ from pathlib import Path
 import psutil
 from imgui_bundle import imgui, imgui_ctx
 
-from common.save_files import legible
+from common.wording import legible
 from menu.choices import Choices, folder_named
 from menu.drawing import fill, line
 from menu.latest import Latest

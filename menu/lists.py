@@ -9,8 +9,7 @@ from typing import Any
 
 from imgui_bundle import imgui
 
-from common.save_files import legible
-from common.wording import counted
+from common.wording import counted, legible
 from menu.desk import Desk, Page
 from menu.drawing import fill, line, outline, pill
 from menu.picker import Picker

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from imgui_bundle import imgui
 
-from common.save_files import legible
 from common.service_plans import DayPlan, Service, Station, Train, colour_of, is_overlaid, money_text, span_of
+from common.wording import legible
 from menu.drawing import fill, line
 from menu.planning import Planning, title_of
 from menu.rows import dotted

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from imgui_bundle import imgui, imgui_ctx
 
-from common.save_files import legible
+from common.wording import legible
 from menu.drawing import ROUNDING_PT, fill, line, outline, width_of
 from msts.catalog import plain
 from viewer3d.ui import theme

@@ -11,7 +11,7 @@ from common.errors import UsageError
 from common.wording import counted
 from run import chart
 from run.chart import Chart
-from run.report import check_writable
+from run.outputs import check_writable
 from run.start import named_route
 from run.tables import print_table
 from simulator.airline.core.boardroom import Boardroom, found, rivals

@@ -18,11 +18,10 @@ from rich.console import Console
 from rich.progress import track
 
 from common.arrays import F64
-from common.atomic import write_whole
 from common.folders import data_folder
 from common.pools import process_pool, usable_cpus
 from common.warnings_log import warn
-from run.report import check_writable, explaining
+from run.outputs import check_writable, write_output
 from run.tables import Row, print_table
 from simulator.airline import core as airline_core
 from simulator.airline.core.records import Strategy
@@ -41,8 +40,7 @@ def run_breeding(generations: int, regions: int, years: int, seed: int, file: Pa
         if generations:
             check_writable(file)
             weights, file = breed(pool, generations, years, seed), file or data_folder() / "Airline" / "weights.json"
-            with explaining(file):
-                write_whole(file, msgspec.json.format(msgspec.json.encode(weights)) + b"\n")
+            write_output(file, msgspec.json.format(msgspec.json.encode(weights)) + b"\n")
             _PROGRESS.print(f"The weights are in {file}", markup=False, soft_wrap=True)
             fields["weights"] = msgspec.to_builtins(weights)
         fields["trial"] = rows = list(_trial(pool, read_weights(file), regions, years)) if regions else []
@@ -63,8 +61,7 @@ def breed(pool: Executor, generations: int, years: int, seed: int) -> Weights:
             seeds = [(first + each) % FIRST_UNSEEN for each in range(REGIONS)]
             values = _values(pool, seeds, [(weights_of(genes.tolist()), Strategy.WEIGHTED) for genes in brood], years)
             scores.append((values / np.maximum(values.mean(axis=1, keepdims=True), 1)).mean(axis=0).tolist())
-            with explaining(file):
-                write_whole(file, msgspec.json.encode(scores))
+            write_output(file, msgspec.json.encode(scores))
         search.tell([(genes, -score) for genes, score in zip(brood, scores[generation], strict=True)])
     return weights_of(search.mean.clip(0, 1).tolist())
 

@@ -13,7 +13,6 @@ from urllib.parse import quote
 import msgspec
 
 from common import careers
-from common.atomic import write_whole
 from common.careers import USUAL_AIRLINES, Standing, career_file, date_text, decode_career, read_career, tidy_name
 from common.errors import FatalError, UsageError
 from common.warnings_log import warn
@@ -21,7 +20,7 @@ from common.wording import counted
 from demo.install import Progress
 from msts.content import Content
 from msts.route import Route
-from run.report import explaining
+from run.outputs import write_output
 from run.saving import route_name, where_now
 from run.start import Start, StartOptions, named_route, resolve_start
 from run.tables import print_table
@@ -119,8 +118,7 @@ def _where(content: Content) -> str:
 def _write(career: Career) -> None:
     """Never with what could not be read back."""
     decode_career(data := msgspec.json.encode(career), Career, file := career_file(career.name))
-    with explaining(file):
-        write_whole(file, data, durable=True)
+    write_output(file, data, durable=True)
 
 
 def _row(career: Standing) -> dict[str, object]:

@@ -3,7 +3,6 @@
 Positions are east and north, in any unit. It is drawn at twice the size and reduced, for smooth edges.
 """
 
-import io
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,16 +11,15 @@ from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw
 
 from common.arrays import F64
-from common.atomic import write_whole
 from common.fonts import font
-from run.report import explaining
+from run.outputs import write_picture
 
 Colour = tuple[int, int, int]
 
 BACKGROUND, FAINT, DIM, TEXT = (16, 20, 27), (58, 66, 80), (150, 160, 175), (235, 238, 242)
 COLOURS = ((255, 184, 48), (76, 190, 255), (255, 99, 110), (104, 220, 130), (200, 140, 255), (255, 140, 210))
 
-_FINE = 2
+FINE = 2
 _MAP_PX, _MARGIN_PX, _LEGEND_PX, _LINE_PX = 1100, 70, 470, 24
 
 
@@ -33,7 +31,7 @@ class Chart:
         """Pixels to a unit."""
         width, height = (max(int(side * self.scale), _MAP_PX // 2) + 2 * _MARGIN_PX for side in extent)
         self._origin = np.array([width - extent[0] * self.scale, height + extent[1] * self.scale]) / 2
-        self._image = Image.new("RGB", ((width + _LEGEND_PX) * _FINE, height * _FINE), BACKGROUND)
+        self._image = Image.new("RGB", ((width + _LEGEND_PX) * FINE, height * FINE), BACKGROUND)
         self._draw = ImageDraw.Draw(self._image)
         self._taken: list[tuple[float, float, float, float]] = []
         self._legend_at = [width + 10, 36]
@@ -42,63 +40,56 @@ class Chart:
 
     def line(self, points: ArrayLike, colour: Colour, width_px: float) -> None:
         pixels = self._pixels(points)
-        self._draw.line(pixels, colour, max(round(width_px * _FINE), 1), "curve")
+        self._draw.line(pixels, colour, max(round(width_px * FINE), 1), "curve")
         for end in (pixels[0], pixels[-1]):
-            self._draw.circle(end, max(width_px * _FINE / 2 - 0.5, 0), colour)
+            self._draw.circle(end, max(width_px * FINE / 2 - 0.5, 0), colour)
 
     def area(self, points: ArrayLike, colour: Colour) -> None:
-        self._draw.polygon(self._pixels(points), colour, BACKGROUND, _FINE)
+        self._draw.polygon(self._pixels(points), colour, BACKGROUND, FINE)
 
     def dot(self, point: ArrayLike, colour: Colour, radius_px: float, text: str = "") -> None:
         (at,) = self._pixels(point)
-        self._draw.circle(at, radius_px * _FINE, colour, BACKGROUND, _FINE)
+        self._draw.circle(at, radius_px * FINE, colour, BACKGROUND, FINE)
         if text:
-            self._draw.text(at, text, BACKGROUND, font(max(round(radius_px * _FINE), 8), bold=True), "mm")
+            self._draw.text(at, text, BACKGROUND, font(max(round(radius_px * FINE), 8), bold=True), "mm")
 
     def disc(self, point: ArrayLike, colour: Colour, radius_px: float) -> None:
         """A dot with no outline."""
-        self._draw.circle(self._pixels(point)[0], radius_px * _FINE, colour)
+        self._draw.circle(self._pixels(point)[0], radius_px * FINE, colour)
 
     def text(self, point: ArrayLike, text: str, colour: Colour, size_px: float) -> None:
         """Centred on the point, whatever else is there."""
-        face = font(max(round(size_px * _FINE), 4), bold=True)
+        face = font(max(round(size_px * FINE), 4), bold=True)
         self._draw.text(self._pixels(point)[0], " ".join(text.split()), colour, face, "mm")
 
     def label(self, point: ArrayLike, text: str, colour: Colour = TEXT, size_px: int = 14) -> None:
         """Left out if there is no room on either side, so give the most important first."""
-        ((x, y),), face = self._pixels(point), font(size_px * _FINE)
-        for anchor, at in (("lm", (x + 9 * _FINE, y)), ("rm", (x - 9 * _FINE, y))):
-            left, top, right, bottom = box = self._draw.textbbox(at, text, face, anchor, stroke_width=2 * _FINE)
-            is_inside = left > 0 and right < self._legend_at[0] * _FINE
+        ((x, y),), face = self._pixels(point), font(size_px * FINE)
+        for anchor, at in (("lm", (x + 9 * FINE, y)), ("rm", (x - 9 * FINE, y))):
+            left, top, right, bottom = box = self._draw.textbbox(at, text, face, anchor, stroke_width=2 * FINE)
+            is_inside = left > 0 and right < self._legend_at[0] * FINE
             if is_inside and not any(left < c and a < right and top < d and b < bottom for a, b, c, d in self._taken):
                 self._taken.append(box)
-                self._draw.text(at, text, colour, face, anchor, stroke_width=2 * _FINE, stroke_fill=BACKGROUND)
+                self._draw.text(at, text, colour, face, anchor, stroke_width=2 * FINE, stroke_fill=BACKGROUND)
                 return
 
     def legend(self, text: str, colour: Colour = TEXT, size_px: int = 15) -> None:
         """The next line of it, wrapped to fit."""
-        face, lines = font(size_px * _FINE, bold=size_px > 15), [""]
+        face, lines = font(size_px * FINE, bold=size_px > 15), [""]
         for word in text.split():
-            if lines[-1] and face.getlength(f"{lines[-1]} {word}") > (_LEGEND_PX - 30) * _FINE:
+            if lines[-1] and face.getlength(f"{lines[-1]} {word}") > (_LEGEND_PX - 30) * FINE:
                 lines.append("")
             lines[-1] = f"{lines[-1]} {word}".strip()
         for line in lines:
-            self._draw.text((self._legend_at[0] * _FINE, self._legend_at[1] * _FINE), line, colour, face)
+            self._draw.text((self._legend_at[0] * FINE, self._legend_at[1] * FINE), line, colour, face)
             self._legend_at[1] += _LINE_PX * size_px // 15
 
     def picture(self) -> Image.Image:
-        return self._image.reduce(_FINE)
+        return self._image.reduce(FINE)
 
     def save(self, file: Path) -> None:
-        save_picture(self.picture(), file)
+        write_picture(file, self.picture())
 
     def _pixels(self, points: ArrayLike) -> Sequence[tuple[float, float]]:
-        pixels = ((np.reshape(points, (-1, 2)) - self._low) * (self.scale, -self.scale) + self._origin) * _FINE
+        pixels = ((np.reshape(points, (-1, 2)) - self._low) * (self.scale, -self.scale) + self._origin) * FINE
         return [(x, y) for x, y in pixels.tolist()]
-
-
-def save_picture(picture: Image.Image, file: Path) -> None:
-    data = io.BytesIO()
-    picture.save(data, "JPEG" if file.suffix.lower() in (".jpg", ".jpeg") else "PNG")
-    with explaining(file):
-        write_whole(file, data.getvalue())

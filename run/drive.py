@@ -16,11 +16,12 @@ from run.drive_options import USUAL_FPS, DriveOptions
 from run.ending import write_warnings
 from run.loader import Loader
 from run.measures import FrameTimes, MemoryWatch
+from run.outputs import check_writable, explaining, write_picture
 from run.painter import Painter
-from run.render import RenderLoop
-from run.report import check_writable, explaining, process_age_s
+from run.process_age import process_age_s
+from run.render import Hooks, RenderLoop
 from run.screens import Offscreen, Screen, Window
-from run.screenshots import keep_screenshot, save_picture
+from run.screenshots import keep_screenshot
 from run.session import Session
 from run.start import StartOptions
 from run.startup import Ready, SceneryStartup, Startup
@@ -29,6 +30,7 @@ from run.workers import Workers
 from simulator.activity.places import load_places
 from simulator.track.layout import load_layout
 from viewer3d.flat.seam import Desk
+from viewer3d.frame import RenderFrame
 from viewer3d.gpu.renderer import Renderer
 from viewer3d.graphics import Graphics, choose_graphics
 from viewer3d.roles.keys import KeyNames
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
     AnySession = Session | RemoteSession
 
 _LOADING_SCREEN_S = 0.1
+_TIME_TO_MAKE_ROOM_S = 60.0
 _SWITCH_INTERVAL_S = 0.001
 """How long a thread may keep the GIL from another. Python's own 5 ms is a third of a frame."""
 
@@ -47,8 +50,7 @@ _Advance = Callable[[float], None]
 
 def run_drive(start: StartOptions, options: DriveOptions, workers: Workers | None) -> None:
     """Only the 3D view needs `workers`."""
-    for file in (options.save, options.report, options.screenshot, options.trace):
-        check_writable(file)
+    check_writable(options.save, options.report, options.screenshot, options.trace)
     if options.trace:
         tracing.keep_all()
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
@@ -103,21 +105,26 @@ def _play(view: "_Flat | _In3d", options: DriveOptions, screen: Screen, painter:
         load_s = process_age_s()
         write_warnings()
 
-    def snap() -> None:
-        keep_screenshot(painter.picture())
+    def may_leave(frame: RenderFrame) -> bool:
+        if trouble := session.save_at_the_end(partial(painter.last_thumbnail, frame, times)):
+            painter.alert(trouble, _TIME_TO_MAKE_ROOM_S)
+        return not trouble
 
-    with session.running() as advance, view.updater(session, advance) as updater:
-        with contextlib.closing(InStep(updater.step, usable_cpus())) as in_step:
-            gc.freeze()
-            gc.enable()
-            interval_s = options.interval_s
-            last = RenderLoop(
-                screen, painter, view.upload, in_step, updater.loader_busy_s, times, interval_s, loaded, snap
-            ).run()
-        session.save_at_the_end(partial(painter.last_thumbnail, last, times))
+    hooks = Hooks(loaded, lambda: keep_screenshot(painter.picture(), painter.alert), may_leave)
+    with (
+        session.running() as advance,
+        view.updater(session, advance) as updater,
+        contextlib.closing(InStep(updater.step, usable_cpus())) as in_step,
+    ):
+        gc.freeze()
+        gc.enable()
+        loop = RenderLoop(
+            screen, painter, view.upload, in_step, updater.loader_busy_s, times, options.interval_s, hooks
+        )
+        last = loop.run()
     if options.screenshot:
         painter.frame(last, times)
-        save_picture(painter.picture(), options.screenshot)
+        write_picture(options.screenshot, painter.picture())
     memory.close()
     more = {"peak_memory_mb": round(memory.peak_mb), "memory_mb": memory.history_mb, "frames": times.report()}
     session.report(load_s=load_s, simulate_cpu_s=updater.simulate_cpu_s, more=more)

@@ -15,6 +15,7 @@ import numpy as np
 
 from common.errors import ContentError
 from common.warnings_log import collecting, warn_missing
+from common.wording import printable
 
 Facts = dict[str, Any]
 
@@ -70,8 +71,7 @@ def _brief(value: object) -> str:
         return ", ".join([*map(_brief, value[:_LISTED_AT_MOST]), *more])
     if isinstance(value, dict):
         return "(" + ", ".join(f"{name} {_brief(each)}" for name, each in value.items()) + ")"
-    text = f"{value:.7g}" if isinstance(value, float) else str(value)
-    return "".join(character if character.isprintable() else " " for character in text)
+    return f"{value:.7g}" if isinstance(value, float) else printable(str(value))
 
 
 def _record(record: msgspec.Struct) -> Facts:

@@ -19,7 +19,7 @@ from msts.catalog import find_name
 from msts.lookup import files_in
 from run import chart
 from run.chart import Chart
-from run.report import check_writable
+from run.outputs import check_writable
 from run.tables import Row, print_table, write_csv
 from simulator.passengers.core import views
 from simulator.passengers.core.atlas import Atlas
@@ -60,8 +60,7 @@ def run_journeys(request: Request, csv: Path | None, picture: Path | None, as_js
     origin, destination = request.ends
     if (origin is None) != (destination is None) or (origin is not None and request.whole_day):
         raise UsageError("Give both --from and --to, or --day, or neither.")
-    for file in (csv, picture):
-        check_writable(file)
+    check_writable(csv, picture)
     rules, clock_s = _rules(request), typed_clock_s(request.time)
     network, title = _network(request)
     travellers = Travellers(network, rules, max(network.departure_s.min() - FIRST_COMERS_S, 0), request.seed)

@@ -286,7 +286,7 @@ def standby(menu_id: int, progress: Path) -> None:
         from run.standby import await_arguments
 
         if arguments := await_arguments(menu_id, progress):
-            from run.report import restart_clock
+            from run.process_age import restart_clock
 
             restart_clock()
             _waiting.append(workers)

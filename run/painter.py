@@ -1,5 +1,6 @@
 """Puts pictures on the screen, on the render thread: the loading screen, a RenderFrame with its panels, screenshots."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -20,6 +21,9 @@ from viewer3d.ui import theme
 from viewer3d.ui.backend import Ui
 
 _NO_HUD = Hud()
+_ALERT_S = 8.0
+_ALERT_DOWN = 0.25
+"""Of the window's height."""
 
 
 class Painter:
@@ -28,6 +32,11 @@ class Painter:
         self._screen, self._renderer, self._ui = screen, renderer, Ui(screen.ctx)
         self._cab = renderer and CabPainter(screen.ctx)
         self.thumbnails = Thumbnails(screen.ctx)
+        self._alert = "", 0.0
+
+    def alert(self, text: str, shown_s: float = _ALERT_S) -> None:
+        """From any thread: tells of something that is being lost, over any view, even with the HUD hidden."""
+        self._alert = text, time.monotonic() + shown_s
 
     def loading(self, progress: Progress) -> None:
         target = self._screen.target()
@@ -46,13 +55,16 @@ class Painter:
             self.thumbnails.serve(target)
         else:
             target.clear(*theme.BACKGROUND)
-        if frame.hud != _NO_HUD:
+        alert, until_s = self._alert
+        if (is_alerting := time.monotonic() < until_s) or frame.hud != _NO_HUD:
             with self._ui.frame(target, scale=self._scale(target), elapsed_s=0.016):
                 canvas = Canvas()
                 if frame.hud.show_threads:
                     footer = f"{times.draw_calls:,} draws, {times.triangles:,} triangles"
                     draw_threads(canvas, times.recent_ms(FRAMES_SHOWN), footer)
                 draw_hud(canvas, frame.hud)
+                if is_alerting:
+                    canvas.banner(_ALERT_DOWN * canvas.height, alert, theme.BACKGROUND, plate=theme.DANGER)
         if not self._renderer:
             self.thumbnails.serve(target)
 

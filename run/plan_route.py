@@ -6,20 +6,21 @@ With `follow`, it stays for the menu, and answers each line of JSON on its input
 import json
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 
 from common.clock import clock_text
-from common.errors import FatalError, UsageError
+from common.errors import FatalError
 from common.service_plans import DayPlan, Order, Refusal, money_text, span_of, verdict_of
 from common.settings import load_settings
-from common.wording import counted, journey_text
+from common.wording import counted, journey_text, labelled, printable
 from demo.install import demo_folder
 from msts import catalog
 from msts.content import Content
 from msts.route import load_route
-from run.report import check_writable, explaining
+from run.outputs import check_writable, explaining
 from simulator.planner.route.export import check_folder, export
 from simulator.planner.route.planner import RoutePlanner
 from simulator.planner.route.searches import usual_searches
@@ -43,7 +44,9 @@ def plan_route(
         from run.plan_route_picture import draw_plan
 
         draw_plan(plan, picture)
-    return _print_json(plan) if as_json else _print(plan, content, metric=planner.supplies.route.metric)
+    if as_json:
+        return _print_json(plan)
+    return print(*map(printable, _lines(plan, content, metric=planner.supplies.route.metric)), sep="\n")
 
 
 def _planned(planner: RoutePlanner, order: Order, started_s: float, seconds: float | None = None) -> DayPlan:
@@ -59,7 +62,7 @@ def _follow(planner: RoutePlanner) -> None:
     for line in sys.stdin.buffer:
         try:
             _print_json(_planned(planner, msgspec.convert(json.loads(line), Order), time.process_time()))
-        except (UsageError, FatalError, ValueError) as error:
+        except (FatalError, ValueError) as error:
             _print_json(Refusal(str(error)))
 
 
@@ -67,17 +70,15 @@ def _print_json(record: DayPlan | Refusal) -> None:
     print(json.dumps(msgspec.to_builtins(record), separators=(",", ":")), flush=True)
 
 
-def _print(plan: DayPlan, content: Content, *, metric: bool) -> None:
+def _lines(plan: DayPlan, content: Content, *, metric: bool) -> Iterator[str]:
     order = plan.order
-    _say(f"{plan.route}: {counted(len(plan.services), 'service')}")
+    yield f"{plan.route}: {counted(len(plan.services), 'service')}"
     for service in plan.services:
         first, *between, last = service.stops
-        _say()
-        _say(f"{service.number:<3}{first} - {last}: {money_text(service.earnings)}")
-        _say(
-            f"   {service.consist}, {journey_text(service.length_m, metric)}"
-            + f", by {', '.join(between)}" * bool(between)
-        )
+        by = f", by {', '.join(between)}" if between else ""
+        yield ""
+        yield f"{service.number:<3}{first} - {last}: {money_text(service.earnings)}"
+        yield f"   {service.consist}, {journey_text(service.length_m, metric)}{by}"
     trains = [train for service in plan.services for train in service.trains]
     span = ", " + " to ".join(clock_text(time_s)[:5] for time_s in span_of(plan)) if trains else ""
     idle = len(order.trains) - len(plan.services)
@@ -92,12 +93,5 @@ def _print(plan: DayPlan, content: Content, *, metric: bool) -> None:
         "Timetable": plan.timetable,
         "To drive it": plan.timetable and f'footplate-run drive "{content.route}" --timetable "{plan.timetable}"',
     }
-    _say()
-    for label, text in lines.items():
-        if text:
-            _say(f"{label:<13}{text}")
-
-
-def _say(text: str = "") -> None:
-    """With no control codes from content."""
-    print("".join(filter(str.isprintable, text)))
+    yield ""
+    yield from labelled(lines)

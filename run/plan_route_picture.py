@@ -7,10 +7,10 @@ from PIL import Image, ImageDraw
 
 from common.fonts import font
 from common.service_plans import DayPlan, colour_of, is_overlaid, money_text, span_of, verdict_of
-from run.chart import BACKGROUND, DIM, FAINT, TEXT, Chart, save_picture
+from run.chart import BACKGROUND, DIM, FAINT, FINE, TEXT, Chart
+from run.outputs import write_picture
 
 _CLOSED = (225, 70, 70)
-_FINE = 2
 _GRAPH_PX, _NAMES_PX, _MARGIN_PX, _ROW_PX = 760, 210, 40, 14
 
 
@@ -22,7 +22,7 @@ def draw_plan(plan: DayPlan, file: Path) -> None:
         whole.paste(picture)
         whole.paste(graph, (0, picture.height))
         picture = whole
-    save_picture(picture, file)
+    write_picture(file, picture)
 
 
 def _map(plan: DayPlan) -> Chart:
@@ -51,10 +51,10 @@ def _map(plan: DayPlan) -> Chart:
 
 
 def _graph(plan: DayPlan, width_px: int) -> Image.Image:
-    image = Image.new("RGB", (width_px * _FINE, _GRAPH_PX * _FINE), BACKGROUND)
-    draw, face, (first_s, last_s) = ImageDraw.Draw(image), font(13 * _FINE), span_of(plan)
-    left, right = _NAMES_PX * _FINE, (width_px - _MARGIN_PX) * _FINE
-    top, bottom = _MARGIN_PX * _FINE, (_GRAPH_PX - _MARGIN_PX) * _FINE
+    image = Image.new("RGB", (width_px * FINE, _GRAPH_PX * FINE), BACKGROUND)
+    draw, face, (first_s, last_s) = ImageDraw.Draw(image), font(13 * FINE), span_of(plan)
+    left, right = _NAMES_PX * FINE, (width_px - _MARGIN_PX) * FINE
+    top, bottom = _MARGIN_PX * FINE, (_GRAPH_PX - _MARGIN_PX) * FINE
 
     def x(time_s: float) -> float:
         return float(np.interp(time_s, (first_s, last_s), (left, right)))
@@ -64,14 +64,14 @@ def _graph(plan: DayPlan, width_px: int) -> Image.Image:
 
     for time_s in range(first_s, last_s, 3600):
         draw.line([(x(time_s), top), (x(time_s), bottom)], FAINT, 1)
-        draw.text((x(time_s), top - 8 * _FINE), f"{time_s // 3600:02}:00", DIM, face, "ms")
+        draw.text((x(time_s), top - 8 * FINE), f"{time_s // 3600:02}:00", DIM, face, "ms")
     ends, named = {service.stops[end] for service in plan.services for end in (0, -1)}, list[float]()
     for name, at_km in sorted(plan.axis, key=lambda row: row[0] not in ends):
         draw.line([(left, y(at_km)), (right, y(at_km))], FAINT, 1)
-        if all(abs(y(at_km) - other) > _ROW_PX * _FINE for other in named):
+        if all(abs(y(at_km) - other) > _ROW_PX * FINE for other in named):
             named.append(y(at_km))
-            draw.text((left - 8 * _FINE, y(at_km)), name[:30], TEXT if name in ends else DIM, face, "rm")
+            draw.text((left - 8 * FINE, y(at_km)), name[:30], TEXT if name in ends else DIM, face, "rm")
     for service in plan.services:
         for piece in (piece for train in service.trains for piece in train.graph):
-            draw.line([(x(time_s), y(at_km)) for time_s, at_km in piece], colour_of(service), 2 * _FINE, "curve")
-    return image.reduce(_FINE)
+            draw.line([(x(time_s), y(at_km)) for time_s, at_km in piece], colour_of(service), 2 * FINE, "curve")
+    return image.reduce(FINE)

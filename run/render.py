@@ -8,6 +8,7 @@ import contextlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from common.tracing import garbage_timed, span
 from run.measures import FrameTimes
@@ -25,6 +26,14 @@ _UPLOAD_SHARE = 0.15
 """Of a frame's time, where that is more: at a few frames a second, 2 ms each would never keep up with the train."""
 
 
+class Hooks(NamedTuple):
+    loaded: Callable[[], None]
+    """Called once the first complete frame has been shown."""
+    screenshot: Callable[[], None]
+    may_leave: Callable[[RenderFrame], bool]
+    """Asked with the last frame, while the updater rests. If not, the game goes on."""
+
+
 @dataclass
 class RenderLoop:
     screen: Screen
@@ -36,9 +45,7 @@ class RenderLoop:
     times: FrameTimes
     interval_s: float
     """The least time from one frame to the next."""
-    on_loaded: Callable[[], None]
-    """Called once the first complete frame has been shown."""
-    on_screenshot: Callable[[], None]
+    hooks: Hooks
     sleep: Callable[[float], None] = time.sleep
 
     @garbage_timed()
@@ -51,8 +58,12 @@ class RenderLoop:
         step = self.updater.begin(sides.poll()).result()
         loaded, due_s, took_s = False, time.perf_counter(), 0.0
         last_s, loader_s = due_s, self.loader_busy_s()
-        while not (self.screen.closed or "quit" in step.frame.requests or (loaded and step.ended)):
+        while True:
             frame = step.frame
+            if self.screen.closed or "quit" in frame.requests or (loaded and step.ended):
+                if self.hooks.may_leave(frame):
+                    return frame
+                self.screen.stay_open()
             if "full screen" in frame.requests:
                 sides.with_focus().toggle_full_screen()
             inputs = sides.poll()
@@ -77,15 +88,14 @@ class RenderLoop:
                 self.times.add(now_s - last_s, timed.finished.cpu_s, step.cpu_s, busy_s - loader_s)
             elif not loaded and frame.settled:
                 loaded = True
-                self.on_loaded()
+                self.hooks.loaded()
                 now_s = due_s = time.perf_counter()
             last_s, loader_s = now_s, busy_s
-        return step.frame
 
     def _show(self, frame: RenderFrame) -> None:
         with span("draw"):
             self.painter.frame(frame, self.times)
         if "screenshot" in frame.requests:
-            self.on_screenshot()
+            self.hooks.screenshot()
         with span("present"):
             self.screen.present()

@@ -4,21 +4,15 @@ Both `simulate` and `drive` use them. The log grows as the run goes; the report 
 """
 
 import csv
-import errno
-import json
-import sys
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
-import psutil
 
-from common.atomic import is_device, try_writing, write_whole
-from common.errors import FatalError
 from common.warnings_log import current_log
+from run.outputs import explaining, write_json
 from simulator.activity.views import ReadSchedule, ScheduleRow, TakeResult, TakeTally
 from simulator.passengers.queries import TakeCensus
 from simulator.passengers.takings import TakeTakings
@@ -29,7 +23,6 @@ if TYPE_CHECKING:  # Importing the simulator loads its kernels.
     from simulator.simulator import Simulator
 
 _ROUNDING_S = 1e-6
-_waited_s = 0.0
 
 
 class RunLog:
@@ -77,30 +70,6 @@ def run_log(simulator: "Simulator | Recorder", file: Path | None) -> Iterator[Ru
             stream.close()
 
 
-def restart_clock() -> None:
-    """For a game that was started ahead, when it is told what to drive."""
-    global _waited_s
-    _waited_s += process_age_s()
-
-
-def process_age_s() -> float:
-    """Real seconds since this process started, or since `restart_clock`, which is where `load_s` counts from."""
-    started_s = psutil.Process().create_time() + _waited_s
-    if sys.platform == "linux":  # There the time of boot, which `started_s` includes, is known only to the second.
-        return time.clock_gettime(time.CLOCK_BOOTTIME) - (started_s - psutil.boot_time())
-    return time.time() - started_s
-
-
-def check_writable(file: Path | None) -> None:
-    """Finds out before a long run what would otherwise spoil its end."""
-    if file:
-        with explaining(file):
-            if file.is_dir():
-                raise IsADirectoryError(errno.EISDIR, "it is a folder")
-            if not is_device(file):
-                try_writing(file.resolve().parent)
-
-
 def write_report(
     file: Path, simulator: "Simulator", *, load_s: float, simulate_cpu_s: float, more: Mapping[str, object] = {}
 ) -> None:
@@ -131,21 +100,10 @@ def write_report(
         "timing": {"load_s": load_s, "simulate_cpu_s": simulate_cpu_s},
         **more,
     }
-    data = f"{json.dumps(report, indent=2)}\n".encode()
-    with explaining(file):
-        write_whole(file, data)
+    write_json(file, report)
 
 
 def _stop(row: ScheduleRow) -> dict[str, object]:
     fields = ("station", "arrived_s", "departed_s", "served", "overrun_m")
     booked = {"booked_arrival_s": row.arrival_s, "booked_departure_s": row.departure_s}
     return {name: getattr(row, name) for name in fields} | booked
-
-
-@contextmanager
-def explaining(file: Path) -> Iterator[None]:
-    """Turns a failure to write `file` into a sentence for the player."""
-    try:
-        yield
-    except OSError as error:
-        raise FatalError(f"{file} cannot be written: {error.strerror or error}.") from error

@@ -19,12 +19,13 @@ from urllib.parse import quote, unquote
 import msgspec
 
 from common.errors import FatalError, UsageError
-from common.save_files import SUFFIX, Header, Kind, damaged, legible, saves_folder
+from common.save_files import SUFFIX, Header, Kind, damaged, saves_folder
 from common.tracing import span
 from common.warnings_log import warn
+from common.wording import legible
 from demo.install import Progress
 from msts.content import Content
-from run.report import explaining
+from run.outputs import WritingError, explaining
 from run.start import Start, StartOptions, resolve_start
 from simulator.passengers.commands import SetCustom
 from simulator.recorder import KEYFRAME_S, Recorder
@@ -39,7 +40,7 @@ MOST_KEPT = {Kind.AUTOSAVE: 5, Kind.ON_QUITTING: 20}
 
 _FROM_A_SAVE = ("resume", "replay")
 _BEFORE_THEY_WERE_CHOICES = {"living_world": False}
-_Picture = Callable[[], bytes]
+Picture = Callable[[], bytes]
 """Gives a JPEG, or nothing. It may wait for a frame."""
 
 
@@ -96,7 +97,7 @@ def end_career_drive(start: Start, simulator: "Simulator") -> None:
 
 class Saver:
     def __init__(
-        self, start: Start, recorder: Recorder, ask_for_picture: Callable[[], _Picture] = lambda: bytes
+        self, start: Start, recorder: Recorder, ask_for_picture: Callable[[], Picture] = lambda: bytes
     ) -> None:
         self.recorder, self._start, self._ask_for_picture = recorder, start, ask_for_picture
         self._fingerprint = _fingerprint(start)
@@ -108,13 +109,9 @@ class Saver:
         self._played_s = 0.0
         self._first_tick = recorder.simulator.tick
 
-    def keep_picture(self, picture: _Picture) -> None:
-        """For all the saves from now on."""
-        self._ask_for_picture = lambda: picture
-
-    def write(self, file: Path) -> None:
+    def write(self, file: Path, picture: Picture = bytes) -> None:
         """At once. Raises `FatalError` if it cannot."""
-        _write(file, *self._take(Kind.BY_HAND), self._ask_for_picture())
+        _write(file, *self._take(Kind.BY_HAND), picture)
 
     def save(self, kind: Kind = Kind.BY_HAND) -> None:
         """Into the saves folder, in the background. `news` tells how it went."""
@@ -140,9 +137,11 @@ class Saver:
             self._played_s = 0.0
             self.save(Kind.AUTOSAVE)
 
-    def save_on_quitting(self) -> None:
-        if self.recorder.simulator.tick != self._first_tick and not self.is_replaying:
-            self.save(Kind.ON_QUITTING)
+    def save_on_quitting(self, picture: Picture = bytes) -> str:
+        """Waits for the disk. Returns why it is not saved, or nothing."""
+        if self.recorder.simulator.tick == self._first_tick or self.is_replaying:
+            return ""
+        return self._writer.submit(_file_away, *self._take(Kind.ON_QUITTING), picture).result()
 
     def close(self) -> None:
         """Waits for what is being written."""
@@ -200,12 +199,12 @@ def _fingerprint(start: Start) -> Fingerprint:
     return fingerprint_of(start.scenario, (file for file in files if not file.is_relative_to(start.content.demo)))
 
 
-def _write(file: Path, header: Header, save: Callable[[], Save], picture: _Picture) -> None:
+def _write(file: Path, header: Header, save: Callable[[], Save], picture: Picture) -> None:
     with explaining(file), span("write a save"):
         write_save(file, msgspec.structs.replace(header, thumbnail=picture()), save())
 
 
-def _file_away(header: Header, save: Callable[[], Save], picture: _Picture) -> str:
+def _file_away(header: Header, save: Callable[[], Save], picture: Picture) -> str:
     """Returns what to tell the player. Old saves go only once the new one is safely written."""
     folder, when = saves_folder(), datetime.now()
     names = (f"{header.kind} {when + timedelta(milliseconds=later):%Y-%m-%d %H.%M.%S.%f}"[:-3] for later in count())
@@ -214,7 +213,7 @@ def _file_away(header: Header, save: Callable[[], Save], picture: _Picture) -> s
         _write(file, header, save, picture)
     except FatalError as error:
         warn(folder, f"{error} The game was not saved.")
-        return f"Not saved: {getattr(error.__cause__, 'strerror', None) or error}"  # The path would not fit on screen.
+        return f"Not saved: {error.reason if isinstance(error, WritingError) else error}"
     if most := MOST_KEPT.get(header.kind):
         with contextlib.suppress(OSError):  # Another copy of the game may be doing the same.
             others = (other for other in folder.glob(f"{header.kind} ????-??-?? ??.??.??.???{SUFFIX}") if other != file)

@@ -32,6 +32,7 @@ class Screen(Protocol):
     def target(self) -> moderngl.Framebuffer: ...
     def present(self) -> None: ...
     def toggle_full_screen(self) -> None: ...
+    def stay_open(self) -> None: ...
     def close(self) -> None: ...
 
 
@@ -64,6 +65,9 @@ class Offscreen:
         gl.glFinish()  # Not moderngl's, which would hold the GIL while it waits.
 
     def toggle_full_screen(self) -> None:
+        pass
+
+    def stay_open(self) -> None:
         pass
 
     def close(self) -> None:
@@ -117,6 +121,11 @@ class Window:
     def toggle_full_screen(self) -> None:
         self._window.set_fullscreen(not self._window.fullscreen)
         self.let_go()
+
+    def stay_open(self) -> None:
+        """Though the player has closed it, perhaps from the task bar."""
+        self._window.has_exit = False
+        self._window.activate()
 
     def let_go(self) -> None:
         """Of all keys: their releases may be lost while a window is made or hidden."""

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from common.clock import clock_text
-from common.errors import UsageError
 from common.results import Outcome
 from common.units import TONNE
-from common.wording import counted, journey_text, speed_with_unit
-from run.report import RunLog, check_writable, process_age_s, run_log, write_report
+from common.wording import counted, journey_text, labelled, speed_with_unit
+from run.outputs import check_writable
+from run.process_age import process_age_s
+from run.report import RunLog, run_log, write_report
 from run.saving import Saver, end_career_drive, start_recording
 from run.start import Start
 from simulator.activity.views import TakeResult, TakeTally
@@ -35,8 +36,8 @@ _ENDINGS = {Outcome.SUCCESS: "Success", Outcome.FAILURE: "Failure"}
 
 
 @dataclass
-class _Outcome:
-    ending: str = ""
+class _Ending:
+    text: str = ""
     top_speed_mps: float = 0.0
 
 
@@ -50,10 +51,7 @@ def simulate(
     start: Start, *, seconds: float | None, log: Path | None, report: Path | None, save: Path | None = None
 ) -> None:
     """Runs for `seconds` of clock time, or else to the end of the run or the replay, and prints a summary."""
-    if seconds is not None and not 0 <= seconds < math.inf:
-        raise UsageError("--seconds must be a number of seconds, 0 or more.")
-    check_writable(report)
-    check_writable(save)
+    check_writable(report, save)
     simulator = build_simulator(start)
     recorder = start_recording(start, simulator, _KEYFRAME_S if save else math.inf)
     if not start.options.replay:
@@ -63,43 +61,43 @@ def simulate(
     from_s = simulator.clock_s
     with run_log(recorder, log) as readings:
         load_s, started_s = process_age_s(), time.process_time()
-        outcome = _run(simulator, readings, start, seconds)
+        ending = _run(simulator, readings, start, seconds)
         cpu_s = time.process_time() - started_s
     if save:
         Saver(start, recorder).write(save)
     if report:
         write_report(report, simulator, load_s=load_s, simulate_cpu_s=cpu_s)
     more = {
-        "Top speed": speed_with_unit(outcome.top_speed_mps, start.route.metric),
-        "Outcome": outcome.ending or "Still running when the time was up",
+        "Top speed": speed_with_unit(ending.top_speed_mps, start.route.metric),
+        "Outcome": ending.text or "Still running when the time was up",
         "Computed": f"{simulator.clock_s - from_s:,.0f} s of clock time in {cpu_s:.1f} s",
     }
     print(summary(start, simulator, more))
     end_career_drive(start, simulator)
 
 
-def _run(simulator: "Simulator", readings: RunLog, start: Start, seconds: float | None) -> _Outcome:
+def _run(simulator: "Simulator", readings: RunLog, start: Start, seconds: float | None) -> _Ending:
     """With `seconds` the clock runs on to that time whatever the train does."""
-    scenario, outcome = start.scenario, _Outcome()
+    scenario, ending = start.scenario, _Ending()
     furthest_m = sum(leg.end_m for leg in scenario.legs) + _LAPS * float(scenario.layout.sections.length_m.sum())
     run_s, mark_s, mark_m = 0.0, 0.0, 0.0
-    while run_s < seconds if seconds is not None else not outcome.ending:
+    while run_s < seconds if seconds is not None else not ending.text:
         step_s = _STEP_S if seconds is None else min(_STEP_S, seconds - run_s)
         readings.update(step_s)
         run_s += step_s
         standing = simulator.query(TakeStock())
-        outcome.top_speed_mps = max(outcome.top_speed_mps, abs(standing.speed_mps))
+        ending.top_speed_mps = max(ending.top_speed_mps, abs(standing.speed_mps))
         if standing.distance_m > mark_m + _SLOWEST_MPS * _PATIENCE_S:
             mark_s, mark_m = run_s, standing.distance_m
-        endings = (
+        reasons = (
             (standing.finished, "Stopped at the end of the run"),
             (standing.stuck, f"Stuck: {standing.stuck}"),
             (run_s - mark_s > _PATIENCE_S, "Stuck: the train has hardly moved for half an hour"),
             (standing.distance_m > furthest_m, "The line is a loop, so it has no end"),
         )
-        free_ending = next((text for applies, text in endings if applies), "")
-        outcome.ending = _worked_ending(simulator) if scenario.workings else free_ending
-    return outcome
+        free_ending = next((text for applies, text in reasons if applies), "")
+        ending.text = _worked_ending(simulator) if scenario.workings else free_ending
+    return ending
 
 
 def _worked_ending(simulator: "Simulator") -> str:
@@ -128,8 +126,7 @@ def summary(start: Start, simulator: "Simulator", more: Mapping[str, str] = {}) 
         "Trains": f"{tally.started} started, {tally.finished} finished, {len(tally.stuck)} stuck" * (tally.started > 1),
         **more,
     }
-    labelled = (f"{label:<13}{text}" for label, text in lines.items() if text)
-    return "\n".join([*labelled, *result.remarks, *tally.stuck])
+    return "\n".join([*labelled(lines), *result.remarks, *tally.stuck])
 
 
 def _chosen(start: Start, title: str) -> dict[str, str]:

@@ -10,8 +10,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from common.atomic import write_whole
-from run.report import explaining
+from common.wording import printable
+from run.outputs import write_output
 
 Row = Mapping[str, object]
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
@@ -39,10 +39,9 @@ def write_csv(file: Path, rows: Sequence[Row]) -> None:
     writer.writerows([list(rows[0])] if rows else [])
     for row in rows:
         writer.writerow(f"'{v}" if isinstance(v, str) and v.startswith(_FORMULA_SIGNS) else v for v in row.values())
-    with explaining(file):
-        write_whole(file, text.getvalue().encode("utf-8-sig", "replace"))
+    write_output(file, text.getvalue().encode("utf-8-sig", "replace"))
 
 
 def _text(words: str) -> Text:
     """With no markup, and no control codes for the terminal."""
-    return Text("".join(letter if letter.isprintable() else " " for letter in words))
+    return Text(printable(words))

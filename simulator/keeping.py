@@ -19,7 +19,7 @@ from typing import Annotated, Any, TypeAlias, TypeVar, get_args
 import msgspec
 import numpy as np
 
-from common.save_files import legible
+from common.wording import legible
 
 _Value = TypeVar("_Value")
 _MARK = "kept"

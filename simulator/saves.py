@@ -16,8 +16,9 @@ from zlib_ng import zlib_ng
 
 from common.conditions import Season, Weather
 from common.errors import FatalError
-from common.save_files import Header, damaged, legible, read_save_file, write_save_file
+from common.save_files import Header, damaged, read_save_file, write_save_file
 from common.warnings_log import warn
+from common.wording import legible
 from simulator.commands import MOST_SEATS, Command
 from simulator.passengers import commands as _more_commands  # noqa: F401 (they join `Command`'s subclasses)
 from simulator.scenario import Scenario

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from common.errors import place
 from common.warnings_log import Problem
-from common.wording import counted
+from common.wording import counted, printable
 from run.checking.survey import Survey
 
 _SHOWN = 5
@@ -65,9 +65,7 @@ def _sample(problems: Sequence[Problem]) -> list[Problem]:
 
 
 def _line(problem: Problem, folder: Path) -> str:
-    """With no control codes for the terminal."""
     file = Path(problem.file)
     short = str(file.relative_to(folder)) if folder in file.parents else problem.file
     times = f" ({problem.count:,} times)" if problem.count > 1 else ""
-    text = f"{place(short, problem.line)}: {problem.message}{times}"
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+    return printable(f"{place(short, problem.line)}: {problem.message}{times}")

@@ -24,7 +24,7 @@ from demo.install import Progress, demo_folder
 from msts import catalog
 from msts.container import decode, read_body
 from msts.route import route_file
-from run.remote.greeting import Digests, Names, printable
+from run.remote.greeting import Digests, Names, as_text
 from run.start import Start, StartOptions, resolve_start
 from simulator.saves import fingerprint_of
 
@@ -57,7 +57,7 @@ def survey_of(start: Start) -> Survey:
     )
     task = scenario.task.title.removesuffix(f": {start.train}")
     title = task if start.route.name in task else ": ".join(filter(None, (start.route.name, task)))
-    return Survey(start, printable(title), _names_of(start), Digests(shape, files))
+    return Survey(start, as_text(title), _names_of(start), Digests(shape, files))
 
 
 def own_start(
@@ -100,7 +100,7 @@ def _digest(file: Path) -> int:
 
 
 def _name(file: Path) -> str:
-    return printable(file.name.replace("\\", " "))
+    return as_text(file.name.replace("\\", " "))
 
 
 def _names_of(start: Start) -> Names:
@@ -108,10 +108,10 @@ def _names_of(start: Start) -> Names:
     if start.activity:  # It names its own, unless the host has chosen others.
         files |= {"path": None, "consist": start.consist if start.options.consist else None}
     named = {kind: _name(file) if file else None for kind, file in files.items()}
-    origin, destination = map(printable, start.places) if start.places else (None, None)
+    origin, destination = map(as_text, start.places) if start.places else (None, None)
     return Names(
         route=_name(start.content.route),
-        train=printable(start.train) or None,
+        train=as_text(start.train) or None,
         origin=origin,
         destination=destination,
         clock_s=max(float(start.clock_s), 0.0),

@@ -18,7 +18,7 @@ from websockets.uri import parse_uri
 
 from common.errors import FatalError
 from run.remote.address import Address, fingerprint_of
-from run.remote.greeting import VERSION, Hello, Rubbish, Welcome, decoded, printable
+from run.remote.greeting import VERSION, Hello, Rubbish, Welcome, as_text, decoded
 from run.remote.sockets import bytes_out, messages_in
 
 LARGEST_MESSAGE_BYTES = 4 * 2**20
@@ -104,7 +104,7 @@ class Line:
 
     def _ending(self) -> FatalError:
         if (close := self._protocol.close_rcvd) and close.reason:
-            return (Lost if close.code in _WORTH_ANOTHER_TRY else FatalError)(printable(close.reason))
+            return (Lost if close.code in _WORTH_ANOTHER_TRY else FatalError)(as_text(close.reason))
         return Lost(f"The line to the server at {self._address.place} has gone down.")
 
 

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Meta
 
 from common.conditions import Season, Weather
+from common.wording import printable
 
 VERSION = 1
 """Of all the messages. It goes up whenever any of them changes."""
@@ -95,9 +96,9 @@ def decoded(decoder: msgspec.msgpack.Decoder[_Message], data: bytes | msgspec.Ra
     try:
         return decoder.decode(data)
     except (ValueError, RecursionError, OverflowError) as error:
-        raise Rubbish(printable(str(error))) from error
+        raise Rubbish(as_text(str(error))) from error
 
 
-def printable(text: str) -> str:
+def as_text(text: str) -> str:
     """As a `Text`: a stranger's words must not work a terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text[:200])
+    return printable(text[:200])

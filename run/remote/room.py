@@ -13,7 +13,7 @@ from common.thread_clock import thread_time_s
 from common.warnings_log import warn
 from run.remote.contents import Survey
 from run.remote.frames import Catalogue, Packer
-from run.remote.greeting import HOST_ENDED, VERSION, Hello, Role, Welcome, decoded, printable
+from run.remote.greeting import HOST_ENDED, VERSION, Hello, Role, Welcome, as_text, decoded
 from run.remote.rights import MAY_GIVE, REFUSALS
 from run.remote.seating import Member, Refused, Seating
 from run.remote.sending import Outlet, Sending
@@ -147,7 +147,7 @@ class Room:
             self.is_paused = self.is_paused if batch.pause is None else batch.pause
 
     def _announce(self, member: Member, what: str) -> None:
-        text = printable(f"{self._seating.title_of(member)} {what}")
+        text = as_text(f"{self._seating.title_of(member)} {what}")
         self._say(text)
         for other in self._seating.members:
             if other.sending and other is not member:

@@ -7,7 +7,7 @@ import math
 import secrets
 from dataclasses import dataclass, field
 
-from run.remote.greeting import Hello, Offer, Role, printable
+from run.remote.greeting import Hello, Offer, Role, as_text
 from run.remote.ration import Ration
 from run.remote.sending import Sending
 from run.remote.watches import CPU_SHARE
@@ -63,7 +63,7 @@ class Seating:
         return tuple(
             Offer(
                 number,
-                printable(each.name),
+                as_text(each.name),
                 max(each.start_s, 0.0),
                 number in rows,
                 number in rows and rows[number].is_away,

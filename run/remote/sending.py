@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from common.arrays import F64
 from run.remote.frames import FrameWriter, Packer
-from run.remote.greeting import printable
+from run.remote.greeting import as_text
 from run.remote.ration import Ration
 from run.remote.watches import Watches
 from run.remote.wire import Clock, Frame, encode
@@ -49,7 +49,7 @@ class Sending:
             self._seen, self.kept_up_s = number, now_s
 
     def tell(self, text: str) -> None:
-        self._news = [*self._news[1 - _MOST_NEWS :], printable(text)]
+        self._news = [*self._news[1 - _MOST_NEWS :], as_text(text)]
 
     def send(self, clock: Clock, sent_s: float, now_s: float) -> None:
         if self._number - self._seen >= _MOST_UNSEEN or self._bytes.wait_s(now_s):

@@ -20,11 +20,13 @@ from common.errors import UsageError
 from common.thread_clock import thread_time_s
 from run.background import in_background
 from run.ending import write_warnings
+from run.outputs import check_writable
+from run.process_age import process_age_s
 from run.remote.address import LOOPBACK, Address
 from run.remote.contents import Survey, survey_of
 from run.remote.listening import Listener
 from run.remote.room import Room
-from run.report import check_writable, process_age_s, write_report
+from run.report import write_report
 from run.saving import Saver, open_start, start_recording
 from run.simulation import build_simulator
 from run.start import StartOptions
@@ -99,8 +101,7 @@ def serve(start_options: StartOptions, options: ServeOptions) -> None:
     start = None if start_options.career is not None else open_start(start_options)
     if not start or start.career:
         raise UsageError("A career is one player's own, and cannot be served.")
-    check_writable(options.save)
-    check_writable(options.report)
+    check_writable(options.save, options.report)
     survey = survey_of(start)
     server = Server(survey, options, lambda text: _print(f"{clock_text(server.simulator.clock_s)}  {text}"))
     load_s = process_age_s()
@@ -118,8 +119,8 @@ def serve(start_options: StartOptions, options: ServeOptions) -> None:
         server.run(opened)
         if options.save:
             server.saver.write(options.save)
-        elif options.seconds is None:
-            server.saver.save_on_quitting()
+        elif options.seconds is None and (trouble := server.saver.save_on_quitting()):
+            _print(trouble)
     for text in server.saver.news():
         _print(text)
     if options.report:

@@ -1,18 +1,16 @@
 """`drive --connect`, in place of `run.session`: the server records and saves, so a viewer only leaves and reports."""
 
 import contextlib
-import json
 from collections.abc import Callable, Iterator, Mapping
 
 import msgspec
 
-from common.atomic import write_whole
 from common.clock import clock_text
 from common.results import Result
 from common.warnings_log import current_log
 from run.drive_options import DriveOptions
+from run.outputs import write_json
 from run.remote.remote_simulator import RemoteSimulator
-from run.report import explaining
 from run.start import Start
 from simulator.activity.views import TakeResult
 from simulator.commands import SetAutopilot
@@ -33,8 +31,9 @@ class RemoteSession:
         yield self.simulator.update
         self.simulator.close()
 
-    def save_at_the_end(self, take_picture: object) -> None:
+    def save_at_the_end(self, take_picture: object) -> str:
         """The server does."""
+        return ""
 
     def report(self, *, load_s: float, simulate_cpu_s: float, more: Mapping[str, object]) -> None:
         """Of what this viewer can know."""
@@ -51,6 +50,5 @@ class RemoteSession:
                 "timing": {"load_s": load_s, "delay_s": self.simulator.playout.delay_s},
                 **more,
             }
-            with explaining(file):
-                write_whole(file, f"{json.dumps(report, indent=2)}\n".encode())
+            write_json(file, report)
         print(f"Left {self.start.route.name} at {clock_text(snapshot.clock_s)}.")

@@ -3,19 +3,26 @@
 import errno
 import json
 import os
+import queue
 import shutil
 import sys
 import zipfile
 from pathlib import Path
 
 import msgspec
+import numpy as np
 import pytest
+from PIL import Image
 from typer.testing import CliRunner
 
 from common.errors import FatalError, UsageError
+from common.folders import screenshots_folder
 from common.save_files import Kind, list_saves, read_save_file, saves_folder, write_save_file
+from run.drive_options import DriveOptions
 from run.main import app
 from run.saving import AUTOSAVE_S, Saver, open_start, start_recording
+from run.screenshots import keep_screenshot
+from run.session import Session
 from run.simulation import build_simulator, simulate
 from run.start import StartOptions
 from simulator.keeping import pack
@@ -171,7 +178,12 @@ def test_names_that_are_not_unicode_are_saved(old, tmp_path):
     assert start_recording(again, build_simulator(again)).simulator.state_hash == recorder.simulator.state_hash
 
 
-def test_in_a_window_f2_and_quitting_save_and_the_save_opens(saver, tmp_path):
+def is_alerting(display):
+    red, green, _ = np.asarray(display.screenshot(), int)[45:60, 100:220].transpose(2, 0, 1)
+    return (red > green + 70).mean() > 0.4
+
+
+def test_in_a_window_f2_saves_and_a_quitting_save_that_fails_is_told_and_tried_again(saver, tmp_path):
     with private_display() as display:
         command = [sys.executable, "-m", "run", "drive", "--size=320x180", "--preset=low", "--time-speed=20"]
         game = display.start([*command, "--autopilot", f"--report={tmp_path / 'quit.json'}"])
@@ -182,12 +194,39 @@ def test_in_a_window_f2_and_quitting_save_and_the_save_opens(saver, tmp_path):
             return any(header.clock_s > saver.recorder.simulator.clock_s + 40 for _, header in list_saves())
 
         wait_for(saved_on_the_way, "a save")
+        aside = saves_folder().rename(saves_folder().with_name("Saves set aside"))
+        saves_folder().touch()
+        assert not is_alerting(display)
         display.keys(window, "F8", "ctrl+q")
+        wait_for(lambda: is_alerting(display), "the player to be told")
+        saves_folder().unlink()
+        aside.rename(saves_folder())
+        display.keys(window, "ctrl+q")
         assert game.wait(60) == 0
     file, header = list_saves()[0]
     assert header.kind == Kind.ON_QUITTING
     expected = json.loads((tmp_path / "quit.json").read_text())["state_hash"]
     assert run(tmp_path, "--resume", file, "--seconds", 0)["state_hash"] == expected
+
+
+def test_a_player_who_has_been_told_that_the_drive_is_not_saved_may_leave(demo_content, tmp_path, monkeypatch, capsys):
+    start = open_start(StartOptions(living_world=False))
+    session = Session(start, build_simulator(start), DriveOptions(), lambda: bytes)
+    monkeypatch.setenv("FOOTPLATE_HOME", str(tmp_path))
+    saves_folder().touch()
+    with session.running() as advance:
+        for _ in range(2):
+            advance(1)
+            assert session.save_at_the_end(lambda: bytes).startswith("Not saved: ") and session.pace.is_paused
+        assert session.save_at_the_end(lambda: bytes) == ""
+    assert "Not saved" in capsys.readouterr().err
+
+
+def test_a_screenshot_that_cannot_be_written_is_told(tmp_path, monkeypatch):
+    monkeypatch.setenv("FOOTPLATE_HOME", str(tmp_path))
+    screenshots_folder().touch()
+    keep_screenshot(Image.new("RGB", (4, 4)), (told := queue.SimpleQueue()).put)
+    assert told.get(timeout=60).startswith("The screenshot is not saved: ")
 
 
 def test_only_the_oldest_automatic_saves_are_deleted(saver):

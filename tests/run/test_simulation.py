@@ -9,10 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from pytest import approx
+from typer.testing import CliRunner
 
-from common.errors import FatalError, UsageError
+from common.errors import FatalError
 from common.warnings_log import warn
-from run.report import process_age_s, run_log
+from run.main import app
+from run.process_age import process_age_s
+from run.report import run_log
 from run.simulation import build_simulator, simulate
 from run.start import StartOptions, resolve_start
 from simulator.commands import SetAutopilot
@@ -94,10 +97,10 @@ def test_a_run_round_a_circle_ends(start, tmp_path, capsys):
     assert "loop" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("seconds", [-1, math.nan, math.inf])
-def test_impossible_seconds_are_wrong_usage(start, seconds):
-    with pytest.raises(UsageError):
-        simulate(start, seconds=seconds, log=None, report=None)
+@pytest.mark.parametrize("seconds", ["-1", "nan", "inf"])
+def test_impossible_seconds_are_wrong_usage(seconds):
+    result = CliRunner().invoke(app, ["simulate", f"--seconds={seconds}"])
+    assert (result.exit_code, "--seconds" in result.stderr) == (2, True)
 
 
 @pytest.mark.parametrize("option", ["log", "report"])

@@ -10,7 +10,7 @@ from pytest import approx
 from common.settings import Preset
 from run.loader import Loaded
 from run.measures import FrameTimes
-from run.render import RenderLoop
+from run.render import Hooks, RenderLoop
 from run.simulation import build_simulator
 from run.start import StartOptions, resolve_start
 from run.updater import InStep, Updater
@@ -63,7 +63,8 @@ class Rig:
         screen = SimpleNamespace(closed=False, poll=poll, present=lambda: None)
         painter = SimpleNamespace(frame=lambda frame, _: (draw(frame), drawn.append(frame)))
         in_step = InStep(step or self.updater.step, cpus)
-        RenderLoop(screen, painter, lambda *_: None, in_step, float, FrameTimes(0.01), 0.0, int, int, sleep).run()
+        hooks = Hooks(int, int, lambda frame: True)
+        RenderLoop(screen, painter, lambda *_: None, in_step, float, FrameTimes(0.01), 0.0, hooks, sleep).run()
         in_step.close()
         return drawn, slept
 
