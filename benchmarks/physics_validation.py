@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from common.conditions import Weather
 from common.units import HORSEPOWER, KMH, MPH, PSI
 from physics import driving
-from physics.train import TICK_S
+from physics.records import TICK_S
 from tests.physics import brake_references, motion_references, rigs, traction_references
 from tests.physics.reference import REFERENCES, Reference
 

@@ -26,11 +26,9 @@ from physics.engine_rows import engine_rows
 from physics.kernels import step
 from physics.kernels.pipe import COCK_OPEN_PAM3PS
 from physics.line import Line
-from physics.records import CAR, DERAILED, LINK, STANDING_MPS, TICK_S, Penalty, Row, Valve
+from physics.records import CAR, DERAILED, LINK, STANDING_MPS, Penalty, Row, Valve
 from physics.refuelling import refuel
 from physics.repairs import is_vacuum
-
-__all__ = ["TICK_S", "TrainDynamics"]
 
 _LINK_FIELDS = [name for name, *_ in LINK]
 _SIGNED_FIELDS = ("position_m", "speed_mps", "rolled_m", "roll_r", "gravity_n", "traction_n", "extra_force_n")

@@ -11,7 +11,7 @@ from demo.route.paths import Journey, journey_of
 from demo.route.survey import PLATFORM_M, Survey
 from demo.route.track_files import berth_item
 from msts.activity import Activity, LooseConsist, Service, write_activity, write_service
-from msts.activity_events import Event, EventKind, Outcomes
+from msts.activity_events import CARS_PER_CONSIST, Event, EventKind, Outcomes
 from msts.consist import Consist, ConsistCar
 from msts.path import write_path
 from msts.traffic import BookedStop, TrafficTrain, write_traffic
@@ -22,7 +22,7 @@ _MOST_BOARDING = 6
 _SHUNTING_MINUTES = 20
 _UNBOOKED_MINUTES = 20
 """How long a service with no calls is taken to be about."""
-_FIRST_LOOSE_ID, _CARS_PER_CONSIST = 32_768, 65_536
+_FIRST_LOOSE_ID = 32_768
 _WAGONS_FROM_ENTRANCE_M = 25.0
 _WAGON_FOLDER = PurePosixPath(standins.VEHICLES["van"]).parent.name
 
@@ -153,7 +153,7 @@ class Timetabler:
         if not loose:
             yield Event(id=0, kind=EventKind.ALL_STOPS, name="The end of the line", outcomes=success)
             return
-        cuts = [tuple(each.id * _CARS_PER_CONSIST + car.uid for car in each.consist.cars) for each in loose]
+        cuts = [tuple(each.id * CARS_PER_CONSIST + car.uid for car in each.consist.cars) for each in loose]
         for number, (wagons, cars) in enumerate(zip(outing.wagons, cuts, strict=True), 1):
             task, outcomes = f"Couple to the wagons in {wagons.siding}", Outcomes(message=wagons.message)
             kind = EventKind.PICK_UP_WAGONS

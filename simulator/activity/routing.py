@@ -12,12 +12,12 @@ from simulator.track.graph import NONE
 from simulator.track.itinerary import Leg
 from simulator.track.layout import Layout
 
-_DIVERGING_M = 60.0
+DIVERGING_M = 60.0
 _REVERSAL_M = 8000.0
 _UNFIT_M = 4000.0
 """For starting or ending on a track that is shorter than the train."""
 _PLATFORM_FACTOR = 0.7
-_WRONG_WAY_FACTOR = 1.5
+WRONG_WAY_FACTOR = 1.5
 _AVOIDED_FACTOR = 2.5
 _CLEARANCE_M = 40.0
 _FROM_END_M = 5.0
@@ -48,7 +48,7 @@ def find_legs(
         factor = (_PLATFORM_FACTOR if way >> 1 in platforms else 1) * (
             _AVOIDED_FACTOR if way >> 1 in avoided_nodes else 1
         )
-        return lengths_m[way] * factor * (_WRONG_WAY_FACTOR if way in places.wrong_ways else 1)
+        return lengths_m[way] * factor * (WRONG_WAY_FACTOR if way in places.wrong_ways else 1)
 
     def berthing_m(way: int) -> float:
         return _UNFIT_M * ((lengths_m[way] < length_m + 2 * _FROM_END_M) + (way >> 1 in avoided_nodes) / 4)
@@ -62,7 +62,7 @@ def find_legs(
         reached[step.way] = step
         for following in set(graph.onward[step.way].tolist()) - {NONE}:
             diverges = following != graph.next_way(step.way, layout.junctions.default_exit)
-            heapq.heappush(queue, _Step(step.cost_m + cost_m(following) + _DIVERGING_M * diverges, following, step.way))
+            heapq.heappush(queue, _Step(step.cost_m + cost_m(following) + DIVERGING_M * diverges, following, step.way))
         if step.previous != NONE and lengths_m[step.way] > length_m + 2 * _CLEARANCE_M:
             heapq.heappush(queue, _Step(step.cost_m + _REVERSAL_M, step.way ^ 1, step.way))
     ends = [way for way in goals if way in reached and (reached[way].previous != NONE or goals[way] > starts[way])]

@@ -24,7 +24,7 @@ from msts.world import read_world, world_files
 from msts.world_records import Kind
 from simulator.airline.core.land import SQUARE_M
 from simulator.airline.region import Region
-from simulator.passengers.gazetteer import NOT_A_BUILDING
+from simulator.passengers.gazetteer import NOT_A_BUILDING, REPEATS
 from simulator.track.country import country_m, district, sparse_line
 from simulator.track.layout import read_layout
 from simulator.track.sections import Sections, points_along
@@ -33,8 +33,6 @@ _STEP_M, _CLEAR_M = 20.0, 25.0
 """A square that comes nearer than the second to a track or a road counts as holding it."""
 _DISTRICT_SQUARES, _DISTRICT_POINTS = 4, 800
 _SAMPLE_M = 64.0
-_PIECES_PER_BUILDING = 0.7
-"""A shape that stands n times on a square counts as n to this power, since what is repeated most is seldom a house."""
 
 
 class Squares(msgspec.Struct, frozen=True):
@@ -134,4 +132,4 @@ def _add_buildings(grid: _Grid, squares: Squares, file: Path) -> None:
         if world.names[name] and not NOT_A_BUILDING.search(world.names[name]):
             x_m, _, z_m = standing["position_m"][standing["name"] == name].T
             found, counts = grid.total(x_m, z_m)
-            squares.buildings.flat[found] += counts**_PIECES_PER_BUILDING
+            squares.buildings.flat[found] += counts**REPEATS

@@ -45,7 +45,7 @@ NOT_A_BUILDING = re.compile(
     r"platform|baum|busch|zaun|drzew|krzak|slup|plot",
     re.IGNORECASE,
 )
-_REPEATS = 0.7
+REPEATS = 0.7
 """A shape that stands n times counts as n to this power, since what is repeated most is seldom a house."""
 
 
@@ -232,7 +232,7 @@ def _buildings(worlds: Mapping[Tile, World], point_m: F64) -> float:
         standing = np.bincount(objects["name"][is_near & (objects["kind"] <= Kind.COLLIDE)]).tolist()
         for name, count in zip(world.names, standing, strict=False):
             counts[name] = counts.get(name, 0) + count
-    return float(sum(count**_REPEATS for name, count in counts.items() if count and not NOT_A_BUILDING.search(name)))
+    return float(sum(count**REPEATS for name, count in counts.items() if count and not NOT_A_BUILDING.search(name)))
 
 
 def _sides(worlds: Iterable[World], berths: Mapping[int, Berth]) -> Iterator[tuple[Berth, int]]:

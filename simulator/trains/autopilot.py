@@ -12,7 +12,7 @@ import msgspec
 from common.units import GRAVITY_MPS2
 from physics import driving
 from physics.controls import Control
-from physics.train import TICK_S
+from physics.records import TICK_S
 from simulator.trains.outlook import Braking
 from simulator.trains.train import Train
 

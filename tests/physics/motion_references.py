@@ -9,8 +9,9 @@ from physics import driving
 from physics.kernels.adhesion import creep_friction
 from physics.kernels.motion import draft_gear_n
 from physics.line import Line
+from physics.records import TICK_S
 from physics.resistance import CANADIAN_NATIONAL, DAVIS_FREIGHT, MODIFIED_DAVIS
-from physics.train import TICK_S, TrainDynamics
+from physics.train import TrainDynamics
 from tests.physics.reference import DERIVED, SOURCED, UNVERIFIED, reference
 from tests.physics.rigs import (
     car,

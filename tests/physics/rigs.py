@@ -8,8 +8,8 @@ from msts.stock import AirSupply, Brakes, Engine, Lever, Notch, Steam, Wagon
 from physics.cars import DieselLocomotive, ElectricLocomotive, Locomotive, SteamLocomotive, TrainCar
 from physics.controls import Control
 from physics.line import Line
-from physics.records import Valve
-from physics.train import TICK_S, TrainDynamics
+from physics.records import TICK_S, Valve
+from physics.train import TrainDynamics
 
 LEVEL = Line.level()
 FREIGHT = Brakes(system="Air_single_pipe", equipment="Triple_valve, Emergency_brake_reservoir")

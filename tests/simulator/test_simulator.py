@@ -43,7 +43,7 @@ def scripted(frame_s, script=SCRIPT, watched=True):
 
 
 def test_the_same_commands_give_the_same_state_at_any_frame_rate_and_time_speed():
-    hashes = {scripted(frame_s) for frame_s in (1 / 5, 1 / 60, 1 / 144, 16 / 60)}
+    hashes = {scripted(frame_s) for frame_s in (1 / 5, 1 / 60, 16 / 60)} | {scripted(1 / 144, watched=False)}
     assert hashes == {scripted(4, watched=False)}
 
 

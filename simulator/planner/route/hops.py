@@ -10,12 +10,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from simulator.activity.routing import DIVERGING_M, WRONG_WAY_FACTOR
 from simulator.planner.route.spots import Spot
 from simulator.track.graph import NONE, Place
 from simulator.track.layout import Layout
 
-_DIVERGING_M = 60.0
-_WRONG_WAY_FACTOR = 1.5
 _NO_PLATFORM_M = 1500.0
 _CALL_M = 500.0
 """A train goes this far out of its way to call somewhere."""
@@ -134,10 +133,10 @@ class Hops:
             cost_m, length_m = cost_m + self._length_m[way] * self._factor(way), length_m + self._length_m[way]
             for following in set(graph.onward[way].tolist()) - {NONE}:
                 diverges = following != graph.next_way(way, points)
-                heapq.heappush(queue, (cost_m + _DIVERGING_M * diverges, length_m, (*ways, following)))
+                heapq.heappush(queue, (cost_m + DIVERGING_M * diverges, length_m, (*ways, following)))
 
     def _factor(self, way: int) -> float:
-        return _WRONG_WAY_FACTOR if way in self._wrong_ways else 1.0
+        return WRONG_WAY_FACTOR if way in self._wrong_ways else 1.0
 
 
 def _cheapest(trips: Iterable[tuple[tuple[int, int], _Trip]]) -> dict[tuple[int, int], _Trip]:

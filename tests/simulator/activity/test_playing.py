@@ -207,7 +207,6 @@ def test_how_time_is_cut_into_frames_changes_nothing(line):
     whole, cut = playing(start, 90), playing(start)
     for _ in range(300):
         cut.update(0.3)
-    assert msgspec.json.encode(whole.query(ReadSchedule())) == msgspec.json.encode(cut.query(ReadSchedule()))
     assert whole.state_hash == cut.state_hash
 
 

@@ -1,5 +1,6 @@
 """Replaying and rewinding, and what is made of a state that is old or impossible."""
 
+import functools
 import random
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from pytest import approx
 
 from common.errors import FatalError
 from physics.controls import Control
-from simulator.commands import EmergencyBrake, MoveControl, ReleaseControl, SetAutopilot, SetControl, Uncouple
+from simulator.commands import EmergencyBrake, MoveControl, ReleaseControl, SetControl, Uncouple
 from simulator.keeping import Kept, pack, unpack
 from simulator.queries import TakeReadings
 from simulator.recorder import MOST_KEYFRAMES, Recorder
@@ -37,6 +38,12 @@ def driven(seconds=100):
     return recorder, hashes
 
 
+@functools.cache
+def history_and_hashes(seconds=100):
+    recorder, hashes = driven(seconds)
+    return recorder.history(), hashes
+
+
 def replaying(history, **options):
     recorder = recording(**options)
     recorder.open(history, FILE, replay=True)
@@ -45,8 +52,8 @@ def replaying(history, **options):
 
 @pytest.mark.parametrize("fps", [1, 7, 60])
 def test_a_replay_passes_through_the_same_states_at_any_frame_rate(fps):
-    original, hashes = driven(70)
-    replay = replaying(original.history())
+    history, hashes = history_and_hashes(70)
+    replay = replaying(history)
     for second in range(1, 71):
         assert replay.is_replaying
         for _ in range(fps):
@@ -56,16 +63,16 @@ def test_a_replay_passes_through_the_same_states_at_any_frame_rate(fps):
 
 
 def test_a_replay_on_changed_physics_strays_and_comes_back_at_each_keyframe():
-    original, hashes = driven()
+    history, hashes = history_and_hashes()
     replay = Recorder(simulator_on(line(50_000, rise=0.01)))
-    replay.open(original.history(), FILE, replay=True)
+    replay.open(history, FILE, replay=True)
     for second, is_on_course in ((29, False), (30, True), (59, False), (60, True), (100, True)):
         replay.update(second - replay.simulator.clock_s)
         assert (replay.simulator.state_hash == hashes[second]) == is_on_course
 
 
 def test_a_command_takes_over_a_replay_but_letting_go_of_a_key_does_not():
-    replay = replaying(driven()[0].history())
+    replay = replaying(history_and_hashes()[0])
     replay.update(40)
     replay.apply(ReleaseControl(Control.THROTTLE))
     assert replay.is_replaying
@@ -100,8 +107,8 @@ def test_what_was_rewound_is_gone_from_the_run_and_from_its_replay():
 
 
 def test_rewinding_a_replay_leaves_it_playing():
-    original, hashes = driven()
-    replay = replaying(original.history())
+    history, hashes = history_and_hashes()
+    replay = replaying(history)
     replay.update(50)
     replay.rewind(30)
     replay.update(65)
@@ -119,14 +126,13 @@ def test_a_key_that_was_down_thirty_seconds_ago_is_not_held_for_ever():
 
 
 def test_a_long_run_keeps_few_keyframes_spread_over_all_of_it():
-    recorder = recording()
-    recorder.apply(SetAutopilot(True))
+    recorder = Recorder(simulator_on(line(1000)), keyframe_s=1)
     for _ in range(240):
-        recorder.update(30)
+        recorder.update(1)
     gaps_s = np.diff([0, *(keyframe.tick for keyframe in recorder.history().keyframes)]) / 50
     assert len(gaps_s) <= MOST_KEYFRAMES + 1
-    assert gaps_s.max() <= 300
-    assert gaps_s[-15:].max() == 30
+    assert gaps_s.max() <= 10
+    assert gaps_s[-15:].max() == 1
 
 
 def test_what_an_older_save_lacks_keeps_its_default_and_what_is_unknown_is_ignored():
@@ -146,7 +152,7 @@ def test_what_an_older_save_lacks_keeps_its_default_and_what_is_unknown_is_ignor
 
 def altered(change):
     """A recorder opened on a state whose first train has been changed."""
-    state = msgspec.msgpack.decode(pack(driven(10)[0].simulator))
+    state = msgspec.msgpack.decode(history_and_hashes(10)[0].keyframes[-1].state())
     change(state["trains_stored"]["trains"][0])
     recorder = recording()
     recorder.open(History((), (Keyframe.of(500, 0, msgspec.msgpack.encode(state)),)), FILE, replay=False)

@@ -32,7 +32,7 @@ MEDDLING = (
 
 
 def check_resumes_anywhere(start, seed, breaks, longest_s, meddling=()):
-    """At each break the state goes into a new simulator, or into one that has run on and must forget that."""
+    """At each break the state goes into a new simulator, one that is behind, or one that has run on far beyond it."""
     chance, unbroken, broken, spare = random.Random(seed), *(build_simulator(start) for _ in range(3))
     for number in range(breaks):
         command = chance.choice(meddling) if meddling and number % 2 else to.SetAutopilot(True)
@@ -40,14 +40,15 @@ def check_resumes_anywhere(start, seed, breaks, longest_s, meddling=()):
         for simulator in (unbroken, broken):
             simulator.apply(command)
             simulator.update(seconds)
-        assert broken.state_hash == unbroken.state_hash, f"after break {number}, {command}"
+        expected_hash = unbroken.state_hash
+        assert broken.state_hash == expected_hash, f"after break {number}, {command}"
         state = pack(broken)
-        broken.update(chance.randrange(200))
+        broken.update(chance.randrange(200 if number % 4 == 0 else 5))
         for look in (broken.snapshot, lambda: broken.query(LookAhead()), lambda: broken.query(ListTrains())):  # noqa: B023
             look()
         broken, spare = (build_simulator(start), spare) if number % 4 == 3 else (spare, broken)
         unpack(broken, state)
-        assert broken.state_hash == unbroken.state_hash, f"at break {number}, {command}"
+        assert broken.state_hash == expected_hash, f"at break {number}, {command}"
         seen, expected = broken.snapshot(), unbroken.snapshot()
         assert (seen.cab, seen.activity) == (expected.cab, expected.activity)
     assert unbroken.snapshot().cab.distance_m > 100
