@@ -4,7 +4,7 @@ A request is plain data, and its type names the type of its answer. Asking chang
 """
 
 from enum import StrEnum
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import msgspec
 
@@ -17,6 +17,12 @@ Answer = TypeVar("Answer")
 
 class Query(msgspec.Struct, Generic[Answer], frozen=True, tag=True):
     """Queries are about the train that the asker's seat is in, unless they say otherwise."""
+
+
+class Ask(Protocol):
+    """`Simulator.query`, for those who are given that door alone."""
+
+    def __call__(self, request: Query[Answer], /) -> Answer: ...
 
 
 class NotYet(Exception):

@@ -7,7 +7,7 @@ call return what to tell the player.
 from typing import NamedTuple
 
 from common.arrays import F64
-from common.clock import clock_text
+from common.clock import DAY_S, clock_text
 from common.conditions import Season, Weather
 from common.coordinates import latitude_r, longitude_r
 from simulator.activity import views
@@ -67,7 +67,7 @@ class Conditions:
     @property
     def chosen(self) -> tuple[Season, Weather, int, Air]:
         """As `restore` takes them. The third is how much later the light is than the clock."""
-        return self.season, self._weather, self._shift_s % 86_400, self._wanted
+        return self.season, self._weather, self._shift_s % DAY_S, self._wanted
 
     def restore(self, season: Season, weather: Weather, shift_s: int, air: Air, by_activity: views.Sky) -> None:
         self.season, self._weather, self._shift_s, self._wanted = season, weather, shift_s, air

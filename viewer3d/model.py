@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
-from common.arrays import F32, I64, U32, Records
+from common.arrays import F32, F64, I64, U32, Records, counted_out
 
 VERTEX = np.dtype([("position", "f4", 3), ("uv", "f4", 2), ("normal", "u1", 3), ("extra", "u1")])
 """`extra` is a `Lighting` on objects, the detail texture's repeats on terrain, and the width of a tree or a wire."""
@@ -102,6 +102,13 @@ class Model(msgspec.Struct, frozen=True):
     def radius_m(self) -> float:
         """Of a sphere about the origin that holds every mesh."""
         return float((np.linalg.norm(self.meshes["centre"], axis=1) + self.meshes["radius_m"]).max(initial=0.0))
+
+    def nearest_triangles(self) -> F64:
+        """(triangles, 3, 3): the corners of its finest level."""
+        meshes = self.meshes[self.meshes["near_m"] == 0]
+        parts = self.parts[np.repeat(meshes["first_part"], meshes["parts"]) + counted_out(meshes["parts"])]
+        indices = self.indices[np.repeat(parts["first_index"], parts["indices"]) + counted_out(parts["indices"])]
+        return np.asarray(self.vertices["position"][indices].reshape(-1, 3, 3), np.float64)
 
 
 def pack_vertices(positions: ArrayLike, uvs: ArrayLike, normals: ArrayLike, extra: ArrayLike = 0) -> Records:

@@ -66,11 +66,10 @@ def lit_block(ambience: Ambience) -> Records:
 
 
 def set_view(block: Records, view: View, aspect: float, near_m: float, clock_s: float) -> None:
-    (right, up, forward), (x_m, _, z_m) = view.axes(), view.eye.tolist()
+    (right, up, _), (x_m, _, z_m) = view.axes(), view.eye.tolist()
     half_height = math.tan(view.field_of_view_r / 2)
     block["view_projection"] = view.projection(aspect, near_m)
     block["eye_right"], block["eye_up"] = (*right, half_height * aspect), (*up, half_height)
-    block["eye_forward"] = *forward, 0.0
     block["eye_place"] = (
         x_m % _GROUND_REPEAT_M,
         z_m % _GROUND_REPEAT_M,

@@ -11,7 +11,6 @@ from viewer3d import uniforms
 from viewer3d.cascades import Cascade, Cascades
 from viewer3d.conditions import Conditions
 from viewer3d.culling import cull
-from viewer3d.gpu.sprites import sprite_instances
 from viewer3d.graphics import Graphics
 from viewer3d.model import PLACEMENT
 from viewer3d.moment import Moment, Where
@@ -19,13 +18,13 @@ from viewer3d.precipitation import Precipitation
 from viewer3d.roofs import Roofs
 from viewer3d.scene import Scene, joined
 from viewer3d.sky import Sky
-from viewer3d.things import BEAM, Things
+from viewer3d.things import BEAM, Things, sprite_instances
 from viewer3d.tunnels import GroundMap
 from viewer3d.world import Pass, Shading, World
 
 _NEAR_M, _INTERIOR_NEAR_M = 0.5, 0.03
 _DISTANT_NEAR = 0.3
-"""Of the view distance. Mountains sink away before they come as near: see `object.vert`."""
+"""Of the view distance. Mountains sink away before they come as near: see `placing.glsl`."""
 _DRY_WITHIN_M = {Where.CAB: 3.0, Where.COACH: 3.0}
 _EYES_ADAPT_S = 0.7
 _FAINTEST_SHADOW = 0.004

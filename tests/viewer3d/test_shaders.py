@@ -1,6 +1,7 @@
 """The shaders against Khronos's reference compiler, which is stricter than Mesa, and the layout of their uniforms."""
 
 import ctypes
+import re
 import shutil
 import subprocess
 
@@ -15,18 +16,39 @@ from viewer3d.graphics import PRESETS
 from viewer3d.model import Surface
 from viewer3d.world import Shading
 
+needs_glslang = pytest.mark.skipif(not shutil.which("glslangValidator"), reason="glslangValidator is not installed")
 
-@pytest.mark.skipif(not shutil.which("glslangValidator"), reason="glslangValidator is not installed")
-@pytest.mark.parametrize("preset", [Preset.LOW, Preset.HIGH])
-def test_every_variant_is_valid_glsl_330(tmp_path, preset):
-    shadings = [each for each in Shading if (each >= Shading.PER_PIXEL) == (preset == Preset.HIGH)]
-    programs = {shaders_for(surface, shading) for surface in Surface for shading in shadings} - {()}
-    for name, *variants in programs | {("sky",), ("bodies",), ("drops",), ("sprite",)}:
+
+@pytest.fixture(params=[Preset.LOW, Preset.HIGH])
+def sources(request, tmp_path):
+    """The vertex and the fragment file of each program of a preset."""
+    shadings = [each for each in Shading if (each >= Shading.PER_PIXEL) == (request.param == Preset.HIGH)]
+    programs, files = {shaders_for(surface, shading) for surface in Surface for shading in shadings} - {()}, []
+    for name, *variants in sorted(programs | {("sky",), ("bodies",), ("drops",), ("sprite",)}):
         for stage in ("vert", "frag"):
-            text = source(f"{name}.{stage}", PRESETS[preset], *variants)
-            (tmp_path / "-".join([name, *variants, f".{stage}"])).write_text(text)
-    result = subprocess.run(["glslangValidator", *tmp_path.iterdir()], capture_output=True, text=True, check=False)
+            files.append(tmp_path / "-".join([name, *variants, f".{stage}"]))
+            files[-1].write_text(source(f"{name}.{stage}", PRESETS[request.param], *variants))
+    return files
+
+
+@needs_glslang
+def test_every_variant_is_valid_glsl_330(sources):
+    result = subprocess.run(["glslangValidator", *sources], capture_output=True, text=True, check=False)
     assert (result.returncode, "ERROR" in result.stdout, "WARNING" in result.stdout) == (0, False, False), result.stdout
+
+
+@needs_glslang
+def test_each_input_of_a_fragment_shader_is_an_output_of_its_vertex_shader(sources):
+    """Mesa lets off one whose value comes to nothing. The specification does not."""
+    text = subprocess.run(["glslangValidator", "-E", *sources], capture_output=True, text=True, check=True).stdout
+    stages = text.split("#version")[1:]
+    assert len(stages) == len(sources)
+    for file, vertex, fragment in zip(sources[::2], stages[::2], stages[1::2], strict=True):
+        given, taken = (
+            set(re.findall(rf"^ *(flat )?{way} (\w+) (\w+) *;", stage, re.MULTILINE))
+            for way, stage in (("out", vertex), ("in", fragment))
+        )
+        assert given and taken <= given, file.name
 
 
 def test_the_block_of_uniforms_is_laid_out_as_the_driver_has_it(studio):

@@ -53,7 +53,7 @@ def test_tiles_are_listed_nearest_first_by_their_nearest_edge():
 
 
 def test_going_away_and_coming_back_leaves_just_what_was_there(demo_content):
-    streaming, store, home = streaming_of(next((demo_content / "ROUTES").iterdir()), demo_content)
+    streaming, store, home = streaming_of(demo_content / "ROUTES" / "LAKES", demo_content)
     first = settle(streaming, home)
     held, placed = len(store.held), first.placements.copy()
     away = settle(streaming, (home[0] + 20 * 2048, home[1]))
@@ -65,14 +65,14 @@ def test_going_away_and_coming_back_leaves_just_what_was_there(demo_content):
 
 
 def test_the_train_s_tile_stays_while_the_camera_is_elsewhere(demo_content):
-    streaming, _, home = streaming_of(next((demo_content / "ROUTES").iterdir()), demo_content)
+    streaming, _, home = streaming_of(demo_content / "ROUTES" / "LAKES", demo_content)
     assert tile_of(*home) in settle(streaming, (home[0] + 20 * 2048, home[1]), train=home).grounds
 
 
 def test_a_broken_shape_costs_only_itself(demo_content, tmp_path, log):
-    shutil.copytree(demo_content, tmp_path / "install")
-    route = next((tmp_path / "install" / "ROUTES").iterdir())
-    streaming, _, home = streaming_of(route, demo_content)
+    shutil.copytree(demo_content, tmp_path / "install", ignore=shutil.ignore_patterns("VALE", "TRAINS", "SOUND"))
+    route = tmp_path / "install" / "ROUTES" / "LAKES"
+    streaming, _, home = streaming_of(demo_content / "ROUTES" / "LAKES", demo_content)
     whole = len(names_in(settle(streaming, home)))
     shapes = sorted(route.glob("SHAPES/*.s"))
     for shape in shapes[::2]:

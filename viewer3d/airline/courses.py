@@ -9,6 +9,7 @@ from enum import IntEnum
 import numpy as np
 
 from common.arrays import F64
+from common.units import GRAVITY_MPS2
 from demo.airline.plans import AIRPORTS, PAVED_M, RUNWAY_X_M, STAND_X_M, AircraftPlan
 from simulator.airline.airways import Field
 from simulator.track.country import ease
@@ -20,7 +21,7 @@ _TAXI_MPS, _PUSH_S, _HOLD_S, _CORNER_M, _LINED_UP_M = 8.0, 45.0, 8.0, 24.0, 45.0
 _CLIMB, _GLIDE, _CEILING_M = 0.11, 0.06, 1500.0
 _STRAIGHT_M, _FINAL_M, _TURN_M, _STEP_M, _NEAR_M = 2200.0, 4500.0, 2200.0, 40.0, 18_000.0
 _AIMINGS = 2
-_GRAVITY_MPS2, _OVER_TREES_M = 9.81, 35.0
+_OVER_TREES_M = 35.0
 
 
 class Column(IntEnum):
@@ -130,7 +131,7 @@ def _in_the_air(start: Field, end: Field, runway_z_m: tuple[float, float], plane
         is_out, 1 - 0.3 * ease(up_m / 6000), np.where(down_m > 0, 0.42, IDLE + 0.8 * rolling_mps / lift_mps)
     )
     gear = np.where(is_out, 1 - ease((up_m - 250) / 400), 1 - ease((down_m - _FINAL_M) / 500))
-    roll_r = -np.arctan(turning * speed_mps**2 / _GRAVITY_MPS2)
+    roll_r = -np.arctan(turning * speed_mps**2 / GRAVITY_MPS2)
     clearance_m = np.minimum(np.where(is_out, climb_m, glide_m) / 2, _OVER_TREES_M)
     return np.column_stack(
         [time_s, line_m[:, 0], y_m, line_m[:, 1], heading_r, pitch_r, roll_r, thrust, gear, clearance_m]

@@ -7,11 +7,12 @@ from collections.abc import Iterable
 
 from msts.stock import Engine
 from simulator.commands import Command
+from simulator.queries import Ask
 from simulator.snapshot import CarLook
-from viewer3d.cabs.aim import Aim as Aim
+from viewer3d.cabs.aim import Aim
 from viewer3d.cabs.cab_frame import CabFrame
 from viewer3d.cabs.flat_cab import FlatCab
-from viewer3d.cabs.instruments import Ask, Instruments
+from viewer3d.cabs.instruments import Instruments
 from viewer3d.cabs.labels import label_text
 from viewer3d.cabs.library import CabLibrary
 from viewer3d.cabs.lighting import CabLighting

@@ -1,18 +1,15 @@
 """Keeps a cab's indicators up to date: reads the simulator ten times a second, and moves needles in between."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from msts.cab import CabControl, Digital, Frames
 from msts.stock import Engine
 from physics.controls import Control
-from simulator.queries import Query, ReadInstruments
+from simulator.queries import Ask, ReadInstruments
 from viewer3d.cabs.indicator import Indicator
 from viewer3d.cabs.meanings import Measure, combination_of, derived
 from viewer3d.moment import Moment
-
-Ask = Callable[[Query[Any]], Any]
 
 _STALE_S = 0.12
 _NEEDLE_LAG_S, _LEVER_LAG_S = 0.16, 0.07

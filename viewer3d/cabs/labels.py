@@ -6,38 +6,8 @@ from common.clock import clock_text
 from physics.controls import Control, Handle
 from viewer3d.cabs.indicator import Indicator
 from viewer3d.cabs.meanings import Manner, Measure
-from viewer3d.roles.keys import KeyNames
+from viewer3d.roles.keys import KeyNames, ids_of
 
-_BINDINGS = {
-    Control.THROTTLE: "throttle.up throttle.down",
-    Control.REVERSER: "reverser.forward reverser.back",
-    Control.TRAIN_BRAKE: "train_brake.apply train_brake.release",
-    Control.ENGINE_BRAKE: "engine_brake.apply engine_brake.release",
-    Control.DYNAMIC_BRAKE: "dynamic_brake.more dynamic_brake.less",
-    Control.BAIL_OFF: "bail_off",
-    Control.HORN: "horn",
-    Control.BELL: "bell.hold",
-    Control.SANDER: "sand.hold",
-    Control.ALERTER: "alerter.answer",
-    Control.HEADLIGHTS: "headlights.up headlights.down",
-    Control.WIPERS: "switch.wipers",
-    Control.MIRRORS: "switch.mirrors",
-    Control.CAB_LIGHT: "cab_light",
-    Control.DOORS_LEFT: "doors.left",
-    Control.DOORS_RIGHT: "doors.right",
-    Control.DIESEL_ENGINE: "diesel.engine",
-    Control.HELPER_ENGINES: "diesel.helpers",
-    Control.GEAR: "gear.up gear.down",
-    Control.PANTOGRAPH: "pantograph",
-    Control.BREAKER: "breaker.close breaker.open",
-    Control.SHOVEL: "shovel",
-    Control.BLOWER: "blower.more blower.less",
-    Control.DAMPERS: "dampers.open dampers.shut",
-    Control.FIRE_DOOR: "fire_door.open fire_door.shut",
-    Control.INJECTOR_1: "injector_1.more injector_1.less",
-    Control.INJECTOR_2: "injector_2.more injector_2.less",
-    Control.CYLINDER_COCKS: "cylinder_cocks",
-}
 _HOW = {
     Manner.SLIDE: "Drag",
     Manner.COMBINED: "Drag",
@@ -48,9 +18,9 @@ _HOW = {
 }
 
 
-def binding_ids(control: Control | None) -> list[str]:
+def binding_ids(control: Control | None) -> tuple[str, ...]:
     """The emergency brake is the only thing to work that is no `Control`."""
-    return _BINDINGS[control].split() if control else ["emergency"]
+    return ids_of(control) if control else ("emergency",)
 
 
 def label_text(

@@ -1,41 +1,24 @@
 """Draws lamps' glows and puffs of smoke after all else, far to near, in one call."""
 
 import itertools
-from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import moderngl
 import numpy as np
 
-from common.arrays import F32, F64, U8, Records, frozen
+from common.arrays import F32, U8
 from viewer3d.gpu.opengl import fill, gl
-from viewer3d.scene import joined
-from viewer3d.things import SPRITE
+from viewer3d.gpu.programs import Programs
 
 _PUFF_PIXELS = 96
 _INSTANCE = ("3f 1f 4f 1f/i", "in_centre", "in_radius_m", "in_colour", "in_pattern")
-_ROW = np.dtype([("position", "f8", 3), ("rest", "f4", 6)])
-"""A `SPRITE`, with what follows its position as one field."""
-
-
-def sprite_instances(sprites: Sequence[Records], eye: F64) -> F32 | None:
-    """On the updater."""
-    if not sprites:
-        return None
-    rows = joined(sprites, SPRITE).view(_ROW)
-    instances = np.empty((len(rows), 9), np.float32)
-    instances[:, :3], instances[:, 3:] = rows["position"] - eye, rows["rest"]
-    from_eye = instances[:, :3]
-    far_to_near: F32 = instances.take(np.einsum("ij,ij->i", from_eye, from_eye).argsort()[::-1], axis=0)
-    return frozen(far_to_near)
 
 
 class Sprites:
     """It makes nothing until there is something to draw."""
 
-    def __init__(self, ctx: moderngl.Context, program: Callable[[str, str], moderngl.Program]) -> None:
-        """`program` compiles a pair of shaders by name and variant, with `frame.glsl`."""
-        self._ctx, self._compile = ctx, program
+    def __init__(self, ctx: moderngl.Context, programs: Programs) -> None:
+        self._ctx, self._programs = ctx, programs
 
     def draw(self, instances: F32 | None) -> None:
         """With the frame's uniforms bound and its depth in place."""
@@ -55,19 +38,19 @@ class Sprites:
     @cached_property
     def _turns(self) -> "itertools.cycle[tuple[moderngl.Buffer, moderngl.VertexArray]]":
         """Three buffers take turns, so that none is written while the card still reads it."""
-        program = self._compile("sprite", "SPRITE")
+        program = self._programs("sprite")
         buffers = [self._ctx.buffer(reserve=1 << 17, dynamic=True) for _ in range(3)]
         return itertools.cycle([(each, self._ctx.vertex_array(program, [(each, *_INSTANCE)])) for each in buffers])
 
     @cached_property
     def _puffs(self) -> moderngl.Texture:
-        texture = self._ctx.texture((2 * _PUFF_PIXELS,) * 2, 4, puff_texture())
+        texture = self._ctx.texture((2 * _PUFF_PIXELS,) * 2, 4, _puff_texture())
         texture.build_mipmaps(max_level=3)
         texture.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
         return texture
 
 
-def puff_texture() -> U8:
+def _puff_texture() -> U8:
     """Four puffs, each a cluster of soft balls. Red and green are the way its surface faces, and alpha its depth."""
     random = np.random.default_rng(3)
     places = np.linspace(-1, 1, _PUFF_PIXELS, dtype=np.float32)

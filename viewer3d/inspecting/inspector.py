@@ -5,15 +5,14 @@ the scenery's `Dress`, and the loader does as it would for a change of season.
 """
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Any
 
 from common.sources import Stamp, stamp_of
 from msts.route import database_file
 from msts.signal_config import Aspect, signal_config_file
-from simulator.queries import ExplainSignal, NotYet, Query
+from simulator.queries import Ask, ExplainSignal, NotYet
 from simulator.signals.reports import SignalReport
 from viewer3d.frame import Line, Tone
 from viewer3d.inputs import Clicks, Inputs
@@ -26,13 +25,12 @@ from viewer3d.windows.windows import Windows
 
 INSPECTING = "Inspecting"
 
-_Ask = Callable[[Query[Any]], Any]
 _COLUMNS = (Column("", 1.0), Column("", 2.2))
 _ASPECTS = {aspect.value: f"SIGASP_{aspect.name}" for aspect in Aspect}
 
 
 class Inspector:
-    def __init__(self, setting: Setting, submit: Submit, ask: _Ask) -> None:
+    def __init__(self, setting: Setting, submit: Submit, ask: Ask) -> None:
         self._setting, self._submit, self._ask = setting, submit, ask
         self._is_on, self._clicks, self._edition = False, Clicks(), 0
         self._coming: Future[Picked | None] | None = None
@@ -100,7 +98,7 @@ class _FilesTab(Tab):
 
 
 class _SignalTab(Tab):
-    def __init__(self, signal: int, ask: _Ask, is_one_of_several: bool) -> None:
+    def __init__(self, signal: int, ask: Ask, is_one_of_several: bool) -> None:
         self._signal, self._ask, self.name = signal, ask, "Signal"
         with contextlib.suppress(NotYet):  # Its page's title tells which it is anyway.
             self.name += f" {self._report().heads[0].item}" * is_one_of_several
@@ -111,8 +109,7 @@ class _SignalTab(Tab):
         return Page(f"Signal {report.heads[0].item}", (table,), note=report.text.partition(" (")[0].rstrip(".") + ".")
 
     def _report(self) -> SignalReport:
-        report: SignalReport = self._ask(ExplainSignal(self._signal))
-        return report
+        return self._ask(ExplainSignal(self._signal))
 
 
 def _lines_of(report: SignalReport) -> Iterator[Line]:

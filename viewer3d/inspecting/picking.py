@@ -12,10 +12,8 @@ import numpy as np
 
 from common.arrays import F64
 from common.coordinates import TILE_M, Tile, tile_of
-from common.errors import ContentError
 from common.warnings_log import collecting
-from msts.world import read_world
-from msts.world_records import OBJECT, Kind, World
+from msts.world_records import Kind, World
 from viewer3d.model import Model
 from viewer3d.scenery.jobs import load_shapes
 from viewer3d.scenery.land import Land, Setting, land_of
@@ -56,11 +54,7 @@ def pick(setting: Setting, eye: F64, ray: F64) -> Picked | None:
 
 def distance_to_m(model: Model, origin: F64, ray: F64) -> float:
     """In lengths of `ray`, and in the model's own space. Infinite if it is missed."""
-    meshes = model.meshes[model.meshes["near_m"] == 0]
-    parts = [part for mesh in meshes for part in model.parts[mesh["first_part"] :][: mesh["parts"]]]
-    indices = [model.indices[part["first_index"] :][: part["indices"]] for part in parts]
-    corners = model.vertices["position"][np.concatenate([model.indices[:0], *indices])].astype(np.float64)
-    first, second, third = corners.reshape(-1, 3, 3).transpose(1, 0, 2) - origin
+    first, second, third = model.nearest_triangles().transpose(1, 0, 2) - origin
     sides = np.stack([np.cross(a, b) @ ray for a, b in ((first, second), (second, third), (third, first))])
     is_met = ((sides >= 0).all(axis=0) | (sides <= 0).all(axis=0)) & (sides.sum(axis=0) != 0)
     ahead = (np.cross(first, second) * third).sum(axis=1)[is_met] / sides.sum(axis=0)[is_met]
@@ -89,10 +83,7 @@ def _tiles(eye: F64, ray: F64, reach_m: float) -> list[Tile]:
 
 
 def _on_tile(land: Land, tile: Tile, eye: F64, ray: F64, reach_m: float) -> Iterator[Picked]:
-    try:
-        world = read_world(land.worlds[tile]) if tile in land.worlds else World(tile, np.empty(0, OBJECT), [])
-    except ContentError:
-        return
+    world = land.world(tile)
     objects = tile_objects(land, world, frozenset())
     lamps = fit_out(land, world, objects).workings.lamps
     ahead_m, aside_m = _passing(lamps["placement"]["position"], eye, ray)

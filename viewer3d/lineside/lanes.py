@@ -17,7 +17,6 @@ from msts.road_cars import FILE_NAME, RoadCar, read_road_cars
 from msts.route import database_file
 from msts.track_database import read_track_database
 from msts.track_items import ITEM, ItemKind
-from msts.world import read_world
 from msts.world_records import World
 from simulator.track.graph import Place
 from simulator.track.layout import item_place
@@ -65,15 +64,11 @@ class _Roads:
 
     def _gates(self, tile: Tile) -> dict[int, Gate]:
         """By road item."""
-        try:
-            with collecting():
-                world = read_world(self._land.worlds[tile]) if tile in self._land.worlds else None
-        except ContentError:
-            return {}
+        with collecting():  # Reported when its own scenery is made.
+            world = self._land.world(tile)
         return {
             item: Gate(0.0, world.track_items.get(row, ()), crossing.warning_s, crossing.minimum_m)
-            for row, crossing in (world.level_crossings.items() if world else ())
-            if world
+            for row, crossing in world.level_crossings.items()
             for item in world.road_items.get(row, ())
         }
 

@@ -3,13 +3,10 @@
 A card that opens by itself holds the game until it has been read, unless nobody is there to read it.
 """
 
-from collections.abc import Callable
-from typing import Any
-
 from common.results import Outcome
 from simulator.activity import views
 from simulator.commands import Command, TakeOver
-from simulator.queries import ListTrains, Query
+from simulator.queries import Ask, ListTrains
 from simulator.snapshot import Snapshot
 from viewer3d.frame import Card
 from viewer3d.panels import cards
@@ -25,7 +22,7 @@ _LONGEST_BANNER = 300
 
 
 class CardStack:
-    def __init__(self, ask: Callable[[Query[Any]], Any], snapshot: Snapshot, *, metric: bool, attended: bool) -> None:
+    def __init__(self, ask: Ask, snapshot: Snapshot, *, metric: bool, attended: bool) -> None:
         self._ask, self._metric, self._attended = ask, metric, attended
         self._open: Action | None = None
         self._fixed: list[Card] = []

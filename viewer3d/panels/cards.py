@@ -8,7 +8,7 @@ from common.results import Outcome, Result
 from simulator.activity.views import Briefing, Notice, ScheduleRow, Served
 from simulator.queries import TrainRow
 from viewer3d.frame import Card, Line, NextStop, Tone
-from viewer3d.panels.readouts import speed_text
+from viewer3d.panels.readouts import shortened, speed_text
 
 _LETTERS = 100
 _MOST_LETTERS = 50_000
@@ -47,7 +47,7 @@ def schedule_card(title: str, rows: Sequence[ScheduleRow]) -> Card:
 def trains_card(trains: Sequence[TrainRow], chosen: int | None, *, metric: bool) -> Card:
     lines = tuple(
         Line(
-            (_short(train.name, 26), speed_text(train.speed_mps, metric), _short(train.status, 56)),
+            (shortened(train.name, 26), speed_text(train.speed_mps, metric), shortened(train.status, 56)),
             Tone.PLAIN if train.can_take_over else Tone.DIM,
             train.working == chosen,
         )
@@ -76,7 +76,7 @@ def result_card(result: Result) -> Card:
 def next_stop(row: ScheduleRow, clock_s: float) -> NextStop:
     times = (("Arrive", row.arrival_s), ("Depart", row.departure_s))
     booked = "    ".join(f"{label} {clock_text(time_s)}" for label, time_s in times if time_s is not None)
-    station = _short(row.station, 26)
+    station = shortened(row.station, 26)
     if row.served == Served.STANDING:
         wait_s = (row.ready_s or clock_s) - clock_s
         if wait_s > 0:
@@ -98,17 +98,13 @@ def _schedule_line(row: ScheduleRow, is_next: bool) -> Line:
         remark, tone = "Missed", Tone.DANGER
     elif late_s >= _ON_TIME_S:
         remark, tone = f"{late_s // 60:.0f} min late", Tone.CAUTION
-    cells = (_short(row.station, 28), *("" if time_s is None else clock_text(time_s) for time_s in times), remark)
+    cells = (shortened(row.station, 28), *("" if time_s is None else clock_text(time_s) for time_s in times), remark)
     return Line(cells, tone, is_next)
 
 
 def _span_text(seconds: float) -> str:
     minutes, rest = divmod(int(min(seconds, 1e6)), 60)
     return f"{minutes}:{rest:02}" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
-
-
-def _short(text: str, letters: int) -> str:
-    return text if len(text) <= letters else f"{text[: letters - 2].rstrip()}..."
 
 
 def _prose(text: str, tone: Tone = Tone.PLAIN) -> list[Line]:

@@ -3,11 +3,10 @@
 Figures are put into words ten times a second, and at once after a key. Faster would only be harder to read.
 """
 
-from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Protocol
 
 from physics.controls import Control
-from simulator.queries import AlongTrain, LookAhead, Query
+from simulator.queries import AlongTrain, Ask, LookAhead
 from simulator.snapshot import Snapshot
 from viewer3d.frame import Driving, Groups, Hud, Row
 from viewer3d.panels import cards, coach, readouts
@@ -31,7 +30,7 @@ class Player(Protocol):
 class Dashboard:
     def __init__(
         self,
-        ask: Callable[[Query[Any]], Any],
+        ask: Ask,
         snapshot: Snapshot,
         player: Player,
         keys: KeyNames,
@@ -44,7 +43,7 @@ class Dashboard:
         self.cards = CardStack(ask, snapshot, metric=metric, attended=attended)
         self._ask, self._metric, self._is_coaching = ask, metric, hint
         self._player, self._keys = player, keys
-        self._open = dict.fromkeys((Action.HELP, Action.NEXT_PAGE, Action.THREADS, Action.GAUGES), False)
+        self._open = dict.fromkeys((Action.HELP, Action.FORCES, Action.THREADS, Action.GAUGES), False)
         self._open |= {Action.HUD: shown, Action.MONITOR: True}
         self.notes = Notes()
         self._now_s = self._stale_at_s = 0.0
@@ -82,7 +81,7 @@ class Dashboard:
         self._is_coaching &= cab.distance_m < 1 and not cab.autopilot and not replaying
         self.hint = None
         self._hud = Hud(
-            graphs=readouts.graphs(self._ask(AlongTrain()), metric=metric) if self._open[Action.NEXT_PAGE] else (),
+            graphs=readouts.graphs(self._ask(AlongTrain()), metric=metric) if self._open[Action.FORCES] else (),
             card=self.cards.card(self._now_s),
             help=self._keys.help(self._player.situation) if self._open[Action.HELP] else (),
             show_threads=self._open[Action.THREADS],

@@ -12,7 +12,7 @@ from msts.signal_config import Aspect
 from simulator.queries import Ahead, Mark, MarkKind
 from viewer3d.frame import Monitor, Sign, Tone
 from viewer3d.panels.drawing import PADDING, TONES, Canvas
-from viewer3d.panels.readouts import distance_text, speed_text
+from viewer3d.panels.readouts import distance_text, shortened, speed_text
 from viewer3d.ui import theme
 
 REACH_M = 5000.0
@@ -117,8 +117,9 @@ def _sign(mark: Mark, label_at: float, metric: bool) -> Sign:
         words = {Tone.DANGER: "Stop", Tone.CAUTION: "Caution", Tone.GOOD: "Clear"}[tone]
         return Sign(at, label_at, distance, words, tone, speed, is_lamp=True)
     label = (mark.text if mark.kind in (MarkKind.STOP, MarkKind.TRAIN) else "") or _TITLES[mark.kind]
-    label = label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 2].rstrip()}..."
-    return Sign(at, label_at, distance, label, Tone.DANGER if _bars_the_way(mark) else Tone.ACCENT)
+    return Sign(
+        at, label_at, distance, shortened(label, _LONGEST_LABEL), Tone.DANGER if _bars_the_way(mark) else Tone.ACCENT
+    )
 
 
 def draw_monitor(canvas: Canvas, monitor: Monitor, left: float, top: float, width: float) -> None:

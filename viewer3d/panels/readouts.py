@@ -74,6 +74,10 @@ def distance_text(distance_m: float, metric: bool) -> str:
     return f"{distance_m / units.FOOT:,.0f} ft" if distance_m < units.MILE / 4 else f"{distance_m / units.MILE:.1f} mi"
 
 
+def shortened(text: str, letters: int) -> str:
+    return text if len(text) <= letters else f"{text[: letters - 2].rstrip()}..."
+
+
 def _gauge_text(gauge: Gauge, metric: bool) -> str:
     factor, unit, decimals = _GAUGES[gauge.quantity][not metric]
     return f"{gauge.value / factor:z.{decimals}f} {unit}"

@@ -4,9 +4,8 @@ The simulator is asked once a clock second, and those who stand still are posed 
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from common.warnings_log import warn_unusable
 from demo.standins import LIMBS, PEOPLE
 from msts.shape import read_shape
 from simulator.passengers.queries import Crowd, ReadCrowds
-from simulator.queries import Query
+from simulator.queries import Ask
 from viewer3d.model import Model
 from viewer3d.moment import Moment
 from viewer3d.passengers.platform_crowd import PlatformCrowd
@@ -36,7 +35,7 @@ _CHEST_M, _CLICKED_WITHIN_M, _CLICKED_WITHIN_R = 1.1, 0.8, 0.008
 
 
 class Crowds:
-    def __init__(self, ask: Callable[[Query[Any]], Any]) -> None:
+    def __init__(self, ask: Ask) -> None:
         self._ask = ask
         self._near: tuple[Crowd, ...] = ()
         self._platforms: dict[int, PlatformCrowd] = {}
@@ -76,7 +75,8 @@ class Crowds:
 
     def _update(self, moment: Moment) -> None:
         rigged, (east_m, _, north_m) = moment.scene.rigged, moment.view.eye.tolist()
-        self._near = self._ask(ReadCrowds(east_m, north_m, _SEEN_WITHIN_M)) or ()
+        near = self._ask(ReadCrowds(east_m, north_m, _SEEN_WITHIN_M))
+        self._near = near or ()
         self._models = np.array([rigged[name][0] for name in PEOPLE if name in rigged], np.int64)
         known, self._platforms = self._platforms, {}
         for crowd in self._near if len(self._models) else ():

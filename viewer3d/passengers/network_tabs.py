@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -11,9 +10,10 @@ from common.clock import clock_text
 from simulator.passengers.core.network import Cargo
 from simulator.passengers.core.rules import Measure
 from simulator.passengers.ledger import load_text
-from simulator.passengers.queries import Survey, TakeSurvey, TraceTrack
-from simulator.queries import Query
+from simulator.passengers.queries import Survey, TraceTrack
+from simulator.queries import Ask
 from viewer3d.frame import Line
+from viewer3d.passengers.survey import survey_of
 from viewer3d.ui import theme
 from viewer3d.ui.map import Lines, Marks, Stroke
 from viewer3d.windows.tab import Chart, Column, Page, Tab, Table
@@ -28,14 +28,12 @@ _NOT_YET = (*theme.DIM[:3], 0.55)
 class MapTab(Tab):
     name = "Map"
 
-    def __init__(
-        self, ask: Callable[[Query[Any]], Any], show_station: Callable[[int], None], trains_m: Callable[[], F64]
-    ) -> None:
+    def __init__(self, ask: Ask, show_station: Callable[[int], None], trains_m: Callable[[], F64]) -> None:
         """`trains_m` gives where the trains in sight are, the player's first."""
         self._ask, self._show_station, self._trains_m = ask, show_station, trains_m
 
     def page(self) -> Page:
-        survey = self._ask(TakeSurvey())
+        survey = survey_of(self._ask)
         order = sorted(range(len(survey.names)), key=lambda station: not survey.is_served[station])
         chosen = self.choice(order) or 0
         waiting = survey.waiting[:, Cargo.PASSENGERS], survey.waiting[:, Cargo.BULK :].sum(axis=1)
@@ -55,7 +53,8 @@ class MapTab(Tab):
 
     @cached_property
     def _track(self) -> Lines:
-        return Lines(self._ask(TraceTrack()))
+        track = self._ask(TraceTrack())
+        return Lines(track or [])
 
     @cached_property
     def _track_bounds_m(self) -> tuple[F64, F64]:
@@ -106,11 +105,11 @@ def _note(survey: Survey, station: int) -> str:
 class RefusalsTab(Tab):
     name = "Refusals"
 
-    def __init__(self, ask: Callable[[Query[Any]], Any]) -> None:
+    def __init__(self, ask: Ask) -> None:
         self._ask = ask
 
     def page(self) -> Page:
-        survey = self._ask(TakeSurvey())
+        survey = survey_of(self._ask)
         places = Column("Time", 0.8), Column("Train", 3), Column("At", 2.2), Column("Bound for", 2.2)
         numbers = (Column(each, 1, True) for each in ("People", "Its cost", "Best", "Margin"))
         lines = tuple(

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from common.arrays import F64
 from simulator.commands import Command
 from simulator.passengers.queries import ReadAboard, ReadOutlook, TakeSurvey, TraceTrack
-from simulator.queries import Query
+from simulator.queries import Ask
 from simulator.snapshot import Snapshot
 from viewer3d.frame import Line
 from viewer3d.inputs import Clicks, Inputs
@@ -30,7 +29,7 @@ _LOAD_EVERY_S = 0.25
 class PassengersViewer:
     def __init__(
         self,
-        ask: Callable[[Query[Any]], Any],
+        ask: Ask,
         apply: Callable[[Command], None],
         windows: Windows,
         snapshot: Snapshot,
@@ -88,9 +87,9 @@ class PassengersViewer:
         return np.array([train.bogie_position_m[0, 0, ::2] for train in (trains[own], *driven)])
 
 
-def _career_tabs(ask: Callable[[Query[Any]], Any]) -> list[Tab]:
+def _career_tabs(ask: Ask) -> list[Tab]:
     if not (outlook := ask(ReadOutlook())):
         return []
     from viewer3d.airline.air_tabs import air_tabs  # No other drive loads the airline.
 
-    return air_tabs(outlook, lambda: ask(TraceTrack()))
+    return air_tabs(outlook, lambda: ask(TraceTrack()) or [])

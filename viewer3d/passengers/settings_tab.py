@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from simulator.commands import Command
 from simulator.passengers.commands import SetRules
 from simulator.passengers.core.rules import LineRules, Rules
-from simulator.passengers.queries import TakeSurvey
-from simulator.queries import Query
+from simulator.queries import Ask
 from viewer3d.frame import Line, Tone
+from viewer3d.passengers.survey import survey_of
 from viewer3d.windows.tab import Column, Page, Tab, Table
 
 _SCOPE = "line"
@@ -46,12 +46,12 @@ def _settings() -> dict[str, _Setting]:
 class SettingsTab(Tab):
     name = "Settings"
 
-    def __init__(self, ask: Callable[[Query[Any]], Any], apply: Callable[[Command], None]) -> None:
+    def __init__(self, ask: Ask, apply: Callable[[Command], None]) -> None:
         self._ask, self._apply, self._settings = ask, apply, _settings()
         self._line: str | None = None
 
     def page(self) -> Page:
-        rules = self._ask(TakeSurvey()).rules
+        rules = survey_of(self._ask).rules
         own, settings = self._record(rules), self._offered()
         chosen = self.choice((_SCOPE, *settings))
         lines = [Line(("These apply to", self._line or "All lines"), Tone.ACCENT, chosen == _SCOPE)]
@@ -67,7 +67,7 @@ class SettingsTab(Tab):
         )
 
     def step(self, by: int) -> None:
-        survey = self._ask(TakeSurvey())
+        survey = survey_of(self._ask)
         if self.chosen == _SCOPE:
             scopes = [None, *survey.lines]
             self._line = scopes[(scopes.index(self._line) + by) % len(scopes)]
@@ -96,7 +96,7 @@ class SettingsTab(Tab):
         return rules if self._line is None else rules.lines.get(self._line, LineRules())
 
     def _set(self, value: object) -> None:
-        rules = self._ask(TakeSurvey()).rules
+        rules = survey_of(self._ask).rules
         changed = replace(self._record(rules), **{str(self.chosen): value})
         if isinstance(changed, LineRules):
             lines = (rules.lines | {self._line: changed}).items()

@@ -14,13 +14,11 @@ from common.arrays import F64, Bools, counted_out
 from common.cache import cached
 from common.conditions import Season, Weather
 from common.coordinates import tile_of
-from common.errors import ContentError
 from common.warnings_log import collecting
 from msts.content import Content
 from msts.route import load_route
-from msts.world import read_world
 from simulator.passengers.gazetteer import load_gazetteer
-from viewer3d.model import Model, ModelBuilder
+from viewer3d.model import ModelBuilder
 from viewer3d.scenery.jobs import load_shapes
 from viewer3d.scenery.land import Land, Setting
 from viewer3d.scenery.objects import tile_objects
@@ -115,25 +113,15 @@ def _scenery_near(land: Land, line_m: F64) -> F64:
     tiles = {tile_of(x_m + east, z_m + north) for x_m, _, z_m in line_m for east in reach_m for north in reach_m}
     corners_m = [np.empty((0, 3, 3))]
     for tile in sorted(tiles & land.worlds.keys()):
-        try:
-            objects = tile_objects(land, read_world(land.worlds[tile]), frozenset())
-        except ContentError:
-            continue
+        objects = tile_objects(land, land.world(tile), frozenset())
         standing = objects.placements
         away_m = np.linalg.norm(standing["position"][:, None, ::2] - line_m[::2, ::2], axis=2).min(axis=1)
         near = standing[away_m < _OBJECTS_WITHIN_M]
         for shape in (each for each in np.unique(near["model"]).tolist() if not objects.shapes[each].is_track):
             if model := load_shapes(land.setting, [objects.shapes[shape]])[0]:
-                own = _nearest_triangles(model)
+                own = model.nearest_triangles()
                 corners_m += [own @ each["rotation"].T + each["position"] for each in near[near["model"] == shape]]
     return np.concatenate(corners_m)
-
-
-def _nearest_triangles(model: Model) -> F64:
-    meshes = model.meshes[model.meshes["near_m"] == 0]
-    parts = model.parts[np.repeat(meshes["first_part"], meshes["parts"]) + counted_out(meshes["parts"])]
-    indices = model.indices[np.repeat(parts["first_index"], parts["indices"]) + counted_out(parts["indices"])]
-    return np.asarray(model.vertices["position"][indices].reshape(-1, 3, 3), np.float64)
 
 
 def _grid(along_m: F64, across_m: F64) -> F64:

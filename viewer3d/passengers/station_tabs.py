@@ -1,8 +1,5 @@
 """The four tabs of the station window: next station, routes, cargo and destinations."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
 from common.clock import clock_text
@@ -10,9 +7,10 @@ from common.wording import journey_text
 from simulator.passengers.core.loading import Why
 from simulator.passengers.core.network import Cargo
 from simulator.passengers.ledger import amount_text, load_text, money_text
-from simulator.passengers.queries import Board, Departure, ExplainTraveller, ReadBoard, ReadWays, Survey, TakeSurvey
-from simulator.queries import Query
+from simulator.passengers.queries import Board, Departure, ExplainTraveller, ReadBoard, ReadWays, Survey
+from simulator.queries import Ask
 from viewer3d.frame import Line, Tone
+from viewer3d.passengers.survey import survey_of
 from viewer3d.ui.theme import icons
 from viewer3d.windows.tab import Column, Page, Tab, Table
 
@@ -29,7 +27,7 @@ _WHYS = {
 class Station:
     """The one that all four tabs are about."""
 
-    def __init__(self, ask: Callable[[Query[Any]], Any], *, metric: bool) -> None:
+    def __init__(self, ask: Ask, *, metric: bool) -> None:
         self.ask, self.metric, self.number = ask, metric, 0
 
 
@@ -39,14 +37,15 @@ class _StationTab(Tab):
 
     def page(self) -> Page:
         station = self._station
-        survey, board = station.ask(TakeSurvey()), station.ask(ReadBoard(station.number))
+        survey, board = survey_of(station.ask), station.ask(ReadBoard(station.number))
+        assert board
         tables, note = self._contents(survey, board)
         keys = "Up Down  choose      " * bool(tables[0].keys) + "Left Right  station"
         return Page(survey.names[station.number], tables, note, keys, has_steppers=True)
 
     def step(self, by: int) -> None:
         """To the next that any train serves."""
-        is_served, station = self._station.ask(TakeSurvey()).is_served, self._station
+        is_served, station = survey_of(self._station.ask).is_served, self._station
         order = (station.number + by * np.arange(1, len(is_served) + 1)) % len(is_served)
         station.number, self.chosen = int(order[is_served[order].argmax()]), None
 
@@ -101,7 +100,7 @@ class RoutesTab(_StationTab):
         numbers = (Column(each, 1, True) for each in ("Drive", "Wait", "Fare"))
         ways = tuple(
             Line((way.preference, way.text, minutes_text(way.drive_s), minutes_text(way.wait_s), money_text(way.fare)))
-            for way in (station.ask(ReadWays(station.number, chosen)) if chosen is not None else ())
+            for way in (station.ask(ReadWays(station.number, chosen)) if chosen is not None else None) or ()
         )
         return (
             Table((Column("Destination", 1),), places, board.reachable, _NO_TRAINS),
@@ -134,7 +133,7 @@ class CargoTab(_StationTab):
             cells = survey.names[group.destination], amount_text(group.cargo, group.size), verdict
             lines.append(Line((*cells, minutes_text(group.waited_s)), tone, key == chosen))
         note = station.ask(ExplainTraveller(station.number, min(groups[chosen].numbers))) if chosen else ""
-        return (Table(columns, tuple(lines), tuple(groups), "Nothing is waiting here."),), note
+        return (Table(columns, tuple(lines), tuple(groups), "Nothing is waiting here."),), note or ""
 
 
 class DestinationsTab(_StationTab):

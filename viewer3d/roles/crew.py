@@ -9,7 +9,7 @@ from collections.abc import Callable
 from common.arrays import F64
 from physics.controls import Control
 from simulator.snapshot import CarLook
-from viewer3d.cabs.cab_viewer import Aim
+from viewer3d.cabs.aim import Aim
 from viewer3d.frame import Groups, Row
 from viewer3d.moment import Stance, Where
 from viewer3d.roles.bindings import Role
@@ -42,6 +42,8 @@ class Crewman(Trainman):
         """He goes with the driver, when that changes cab."""
 
     def enter(self, previous: View, subject: Subject) -> str:
+        if self._is_left_behind(subject):
+            return f"{self.name}: on the ground, until the train stops"
         self._board(_driving_cab(subject), subject)
         return self.name
 
@@ -121,10 +123,13 @@ class Crewman(Trainman):
         return f"{self.name}: on the ground"
 
     def _climb_aboard(self, subject: Subject) -> str:
-        if self._walker and not subject.own.is_standing(subject.cab.car):
+        if self._is_left_behind(subject):
             return NOT_ON
         self._board(_driving_cab(subject), subject)
         return f"{self.name}: in the cab"
+
+    def _is_left_behind(self, subject: Subject) -> bool:
+        return self.afoot and not subject.own.is_standing(subject.cab.car)
 
     def _window_m(self) -> tuple[float, float, float]:
         """Where his head is when he leans out: as the engine's file says, if that is outside the body."""

@@ -39,7 +39,7 @@ class Action(Enum):
     NORMAL_SPEED = auto()
     HELP = auto()
     HUD = auto()
-    NEXT_PAGE = auto()
+    FORCES = auto()
     THREADS = auto()
     GAUGES = auto()
     CAB_KIND = auto()
@@ -156,7 +156,7 @@ _PRESSES: dict[str, to.Command | Action] = {
     "time.slower": Action.SLOWER,
     "time.normal": Action.NORMAL_SPEED,
     "show.hud": Action.HUD,
-    "show.forces": Action.NEXT_PAGE,
+    "show.forces": Action.FORCES,
     "show.threads": Action.THREADS,
     "show.gauges": Action.GAUGES,
     "screenshot": Action.SCREENSHOT,
@@ -177,6 +177,13 @@ _STICKS = (Row("Move, circle or fly", "Left stick"), Row("Look round", "Right st
 _MOUSE = (Row("Look round; zoom", "Right drag\tWheel"), Row("Work a cab control", "Left button"))
 _FLAT_MOUSE = (Row("Move; zoom", "Drag\tWheel"), Row("Choose", "Left button"))
 _MICE = {"3d": _MOUSE, "map": (*_FLAT_MOUSE, Row("Send the 3D camera there", "Right button")), "tower": _FLAT_MOUSE}
+
+
+def ids_of(control: Control) -> tuple[str, ...]:
+    """Of the keys that move a handle, or else of those that switch it."""
+    return _HANDLES.get(control) or tuple(
+        id_ for id_, stroke in EFFECTS.items() if getattr(stroke.down, "control", None) == control
+    )
 
 
 class KeyNames:

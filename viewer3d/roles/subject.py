@@ -5,24 +5,18 @@ A car's own frame has X to its right, Y up and Z forward. The front of the playe
 
 import math
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
 from common.arrays import F64, Records
 from physics.records import STANDING_MPS
-from simulator.queries import Query
+from simulator.queries import Ask
 from simulator.snapshot import CarLook, Snapshot, TrainSnapshot
 
 _ABOVE_GROUND_M = 0.9
 _LOWEST_ROOF_M = 3.0
 """Ground that is further than this above the rails is a tunnel's roof."""
-
-_Answer = TypeVar("_Answer")
-
-
-class Ask(Protocol):
-    def __call__(self, request: Query[_Answer], /) -> _Answer: ...
 
 
 class Rake:
@@ -107,7 +101,8 @@ class Subject:
     def nearest(self, point_m: F64) -> tuple[float, Rake, int]:
         """Of all trains."""
         rakes = filter(None, map(self.rake, self.ids))
-        return min(((away_m, rake, car) for rake in rakes for away_m, car in [rake.nearest(point_m)]), key=_first)
+        found = ((away_m, rake, car) for rake in rakes for away_m, car in [rake.nearest(point_m)])
+        return min(found, key=lambda each: each[0])
 
     def is_in_tunnel(self, on_track_m: F64) -> bool:
         return bool(self.ground_height_m(on_track_m[0], on_track_m[2]) > on_track_m[1] + _LOWEST_ROOF_M)
@@ -115,10 +110,6 @@ class Subject:
     def above_ground(self, eye: F64) -> F64:
         floor_m = self.ground_height_m(eye[0], eye[2]) + _ABOVE_GROUND_M
         return eye if eye[1] >= floor_m else np.array([eye[0], floor_m, eye[2]])
-
-
-def _first(found: tuple[float, Rake, int]) -> float:
-    return found[0]
 
 
 class Berth(NamedTuple):

@@ -26,13 +26,14 @@ from viewer3d.model import (
     squares_of,
 )
 from viewer3d.scenery.land import Land
+from viewer3d.scenery.made_up_land import openness
 
 MOST_TREES_ON_A_TILE = 500_000
 _WIDEST_FOREST_M = 3 * TILE_M
 _TALLEST_TREE_M = 500.0
 _OFF_THE_TRACK_M = 3.5
 _WIDTH_STEP_M, _THINNED_FROM_M = 0.25, 500.0
-"""As in `object.vert`."""
+"""As in `placing.glsl`."""
 _COPSE_M = 64.0
 _SHADE = (0.06, 0.06, -0.14, -0.14)
 """At each corner: less light reaches the foot of a tree."""
@@ -78,7 +79,7 @@ def made_up_woods(land: Land, tile: Tile) -> list[Stand]:
     random = _random(tile, 0)
     spots_m = (random.random((26_000, 2)) - 0.5 + tile) * TILE_M
     x_m, z_m = spots_m.T
-    wooded = wave(x_m, z_m, 1500.0, 1.1) + wave(x_m, z_m, 830.0, 2.6) + 0.3 * wave(x_m, z_m, 190.0, 0.3) < -1.0
+    wooded = openness(x_m, z_m) + 0.3 * wave(x_m, z_m, 190.0, 0.3) < -1.0
     chance = np.where(wooded, 0.9, np.where(land.near_line(x_m, z_m, 45.0), 0.3, 0.006))
     spots_m = spots_m[(random.random(len(spots_m)) < chance) & ~land.near_line(x_m, z_m, 14.0)]
     conifer = wave(spots_m[:, 0], spots_m[:, 1], 700.0, 0.2) + random.normal(0, 0.5, len(spots_m)) > 0.3

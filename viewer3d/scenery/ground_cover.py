@@ -8,32 +8,25 @@ from demo import standins
 from msts.lookup import find
 from msts.terrain import PATCH_HIDDEN, PATCH_WATER, Terrain, upright_uvs
 from msts.texture_variants import SNOW
-from simulator.track.country import wave
 from viewer3d.model import Material, Model, ModelBuilder, Surface, bounding_sphere, pack_vertices
 from viewer3d.scenery.ground import Ground, grid_m
 from viewer3d.scenery.land import Land, cropped
-from viewer3d.scenery.made_up_land import CELLS
+from viewer3d.scenery.made_up_land import CELLS, openness
 from viewer3d.scenery.terrain import Patches, terrain_model
 from viewer3d.scenery.textures import located
 
 _FIELDS = 16
 _WATER_REPEAT_M = 32.0
 _SOWN_WITHIN_M = 20.0
+_U_AND_V = np.array([[0, 2, 3], [1, 4, 5]])
+"""Picks `Patches.uv` out of the six numbers of a terrain file's patch."""
 
 
 def ground_models(land: Land, tile: Tile) -> list[Model]:
     content, ground, found = land.setting.content, land.ground(tile), land.terrain(tile)
     if not found:
-        return [
-            located(
-                terrain_model(ground, _sown(land, ground, _made_up_fields(tile))),
-                content.demo,
-                [],
-                (),
-                "",
-                standins.DETAIL_TEXTURE,
-            )
-        ]
+        fields = terrain_model(ground, _sown(land, ground, _made_up_fields(tile)))
+        return [located(fields, content.demo, [], (), "", standins.DETAIL_TEXTURE)]
     terrain, file, fractions = found
     folders = list(filter(None, [find(content.route, "TERRTEX")]))
     models = terrain_model(ground, _sown(land, ground, own_patches(terrain, fractions))), _water(terrain, fractions)
@@ -51,7 +44,7 @@ def own_patches(terrain: Terrain, fractions: tuple[F64, F64]) -> Patches:
     return Patches(
         materials,
         material.reshape(shaders.shape).astype(np.int32),
-        cropped(terrain.patch_uvs, fractions)[..., [[0, 2, 3], [1, 4, 5]]],
+        cropped(terrain.patch_uvs, fractions)[..., _U_AND_V],
         np.array([shader.detail_scale for shader in terrain.shaders], np.float32)[shaders],
         cropped(terrain.patch_flags, fractions) & PATCH_HIDDEN == 0,
         None if terrain.hidden is None else np.pad(cropped(terrain.hidden, fractions), (0, 1)),
@@ -62,8 +55,8 @@ def _made_up_fields(tile: Tile) -> Patches:
     x_m, z_m = (axis[:_FIELDS, :_FIELDS] for axis in grid_m(tile, _FIELDS))
     textures = (standins.GROUND_TEXTURE, *standins.FIELD_TEXTURES)
     crop = np.random.default_rng([tile[0] % 2**16, tile[1] % 2**16]).integers(1, len(textures), (_FIELDS // 2, _FIELDS))
-    farmed = wave(x_m, z_m, 1500.0, 1.1) + wave(x_m, z_m, 830.0, 2.6) > -0.5
-    uv = upright_uvs(CELLS // _FIELDS)[[[0, 2, 3], [1, 4, 5]]]
+    farmed = openness(x_m, z_m) > -0.5
+    uv = upright_uvs(CELLS // _FIELDS)[_U_AND_V]
     return Patches(
         tuple(Material(Surface.TERRAIN, "", texture) for texture in textures),
         (np.repeat(crop, 2, axis=0) * farmed).astype(np.int32),
@@ -79,7 +72,7 @@ def _sown(land: Land, ground: Ground, patches: Patches) -> Patches:
     x_m, z_m = grid_m(ground.tile, 2 * side)
     if not (is_sown := land.is_airport(ground.tile, x_m[:, 1::2], z_m[1::2], _SOWN_WITHIN_M)).any():
         return patches
-    uv = upright_uvs(ground.cells // side)[[[0, 2, 3], [1, 4, 5]]]
+    uv = upright_uvs(ground.cells // side)[_U_AND_V]
     return patches._replace(
         materials=(*patches.materials, Material(Surface.TERRAIN, "", standins.GROUND_TEXTURE)),
         material=np.where(is_sown, np.int32(len(patches.materials)), patches.material),

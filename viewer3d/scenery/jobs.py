@@ -12,8 +12,6 @@ from common.warnings_log import warn_unusable
 from msts import texture_variants
 from msts.shape import read_shape
 from msts.shape_descriptor import descriptor_of
-from msts.world import read_world
-from msts.world_records import OBJECT, World
 from viewer3d.model import Model
 from viewer3d.scenery.forests import forest_model, made_up_woods, route_forests
 from viewer3d.scenery.ground import Ground
@@ -52,11 +50,7 @@ def load_ground(setting: Setting, tile: Tile) -> TileGround:
 @cached
 def load_scenery(setting: Setting, tile: Tile, broken_shapes: frozenset[str]) -> TileScenery:
     land, content = land_of(setting), setting.content
-    world, file = World(tile, np.empty(0, OBJECT), []), land.worlds.get(tile)
-    try:
-        world = read_world(file) if file else world
-    except ContentError as error:
-        warn_unusable(error, "showing only the tile's terrain and track")
+    world, file = land.world(tile, "showing only the tile's terrain and track"), land.worlds.get(tile, "")
     objects, workings, lamps, generated = fit_out(land, world, tile_objects(land, world, broken_shapes))
     stands = route_forests(land, world) + ([] if land.terrain(tile) else made_up_woods(land, tile))
     dressing = (
@@ -65,8 +59,8 @@ def load_scenery(setting: Setting, tile: Tile, broken_shapes: frozenset[str]) ->
         *((model, 0) for model in generated),
     )
     folders = content.texture_folders()
-    models = [located(model, content.demo, folders, setting.variants(bits), file or "") for model, bits in dressing]
-    lamps = [located(model, content.demo, folders, (), file or "") for model in lamps]
+    models = [located(model, content.demo, folders, setting.variants(bits), file) for model, bits in dressing]
+    lamps = [located(model, content.demo, folders, (), file) for model in lamps]
     return TileScenery(objects, models + track_models(land, world, objects.drawn_uids), workings, lamps)
 
 

@@ -23,7 +23,8 @@ from msts.route import Route
 from msts.terrain import Terrain, read_terrain
 from msts.texture_variants import variant_folders
 from msts.tile_names import square_covering, terrain_files
-from msts.world import world_files
+from msts.world import read_world, world_files
+from msts.world_records import OBJECT, World
 from simulator.track.country import sparse_line
 from simulator.track.layout import load_layout
 from simulator.track.sections import Sections, points_along
@@ -87,6 +88,16 @@ class Land:
             from viewer3d.airline.earthworks import Earthworks
 
             self._earthworks = Earthworks(setting.airways.fields)
+
+    def world(self, tile: Tile, instead: str = "") -> World:
+        """An empty one if the tile has none, or a broken one, which is reported if `instead` says what follows."""
+        try:
+            if file := self.worlds.get(tile):
+                return read_world(file)
+        except ContentError as error:
+            if instead:
+                warn_unusable(error, instead)
+        return World(tile, np.empty(0, OBJECT), [])
 
     def terrain(self, tile: Tile) -> tuple[Terrain, Path, tuple[F64, F64]] | None:
         """The file that covers a tile, and the tile's extent in it, as fractions southward and eastward."""

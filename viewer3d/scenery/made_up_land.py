@@ -12,7 +12,7 @@ from PIL import Image
 
 from common.arrays import F64
 from common.coordinates import TILE_M, Tile
-from simulator.track.country import country_m, district, ease
+from simulator.track.country import country_m, district, ease, wave
 from viewer3d.scenery.ground import Ground, grid_m
 
 CELLS = 256
@@ -51,6 +51,11 @@ def made_up_ground(tile: Tile, lines: Lines, real: Sequence[Ground]) -> Ground:
         heights_m = (heights_m + total) / (1 + weight)
     fitted_m = _fitted(tile, heights_m, lines.close)
     return Ground(tile, (heights_m + (fitted_m - heights_m) * ease(from_real_m / 16)).astype(np.float32))
+
+
+def openness(x_m: F64, z_m: F64) -> F64:
+    """From -2 to 2. Woods stand where it is low, and fields lie where it is high."""
+    return np.asarray(wave(x_m, z_m, 1500.0, 1.1) + wave(x_m, z_m, 830.0, 2.6))
 
 
 def _district_m(x_m: F64, z_m: F64, line: F64) -> F64:

@@ -29,6 +29,7 @@ from simulator.track.graph import Place
 from simulator.track.hands import right_exit
 from viewer3d.lineside.lanes import tile_lanes
 from viewer3d.model import PART_POSE, PLACEMENT, Model
+from viewer3d.scene import joined
 from viewer3d.scenery.land import Land
 from viewer3d.scenery.objects import Objects, ShapeUse
 from viewer3d.signals import models
@@ -226,7 +227,7 @@ class _Fitter:
         still = np.delete(self._objects.placements, self._moved)
         standing = np.concatenate([still, np.array(self._standing, PLACEMENT)])
         cycles = np.array([cycle for _, cycle in self._cycles.values()], np.float32).reshape(-1, PHASES + 1, 3, 4)
-        movers = np.frombuffer(b"".join(each.tobytes() for each in self._movers), MOVER)
+        movers = joined(self._movers, MOVER)
         posts = [post for posts in self._posts.values() for post in posts]
         signs = [row for row in self._objects.signs if self._has_figures(row)]
         return Fitted(

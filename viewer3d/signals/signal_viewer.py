@@ -45,13 +45,15 @@ class SignalViewer:
         if crossings or self._crossings:
             self._crossings = crossings
             self._aim_barriers()
-        self._aim_blades(points)
+        if points.tobytes() != self._points.tobytes():
+            self._points = points
+            self._aim_blades()
         moving = self._move(elapsed_s if elapsed_s >= 0 else 1e9)
         lamps = self._lamps
         lit = clock_s % lamps["period_s"].astype(np.float64) < lamps["on_s"]
         if len(moving):
             lit &= ~(lamps["dark_while_moving"] & np.isin(lamps["head"], workings.movers["head"][moving]))
-        return self._posed, lamps["placement"][lit & ~lamps["dark_by_day"] if is_day else lit]
+        return self._posed, lamps["placement"].compress(lit & ~lamps["dark_by_day"] if is_day else lit)
 
     def _adopt(self, workings: Workings, under_way: dict[int, float]) -> None:
         """Parts stand where they should be, except those that were on the move in the last scene."""
@@ -60,8 +62,9 @@ class SignalViewer:
         self._arms = np.flatnonzero(movers["head"] != NOBODY)
         self._barriers = np.flatnonzero(movers["items"][:, 0] != NOBODY)
         self._blades = np.flatnonzero(movers["junction"] != NOBODY)
-        self._targets = np.where(movers["loops"], float(PHASES), 0.0)
-        self._aim_blades(self._points)
+        self._loops = movers["loops"].copy()
+        self._targets = np.where(self._loops, float(PHASES), 0.0)
+        self._aim_blades()
         self._aim_signals()
         self._aim_barriers()
         self._phases = self._targets.copy()
@@ -77,10 +80,10 @@ class SignalViewer:
             self._arms, np.where(shown >= 0, shown.clip(0, SHOWINGS), SHOWINGS)
         ]
 
-    def _aim_blades(self, points: U8) -> None:
+    def _aim_blades(self) -> None:
         if len(blades := self._blades):
             movers = self._workings.movers
-            self._targets[blades] = movers["phases"][blades, points.take(movers["junction"][blades], mode="clip")]
+            self._targets[blades] = movers["phases"][blades, self._points.take(movers["junction"][blades], mode="clip")]
 
     def _shown_by(self, heads: Records) -> Records:
         """A head that the simulator does not have shows nothing."""
@@ -96,12 +99,12 @@ class SignalViewer:
     def _move(self, elapsed_s: float) -> Records:
         """Returns the rows that have yet to arrive."""
         movers = self._workings.movers
-        rows = np.flatnonzero((self._phases != self._targets) | (movers["loops"] & (self._targets > 0)))
+        rows: Records = ((self._phases != self._targets) | (self._loops & (self._targets > 0))).nonzero()[0]
         if not len(rows):
             return rows
         phases, targets, step = self._phases[rows], self._targets[rows], movers["phases_per_s"][rows] * elapsed_s
         towards = np.where(np.abs(targets - phases) <= step, targets, phases + np.sign(targets - phases) * step)
-        self._phases[rows] = np.where(movers["loops"][rows], (phases + step) % PHASES * (targets > 0), towards)
+        self._phases[rows] = np.where(self._loops[rows], (phases + step) % PHASES * (targets > 0), towards)
         self._pose(rows)
         return rows.compress(self._phases[rows] != targets)
 

@@ -76,8 +76,10 @@ class Emitter:
         places += [place for event in self._history or () for place in self.score.by_event.get(event, ())]
         phase = self._stand.chance.random()
         for part, number in places:
-            stream = self._streams[part]
-            stream.fire(number) if self._history is None else stream.catch_up(number, phase)
+            if self._history is None:
+                self._streams[part].fire(number)
+            else:
+                self._streams[part].catch_up(number, phase)
         self._before = variables
 
     def _watch(self, variables: Sequence[float]) -> None:

@@ -8,6 +8,7 @@ import pytest
 
 from common.careers import LIVERIES
 from common.coordinates import tile_centre, tile_of
+from common.errors import FatalError
 from common.settings import Preset
 from demo.airline.plans import AIRCRAFT, AIRPORTS, BANK_M, PAVED_M
 from run.start import named_route
@@ -105,8 +106,8 @@ def test_the_ground_is_levelled_and_cleared_on_real_terrain_and_beyond_it(demo_c
 def test_a_plane_takes_off_in_its_airlines_colour_and_the_runway_is_lit_at_night(demo_content, tmp_path):
     try:
         studio = Studio(demo_content, Preset.LOW, (160, 120))
-    except Exception as error:
-        pytest.skip(f"no EGL: {error}")
+    except FatalError as error:
+        pytest.skip(str(error))
     setting = setting_of(named_route("LAKES")[0].route, demo_content)
 
     def shown(owner, clock_s, daylight=1.0):

@@ -91,4 +91,4 @@ def test_a_dial_with_two_needles_is_labelled_with_both(cab):
 
 def test_everything_that_can_be_worked_has_keys_that_exist():
     worked = [each.control for each in MEANINGS.values() if each.manner != Manner.NONE]
-    assert {id_ for control in worked for id_ in binding_ids(control)} <= BINDINGS.keys()
+    assert all(0 < len(ids) <= 2 and set(ids) <= BINDINGS.keys() for ids in map(binding_ids, worked))

@@ -23,9 +23,9 @@ CONTROLS = """Lever ( Type ( THROTTLE LEVER ) NumFrames ( 9 3 3 ) ScaleRange ( 0
 FOCUS_PX = 240 / math.tan(math.radians(26))
 
 
-def solid_engine(folder, **more):
+def solid_engine(folder, wagon=SOLID, **more):
     """The throttle slides 0.3 m to the right, and its knob is a child with no keys."""
-    file = made_engine(folder, wagon=SOLID, **more)
+    file = made_engine(folder, wagon=wagon, **more)
     cab = file.parent / "CABVIEW3D"
     (cab / "NIGHT").mkdir(parents=True)
     for name in ("cab.ace", "NIGHT/cab.ace"):
@@ -132,11 +132,11 @@ def test_the_demos_3d_wipers_swing_and_the_cab_can_be_hidden(demo_content):
 
 
 def test_the_fireman_has_the_other_seat_of_the_3d_cab_and_the_engineer_keeps_his_choice(tmp_path, demo_content):
-    bench = Bench(solid_engine(tmp_path), demo_content)
+    bench = Bench(solid_engine(tmp_path, SOLID.replace("0 3 5", "0.6 3 5")), demo_content)
     bench.stance = bench.stance._replace(fireman=True)
     assert bench.wait(0.2).things.interior
     fireman_m = bench.aim.eye_m[0]
     bench.stance = bench.stance._replace(fireman=False)
     assert not bench.wait(0.2).things.interior
     bench.cab.switch_kind()
-    assert bench.wait(0.2).aim.eye_m[0] == -fireman_m
+    assert bench.wait(0.2).aim.eye_m[0] == -fireman_m == approx(0.6)

@@ -52,8 +52,9 @@ class Platform:
         return next(each for each in self.simulator.query(ReadCrowds(0, 0, 1e9)) if each.station == self.station)
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def platform(demo_content):
+    """For tests in which no time passes."""
     return Platform()
 
 
@@ -66,7 +67,8 @@ def test_one_figure_stands_on_the_platform_for_each_who_waits(platform):
     assert ((along_m > 0) & (along_m < 170)).all() and height_m == pytest.approx(1.15, abs=0.12)
 
 
-def test_people_get_off_and_walk_away_and_the_others_walk_to_the_doors(platform):
+def test_people_get_off_and_walk_away_and_the_others_walk_to_the_doors(demo_content):
+    platform = Platform()
     run_until(platform.simulator, lambda now: now.cab.speed_mps < 0.2)
     waiting = len(platform.figures())
     run_until(platform.simulator, lambda _: platform.crowd().callings)

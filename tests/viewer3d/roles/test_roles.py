@@ -66,6 +66,14 @@ def test_crew_get_on_and_off_only_at_a_stand_and_are_told_so(key):
     assert (riding.frame(2).eye[1] > 2.4, left_behind.frame(2).eye[1]) == (True, ON_FOOT_M)
 
 
+@pytest.mark.parametrize("key", ["1", "9"])
+def test_crew_left_on_the_ground_do_not_regain_a_moving_cab_by_changing_role(key):
+    stage = Stage(role=int(key)).press("Page Down", "2").under_way()
+    assert ("until the train stops" in stage.tap(key).said, stage.frame(1).eye[1]) == (True, ON_FOOT_M)
+    set_controls(stage.simulator, throttle=0, engine_brake=1)
+    assert stage.wait(30, 5).press("2", key).stance.where == Where.CAB
+
+
 @pytest.mark.parametrize("key", ["2", "3", "4"])
 def test_a_railfan_rides_along_the_train_or_stands_on_the_ground(key):
     stage = Stage(role=int(key)).press("Page Up", "Home")

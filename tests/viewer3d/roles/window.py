@@ -33,7 +33,7 @@ sys.exit(main())
 
 class Game:
     def __init__(self, display, told, options):
-        self.display, self._told = display, told
+        self.display, self._told, self._frames = display, told, []
         with told.open("w") as out:
             self.process = display.start([sys.executable, "-c", TELLING, "drive", *options], stdout=out)
         self.window = display.find_window("^Footplate", self.process)
@@ -42,7 +42,9 @@ class Game:
     @property
     def frames(self):
         assert self.process.poll() is None, "the game has ended"
-        return [json.loads(line) for line in self._told.read_text().splitlines(keepends=True) if line.endswith("}\n")]
+        lines = [line for line in self._told.read_text().splitlines(keepends=True) if line.endswith("}\n")]
+        self._frames += map(json.loads, lines[len(self._frames) :])
+        return self._frames
 
     def until(self, condition, since=None):
         """The first frame from now on, or from that number on, of which it is true."""

@@ -19,9 +19,15 @@ from viewer3d.scenery.land import Land, land_of
 from viewer3d.scenery.transfers import transfers_model
 
 
+@pytest.fixture(scope="module")
+def lakes(demo_content):
+    """For tests that spoil nothing."""
+    return Land(setting_of(demo_content / "ROUTES" / "LAKES", demo_content))
+
+
 @pytest.fixture
 def route(demo_content, tmp_path):
-    shutil.copytree(demo_content, tmp_path / "install", ignore=shutil.ignore_patterns("VALE"))
+    shutil.copytree(demo_content, tmp_path / "install", ignore=shutil.ignore_patterns("VALE", "TRAINS", "SOUND"))
     return tmp_path / "install" / "ROUTES" / "LAKES"
 
 
@@ -31,13 +37,12 @@ def on_the_line(land, every=1):
     return points_along(sections, index, sections.length_m[index] / 2)[0]
 
 
-def track_heights_under(setting, point):
+def track_heights_under(land, point):
     """Of every generated surface of track that lies within a step of a point on the line."""
-    land = Land(setting)
     tiles = {tuple(tile) for tile in land.rails.sections.world_object[:, :2].tolist()}
     heights = []
     for tile in (each for each in tiles if np.abs(tile_centre(each) - point)[::2].max() < 2048):
-        for model in jobs.load_scenery(setting, tile, frozenset()).models:
+        for model in jobs.load_scenery(land.setting, tile, frozenset()).models:
             if any(material.surface == Surface.TRACK for material in model.materials):
                 corners = triangles_at(model, 0).reshape(-1, 3) + tile_centre(tile)
                 heights += corners[np.linalg.norm(corners - point, axis=1) < 1, 1].tolist()
@@ -47,15 +52,14 @@ def track_heights_under(setting, point):
 def test_with_no_world_files_the_track_is_drawn_from_the_database(route, demo_content):
     for file in world_files(route).values():
         file.write_bytes(b"\0rubbish")
-    setting = setting_of(route, demo_content)
-    start = Land(setting).rails.sections.start_m[5]
-    assert max(track_heights_under(setting, start)) == approx(start[1] + 0.325, abs=0.02)
+    land = Land(setting_of(route, demo_content))
+    start = land.rails.sections.start_m[5]
+    assert max(track_heights_under(land, start)) == approx(start[1] + 0.325, abs=0.02)
 
 
-def test_dynamic_track_lies_on_the_database_line(route, demo_content):
-    setting = setting_of(route, demo_content)
-    for start in Land(setting).rails.sections.start_m[3::17]:
-        assert max(track_heights_under(setting, start)) == approx(start[1] + 0.325, abs=0.02)
+def test_dynamic_track_lies_on_the_database_line(lakes):
+    for start in lakes.rails.sections.start_m[3::17]:
+        assert max(track_heights_under(lakes, start)) == approx(start[1] + 0.325, abs=0.02)
 
 
 def test_with_no_terrain_the_ground_follows_the_track_and_tiles_meet(route, demo_content):
@@ -86,28 +90,26 @@ def one_object(land, kind, position_m, **details):
     return World(tile_of(*position_m[::2]), objects, ["mud.ace"], **details)
 
 
-def test_a_forest_stands_on_the_ground_within_its_area_and_off_the_track(route, demo_content):
-    land = Land(setting_of(route, demo_content))
-    centre = land.rails.sections.start_m[10]
-    world = one_object(land, Kind.FOREST, centre, forests={0: Forest("oak.ace", (200, 60), 900, (8, 10))})
-    model = forest_model(land, world.tile, route_forests(land, world))
+def test_a_forest_stands_on_the_ground_within_its_area_and_off_the_track(lakes):
+    centre = lakes.rails.sections.start_m[10]
+    world = one_object(lakes, Kind.FOREST, centre, forests={0: Forest("oak.ace", (200, 60), 900, (8, 10))})
+    model = forest_model(lakes, world.tile, route_forests(lakes, world))
     x, y, z = (model.vertices["position"][2::4] + tile_centre(world.tile)).T
     assert 600 < len(x) < 900
     assert (np.ptp(x), np.ptp(z)) == approx((200, 60), abs=8)
-    assert y == approx(land.height_m(x, z) - 0.2, abs=0.01)
-    rails = points_along(land.rails.sections, 10, np.linspace(0, land.rails.sections.length_m[10], 200))[0]
+    assert y == approx(lakes.height_m(x, z) - 0.2, abs=0.01)
+    rails = points_along(lakes.rails.sections, 10, np.linspace(0, lakes.rails.sections.length_m[10], 200))[0]
     assert np.hypot(x[:, None] - rails[:, 0], z[:, None] - rails[:, 2]).min() > 2.5
 
 
-def test_a_transfer_lies_on_the_terrain_s_own_triangles_with_its_top_to_the_north(route, demo_content):
-    land = Land(setting_of(route, demo_content))
-    centre = land.rails.sections.start_m[10] + (150, 500, 150)
-    world = one_object(land, Kind.TRANSFER, centre, transfers={0: Transfer(40, 80)})
-    model = transfers_model(land, world)
+def test_a_transfer_lies_on_the_terrain_s_own_triangles_with_its_top_to_the_north(lakes):
+    centre = lakes.rails.sections.start_m[10] + (150, 500, 150)
+    world = one_object(lakes, Kind.TRANSFER, centre, transfers={0: Transfer(40, 80)})
+    model = transfers_model(lakes, world)
     triangles = triangles_at(model, 0)
     x, y, z = (triangles.mean(axis=1, dtype=np.float64) + tile_centre(world.tile)).T
     assert area_vectors(triangles)[:, 1].min() > 0
-    assert y == approx(land.height_m(x, z) + 0.02, abs=0.005)
+    assert y == approx(lakes.height_m(x, z) + 0.02, abs=0.005)
     offsets = (model.vertices["position"] + tile_centre(world.tile) - centre)[:, ::2]
     assert model.vertices["uv"] == approx(0.5 + offsets / (40, -80), abs=1e-4)
 
@@ -130,10 +132,10 @@ def test_roztocze_s_track_lies_on_ground_where_it_has_no_terrain(real_content, d
 
 
 def test_a_tunnel_whose_shapes_are_missing_gets_a_roof(real_content, demo_content):
-    setting = setting_of(real_content / "ROUTES" / "Roztocze", demo_content)
-    rails = Land(setting).rails.sections
+    land = Land(setting_of(real_content / "ROUTES" / "Roztocze", demo_content))
+    rails = land.rails.sections
     inside = rails.start_m[np.flatnonzero(rails.tunnel)[2]]
-    assert track_heights_under(setting, inside + np.array([0, 6.3, 0]))
+    assert track_heights_under(land, inside + np.array([0, 6.3, 0]))
 
 
 def test_a_cached_tile_is_made_again_when_a_neighbour_that_was_already_in_memory_changes(route, demo_content):

@@ -53,11 +53,12 @@ float flat_cover(float red) {
     return smoothstep(-0.01, 0.15, thickness(red));
 }
 #else
-// `rise` is from 0 at the base to 1 at the top. The heaps narrow upward, and are worn ragged by finer noise.
+// `rise` is from 0 at the base to 1 at the top, and below 0 towards a light that has set.
+// The heaps narrow upward, and are worn ragged by finer noise.
 float heap(vec3 position, float rise, float blur) {
     vec2 place = cloud_uv(position);
-    float inside = thickness(textureLod(noise, place, max(blur, 4.4 * sqrt(rise) - 0.6)).r) - 0.26 * rise
-        * (0.3 + rise) - 0.1 * max(1.0 - 7.0 * rise, 0.0);
+    float inside = thickness(textureLod(noise, place, max(blur, 4.4 * sqrt(max(rise, 0.0)) - 0.6)).r)
+        - 0.26 * rise * (0.3 + rise) - 0.1 * max(1.0 - 7.0 * rise, 0.0);
     if (inside < -0.1) return inside;
     // Two flat patterns that lean different ways add up to a solid one.
     float worn = textureLod(noise, place * 5.0 + rise * vec2(0.3, 0.1), blur + 1.8).r;
@@ -82,7 +83,7 @@ vec4 clouds(vec3 direction, float dither) {
         before = inside;
         if (density > 0.0) {
             float behind = heap(position + to_light.xyz * 220.0, rise + 0.3 * to_light.y, blur + 1.0);
-            float lit = exp(-9.0 * max(behind + 0.05, 0.0) ) * (0.4 + 0.6 * min(3.0 * rise, 1.0));
+            float lit = exp(-9.0 * max(behind + 0.05, 0.0)) * (0.4 + 0.6 * min(3.0 * rise, 1.0));
             // An overcast glows through.
             lit = mix(lit, clamp(1.25 - 1.25 * behind, 0.0, 1.0), smoothstep(0.6, 0.95, cloud));
             float hides = (1.0 - exp(-density * min(step_m, 150.0) * 0.085)) * (1.0 - sum.a);

@@ -5,7 +5,6 @@ layout(std140) uniform Frame {
     mat4 view_projection;
     vec4 eye_right;          // xyz: the screen's axes in the world. w: the tangent of half the view along each.
     vec4 eye_up;
-    vec4 eye_forward;
     vec4 eye_place;          // xy: east and north within a repeat of the ground's patterns. zw: of the clouds'.
     vec4 ground_place;       // xy: where the eye is in `ground_map`. z: its height. w: maps per metre.
     vec4 to_light;           // This and the next eleven are explained in `sky.py`.

@@ -8,6 +8,9 @@ layout(location = 4) in vec4 in_row_y;
 layout(location = 5) in vec4 in_row_z;
 layout(location = 6) in float in_presence;  // It falls to 0 just before the instance is culled for its distance.
 
+// Coats of paint lie on the very vertices of what is under them, and another program draws them.
+invariant gl_Position;
+
 // As in `forests.py`.
 const float TREE_WIDTH_STEP_M = 0.25;
 const float THINNED_FROM_M = 500.0;

@@ -1,8 +1,11 @@
 // Cuts a model's holes out of its shadow.
+// The others take no input: a strict linker refuses one that `shadow.vert` lacks, even where it has no effect.
+#if defined(CUTOUT) || defined(TREES)
 #include texel
 
 void main() {
-#ifndef SOLID
     surface_texel();
-#endif
 }
+#else
+void main() {}
+#endif
