@@ -48,7 +48,6 @@ from viewer3d.weather import Air
 from viewer3d.windows.windows import Windows
 from viewer3d.world_viewer import WorldViewer
 
-_MOST_MESSAGES = 3
 _PAD_ON_A_CARD = {"Pad A": "Enter", "Pad up": "Up", "Pad down": "Down"}
 _WINDOWS = {Action.STATION: STATION, Action.NETWORK: NETWORK}
 _FLATS = {Action.MAP: "map", Action.TOWER: "tower"}
@@ -216,7 +215,7 @@ class Viewer:
         hud = hud._replace(label=self._cab.label, load=load, window=self.windows.shown(elapsed.real_s))
         if not (self.flats and self.flats.is_open):
             return RenderFrame(world, hud, scene.version, requests=requests, cab=cab)
-        messages = self.dashboard.notes.latest(_MOST_MESSAGES)
+        messages = self.dashboard.notes.latest()
         if self.flats.view and (driving := hud.driving):  # The train can still be driven, by the strip and its advice.
             hud = hud._replace(driving=driving._replace(strip=driving.strip or readouts.strip(driving, firing=False)))
             messages += (driving.advice,) * bool(driving.advice and not snapshot.cab.autopilot)
@@ -306,11 +305,15 @@ class Viewer:
         self._uncover()
 
     def _toggle_flat(self, action: Action) -> None:
-        if self.flats:
-            self.flats.toggle(_FLATS[action]) if action in _FLATS else self.flats.change_window()
-            if self.flats.view:
-                self.windows.close()
-                self._uncover()
+        if not self.flats:
+            return
+        if action in _FLATS:
+            self.flats.toggle(_FLATS[action])
+        else:
+            self.flats.change_window()
+        if self.flats.view:
+            self.windows.close()
+            self._uncover()
 
     def _uncover(self) -> None:
         """A card that holds the game stays in front until it has been read."""

@@ -13,8 +13,6 @@ from viewer3d.roles.keyboard import Keyboard
 from viewer3d.roles.keys import Action
 from viewer3d.timeline import Saves, Timeline
 
-_MOST_MESSAGES = 3
-
 
 class FlatGame:
     def __init__(self, desk: Desk, view: str, pace: Pace, saves: Saves | None, keys: Overrides) -> None:
@@ -42,7 +40,7 @@ class FlatGame:
         self._notes.pass_time(real_s)
         self._notes.listen(snapshot)
         self._timeline.listen()
-        time_speed, messages = 0.0 if self.paused else self.time_speed, self._notes.latest(_MOST_MESSAGES)
+        time_speed, messages = 0.0 if self.paused else self.time_speed, self._notes.latest()
         main, others = self.host.frames(snapshot, inputs, real_s, time_speed, messages)
         requests, self._requests = tuple(self._requests), []
         if Action.SCREENSHOT.value in requests:

@@ -63,7 +63,10 @@ class FlatHost:
         view = pane.view or next(iter(KINDS))
         if pane.setting == Setting.ALONE:
             other = _after(view)
-            self._close(shown) if (shown := self._showing(other)) else self._free().show(other)
+            if shown := self._showing(other):
+                self._close(shown)
+            else:
+                self._free().show(other)
         else:
             self._likes_own_window[view] = pane is self._main
             pane.show("")
@@ -143,12 +146,17 @@ class FlatHost:
             self._bring(_after(pane.view), pane)
         elif id_ == "view.window":
             self.change_window(pane)
+        elif view == pane.view:
+            self._close(pane)
         elif view in KINDS:
-            self._close(pane) if pane.view == view else self._bring(view, pane)
+            self._bring(view, pane)
         elif id_ == "help" or pane.shows_help:
             pane.shows_help = not pane.shows_help
         elif not self._viewer(pane.view).back():
-            self._close(pane) if pane.setting == Setting.OVER_3D else self._act(Action.PAUSE)
+            if pane.setting == Setting.OVER_3D:
+                self._close(pane)
+            else:
+                self._act(Action.PAUSE)
 
     def _bring(self, view: str, pane: Pane) -> None:
         """If another window has it, the two change over."""

@@ -9,12 +9,12 @@ clock, messages and help round it. Positions are points from the window's top le
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from common.arrays import F64
 from simulator.activity.places import Places
 from simulator.commands import Command
-from simulator.queries import Query
+from simulator.queries import Answer, Query
 from simulator.scenario import Scenario
 from simulator.snapshot import Snapshot
 from simulator.track.layout import Layout
@@ -25,12 +25,10 @@ from viewer3d.view import View
 if TYPE_CHECKING:
     from viewer3d.panels.drawing import Canvas
 
-_Answer = TypeVar("_Answer")
-
 
 class Doors(Protocol):
     def apply(self, command: Command) -> None: ...
-    def query(self, request: Query[_Answer]) -> _Answer: ...
+    def query(self, request: Query[Answer]) -> Answer: ...
 
 
 class Desk(NamedTuple):

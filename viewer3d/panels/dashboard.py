@@ -12,12 +12,11 @@ from viewer3d.frame import Driving, Groups, Hud, Row
 from viewer3d.panels import cards, coach, readouts
 from viewer3d.panels.card_stack import CardStack
 from viewer3d.panels.monitor import REACH_M, monitor_of
-from viewer3d.panels.notes import Notes
+from viewer3d.panels.notes import MOST_MESSAGES, Notes
 from viewer3d.roles.bindings import Role, Situation
 from viewer3d.roles.keys import Action, KeyNames
 
 _REFRESH_S = 0.1
-_MOST_MESSAGES = 3
 _PAUSED = {"pause": "Go on", "help": "Keys", "save": "Save", "quit": "Quit"}
 
 
@@ -98,7 +97,7 @@ class Dashboard:
                 if self._open[Action.MONITOR]
                 else None,
                 next_stop=cards.next_stop(stop, snapshot.clock_s) if stop else None,
-                messages=waiting + self.notes.latest(_MOST_MESSAGES - at_desk),
+                messages=waiting + self.notes.latest(MOST_MESSAGES - at_desk),
                 at_desk=at_desk,
                 paused=not time_speed,
                 paused_keys=() if time_speed else tuple(Row(does, self._keys.of(id_)) for id_, does in _PAUSED.items()),

@@ -117,9 +117,8 @@ def _sign(mark: Mark, label_at: float, metric: bool) -> Sign:
         words = {Tone.DANGER: "Stop", Tone.CAUTION: "Caution", Tone.GOOD: "Clear"}[tone]
         return Sign(at, label_at, distance, words, tone, speed, is_lamp=True)
     label = (mark.text if mark.kind in (MarkKind.STOP, MarkKind.TRAIN) else "") or _TITLES[mark.kind]
-    return Sign(
-        at, label_at, distance, shortened(label, _LONGEST_LABEL), Tone.DANGER if _bars_the_way(mark) else Tone.ACCENT
-    )
+    tone = Tone.DANGER if _bars_the_way(mark) else Tone.ACCENT
+    return Sign(at, label_at, distance, shortened(label, _LONGEST_LABEL), tone)
 
 
 def draw_monitor(canvas: Canvas, monitor: Monitor, left: float, top: float, width: float) -> None:

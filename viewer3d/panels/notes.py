@@ -2,6 +2,7 @@
 
 from simulator.snapshot import Snapshot
 
+MOST_MESSAGES = 3
 _SHOWN_S, _PER_LETTER_S = 1.5, 0.06
 
 
@@ -32,5 +33,5 @@ class Notes:
             self._heard = max(self._heard, message.number)
         self.is_behind = False
 
-    def latest(self, count: int) -> tuple[str, ...]:
+    def latest(self, count: int = MOST_MESSAGES) -> tuple[str, ...]:
         return tuple(text for text, end_s in self._until_s.items() if end_s > self._now_s)[-count:]
