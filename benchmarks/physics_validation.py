@@ -90,7 +90,7 @@ def main() -> None:
         plot(axes)
         axes.grid(alpha=0.3)
         axes.legend()
-    figure.savefig(DOCS / "physics.png", dpi=90)
+    figure.savefig(DOCS / "pictures" / "physics.png", dpi=90)
     rows = [
         "| Case | Reference | Footplate | Unit | Within | Standing |",
         "|---" * 6 + "|",

@@ -26,7 +26,7 @@ def amounts(text):
 
 def test_the_manual_states_each_limit_as_the_code_has_it():
     section = (PROJECT / "docs/content.md").read_text("utf-8").partition("## Limits")[2].partition("\n## ")[0]
-    stated = {name: amounts(amount) for name, amount in re.findall(r"^\| (.+) \| (\d.*) \|$", section, re.M)}
+    stated = {name: amounts(amount) for name, amount in re.findall(r"\| ([^|\n]+) \| (\d[^|]*) (?=\|)", section)}
     assert stated == {name: [limit.value] for name, limit in LIMITS.items()}
 
 

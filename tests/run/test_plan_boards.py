@@ -118,7 +118,8 @@ def test_a_file_that_is_no_board_gets_a_message(tmp_path, text, message):
 
 def test_the_calls_in_the_manual_print_what_it_says(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    code = "".join(re.findall(r"```python\n(.*?)```", (PROJECT / "docs" / "planner.md").read_text("utf-8"), re.DOTALL))
+    section = (PROJECT / "docs" / "extending.md").read_text("utf-8").partition("## The planner from Python")[2]
+    code = "".join(re.findall(r"```python\n(.*?)```", section, re.DOTALL))
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*\)  # (.*)", code) != []
 

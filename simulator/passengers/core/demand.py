@@ -1,6 +1,15 @@
 """Who wants to go where: the four ways of choosing a town, then a station in it, and how many set out each day.
 
-The four ways are mixed once for each source, which gives the same chances as drawing a way for each traveller.
+With p a town's people, d its distance and D the span of the network that the traveller can reach, its weight is p for
+10% of travellers, and for the rest at least 1:
+
+    mixed   30%   (100 + p/64) (1 - 0.9 d²/D²)
+    middle  40%   (100 + p/256) (1 - 3.6 d²/D²)
+    short   20%   100 (1 - 14.4 d²/D²)
+
+They are those of OpenTTD's passenger destinations patch. That has 1 for the last 100, which would make far towns beat
+near ones. The four ways are mixed once for each source, which gives the same chances as drawing a way for each
+traveller.
 """
 
 import numpy as np

@@ -1,4 +1,4 @@
-"""An 18xx position, and its reader. `docs/planner.md` describes the file.
+"""An 18xx position, and its reader. `docs/living-world.md` describes the file.
 
 Whatever else a file holds, such as known answers, is never read. A fault is reported by the path of its field.
 """

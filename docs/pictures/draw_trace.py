@@ -1,4 +1,4 @@
-"""`python docs/draw_trace.py TRACE.json PICTURE.png SPAN` draws the frames round the longest span of that name.
+"""`python docs/pictures/draw_trace.py TRACE.json PICTURE.png SPAN` draws the frames round the longest such span.
 
 It makes the picture in threads.md, and needs matplotlib, which is in the `plots` group of dependencies.
 """

@@ -1,4 +1,4 @@
-"""`python docs/remake_pictures.py [NAME...]` remakes the manual's pictures of the demo, and the menu's backdrop.
+"""`python docs/pictures/remake.py [NAME...]` remakes the manual's pictures of the demo, and the menu's backdrop.
 
 Each run is simulated up to its moment with no graphics, and then one frame is drawn from the save.
 """
@@ -11,20 +11,26 @@ from pathlib import Path
 
 from PIL import Image
 
-PROJECT = Path(__file__).parent.parent
+PROJECT = Path(__file__).parents[2]
 PICTURES = {
-    "docs/day.jpg": ("--seconds=118.4", "--no-hud --camera=-6120,15011,272.3,47.9,-550,222,-6"),
-    "docs/dusk.jpg": (
+    "docs/pictures/day.jpg": ("--seconds=118.4", "--no-hud --camera=-6120,15011,272.3,47.9,-550,222,-6"),
+    "docs/pictures/dusk.jpg": (
         "--activity=2_express --time=19:15 --seconds=1525",
         "--no-hud --camera=-6121,15023,-354.0,30.7,-694.8,212,-4",
     ),
-    "docs/rain.jpg": ("--activity=3_stopping --seconds=1236", "--no-hud --camera=-6120,15014,-114.8,37.4,-648.8,4,1"),
-    "docs/cab.jpg": ("--seconds=12", "--role=1"),
-    "docs/map.jpg": ("--activity=3_stopping --seconds=1236", "--view=map --camera=-6120,15014,-110,37,-560,0,0"),
-    "docs/tower.jpg": ("--timetable=all_day --seconds=2235", "--view=tower"),
+    "docs/pictures/rain.jpg": (
+        "--activity=3_stopping --seconds=1236",
+        "--no-hud --camera=-6120,15014,-114.8,37.4,-648.8,4,1",
+    ),
+    "docs/pictures/cab.jpg": ("--seconds=12", "--role=1"),
+    "docs/pictures/map.jpg": (
+        "--activity=3_stopping --seconds=1236",
+        "--view=map --camera=-6120,15014,-110,37,-560,0,0",
+    ),
+    "docs/pictures/tower.jpg": ("--timetable=all_day --seconds=2235", "--view=tower"),
 }
 """The options that start each run, and those that draw it."""
-BACKDROP = "docs/day.jpg", "menu/backdrop.jpg"
+BACKDROP = "docs/pictures/day.jpg", "menu/backdrop.jpg"
 
 
 def remake(name: str, scratch: Path) -> None:
