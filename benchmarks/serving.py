@@ -1,96 +1,147 @@
-"""What sixteen viewers cost a server: bytes each, and the processor, while the clock runs at 1x and at 10x.
+"""What sixteen viewers cost a server: bytes each, and the processor, with the clock at 1x, at 10x and flat out.
 
-The room and the viewers are the real ones, joined without sockets and on a turned clock, so that every beat is counted
-whatever the machine's load. Each message is deflated as it is on the wire.
+The server has a process of its own, and runs in real time. Each viewer is a real one less its window, and has an
+encrypted line through a proxy of its own, which adds 100 ms and up to 100 of jitter, and counts the bytes both ways.
 """
 
+import contextlib
+import multiprocessing
 import time
-import zlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from benchmarks.railway import generated
 from benchmarks.unit import Result
+from run.background import in_background
 from run.remote.contents import Survey, survey_of
-from run.remote.greeting import Role
+from run.remote.greeting import VERSION, Hello, Role
+from run.remote.joining import take_seat
+from run.remote.serving import ServeOptions, Server
+from run.remote.wire import FASTEST_TIME
 from run.start import StartOptions, resolve_start
-from simulator.commands import SetAutopilot
 from simulator.passengers.queries import ReadAboard
-from simulator.queries import ListBoardable, ListSeats, LookAhead, NotYet, ReadInstruments
+from simulator.queries import LookAhead, NotYet, ReadInstruments
+from simulator.scenario import Scenario
 from simulator.tower.views import ReadTower
-from tests.run.remote.rig import Guest, Rig
+from tests.run.remote.proxy import Proxy
 
-_VIEWERS, _TRAINS, _SECONDS = 16, 50, 10
-_HEADER_BYTES = 4 + 22 + 52
-"""Of WebSocket, TLS and TCP/IP, for each message."""
+_VIEWERS, _TRAINS, _SECONDS = 16, 50, 8.0
+_FRAME_S, _SETTLING_S = 1 / 30, 1.0
+_TCP_IP_BYTES = 52
 _LOOKS_AT = {
     Role.DRIVER: (ReadInstruments(0), LookAhead(), ReadAboard()),
     Role.SIGNALLER: (ReadTower(),),
     Role.WATCHER: (ReadTower(),),
 }
+_Surveyor = Callable[[Path], Survey]
 
 
 def measure(content: Path, _unit_s: float) -> list[Result]:
-    start = resolve_start(StartOptions(str(content / "ROUTES" / "Roztocze"), activity="test Rejowiec - Zamosc"))
-    busy = survey_of(start)
-    vars(busy.start)["scenario"] = generated(start, _TRAINS, 1 / 24, stations=3)
-    coal = survey_of(resolve_start(StartOptions(str(content / "ROUTES" / "stjlc"), path="path51", consist="Coal 50")))
     return [
-        *_serve("50 trains in an hour", busy, 2400.0, drivers=14),
-        *_serve("A train of 53 cars", coal, 120.0, drivers=_VIEWERS),
+        *_measure("50 trains in an hour", _busy, content, after_s=2400.0),
+        *_measure("A train of 53 cars", _coal, content, after_s=120.0),
     ]
 
 
-def _serve(name: str, survey: Survey, after_s: float, drivers: int) -> list[Result]:
-    rig = Rig(survey, time.thread_time)
-    rig.recorder.update(after_s)
-    roles = [Role.DRIVER] * drivers + [Role.SIGNALLER, Role.WATCHER][: _VIEWERS - drivers]
-    for role in roles:
-        guest = rig.join(role, next(iter(rig.simulator.query(ListBoardable())), None))
-        guest.each_frame = _looking(guest, role)
-        guest.remote.apply(SetAutopilot(True)) if role == Role.DRIVER else None
-    name += f", {sum(not row.is_waiting for row in rig.simulator.query(ListSeats()))} driven"
-    used_s = [0.0]
-    for door in ("hear", "advance", "send_frames"):
-        setattr(rig.room, door, _counted(getattr(rig.room, door), used_s))
-    results = []
-    for speed in (1, 10):
-        rig.room.speed, used_s[0], from_s = speed, 0.0, rig.simulator.clock_s
-        for guest in rig.guests:
-            guest.down.sent.clear()
-        rig.run(_SECONDS)
-        most_bytes = max(_counted(_on_the_wire, used_s)(guest.down.sent) for guest in rig.guests)
-        frames = min(len(guest.down.sent) for guest in rig.guests)
-        results += [
-            Result(f"{name}, at {speed}x: the most for a viewer", most_bytes / _SECONDS / 1000, "kB/s", target=100),
-            Result("    between frames, for the worst served", 1000 * _SECONDS / frames, "ms"),
-            Result("    of one core", used_s[0] * speed / (rig.simulator.clock_s - from_s), "x", target=1),
+def _busy(content: Path) -> Survey:
+    start = resolve_start(StartOptions(str(content / "ROUTES" / "Roztocze"), activity="test Rejowiec - Zamosc"))
+    survey = survey_of(start)
+    vars(survey.start)["scenario"] = generated(start, _TRAINS, 1 / 24, stations=3)
+    return survey
+
+
+def _coal(content: Path) -> Survey:
+    return survey_of(resolve_start(StartOptions(str(content / "ROUTES" / "stjlc"), path="path51", consist="Coal 50")))
+
+
+def _host(pipe: Any, surveyor: _Surveyor, content: Path, after_s: float) -> None:
+    """Sends its address. It then answers each speed with its clock and the processor time used."""
+    server = Server(surveyor(content), ServeOptions(encrypted=True), lambda _: None)
+    server.saver.recorder.update(after_s)
+
+    def obey() -> None:
+        with contextlib.suppress(EOFError):
+            while True:
+                server.room.speed = pipe.recv()
+                pipe.send((server.simulator.clock_s, time.process_time()))
+        server.stop.set()
+
+    in_background("speeds", obey)
+    server.run(pipe.send)
+
+
+class _Viewer:
+    def __init__(self, proxy: Any, role: Role, scenario: Scenario) -> None:
+        self.remote, self._proxy, self._role = take_seat(proxy.address, Hello(VERSION, role), scenario), proxy, role
+        self._shown_s, self._frames = 0.0, 0
+
+    def step(self) -> None:
+        self.remote.update(0.0)
+        shown_s = self.remote.playout.shown.sent_s
+        self._frames, self._shown_s = self._frames + (shown_s != self._shown_s), shown_s
+        for query in _LOOKS_AT[self._role]:
+            with contextlib.suppress(NotYet):
+                self.remote.query(query)
+
+    def take_counts(self) -> tuple[int, int]:
+        """Bytes, and frames shown, since the last time."""
+        counts = len(self._proxy.passed) + _TCP_IP_BYTES * self._proxy.packets, self._frames
+        self._proxy.passed.clear()
+        self._proxy.packets = self._frames = 0
+        return counts
+
+
+def _measure(name: str, surveyor: _Surveyor, content: Path, after_s: float) -> list[Result]:
+    spawning = multiprocessing.get_context("spawn")
+    pipe, far_end = spawning.Pipe()
+    host = spawning.Process(target=_host, args=(far_end, surveyor, content, after_s))
+    host.start()
+    far_end.close()
+    with contextlib.ExitStack() as stack:
+        stack.callback(host.join)
+        stack.callback(pipe.close)
+        scenario, address = surveyor(content).start.scenario, pipe.recv()
+        roles = [Role.DRIVER] * (_VIEWERS - 2) + [Role.SIGNALLER, Role.WATCHER]
+        proxies = [stack.enter_context(contextlib.closing(Proxy(address))) for _ in roles]
+        joining = [
+            in_background("join", partial(_Viewer, proxy, role, scenario))
+            for proxy, role in zip(proxies, roles, strict=True)
         ]
-    return results
+        viewers = [each.result() for each in joining]
+        for viewer in viewers:
+            stack.callback(viewer.remote.close)
+        _play(viewers, _SETTLING_S)
+        name += f", {sum(not viewer.remote.snapshot().is_guest for viewer in viewers)} driven"
+        return [result for speed in (1, 10, FASTEST_TIME) for result in _at_speed(name, speed, pipe, viewers)]
 
 
-def _looking(guest: Guest, role: Role) -> Callable[[], None]:
-    def look() -> None:
-        for query in _LOOKS_AT[role]:
-            try:
-                guest.remote.query(query)
-            except NotYet:
-                continue
+def _at_speed(name: str, speed: float, pipe: Any, viewers: list[_Viewer]) -> list[Result]:
+    def read() -> tuple[float, float, float]:
+        pipe.send(speed)
+        return (*pipe.recv(), time.perf_counter())
 
-    return look
+    before = read()
+    for viewer in viewers:
+        viewer.take_counts()
+    _play(viewers, _SECONDS)
+    sizes, frames = zip(*(viewer.take_counts() for viewer in viewers), strict=True)
+    clock_s, cpu_s, real_s = (now - then for now, then in zip(read(), before, strict=True))
+    is_flat_out = speed == FASTEST_TIME
+    name += ", flat out" if is_flat_out else f", at {speed}x"
+    return [
+        Result(f"{name}: the most for a viewer", max(sizes) / real_s / 1000, "kB/s", target=100),
+        Result("    between frames, for the worst served", 1000 * real_s / max(min(frames), 1), "ms"),
+        Result("    10 s of the clock take", 10 * real_s / clock_s, "s", target=1)
+        if is_flat_out
+        else Result("    of one core", cpu_s * speed / clock_s, "x", target=1),
+    ]
 
 
-def _counted(function: Callable[..., Any], used_s: list[float]) -> Callable[..., Any]:
-    def counting(*arguments: object) -> Any:
-        began_s = time.thread_time()
-        result = function(*arguments)
-        used_s[0] += time.thread_time() - began_s
-        return result
-
-    return counting
-
-
-def _on_the_wire(messages: list[bytes]) -> int:
-    deflater = zlib.compressobj(1, wbits=-15)
-    return sum(len(deflater.compress(each) + deflater.flush(zlib.Z_SYNC_FLUSH)) + _HEADER_BYTES for each in messages)
+def _play(viewers: list[_Viewer], seconds: float) -> None:
+    until_s = time.perf_counter() + seconds
+    while (began_s := time.perf_counter()) < until_s:
+        for viewer in viewers:
+            viewer.step()
+        time.sleep(max(began_s + _FRAME_S - time.perf_counter(), 0))

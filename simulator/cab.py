@@ -15,7 +15,7 @@ from simulator.track.track import Track
 from simulator.trains.train import Train
 
 _LONGEST_LINE_M = 2_000_000.0
-_MOST_LINE_POINTS = 1_000_000
+_MOST_LINE_POINTS = 100_000
 
 
 def cab_speed_mps(train: Train) -> float:

@@ -10,6 +10,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from common.errors import FatalError
 from run.remote.address import fingerprint_of
 
 
@@ -23,10 +24,11 @@ def fresh_tls() -> tuple[ssl.SSLContext, str]:
     locked = serialization.BestAvailableEncryption(password.encode())
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.minimum_version = ssl.TLSVersion.TLSv1_3
-    with tempfile.TemporaryDirectory(prefix="footplate-") as folder:  # `ssl` takes a key only from a file.
-        file = Path(folder, "server.pem")
-        file.write_bytes(
-            certificate.public_bytes(pem) + key.private_bytes(pem, serialization.PrivateFormat.PKCS8, locked)
-        )
-        context.load_cert_chain(file, password=password)
+    both = certificate.public_bytes(pem) + key.private_bytes(pem, serialization.PrivateFormat.PKCS8, locked)
+    try:
+        with tempfile.TemporaryDirectory(prefix="footplate-") as folder:  # `ssl` takes a key only from a file.
+            (file := Path(folder, "server.pem")).write_bytes(both)
+            context.load_cert_chain(file, password=password)
+    except OSError as error:
+        raise FatalError(f"The server's certificate cannot be written: {error.strerror or error}.") from error
     return context, fingerprint_of(certificate.public_bytes(serialization.Encoding.DER))

@@ -57,7 +57,7 @@ class Line:
             self._flush()
 
     def receive(self, timeout_s: float) -> list[bytes]:
-        """Whatever comes within that time, as soon as anything does."""
+        """Whatever comes within that time, as soon as anything does. Some may be empty."""
         if self._protocol.state is not State.OPEN:
             raise self._ending()
         self._read(timeout_s)
@@ -113,7 +113,7 @@ def look(address: Address) -> Welcome:
     with contextlib.closing(Line(address, Hello(VERSION))) as line:
         try:
             while time.monotonic() < until_s:
-                for message in line.receive(1.0):
+                for message in filter(None, line.receive(1.0)):
                     return decoded(_WELCOME, message)
         except Rubbish as error:
             raise sent_rubbish(address, error) from error

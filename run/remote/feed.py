@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from run.remote.asking import Asking
 from run.remote.frames import Catalogue, FrameReader
-from run.remote.greeting import Rubbish
+from run.remote.greeting import SILENCE_S, Rubbish
 from run.remote.playout import MOST_WAITING, Arrival
 from run.remote.wire import MOST_COMMANDS, Batch, Point, Watch, answer_type, decode, encode, read_frame
 from simulator.commands import Command, SetControl
@@ -28,7 +28,8 @@ class Feed:
         self.arrivals, self.news = deque[Arrival](maxlen=MOST_WAITING), deque[str](maxlen=16)
         self.orders = deque[Command | Batch](maxlen=_MOST_ORDERS)
         """A `Batch` here holds only a wish for the clock."""
-        self.is_ready = False
+        self.taken_s: float | None = None
+        """When the updater last came for arrivals. None while the viewer loads."""
         self.eye_m: Point | None = None
         self._catalogue, self._asking = catalogue, asking
         self._answers: dict[int, Any] = {}
@@ -40,6 +41,10 @@ class Feed:
         self.orders.clear()
         self._reader, self._seen, self._spoke_s, self._was_ready = FrameReader(self._catalogue), 0, -_SLOWEST_S, False
         self._watched: Mapping[int, Watch] = {}
+
+    def is_stalled(self, now_s: float) -> bool:
+        """The window has hung, so nobody is driving, though the link's thread could go on answering for it."""
+        return self.taken_s is not None and now_s - self.taken_s > SILENCE_S
 
     def hear(self, message: bytes, now_s: float) -> None:
         """Raises `Rubbish`."""
@@ -58,7 +63,7 @@ class Feed:
 
     def speak(self, now_s: float) -> bytes | None:
         """The next batch, if one is due."""
-        watches, before, is_ready = self._asking.watches, self._watched, self.is_ready
+        watches, before, is_ready = self._asking.watches, self._watched, self.taken_s is not None
         has_news = self.orders or watches is not before or is_ready != self._was_ready
         if now_s - self._spoke_s < (_QUICKEST_S if has_news else _SLOWEST_S):
             return None

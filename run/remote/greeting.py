@@ -14,6 +14,8 @@ from common.wording import printable
 
 VERSION = 1
 """Of all the messages. It goes up whenever any of them changes."""
+SILENCE_S = 5.0
+"""A line, or a viewer, that does nothing for this long has dropped."""
 HOST_ENDED = "The host has ended the session."
 
 Name = Annotated[str, Meta(max_length=260, pattern=r"\A[^/\\\x00-\x1f]*\Z")]

@@ -20,6 +20,7 @@ from run.remote.contents import own_start
 from run.remote.dialing import PATIENCE_S, look
 from run.remote.greeting import ROLE_OF_VIEW, VERSION, Hello, Role, Welcome
 from run.start import StartOptions
+from simulator.scenario import Scenario
 
 if TYPE_CHECKING:
     from run.remote.remote_simulator import RemoteSimulator
@@ -40,23 +41,28 @@ class Visit:
         self.start, self._differences = own_start(welcome.names, welcome.digests, given, progress)
 
     def join(self) -> "RemoteSimulator":
-        from run.remote.asking import Asking  # These name the simulator's queries, some of which come with kernels.
-        from run.remote.feed import Feed
-        from run.remote.frames import Catalogue
-        from run.remote.link import Link
-        from run.remote.remote_simulator import RemoteSimulator
+        return take_seat(self._address, self._hello, self.start.scenario, self._differences)
 
-        asking = Asking(is_3d=self._hello.role == Role.DRIVER)
-        feed = Feed(Catalogue(self.start.scenario), asking)
-        feed.news.extend(filter(None, [self._differences]))
-        link, until_s = Link(self._address, self._hello, feed), time.monotonic() + 3 * PATIENCE_S
-        while not link.failure and time.monotonic() < until_s:
-            if not feed.arrivals:
-                time.sleep(0.01)
-            elif asking.has_enough((first := feed.arrivals.popleft()).answers):
-                return RemoteSimulator(feed, asking, link, first)
-        link.close()
-        raise link.failure or FatalError(f"The server at {self._address.place} sends nothing to show.")
+
+def take_seat(address: Address, hello: Hello, scenario: Scenario, first_news: str = "") -> "RemoteSimulator":
+    """It waits until there is enough to show."""
+    from run.remote.asking import Asking  # These name the simulator's queries, some of which come with kernels.
+    from run.remote.feed import Feed
+    from run.remote.frames import Catalogue
+    from run.remote.link import Link
+    from run.remote.remote_simulator import RemoteSimulator
+
+    asking = Asking(is_3d=hello.role == Role.DRIVER)
+    feed = Feed(Catalogue(scenario), asking)
+    feed.news.extend(filter(None, [first_news]))
+    link, until_s = Link(address, hello, feed), time.monotonic() + 3 * PATIENCE_S
+    while not link.failure and time.monotonic() < until_s:
+        if not feed.arrivals:
+            time.sleep(0.01)
+        elif asking.has_enough((first := feed.arrivals.popleft()).answers):
+            return RemoteSimulator(feed, asking, link, first)
+    link.close()
+    raise link.failure or FatalError(f"The server at {address.place} sends nothing to show.")
 
 
 def _working_named(name: str, welcome: Welcome) -> int:

@@ -2,7 +2,8 @@
 
 Nothing that a connection does can hold up another: reading slows to a ration, writing never waits, and one that does
 not take what it is sent is cut off. Until it has said hello, a connection is a *stranger*. There may be only a few,
-for a few seconds each, and the oldest makes way for a new one. No computer may call more than so often.
+for a few seconds each, and the computer that has most loses its oldest to a new one. Where others can call, none may
+do so too often. On loopback that would only let one program lock out the players.
 """
 
 import asyncio
@@ -12,6 +13,7 @@ import secrets
 import socket
 import ssl
 import time
+from collections import Counter
 from collections.abc import AsyncIterator
 from http import HTTPStatus
 
@@ -82,7 +84,8 @@ class Connection:
     async def messages(self) -> AsyncIterator[bytes]:
         while self._protocol.state is State.OPEN and await self._read():
             for message in messages_in(self._protocol):
-                yield message
+                if message:
+                    yield message
                 self._bytes.spend(len(message), time.perf_counter())  # Again, as it may have been much inflated.
                 await _spent(self._messages, 1)
 
@@ -113,7 +116,8 @@ class Listener:
     def __init__(self, room: Room) -> None:
         self._room, self._token = room, new_token()
         self._tls: ssl.SSLContext | None = None
-        self._strangers: list[Connection] = []
+        self._strangers: dict[Connection, str] = {}
+        """With the computer that each is from, the oldest first."""
         self._callers: dict[str, Ration] = {}
         self._tasks: dict[Connection, asyncio.Task[None] | None] = {}
 
@@ -138,14 +142,14 @@ class Listener:
                 await asyncio.wait(tasks, timeout=2 * _LAST_WORDS_S)
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        if self._calls_too_often((writer.get_extra_info("peername") or [""])[0]):
+        caller = (writer.get_extra_info("peername") or [""])[0]
+        if self._tls and self._calls_too_often(caller):
             writer.transport.abort()
             return
         connection = Connection(reader, writer)
         self._tasks[connection] = asyncio.current_task()
-        self._strangers.append(connection)
-        if len(self._strangers) > MOST_STRANGERS:
-            self._strangers.pop(0).cut_off()
+        self._strangers[connection] = caller
+        self._thin_out_strangers()
         try:
             with contextlib.suppress(OSError, asyncio.CancelledError):  # A timeout is an OSError.
                 writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
@@ -157,8 +161,14 @@ class Listener:
         finally:
             connection.cut_off()
             del self._tasks[connection]
-            if connection in self._strangers:
-                self._strangers.remove(connection)
+            self._strangers.pop(connection, None)
+
+    def _thin_out_strangers(self) -> None:
+        if len(strangers := self._strangers) > MOST_STRANGERS:
+            counts = Counter(strangers.values())
+            oldest = max(strangers, key=lambda each: counts[strangers[each]])
+            del strangers[oldest]
+            oldest.cut_off()
 
     def _calls_too_often(self, host: str) -> bool:
         now_s = time.perf_counter()
@@ -180,7 +190,7 @@ class Listener:
                     member := self._room.greet(connection, message, time.perf_counter())
                 ):
                     deadline.reschedule(None)
-                    self._strangers.remove(connection)
+                    del self._strangers[connection]
                 else:
                     return
         except Rubbish as error:

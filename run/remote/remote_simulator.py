@@ -29,8 +29,10 @@ _REMINDS_S = 1.0
 class Tie(Protocol):
     """What carries the feed."""
 
-    is_down: bool
     failure: Exception | None
+
+    @property
+    def is_down(self) -> bool: ...
 
     def close(self) -> None: ...
 
@@ -48,8 +50,12 @@ class SharedPace(Pace):
         self.speed, self.is_paused, self._is_ours = clock.speed, clock.is_paused, clock.is_yours
 
     def pause(self, on: bool) -> None:
-        if on != self.is_paused:
-            self._feed.orders.append(Batch(0, pause=on)) if self._is_ours else self._feed.news.append(_NOT_YOURS)
+        if on == self.is_paused:
+            return
+        if self._is_ours:
+            self._feed.orders.append(Batch(0, pause=on))
+        else:
+            self._feed.news.append(_NOT_YOURS)
 
     def set_speed(self, speed: float) -> str:
         if not self._is_ours:
@@ -84,7 +90,8 @@ class RemoteSimulator:
         """The server's clock goes by real time, whatever has elapsed here. Raises `FatalError` if it is gone."""
         if (failure := self._tie.failure) and not (self.stays_after_the_end and str(failure) == HOST_ENDED):
             raise failure
-        self._feed.is_ready, arrivals, now_s = True, self._feed.arrivals, self._real_time()
+        arrivals, now_s = self._feed.arrivals, self._real_time()
+        self._feed.taken_s = now_s
         while arrivals:
             self.playout.add(arrivals.popleft())
         self._snapshot = self.playout.at(now_s)

@@ -13,19 +13,19 @@ from common.thread_clock import thread_time_s
 from common.warnings_log import warn
 from run.remote.contents import Survey
 from run.remote.frames import Catalogue, Packer
-from run.remote.greeting import HOST_ENDED, VERSION, Hello, Role, Welcome, as_text, decoded
+from run.remote.greeting import HOST_ENDED, SILENCE_S, VERSION, Hello, Role, Welcome, as_text, decoded
 from run.remote.rights import MAY_GIVE, REFUSALS
 from run.remote.seating import Member, Refused, Seating
 from run.remote.sending import Outlet, Sending
+from run.remote.watches import CPU_SHARE
 from run.remote.wire import Batch, Clock, read_batch
 from simulator.recorder import Recorder
-
-SILENCE_S = 5.0
-"""A viewer that takes no frame for this long has dropped."""
 
 _LONGEST_STEP_S = 0.5
 _SLICE_S, _MOST_CPU_S = 0.5, 0.06
 """Of the clock, and of the processor in a beat. A speed that cannot be kept up slows the clock, and not the frames."""
+_LEAST_COMMAND_S = CPU_SHARE / 60
+"""What a command is charged however cheap it is, since the journal keeps every one. It allows 60 a second."""
 _HELLO = msgspec.msgpack.Decoder(Hello)
 
 
@@ -73,21 +73,25 @@ class Room:
         sending.watches.change(batch.watches)
         sending.eye_m = None if batch.eye_m is None else np.array(batch.eye_m)
         self.has_started |= batch.is_ready
+        member.has_played |= batch.is_ready
         self._set_clock(member, batch)
         if batch.commands:
             began_s = self._cpu_s()
             self._obey(member, sending, batch)
-            member.commands.spend(self._cpu_s() - began_s, now_s)
+            member.commands.spend(max(self._cpu_s() - began_s, _LEAST_COMMAND_S * len(batch.commands)), now_s)
         if batch.is_leaving:
-            self._announce(member, "has left")
-            self._seating.remove(member)
+            self._see_off(member)
             outlet.close("You have left.", is_final=True)
         return member.commands.wait_s(now_s)
 
     def lose(self, member: Member, outlet: Outlet, now_s: float) -> None:
-        if member.sending and member.sending.outlet is outlet:
+        if not member.sending or member.sending.outlet is not outlet:
+            return
+        if member.has_played:
             self._seating.drop(member, now_s)
             self._announce(member, "has dropped" + ": the autopilot drives" * (member.role == Role.DRIVER))
+        else:
+            self._see_off(member)
 
     def advance(self, now_s: float) -> None:
         real_s, self._beat_s = min(now_s - self._beat_s, _LONGEST_STEP_S), now_s
@@ -129,6 +133,10 @@ class Room:
         self._seating.board(member, hello.working)
         self._announce(member, "is back" if is_back else "has joined")
         return member
+
+    def _see_off(self, member: Member) -> None:
+        self._announce(member, "has left")
+        self._seating.remove(member)
 
     def _obey(self, member: Member, sending: Sending, batch: Batch) -> None:
         for command in batch.commands:

@@ -38,6 +38,8 @@ class Member:
     sending: Sending | None = None
     """None while it is away."""
     dropped_s: float = math.inf
+    has_played: bool = False
+    """Nothing is kept for one who goes while still loading."""
     commands: Ration = field(default_factory=lambda: Ration(CPU_SHARE, 10.0, 1.0))
     """Of the processor time that they take."""
 

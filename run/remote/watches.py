@@ -23,6 +23,8 @@ _ONE_WATCH_SHARE = 0.5
 _BURST_S, _LONGEST_WAIT_S = 4.0, 5.0
 _LARGEST_ANSWER_BYTES = 2**20
 _BEAT_ROUNDING_S = 0.02
+_MOST_AT_A_BEAT_S = 0.005
+"""Of the processor. Everyone's frames wait while one viewer is answered, so what it has saved up is spread out."""
 
 
 @dataclass
@@ -57,16 +59,17 @@ class Watches:
 
     def answers(self, now_s: float, pressing: tuple[type, ...] = ()) -> dict[int, bytes]:
         """One of each `pressing` type is answered whatever has been used: the snapshot tells the viewer to look."""
-        answers, pressed = {}, set(pressing)
+        answers, pressed, until_s = {}, set(pressing), self._cpu_s() + _MOST_AT_A_BEAT_S
         for number, each in sorted(self._watched.items(), key=lambda item: item[1].due_s):
             is_due = each.due_s <= now_s + _BEAT_ROUNDING_S
-            if type(each.watch.query) in pressed or (
-                is_due and not self._cpu.wait_s(now_s) + self._bytes.wait_s(now_s)
-            ):
+            if type(each.watch.query) in pressed or (is_due and self._can_afford(now_s, until_s)):
                 pressed.discard(type(each.watch.query))
                 if (answer := self._refresh(each, now_s)) is not None:
                     answers[number] = answer
         return answers
+
+    def _can_afford(self, now_s: float, until_cpu_s: float) -> bool:
+        return not (self._cpu.wait_s(now_s) or self._bytes.wait_s(now_s)) and self._cpu_s() < until_cpu_s
 
     def _refresh(self, each: _Watched, now_s: float) -> bytes | None:
         began_s = self._cpu_s()

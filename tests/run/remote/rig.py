@@ -5,6 +5,7 @@ from collections import deque
 
 import msgspec
 
+from physics.records import TICK_S
 from run.remote.asking import Asking
 from run.remote.feed import Feed
 from run.remote.frames import Catalogue
@@ -18,12 +19,22 @@ from simulator.queries import ListSeats, NotYet
 FRAME_S, FRAMES_PER_BEAT = 1 / 60, 3
 
 
+def replayed(start, history):
+    """A new simulator that has been given only the commands."""
+    simulator = build_simulator(start)
+    for entry in history.journal:
+        simulator.update((entry.tick - simulator.tick) * TICK_S)
+        simulator.apply(entry.command, entry.seat)
+    simulator.update((history.keyframes[-1].tick - simulator.tick) * TICK_S)
+    return simulator
+
+
 class Rig:
-    def __init__(self, survey, cpu_s=lambda: 0.0):
+    def __init__(self, survey):
         self.survey, self.now_s, self.frames, self.guests, self.said = survey, 100.0, 0, [], []
         self.simulator = build_simulator(survey.start)
         self.recorder = start_recording(survey.start, self.simulator)
-        self.room = Room(self.recorder, survey, self.now_s, say=self.said.append, cpu_s=cpu_s)
+        self.room = Room(self.recorder, survey, self.now_s, say=self.said.append, cpu_s=lambda: 0.0)
 
     def join(self, role=Role.DRIVER, working=None, *, player=None, delay_s=lambda: 0.0):
         name = b"%d" % len(self.guests)

@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 
 from physics.controls import Control
-from run.remote.greeting import Hello, Role, Rubbish
+from run.remote.greeting import VERSION, Hello, Role, Rubbish
 from run.remote.rights import MAY_ASK, MAY_GIVE
 from run.remote.seating import KEPT_S, MOST_MEMBERS
 from run.remote.watches import CPU_SHARE, Watches
@@ -58,6 +58,41 @@ def test_each_driver_works_only_their_own_train(crew):
     assert [rig.seat_row(each).working for each in (first, second)] == [EXPRESS, BRANCH]
     assert "Only a driver" in signaller.told()
     assert not first.remote.snapshot().trains[0].doings["emergency"].any()
+
+
+def test_no_command_that_names_a_train_reaches_another_drivers(crew):
+    rig, first, second, _ = crew
+    train, untouched = first.remote.snapshot().trains[0].id, rig.simulator.state_hash
+    naming = [
+        commands.Uncouple(0, train),
+        commands.SetHose(0, False, train),
+        commands.SetAngleCock(0, False, False, train),
+        commands.SetHandbrake(0, True, train),
+        commands.TakeOver(EXPRESS),
+    ]
+    assert {kind for kind in MAY_GIVE if {"train", "working"} & {*kind.__struct_fields__}} == {*map(type, naming)}
+    for command in naming:
+        rig.room.hear(second.member, second.down, encode(Batch(0, (command,))), rig.now_s)
+        told = rig.simulator.snapshot(second.member.seat).messages[-1].text
+        assert "driver of its own" in told or "Somebody else" in told
+    assert rig.simulator.state_hash == untouched
+
+
+def test_nothing_is_kept_for_a_viewer_that_goes_while_loading(survey):
+    rig = Rig(survey)
+    loading = Guest(rig, Hello(VERSION, Role.DRIVER, EXPRESS), lambda: 0.0)
+    loading.dial()
+    assert rig.seat_row(loading).working == EXPRESS
+    loading.drop()
+    assert rig.said[-1].endswith("has left") and not rig.join(working=EXPRESS).remote.snapshot().is_guest
+
+
+def test_cheap_commands_cannot_swell_the_journal_faster_than_60_a_second(survey):
+    rig = Rig(survey)
+    guest, now_s = rig.join(), rig.now_s
+    for _ in range(100):
+        now_s += rig.room.hear(guest.member, guest.down, encode(Batch(0, (commands.Refuel(),) * 15)), now_s)
+    assert now_s - rig.now_s == approx((1500 - 600) / 60)
 
 
 def test_only_a_signaller_signals_and_the_dispatcher_is_back_when_none_is_left(survey):
@@ -177,7 +212,7 @@ def test_motion_is_smooth_through_100_ms_of_delay_and_100_of_jitter(survey):
 
 def test_a_full_room_and_another_version_are_told_so(survey):
     rig = Rig(survey)
-    guests = [Guest(rig, Hello(1, Role.WATCHER), lambda: 0.0) for _ in range(MOST_MEMBERS + 1)]
+    guests = [Guest(rig, Hello(VERSION, Role.WATCHER), lambda: 0.0) for _ in range(MOST_MEMBERS + 1)]
     guests.append(Guest(rig, Hello(0, Role.WATCHER), lambda: 0.0))
     for guest in guests:
         guest.dial()
@@ -213,7 +248,9 @@ def test_costly_queries_get_only_their_share_of_the_processor():
     watches = Watches(ask, lambda: used_s[0])
     for beat in range(1200):
         watches.change({number: Watch(queries.ExplainSignal(beat), 0.0) for number in range(MOST_WATCHES)})
+        before_s = used_s[0]
         watches.answers(beat / 20)
+        assert used_s[0] - before_s < 0.03  # One at a beat, as the others' frames are waiting.
     assert used_s[0] == approx(60 * CPU_SHARE, rel=0.15)
     with pytest.raises(Rubbish):
         watches.change({MOST_WATCHES: Watch(queries.ListTrains(), 0.0)})

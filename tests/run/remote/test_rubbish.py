@@ -18,7 +18,7 @@ from run.remote.greeting import Role, Rubbish
 from run.remote.rights import MAY_ASK, MAY_GIVE
 from run.remote.wire import Batch, Watch, encode, read_frame
 from run.updater import Updater
-from tests.run.remote.rig import Rig
+from tests.run.remote.rig import Rig, replayed
 from viewer3d.graphics import PRESETS
 from viewer3d.inputs import Inputs, KeyEvent
 from viewer3d.scene import Scene
@@ -79,7 +79,8 @@ def test_nothing_that_a_viewer_sends_harms_the_server_or_another_viewer(survey, 
             bad[turn % 2],
             (any_of(kinds[chance.choice(list(t))], chance) for t in (MAY_GIVE, MAY_ASK)),
         )
-        message = encode(Batch(0, (command,), {1000 + turn % 8: Watch(query, 1.0)}))
+        eye_m = tuple(chance.choices(NUMBERS[:-2], k=3))
+        message = encode(Batch(0, (command,), {1000 + turn % 8: Watch(query, 1.0)}, eye_m=eye_m))
         if turn % 3 == 0:
             message = msgspec.msgpack.encode(damaged(msgspec.msgpack.decode(message), chance))
         try:
@@ -93,6 +94,7 @@ def test_nothing_that_a_viewer_sends_harms_the_server_or_another_viewer(survey, 
     seen = good.remote.snapshot()
     assert rig.seat_row(good).working == 0 and seen.cab.autopilot and seen.cab.speed_mps > 0
     assert len(seen.trains[0].cars) == len(survey.start.scenario.workings[0].formation.cars)
+    assert replayed(survey.start, rig.recorder.history()).state_hash == rig.simulator.state_hash
 
 
 def test_a_damaged_frame_is_refused_or_else_safe_to_draw(survey):

@@ -10,21 +10,19 @@ from common.save_files import saves_folder
 from menu.hosting import Hosting
 from menu.invitation import Invitation
 from physics.controls import Control
-from physics.records import TICK_S
 from run import saving
 from run.background import in_background
 from run.main import app
 from run.remote import serving
 from run.remote.address import read_address
 from run.remote.joining import Visit
-from run.simulation import build_simulator
 from run.start import StartOptions
 from simulator.commands import SetControl
 from simulator.saves import read_save
 from simulator.tower.commands import TakeControl
 from simulator.tower.views import ReadTower
 from tests.display import wait_for
-from tests.run.remote.rig import Rig
+from tests.run.remote.rig import Rig, replayed
 from tests.run.remote.test_sockets import play_until
 
 
@@ -57,12 +55,8 @@ def test_ctrl_c_saves_a_run_whose_commands_alone_replay_to_the_same_state(survey
     serving.serve(survey.start.options, serving.ServeOptions(time_speed=20))
     playing.result()
     file = next(saves_folder().glob("On quitting*"))
-    history, again = read_save(file).history, build_simulator(survey.start)
+    again = replayed(survey.start, history := read_save(file).history)
     assert {TakeControl, SetControl} <= {type(entry.command) for entry in history.journal}
-    for entry in history.journal:
-        again.update((entry.tick - again.tick) * TICK_S)
-        again.apply(entry.command, entry.seat)
-    again.update((history.keyframes[-1].tick - again.tick) * TICK_S)
     assert again.tick > 100 and again.state_hash in printed[-1]
 
     resumed = Rig(survey._replace(start=saving.open_start(StartOptions(resume=file))))

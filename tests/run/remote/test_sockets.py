@@ -2,21 +2,25 @@
 
 import contextlib
 import dataclasses
+import itertools
 import queue
-import random
 import socket
+import sys
 import threading
 import time
+from unittest.mock import Mock
 
 import msgspec
+import numpy as np
 import pytest
+from pytest import approx
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from common.errors import FatalError, UsageError
 from physics.controls import Control
 from run.background import in_background
-from run.remote import link, listening
+from run.remote import certificate, feed, link, listening
 from run.remote.address import Address, new_token, read_address
 from run.remote.certificate import fresh_tls
 from run.remote.dialing import Lost, look
@@ -27,6 +31,7 @@ from run.remote.wire import Batch, encode, read_frame
 from run.start import StartOptions
 from simulator.commands import SetControl
 from tests.display import wait_for
+from tests.run.remote.proxy import Proxy
 
 
 @contextlib.contextmanager
@@ -48,49 +53,6 @@ def served(survey):
         yield address, said
 
 
-class Proxy:
-    """Passes bytes on late, by 100 ms and up to 100 more, and notes them."""
-
-    def __init__(self, address):
-        self._listener, self._to = socket.create_server(("127.0.0.1", 0)), (address.host, address.port)
-        self.address = dataclasses.replace(address, port=self._listener.getsockname()[1])
-        self.sockets, self.passed, self._chance = [], bytearray(), random.Random(1)
-        threading.Thread(target=self._accept, daemon=True).start()
-
-    def cut(self):
-        while self.sockets:
-            with contextlib.suppress(OSError), self.sockets.pop() as each:
-                each.shutdown(socket.SHUT_RDWR)
-
-    def close(self):
-        self._listener.close()
-        self.cut()
-
-    def _accept(self):
-        with contextlib.suppress(OSError):
-            while True:
-                ends = self._listener.accept()[0], socket.create_connection(self._to)
-                self.sockets += ends
-                for source, sink in (ends, ends[::-1]):
-                    waiting = queue.Queue()
-                    threading.Thread(target=self._take, args=(source, waiting), daemon=True).start()
-                    threading.Thread(target=self._give, args=(sink, waiting), daemon=True).start()
-
-    def _take(self, source, waiting):
-        with contextlib.suppress(OSError):
-            while data := source.recv(65536):
-                self.passed += data
-                waiting.put((time.monotonic() + 0.1 + self._chance.uniform(0, 0.1), data))
-        waiting.put(None)
-
-    def _give(self, sink, waiting):
-        with contextlib.suppress(OSError):
-            for due_s, data in iter(waiting.get, None):
-                time.sleep(max(due_s - time.monotonic(), 0))
-                sink.sendall(data)
-            sink.shutdown(socket.SHUT_WR)
-
-
 def play_until(remote, condition, what):
     heard = []
 
@@ -100,6 +62,18 @@ def play_until(remote, condition, what):
         return condition(heard)
 
     wait_for(step, what)
+
+
+def rates_of_the_clock(remote):
+    """From each frame to the next, as a window would show it. A busy computer may starve some, which are left out."""
+    before, playout = None, remote.playout
+    for _ in range(6000):
+        time.sleep(1 / 60)
+        remote.update(0.0)
+        snapshot = playout.at(now_s := time.perf_counter())
+        if before and not snapshot.pending_s:
+            yield (snapshot.clock_s - before[0]) / (now_s - before[1])
+        before = None if snapshot.pending_s else (snapshot.clock_s, now_s)
 
 
 @contextlib.contextmanager
@@ -116,9 +90,8 @@ def test_a_driver_plays_encrypted_through_a_slow_proxy_and_comes_back_after_it_i
         remote = Visit(proxy.address, "3d", StartOptions(train="06:00 express to wendlemouth")).join()
         remote.apply(SetControl(Control.THROTTLE, 1.0))
         play_until(remote, lambda _: not remote.snapshot().cab.autopilot, "the handle")
-        clocks_s = []
-        play_until(remote, lambda _: clocks_s.append(remote.snapshot().clock_s) or len(set(clocks_s)) > 4, "motion")
-        assert clocks_s == sorted(clocks_s)
+        rates = list(itertools.islice(rates_of_the_clock(remote), 60))
+        assert min(rates) > 0 and np.percentile(rates, [10, 90]) == approx(1, abs=0.06)
         with pytest.raises(UsageError, match="Somebody else is driving"):
             Visit(address, "3d", StartOptions(train="06:00 Express to Wendlemouth"))
         proxy.cut()
@@ -144,6 +117,22 @@ def test_a_server_with_another_certificate_is_told_nothing():
         with pytest.raises(FatalError, match="not the one that this address was made for"):
             look(Address("127.0.0.1", listener.getsockname()[1], new_token(), fresh_tls()[1]))
         assert not heard.result()
+
+
+def test_a_hung_window_leaves_its_train_to_the_autopilot_and_has_it_back_however_late(served, monkeypatch):
+    address, said = served
+    monkeypatch.setattr(link, "_REDIAL_S", 0.05)
+    with contextlib.closing(Visit(address, "3d", StartOptions()).join()) as remote:
+        remote.apply(SetControl(Control.THROTTLE, 1.0))
+        play_until(remote, lambda _: not remote.snapshot().cab.autopilot, "the handle")
+        with monkeypatch.context() as patch:
+            patch.setattr(feed, "SILENCE_S", 0.0)
+            patch.setattr(link, "GIVES_UP_S", 0.0)
+            wait_for(lambda: "the autopilot drives" in said[-1], "the drop", 20)
+            time.sleep(0.2)
+            assert "the autopilot drives" in said[-1]
+        play_until(remote, lambda _: remote.snapshot().cab.autopilot, "rejoining")
+        assert not remote.snapshot().is_guest
 
 
 def test_a_lost_server_is_given_up_with_a_clear_message(served, monkeypatch):
@@ -174,31 +163,37 @@ def test_no_system_proxy_is_used(served, monkeypatch):
         assert look(served[0]) and not proxy.passed
 
 
-@pytest.mark.parametrize(
-    "rubbish", [b"\xc1", "text", bytes(listening.LARGEST_MESSAGE_BYTES + 1), [b"in", b"pieces"]], ids=range(4)
-)
+TOO_LONG = msgspec.msgpack.encode({"seen": 0, "padding": bytes(16_384)})
+"""Sound but for its size, and tiny once deflated."""
+
+
+@pytest.mark.parametrize("rubbish", [b"\xc1", "text", TOO_LONG, [encode(Batch(0)), b""]], ids=range(4))
 def test_rubbish_ends_only_its_own_connection(served, rubbish):
     with seated(served[0]) as good, seated(served[0]) as bad:
-        with pytest.raises(ConnectionClosed):
+        with pytest.raises(ConnectionClosed) as ending:
             bad.send(rubbish)
             while True:
                 bad.recv(60)
+        assert not ending.value.rcvd or "heard nothing" not in ending.value.rcvd.reason
         good.send(encode(Batch(read_frame(good.recv(60)).number)))
         assert read_frame(good.recv(60)).trains
         good.send(encode(Batch(0, is_leaving=True)))
 
 
-def test_a_flood_is_read_no_faster_than_its_ration(served):
+@pytest.mark.parametrize("is_pings", [False, True])
+def test_a_flood_is_read_no_faster_than_its_ration(served, is_pings):
     """The ration is 100 a second after the first 200, so a goodbye behind 300 others takes a second to be heard."""
     with seated(served[0]) as flooder:
         began_s = time.monotonic()
-        for batch in [Batch(0)] * 300 + [Batch(0, is_leaving=True)]:
-            flooder.send(encode(batch))
+        for _ in range(300):
+            flooder.ping() if is_pings else flooder.send(encode(Batch(0)))
+        flooder.send(encode(Batch(0, is_leaving=True)))
         list(flooder)
     assert time.monotonic() - began_s > 0.9
 
 
-def test_silent_strangers_make_way_for_a_player(served):
+def test_silent_strangers_make_way_for_a_player(served, monkeypatch):
+    monkeypatch.setattr(listening, "_CALLS_PER_S", 0.001)
     address = served[0]
     with contextlib.ExitStack() as stack:
         count = listening.MOST_STRANGERS + 1
@@ -209,6 +204,23 @@ def test_silent_strangers_make_way_for_a_player(served):
         assert look(address)
         with contextlib.suppress(ConnectionResetError):
             assert strangers[0].recv(1) == b""
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="it has only one loopback address")
+def test_one_computers_strangers_do_not_push_out_anothers(served):
+    place = served[0].host, served[0].port
+    with contextlib.ExitStack() as stack:
+        friend = stack.enter_context(socket.create_connection(place, 60, ("127.0.0.2", 0)))
+        for _ in range(listening.MOST_STRANGERS):
+            stack.enter_context(socket.create_connection(place, 60))
+        assert look(served[0])
+        stack.enter_context(connect(served[0].url, sock=friend))
+
+
+def test_a_disk_too_full_for_the_certificate_is_a_clear_message(monkeypatch):
+    monkeypatch.setattr(certificate.Path, "write_bytes", Mock(side_effect=OSError(28, "No space left on device")))
+    with pytest.raises(FatalError, match="certificate cannot be written: No space"):
+        fresh_tls()
 
 
 def test_beyond_loopback_it_encrypts_unasked_and_limits_how_often_one_may_call(survey, monkeypatch):
