@@ -23,6 +23,11 @@ def clock_text(clock_s: float) -> str:
     return f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
 
 
+def hour_and_minute(clock_s: float) -> str:
+    """As HH:MM."""
+    return clock_text(clock_s)[:5]
+
+
 def typed_clock_s(text: str) -> int:
     found = re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9]))?", text.strip())
     if not found:

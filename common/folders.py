@@ -1,4 +1,4 @@
-"""Where Footplate keeps its own files.
+"""Where Footplate keeps its own files, and what a path that the player types stands for.
 
 Each function names a place and creates nothing. `FOOTPLATE_HOME`, when set, holds them all.
 """
@@ -47,3 +47,8 @@ def warnings_file() -> Path:
     desktop = _DIRS.user_desktop_path
     has_desktop = desktop.is_dir() and desktop != Path.home()
     return (_home() or (desktop if has_desktop else _DIRS.user_log_path)) / WARNINGS_FILE_NAME
+
+
+def typed_path(typed: str | Path) -> Path:
+    """As an absolute path, with links left as the player made them. Unlike `Path.expanduser`, it never raises."""
+    return Path(os.path.abspath(os.path.expanduser(typed)))  # noqa: PTH100, PTH111

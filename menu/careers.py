@@ -13,7 +13,7 @@ from common.careers import USUAL_AIRLINES, Standing, career_file, date_text, lis
 from common.errors import UsageError
 from common.warnings_log import collecting
 from common.wording import counted
-from menu.children import RUN, Notice, failure
+from menu.children import RUN, Notice, failure, in_utf8
 from menu.latest import Latest
 from menu.picker import Picker
 from menu.rows import Listing, Row, dotted
@@ -42,10 +42,8 @@ class Careers:
 
     def playing(self, route: Row[Route] | None) -> Standing | None:
         """The one that is played, if it is on that route."""
-        rows = self.picker.listing.rows if self.picker.listing and route else ()
-        return next(
-            (row.item for row in rows if row.key == self.played and route and route_of(row.item, [route])), None
-        )
+        played = next((row.item for row in self.picker.rows if row.key == self.played), None)
+        return played if played and route and route_of(played, [route]) else None
 
     def update(self) -> Notice | None:
         """Gives any news."""
@@ -58,7 +56,7 @@ class Careers:
         if (listing := self._listing.get()) is self.picker.listing:
             return None
         self.picker.fill(listing)
-        before, rows = self._months.get(self.played), listing.rows if listing else ()
+        before, rows = self._months.get(self.played), self.picker.rows
         self._months |= {row.key: row.item.outlook.month for row in rows}
         return next((_months_passed(row.item, before) for row in rows if row.key == self.played), None)
 
@@ -93,9 +91,8 @@ def _begin(name: str, route: str, airlines: int) -> Notice | str:
     try:
         name = tidy_name(name)
         command = [*RUN, "career", "--new", "--json", f"--airlines={airlines}", "--", name, route]
-        environment = os.environ | {"PYTHONIOENCODING": "utf-8"}
         ended = subprocess.run(
-            command, capture_output=True, encoding="utf-8", errors="replace", env=environment, check=False
+            command, capture_output=True, encoding="utf-8", errors="replace", env=in_utf8(), check=False
         )
     except (UsageError, OSError) as error:
         return Notice(str(error), is_trouble=True)

@@ -34,6 +34,11 @@ class Notice(NamedTuple):
     file: Path | None = None
 
 
+def in_utf8() -> dict[str, str]:
+    """The environment for a child whose words the menu reads."""
+    return os.environ | {"PYTHONIOENCODING": "utf-8"}
+
+
 def show_file(file: Path) -> None:
     """In the program that the system has for it. Windows would misread the accents in a `file:` address."""
     webbrowser.open(str(file) if sys.platform == "win32" else file.as_uri())
@@ -59,7 +64,9 @@ class Children:
             self._folder = tempfile.TemporaryDirectory(prefix="footplate-", ignore_cleanup_errors=True)
         except OSError as error:
             raise FatalError(f"The disk is full, or temporary files cannot be written ({error}).") from error
-        self._progress, self._report, self._errors = (Path(self._folder.name, name) for name in ("a", "b.json", "c"))
+        self._progress, self._report, self._errors = (
+            Path(self._folder.name, name) for name in ("progress", "report.json", "errors")
+        )
         self._game: subprocess.Popen[bytes] | None = None
         self._readiness = 0.0
 
@@ -82,10 +89,9 @@ class Children:
         command = [*self._run, "standby", str(os.getpid()), str(self._progress)]
         self._errors.parent.mkdir(exist_ok=True)  # Systems clear out old temporary folders.
         with self._errors.open("wb") as errors:
-            environment = os.environ | {"PYTHONIOENCODING": "utf-8"}
             # From a shortcut Windows gives the menu no output, and the game would inherit a broken pipe.
             output = None if sys.stdout else subprocess.DEVNULL
-            self._game = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=errors, env=environment)
+            self._game = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=errors, env=in_utf8())
         return self._game
 
     def drive(self, arguments: Sequence[str], wait: Callable[[], None]) -> Report | Notice:

@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from common.clock import DAY_S, clock_text
+from common.clock import DAY_S, hour_and_minute
 from common.conditions import Season, Weather
 from common.results import Outcome
 from common.save_files import Header
@@ -20,7 +20,7 @@ from common.wording import journey_text
 from demo.install import demo_folder
 from menu.careers import Careers
 from menu.children import Notice, Report
-from menu.installs import recorded_folders
+from menu.installs import folder_named, install_of, installs_on_this_computer
 from menu.kinds.kind import Start
 from menu.latest import Latest
 from menu.listings import (
@@ -38,8 +38,7 @@ from menu.readiness import Verdicts
 from menu.rows import Row
 from msts import catalog
 from msts.content import Content
-from msts.folder_bounds import content_root
-from msts.lookup import find, forget_listings
+from msts.lookup import forget_listings
 from msts.route import Route, route_file
 from run.demo_routes import EASIEST_TRAIN
 
@@ -74,7 +73,7 @@ class Choices:
         self._own: tuple[str, int, Season, Weather] | None = None
         self._offered: Row[Start] | None = None
         self._demo = Latest(lambda: demo_folder(self._hear_progress))
-        self._found: Latest[[], list[str]] | None = Latest(_installs_on_this_computer)
+        self._found: Latest[[], list[str]] | None = Latest(installs_on_this_computer)
         self._folders, self._routes, self._saves = Latest(list_folders), Latest(list_routes), Latest(list_saved_games)
         self._starts, self._trains = Latest(list_starts), Latest(list_trains)
         self.routes.choose(last.route, or_none=True)  # Until the demo is there to be the first.
@@ -108,10 +107,12 @@ class Choices:
         return self.starts.chosen.title if self.starts.chosen else "Anywhere"
 
     @property
+    def time_text(self) -> str:
+        return hour_and_minute(self.start_minute * 60)
+
+    @property
     def is_tutorial(self) -> bool:
-        firsts = (
-            picker.listing and picker.listing.rows[:1] == (picker.chosen,) for picker in (self.routes, self.starts)
-        )
+        firsts = (picker.rows[:1] == (picker.chosen,) for picker in (self.routes, self.starts))
         return all(firsts) and self.routes.chosen is not None and self.routes.chosen.group == BUILT_IN
 
     @property
@@ -122,7 +123,7 @@ class Choices:
     @property
     def next_job(self) -> Row[Start] | None:
         """The start after the chosen one, among those of its kind that have a time of their own."""
-        rows, chosen = self.starts.listing.rows if self.starts.listing else (), self.starts.chosen
+        rows, chosen = self.starts.rows, self.starts.chosen
         later = rows[rows.index(chosen) + 1 :] if chosen else ()
         return next(
             (row for row in later if chosen and row.group == chosen.group and row.item.time_s is not None), None
@@ -171,21 +172,23 @@ class Choices:
         return bool(self.planning.timetable)
 
     def drive_arguments(self) -> list[str]:
-        """Values are joined to their options, so that none is taken for an option itself."""
+        career = [f"--career={self.careers.played}"] if self.careers.playing(self.routes.chosen) else []
+        return [*self.start_arguments(), *career, *(_AS_SIGNALLER if self.is_signaller else ())]
+
+    def start_arguments(self) -> list[str]:
+        """`serve` takes these too. Values are joined to their options, so that none is taken for an option."""
         start = self.start
         options = {
             **start.options,
             **({"from": self.origin, "to": self.destination} if start.places else {}),
             "consist": self.trains.key if self.trains.chosen else "",
-            "time": clock_text(self.start_minute * 60)[:5],
+            "time": self.time_text,
             "season": self.season.value,
             "weather": self.weather.value,
-            "career": self.careers.played if self.careers.playing(self.routes.chosen) else "",
         }
         if start.time_s is not None and self.start_minute == start.time_s % DAY_S // 60:
             options["time"] = ""  # Its own has seconds too.
-        given = (f"--{name}={value}" for name, value in options.items() if value)
-        return [self.routes.key, *given, *(_AS_SIGNALLER if self.is_signaller else ())]
+        return [self.routes.key, *(f"--{name}={value}" for name, value in options.items() if value)]
 
     def came_back(self, ending: Report | Notice) -> None:
         """From a drive. After the chosen job has been done, the next is chosen."""
@@ -235,15 +238,18 @@ class Choices:
         given = folder_named(typed)
         if not os.path.exists(given):  # noqa: PTH110 (never raises)
             return f"There is no folder {given}"
-        root = given if _holds_content(given) and not _is_in_install(given) else content_root(given)
-        if not _holds_content(root):
+        if not (root := install_of(given)):
             return f"{given} has no ROUTES or TRAINS folder in it, and is not a route."
         self._add_roots([root] if root != self.demo else [])
         routes = [given] if route_file(given) else [entry.file for entry in catalog.routes([root])]
+        self.show_route(str(routes[0]) if routes else self.routes.key)
+        return ""
+
+    def show_route(self, key: str) -> None:
+        """Whichever content folder it is in."""
         self.folders.choose("")
         self.routes.show_group("")
-        self.routes.choose(str(routes[0]) if routes else self.routes.key)
-        return ""
+        self.routes.choose(key)
 
     def remove_folder(self, root: Path) -> None:
         self.change(content_folders=tuple(name for name in self._named_folders() if root_named(name) != root))
@@ -318,22 +324,3 @@ class Choices:
 
     def _hear_progress(self, fraction: float, step: str) -> None:
         self.demo_progress = (fraction, step)
-
-
-def folder_named(typed: str) -> Path:
-    """A path as people paste it, perhaps in quotes. A file stands for its folder."""
-    path = os.path.abspath(os.path.expanduser(typed.strip().strip("\"'")))  # noqa: PTH100, PTH111 (keeps links)
-    return Path(path).parent if os.path.isfile(path) else Path(path)  # noqa: PTH113
-
-
-def _installs_on_this_computer() -> list[str]:
-    return list(dict.fromkeys(str(root) for root in map(folder_named, recorded_folders()) if _holds_content(root)))
-
-
-def _holds_content(folder: Path) -> bool:
-    return bool(catalog.route_folders(folder) or find(folder, "TRAINS") or find(folder, "GLOBAL"))
-
-
-def _is_in_install(folder: Path) -> bool:
-    """Not so for a whole install that happens to be kept under a folder called Trains."""
-    return not any(find(folder, name) for name in ("ROUTES", "TRAINS")) and _holds_content(content_root(folder))

@@ -1,5 +1,7 @@
 """The text and shapes that the menu draws in boxes. Nothing here takes input or moves imgui's cursor."""
 
+import math
+
 from imgui_bundle import imgui
 
 from common.wording import legible
@@ -10,6 +12,8 @@ from viewer3d.ui.theme import Colour, font, packed
 ROUNDING_PT = 10.0
 GLASS: Colour = (0.055, 0.07, 0.09, 0.91)
 """Of a card that lies on the picture."""
+WELL: Colour = (0.0, 0.0, 0.0, 0.33)
+"""Of a place that is sunk into a card."""
 PALE: Colour = (0.84, 0.87, 0.91, 1.0)
 
 
@@ -63,6 +67,17 @@ def wrapped(text: str, width_pt: float, size_pt: float, most_lines: int, *, bold
         else:
             lines[-1] = longer
     return lines if lines[0] else []
+
+
+def caption(box: Box, text: str, colour: Colour = theme.DIM) -> None:
+    line(box, text.upper(), colour, 13, bold=True)
+
+
+def centred(box: Box, text: str, colour: Colour, size_pt: float, *, widest_pt: float = math.inf) -> None:
+    """A few lines, from the top of the box."""
+    for words in wrapped(text, min(box.width, widest_pt), size_pt, 8):
+        place, box = box.cut_top(round(1.3 * size_pt), 0)
+        line(place, words, colour, size_pt, align=0.5)
 
 
 def pill(x: float, y: float, text: str, colour: Colour, *, align: float = 0.0) -> float:

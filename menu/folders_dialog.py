@@ -7,8 +7,9 @@ import psutil
 from imgui_bundle import imgui, imgui_ctx
 
 from common.wording import legible
-from menu.choices import Choices, folder_named
+from menu.choices import Choices
 from menu.drawing import fill, line
+from menu.installs import folder_named
 from menu.latest import Latest
 from menu.widgets import button, button_width, dialog, paragraph, scrolling
 from viewer3d.ui import theme

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from common.atomic import move
-from menu.children import RUN, Notice, failure
+from menu.children import RUN, Notice, failure, in_utf8
 from run.background import in_background
 
 _GRACE_S = 10.0
@@ -27,7 +27,7 @@ class Hosting:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            env=os.environ | {"PYTHONIOENCODING": "utf-8"},
+            env=in_utf8(),
         )
         self._reading = in_background("server's output", self._read)
 

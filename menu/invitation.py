@@ -3,7 +3,7 @@
 import time
 from concurrent.futures import Future
 
-from common.clock import clock_text
+from common.clock import hour_and_minute
 from common.errors import FatalError, UsageError
 from menu.picker import Picker
 from menu.rows import Listing, Row
@@ -64,12 +64,12 @@ class Invitation:
         before, self.welcome, self.trouble = self.welcome, welcome, ""
         free = (each for each in welcome.offers if each.is_kept or not each.is_taken)
         rows = (_ANY_TRAIN, *_POSTS, *(_row_of(each, welcome.clock_s) for each in free))
-        shown = self.places.listing.rows if before and self.places.listing else ()
+        shown = self.places.rows if before else ()
         if [(row.key, row.subtitle) for row in shown] != [(row.key, row.subtitle) for row in rows]:
             self.places.fill(Listing(rows))
 
 
 def _row_of(offer: Offer, clock_s: float) -> _Place:
-    due = f"Comes onto the line at {clock_text(offer.start_s)[:5]}" if offer.start_s > clock_s else "On the line now"
+    due = f"Comes onto the line at {hour_and_minute(offer.start_s)}" if offer.start_s > clock_s else "On the line now"
     when = "Kept for a driver who has dropped" if offer.is_kept else due
     return Row(f"train {offer.working}", offer.name, when, (f"--train={offer.name}",))

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from common.clock import clock_text
+from common.clock import hour_and_minute
 from common.save_files import Header, list_saves
 from common.warnings_log import collecting
 from common.wording import counted
@@ -19,7 +19,8 @@ from menu.kinds.kind import Shelf, Start
 from menu.readiness import lacking_in_file
 from menu.rows import Listing, Row, dotted, listing_of, one_line
 from msts import catalog
-from msts.catalog import Entry, Skimmed
+from msts.catalog import Entry
+from msts.consist import Skimmed, skim_consist
 from msts.content import Content
 from msts.lookup import forget_listings
 from msts.route import Route
@@ -27,7 +28,7 @@ from run.demo_routes import demo_routes
 
 BUILT_IN = "Built in"
 
-_remembered_consist = functools.cache(catalog.skim_consist)
+_remembered_consist = functools.cache(skim_consist)
 
 
 def forget_content() -> None:
@@ -78,7 +79,7 @@ def list_saved_games() -> Listing[Header]:
     rows = []
     for file, header in list_saves():
         saved = time.strftime("%Y-%m-%d %H:%M", time.localtime(header.saved_at))
-        subtitle = dotted(f"{header.route}, {clock_text(header.clock_s)[:5]}", saved)
+        subtitle = dotted(f"{header.route}, {hour_and_minute(header.clock_s)}", saved)
         rows.append(Row(str(file), header.title, subtitle, header, tag=header.kind))
     return Listing(rows)
 

@@ -11,7 +11,7 @@ from imgui_bundle import imgui
 
 from common.wording import counted, legible
 from menu.desk import Desk, Page
-from menu.drawing import fill, line, outline, pill
+from menu.drawing import WELL, fill, line, outline, pill
 from menu.picker import Picker
 from menu.rows import Row
 from menu.widgets import colours, paragraph, scrolling
@@ -20,7 +20,7 @@ from viewer3d.ui.box import Box
 from viewer3d.ui.theme import Colour, icons
 
 ROW_PT = 56.0
-SEARCH_PT = 37.0
+_SEARCH_PT = 37.0
 _PAGE_ROWS = 6
 _STEPS = {
     imgui.Key.up_arrow: -1,
@@ -34,6 +34,14 @@ Decorate = Callable[[Row[Any], Box], Box]
 """Draws more in a row's box, and gives what is left of it for the words."""
 
 
+def searchable(
+    desk: Desk, page: Page, box: Box, picker: Picker[Any], hint: str, when_empty: str, decorate: Decorate | None = None
+) -> bool:
+    """The search box over the rows. Returns whether the chosen row was entered or double-clicked."""
+    top, rest = box.cut_top(_SEARCH_PT, 8)
+    return search_box(desk, page, top, picker, hint) | rows(desk, rest, picker, when_empty, decorate)
+
+
 def search_box(desk: Desk, page: Page, box: Box, picker: Picker[Any], hint: str) -> bool:
     """Returns whether Enter was pressed. It takes the focus with its text selected, unless the player is typing."""
 
@@ -43,7 +51,7 @@ def search_box(desk: Desk, page: Page, box: Box, picker: Picker[Any], hint: str)
         return 0
 
     query, (sign, field) = picker.query, box.cut_left(30, 0)
-    fill(box, (0, 0, 0, 0.35), 8)
+    fill(box, WELL, 8)
     line(sign, icons.ICON_FA_SEARCH, theme.DIM, align=1)
     imgui.set_cursor_screen_pos((field.x, field.y + 3))
     imgui.set_next_item_width(field.width)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Generic, TypeVar
 
 from menu.rows import Listing, Row
-from msts.catalog import plain
+from msts.names import plain
 
 _Item = TypeVar("_Item")
 
@@ -27,6 +27,11 @@ class Picker(Generic[_Item]):
         """Empty for all the rows."""
         self._is_in_groups = is_in_groups
         self._must_choose = True
+
+    @property
+    def rows(self) -> Sequence[Row[_Item]]:
+        """All of them, shown or not."""
+        return self.listing.rows if self.listing else ()
 
     @property
     def index(self) -> int:
@@ -69,8 +74,7 @@ class Picker(Generic[_Item]):
 
     def _filter(self, *, follows: bool = True) -> None:
         """If it `follows`, the group shown becomes that of the chosen row."""
-        words, wanted = plain(self.query).split(), self.key.casefold()
-        rows = self.listing.rows if self.listing else ()
+        words, wanted, rows = plain(self.query).split(), self.key.casefold(), self.rows
         if follows and rows and self._is_in_groups:
             self.group = next((row for row in rows if row.key.casefold() == wanted), rows[0]).group
         if words:

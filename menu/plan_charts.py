@@ -9,7 +9,7 @@ from imgui_bundle import imgui
 
 from common.service_plans import DayPlan, Service, Station, Train, colour_of, is_overlaid, money_text, span_of
 from common.wording import legible
-from menu.drawing import fill, line
+from menu.drawing import WELL, fill, line
 from menu.planning import Planning, title_of
 from menu.rows import dotted
 from viewer3d.ui import theme
@@ -18,7 +18,6 @@ from viewer3d.ui.map import Lines, MapView, Marks, Stroke
 from viewer3d.ui.map_lines import add_segments, nearest_segment
 from viewer3d.ui.theme import Colour, packed
 
-_WELL = (0.0, 0.0, 0.0, 0.3)
 _TRACK = (0.4, 0.46, 0.54, 1.0)
 _GRID = (1.0, 1.0, 1.0, 0.09)
 _NAMES_PT, _HOURS_PT, _ROW_PT, _REACH_PT = 104.0, 22.0, 14.0, 8.0
@@ -59,7 +58,7 @@ class PlanCharts:
     def draw_map(self, view: MapView, box: Box, planning: Planning) -> None:
         """A click on a line closes or opens it, and one on a station makes it a home or not."""
         plan, order = self.plan, planning.order
-        fill(box, _WELL)
+        fill(box, WELL)
         clicked = view.steer("plan map", box)
         field, name = self._pointed(view) if imgui.is_item_hovered() else ("", "")
         is_closed, is_pointed = (np.array([e.name in names for e in plan.lines]) for names in (order.closed, [name]))
@@ -84,15 +83,14 @@ class PlanCharts:
 
     def draw_graph(self, box: Box, planning: Planning) -> None:
         """A click chooses the nearest train."""
-        fill(box, _WELL)
+        fill(box, WELL)
         if not self.plan.services:
             return line(box, "No train has anything to earn", theme.DIM, align=0.5)
         plot = Box(box.x + _NAMES_PT, box.y + _HOURS_PT + 6, box.width - _NAMES_PT - 12, box.height - _HOURS_PT - 18)
         (first_s, last_s), (segments, owners, trains) = span_of(self.plan), self._workings
         scales = plot.width / (last_s - first_s), plot.height / max(self.plan.axis[-1][1], 1e-3)
-        places = (segments - np.array([[first_s], [0]] * 2)) * np.array(scales * 2)[:, None] + np.array(plot[:2] * 2)[
-            :, None
-        ]
+        origin, scale, corner = (np.tile(pair, 2)[:, None] for pair in ((first_s, 0), scales, plot[:2]))
+        places = (segments - origin) * scale + corner
         self._grid(box, plot, scales)
         imgui.set_cursor_screen_pos(box[:2])
         is_clicked, pointed = imgui.invisible_button("plan graph", (max(box.width, 1), max(box.height, 1))), -1

@@ -14,10 +14,10 @@ from typing import Any
 import msgspec
 
 from common.atomic import write_whole
-from common.clock import clock_text
+from common.clock import hour_and_minute
 from common.folders import plans_folder
 from common.service_plans import READY_S, DayPlan, Order, Refusal, Service, Train, money_text
-from menu.children import RUN
+from menu.children import RUN, in_utf8
 from menu.kinds.kind import Start
 from menu.latest import Latest
 from msts.content import Content
@@ -27,7 +27,7 @@ from msts.path import PathNode, TrainPath
 class _Child:
     def __init__(self, run: Sequence[str], route: Path) -> None:
         command, pipe = [*run, "plan", str(route), "--json", "--follow"], subprocess.PIPE
-        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT)
+        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, env=in_utf8())
 
     def ask(self, order: Order) -> DayPlan | Refusal:
         """Waits for the answer. A child that ends has its last words quoted."""
@@ -76,7 +76,7 @@ class Planning:
 
     @property
     def order(self) -> Order:
-        """As the player has left it, with the planner's own choices where he has made none."""
+        """As the player has left it, with the planner's own choices where none has been made."""
         made, wanted = self.plan.order if self.plan else Order(), self._wanted
         return msgspec.structs.replace(wanted, trains=wanted.trains or made.trains, homes=wanted.homes or made.homes)
 
@@ -149,7 +149,7 @@ class Planning:
 
 
 def title_of(train: Train) -> str:
-    return f"{clock_text(train.calls[0].departure_s)[:5]} {train.calls[0].station} to {train.calls[-1].station}"
+    return f"{hour_and_minute(train.calls[0].departure_s)} {train.calls[0].station} to {train.calls[-1].station}"
 
 
 def _start_of(plan: DayPlan, service: Service, train: Train) -> Start:

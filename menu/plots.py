@@ -6,7 +6,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 from common.arrays import F64
-from menu.drawing import fill, line
+from menu.drawing import caption, fill, line
 from viewer3d.ui import theme
 from viewer3d.ui.box import Box
 from viewer3d.ui.map_lines import add_segments
@@ -22,7 +22,7 @@ def plot(
 ) -> None:
     """Each of the series ends at `last_month`, and its axis starts at 0."""
     heading, box = box.cut_top(20, 4)
-    line(heading, title.upper(), theme.DIM, 13, bold=True)
+    caption(heading, title)
     (years, box), most = box.cut_bottom(16, 2), max((float(values.max(initial=0)) for values, _ in series), default=0)
     scale, box = box.cut_left(42, 6)
     top = float(_ROUND_TOPS[np.searchsorted(_ROUND_TOPS[:-1], most)])

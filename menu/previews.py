@@ -48,7 +48,7 @@ class Previews:
 
     def update(self) -> None:
         choices, route, train = self._choices, self._choices.routes.chosen, self._choices.trains.chosen
-        if route and route.group == BUILT_IN and choices.routes.listing and route is choices.routes.listing.rows[0]:
+        if route and route.group == BUILT_IN and route is choices.routes.rows[0]:
             self.picture = own_backdrop()
         elif route and (read := self._picture.get(Path(route.key), route.item)):
             self.picture = read[0]

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from common.warnings_log import WarningsLog
-from msts.catalog import LEFT_OUT, plain
+from msts.catalog import LEFT_OUT
+from msts.names import plain
 
 _Item = TypeVar("_Item")
 

@@ -8,7 +8,7 @@ from imgui_bundle import imgui, imgui_ctx
 
 from common.wording import legible
 from menu.drawing import ROUNDING_PT, fill, line, outline, width_of
-from msts.catalog import plain
+from msts.names import plain
 from viewer3d.ui import theme
 from viewer3d.ui.box import GAP_PT, Box
 from viewer3d.ui.theme import Colour, font

@@ -5,24 +5,21 @@ name as a player types it: a file name with or without its extension, or the sho
 is matched without reading any file, so it is as quick in a large install as in a small one.
 """
 
-import difflib
 import os
-import re
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from common.cache import cached
 from common.errors import ContentError, UsageError
-from common.folders import plans_folder
+from common.folders import plans_folder, typed_path
 from common.warnings_log import collecting, warn_unusable
 from msts.activity import Activity, read_activity
-from msts.consist import MAX_CARS, Consist, read_consist
-from msts.container import decode, read_body
+from msts.consist import Consist, Skimmed, read_consist
 from msts.content import Content
 from msts.lookup import files_in, with_override
+from msts.names import natural_order, not_found, plain, quoted
 from msts.path import TrainPath, read_path
 from msts.route import Route, database_file, load_route, route_file
 from msts.timetable import LIST_SUFFIXES, SUFFIXES, Timetable, read_timetable
@@ -32,23 +29,7 @@ from msts.track_items import Platform, Siding, TrackItems
 LEFT_OUT = "leaving it out of the list"
 """How the warning about an unusable file ends."""
 
-_SUGGESTIONS = 6
-_LONGEST_NAME = 260
-_STROKED_LETTERS = str.maketrans("łøđ", "lod")
-"""Unicode does not split these into a letter and an accent."""
-_ODD = ("comment", "skip", "include")
-_PHRASE = r""""[^"\\]+"|[^\s()"]+"""
-_CONSIST_HEAD = re.compile(
-    rf"\s*train\s*\(\s*traincfg\s*\(\s*(?P<id>{_PHRASE})\s+(?=\w+\s*\()(?:name\s*\(\s*(?P<name>{_PHRASE})\s*\))?"
-)
-
 track_database = cached(read_track_database)
-
-
-class Skimmed(NamedTuple):
-    name: str
-    engines: int
-    wagons: int
 
 
 class _Named(Protocol):
@@ -78,7 +59,7 @@ def paths(route: Path) -> list[Entry[TrainPath]]:
 def activities(route: Path) -> list[Entry[Activity]]:
     """By file name, which is how authors put a series in order."""
     entries = _entries(_activity_files(route), read_activity)
-    return sorted(entries, key=lambda entry: _natural_order(entry.file.name))
+    return sorted(entries, key=lambda entry: natural_order(entry.file.name))
 
 
 def timetables(route: Path) -> list[Entry[Timetable]]:
@@ -89,7 +70,7 @@ def places(folder: Path, route: Route) -> list[str]:
     """Where a quick drive can start and end: the stations, and the sidings too if there are not two of those."""
     file = database_file(folder, route)
     try:
-        return sorted(place_items(track_database(file).items), key=_natural_order) if file else []
+        return sorted(place_items(track_database(file).items), key=natural_order) if file else []
     except ContentError as error:
         warn_unusable(error, "offering no quick drive")
         return []
@@ -116,19 +97,6 @@ def skimmed_consists(content: Content, skim: Callable[[Path], Skimmed]) -> list[
     return _entries(consist_files(content), skim)
 
 
-def skim_consist(file: Path) -> Skimmed:
-    """All that a list shows, in a tenth of the time of reading it. A file with anything unusual in it is read whole."""
-    text = decode(read_body(file))
-    lower = text.lower()
-    engines, wagons = lower.count("enginedata"), lower.count("wagondata")
-    is_plain = 0 < engines + wagons <= MAX_CARS and len(lower) == len(text) and not any(map(lower.__contains__, _ODD))
-    if is_plain and (head := _CONSIST_HEAD.match(lower)) and (head["name"] or "name" not in lower):
-        return Skimmed(text[slice(*head.span("name" if head["name"] else "id"))].strip().strip('"'), engines, wagons)
-    consist = read_consist(file)
-    engines = sum(car.is_engine for car in consist.cars)
-    return Skimmed(consist.name, engines, len(consist.cars) - engines)
-
-
 def route_folders(root: Path) -> list[Path]:
     """The routes of an install or of any folder of routes, or else the folder itself if it is a route."""
     if route_file(root):
@@ -139,7 +107,7 @@ def route_folders(root: Path) -> list[Path]:
 
 def find_route(name: str, roots: Sequence[Path]) -> Path:
     """`name` may also be the path of a route's folder, or of its `.trk`."""
-    given = Path(os.path.abspath(os.path.expanduser(name)))  # noqa: PTH100, PTH111 (links stay as the player made them)
+    given = typed_path(name)
     if os.path.isfile(given) and given.suffix.lower() == ".trk":  # noqa: PTH113 (never raises)
         return given.parent
     if name and (file := route_file(given)):
@@ -162,20 +130,12 @@ def find_activity(route: Path, name: str) -> Path:
 
 def find_timetable(route: Path, name: str) -> Path:
     """`name` may also be the path of a file anywhere, or the name of one that was planned for the route."""
-    given = Path(os.path.abspath(os.path.expanduser(name)))  # noqa: PTH100, PTH111 (links stay as the player made them)
+    given = typed_path(name)
     files = [*timetable_files(route), *timetable_files(plans_folder(route))]
     is_timetable = given.suffix.lower() in (*SUFFIXES, *LIST_SUFFIXES) and name not in (file.name for file in files)
     if is_timetable and os.path.isfile(given):  # noqa: PTH113 (never raises)
         return given
     return _find(name, "timetable", files, read_timetable)
-
-
-def find_name(name: str, kind: str, names: Sequence[str]) -> int:
-    """Which of some names that are not those of files, such as a timetable's trains or a route's stations."""
-    for spelling in (str, plain):
-        if (wanted := spelling(name)) in (spelt := list(map(spelling, names))):
-            return spelt.index(wanted)
-    raise UsageError(_not_found(name, kind, names, names))
 
 
 def find_consist(content: Content, name: str) -> Path:
@@ -185,14 +145,6 @@ def find_consist(content: Content, name: str) -> Path:
 def consist_named(content: Content, stem: str) -> Path | None:
     """By its file's name alone, as a service names it."""
     return content.in_route(f"Consists/{stem}.con") or content.in_roots(f"TRAINS/CONSISTS/{stem}.con")
-
-
-def plain(text: str) -> str:
-    """Text as it is searched and sorted: in lower case, with single spaces and no accents."""
-    if text.isascii():
-        return " ".join(text.lower().split())
-    letters = unicodedata.normalize("NFKD", text.casefold()).translate(_STROKED_LETTERS)
-    return " ".join(re.sub("[\u0300-\u036f]", "", letters).split())
 
 
 def _all_route_folders(roots: Iterable[Path]) -> list[Path]:
@@ -237,12 +189,7 @@ def _entries(files: Iterable[Path], read: Callable[[Path], _Record]) -> list[Ent
             warn_unusable(error, LEFT_OUT)
         else:
             entries.append(Entry(file, " ".join(record.name.split()) or file.stem, record))
-    return sorted(entries, key=lambda entry: _natural_order(entry.name))
-
-
-def _natural_order(name: str) -> str:
-    """Puts path9 before path10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), plain(name))
+    return sorted(entries, key=lambda entry: natural_order(entry.name))
 
 
 def _find(name: str, kind: str, files: Sequence[Path], read: Callable[[Path], _Record]) -> Path:
@@ -256,25 +203,10 @@ def _find(name: str, kind: str, files: Sequence[Path], read: Callable[[Path], _R
         entries = _entries(files, read)
     matches = [entry.file for entry in entries if plain(entry.name) == wanted]
     if len(matches) > 1:
-        choices = _quoted(str(file) if kind == "route" else file.name for file in matches)
+        choices = quoted(str(file) if kind == "route" else file.name for file in matches)
         raise UsageError(f'More than one {kind} is called "{name}". Name one of {choices}.')
     if not matches:
         described = [entry.name for entry in entries if wanted in plain(getattr(entry.record, "description", ""))]
         spellings = [spelling for entry in entries for spelling in (entry.file.stem, entry.name)]
-        raise UsageError(_not_found(name, kind, [entry.name for entry in entries], spellings, described))
+        raise UsageError(not_found(name, kind, [entry.name for entry in entries], spellings, described))
     return matches[0]
-
-
-def _not_found(name: str, kind: str, shown: Sequence[str], spellings: Sequence[str], also: Sequence[str] = ()) -> str:
-    wanted, names = plain(name), {plain(spelling): spelling for spelling in spellings}
-    alike = difflib.get_close_matches(wanted[:_LONGEST_NAME], names, _SUGGESTIONS)
-    near = [*(names[key] for key in names if wanted in key), *(names[key] for key in alike), *also]
-    choices = f"Choose from {_quoted(shown)}." if shown else "There are none to choose from."
-    advice = f"Did you mean {_quoted(near)}?" if near else choices
-    return f'There is no {kind} called "{name[:_LONGEST_NAME]}". {advice}'
-
-
-def _quoted(names: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(names))
-    more = f" and {len(distinct) - _SUGGESTIONS} more" if len(distinct) > _SUGGESTIONS else ""
-    return ", ".join(f'"{name}"' for name in distinct[:_SUGGESTIONS]) + more

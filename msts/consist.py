@@ -4,14 +4,23 @@ Train ( TrainCfg ( "id" Name ( "…" ) MaxVelocity ( m/s 1 ) Durability ( 1 )
     Engine ( UiD ( 0 ) EngineData ( file folder ) )  Wagon ( WagonData ( file folder ) Flip ( ) UiD ( 1 ) ) ) )
 """
 
+import re
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from msts.block_writer import Written, block, write_blocks
 from msts.blocks import Block, read_root
+from msts.container import decode, read_body
 
 MAX_CARS = 2000
+
+_ODD = ("comment", "skip", "include")
+_PHRASE = r""""[^"\\]+"|[^\s()"]+"""
+_CONSIST_HEAD = re.compile(
+    rf"\s*train\s*\(\s*traincfg\s*\(\s*(?P<id>{_PHRASE})\s+(?=\w+\s*\()(?:name\s*\(\s*(?P<name>{_PHRASE})\s*\))?"
+)
 
 
 class ConsistCar(msgspec.Struct, frozen=True):
@@ -35,12 +44,31 @@ class Consist(msgspec.Struct, frozen=True):
     durability: float = 1.0
 
 
+class Skimmed(NamedTuple):
+    name: str
+    engines: int
+    wagons: int
+
+
 def read_consist(file: Path) -> Consist:
     train = read_root(file, "Train")
     consist = consist_of(train["TrainCfg"], file.stem)
     if not consist.cars:
         raise train.error("the consist has no vehicles")
     return consist
+
+
+def skim_consist(file: Path) -> Skimmed:
+    """All that a list shows, in a tenth of the time of reading it. A file with anything unusual in it is read whole."""
+    text = decode(read_body(file))
+    lower = text.lower()
+    engines, wagons = lower.count("enginedata"), lower.count("wagondata")
+    is_plain = 0 < engines + wagons <= MAX_CARS and len(lower) == len(text) and not any(map(lower.__contains__, _ODD))
+    if is_plain and (head := _CONSIST_HEAD.match(lower)) and (head["name"] or "name" not in lower):
+        return Skimmed(text[slice(*head.span("name" if head["name"] else "id"))].strip().strip('"'), engines, wagons)
+    consist = read_consist(file)
+    engines = sum(car.is_engine for car in consist.cars)
+    return Skimmed(consist.name, engines, len(consist.cars) - engines)
 
 
 def consist_of(config: Block, fallback_name: str = "") -> Consist:

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from common.arrays import I64, U8, Bools
+from common.arrays import I64, U8, Bools, ranges
 from common.errors import ContentError
 
 MAX_TOKENS = 20_000_000
@@ -198,10 +198,3 @@ class Outline:
                 kept[first : last + 1] = False
                 self._bytes[self.starts[first] : min(self.starts[last] + 1, self._end)] = _SPACE
         self.starts = self.starts[kept]
-
-
-def ranges(starts: I64, counts: I64) -> I64:
-    """`arange(start, start + count)` of each pair, end to end."""
-    steps: I64 = (starts - counts.cumsum() + counts).repeat(counts)
-    steps += np.arange(len(steps))
-    return steps

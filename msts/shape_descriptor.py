@@ -10,7 +10,6 @@ from pathlib import Path
 import msgspec
 
 from common.errors import ContentError
-from common.sources import note_source
 from common.warnings_log import warn_unusable
 from msts.block_writer import block, write_blocks
 from msts.blocks import read_root
@@ -43,7 +42,6 @@ def read_shape_descriptor(file: Path) -> ShapeDescriptor:
 def descriptor_of(shape: Path) -> ShapeDescriptor:
     """The descriptor beside a shape file, or the defaults."""
     file = find_file(shape.absolute().parent, f"{shape.name}d")
-    note_source(file or shape.parent)
     try:
         return read_shape_descriptor(file) if file else ShapeDescriptor()
     except ContentError as error:

@@ -63,14 +63,10 @@ def write_tile_sounds(route: Path, tile: Tile, sounds: TileSounds) -> None:
     def position(position_m: Position) -> Written:
         return block("Position", local_position(position_m, tile))
 
-    entries = [("Soundsource", position(each.position_m), block("FileName", each.file)) for each in sounds.sources] + [
-        (
-            "Soundregion",
-            position(each.position_m),
-            Written(f"{block('SoundregionRoty', each.heading_r)} {block('SoundregionTrackType', each.track_type)}"),
-        )
-        for each in sounds.regions
-    ]
+    entries = [("Soundsource", [position(each.position_m), block("FileName", each.file)]) for each in sounds.sources]
+    for region in sounds.regions:
+        own = block("SoundregionRoty", region.heading_r), block("SoundregionTrackType", region.track_type)
+        entries.append(("Soundregion", [position(region.position_m), *own]))
     blocks = [block(*entry, block("UiD", number)) for number, entry in enumerate(entries, 100_000)]
     write_blocks(route / tile_sounds_name(tile), "W0", block("Tr_Worldsoundfile", blocks))
 

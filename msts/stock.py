@@ -28,10 +28,7 @@ from msts.quantities import (
     TEMPERATURE_RISE,
     TIME,
 )
-from msts.stock_keys import Key
-from msts.stock_keys import Numbers as Numbers
-from msts.stock_keys import Record as Record
-from msts.stock_keys import keyed_fields as keyed_fields
+from msts.stock_keys import Key, Numbers, Record
 from msts.stock_looks import Argb, Cab3D, Emitter, FreightAnim, Light, Seat
 
 

@@ -13,7 +13,6 @@ import numpy as np
 
 from common.arrays import F32, U32, Bools, frozen
 from common.errors import ContentError
-from common.sources import note_source
 from common.warnings_log import warn, warn_unusable
 from msts.binary_blocks import Grammar, Layout, Node, Run
 from msts.container import SUB_HEADER_BYTES, is_binary, read_body, read_bytes
@@ -160,7 +159,6 @@ def _hidden(file: Path, samples: int) -> Bools | None:
 def _raw(file: Path, ending: str, size: int) -> bytes | None:
     """Named after the `.t` file, whatever name is written inside it."""
     raw = find_file(file.absolute().parent, file.stem + ending)
-    note_source(raw or file.parent)
     if raw is None:
         return None
     stored = read_bytes(raw)

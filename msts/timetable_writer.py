@@ -8,7 +8,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from common.clock import clock_text
+from common.clock import hour_and_minute
+from common.wording import printable
 
 
 class Column(NamedTuple):
@@ -24,7 +25,7 @@ class Column(NamedTuple):
 
 
 def as_text(words: str) -> str:
-    kept = "".join(" " if letter in ';$"' or not letter.isprintable() else letter for letter in words)
+    kept = re.sub('[;$"]', " ", printable(words))
     return _unformulaic(" ".join(kept.split()).lstrip("# ") or "Unnamed")
 
 
@@ -51,7 +52,7 @@ def timetable_bytes(title: str, columns: Sequence[Column]) -> bytes:
 
 
 def _times(arrival_s: int, departure_s: int) -> str:
-    return "-".join(clock_text(time_s)[:5] for time_s in dict.fromkeys((arrival_s, departure_s)))
+    return "-".join(hour_and_minute(time_s) for time_s in dict.fromkeys((arrival_s, departure_s)))
 
 
 def _consist(name: str) -> str:

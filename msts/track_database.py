@@ -14,12 +14,11 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from common.arrays import I64, Bools, Records
+from common.arrays import I64, Bools, Records, ranges
 from common.warnings_log import warn
 from msts.block_columns import Blocks, as_integers
 from msts.block_writer import Written, block, write_blocks
 from msts.blocks import read_root
-from msts.outline import ranges
 from msts.positions import in_world, tile_and_local, world_positions
 from msts.track_items import MAX_ID, TrackItems, items_block, read_items
 

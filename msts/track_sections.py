@@ -14,14 +14,13 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
-from common.arrays import F64, I64, Records
+from common.arrays import F64, I64, Records, ranges
 from common.errors import ContentError
 from common.warnings_log import warn_unusable
 from msts.block_columns import Blocks, as_integers
 from msts.block_writer import Written, block, write_blocks
 from msts.blocks import read_blocks
 from msts.content import Content
-from msts.outline import ranges
 
 MAX_SECTION_M = 10_000.0
 

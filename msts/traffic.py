@@ -11,13 +11,14 @@ from pathlib import Path
 
 import msgspec
 
+from common.clock import DAY_S
 from msts.block_writer import Written, block, write_blocks
 from msts.blocks import Block, read_root
 from msts.numerals import parse_number
 
 MAX_STOPS = 2000
 MAX_TRAINS = 5000
-LATEST_S = 7 * 86_400
+LATEST_S = 7 * DAY_S
 
 _STOP_FIELDS = {
     "arrivaltime": "arrival_s",

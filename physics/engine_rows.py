@@ -7,7 +7,8 @@ import numpy as np
 
 from common.arrays import F64, Records
 from common.units import GRAVITY_MPS2
-from msts.stock import Curve, DynamicBrake, Engine, Numbers
+from msts.stock import Curve, DynamicBrake, Engine
+from msts.stock_keys import Numbers
 from physics.cars import Locomotive, TrainCar
 from physics.controls import Control
 from physics.kernels.steam import raise_steam

@@ -15,7 +15,8 @@ from msgspec.structs import replace
 from common.units import BAR, GRAVITY_MPS2, INCH, INHG, KMH, MPH, PSI, TONNE
 from common.warnings_log import warn
 from msts.quantities import spell
-from msts.stock import AirSupply, Brakes, Curve, Diesel, DynamicBrake, Engine, Record, Steam, Wagon, keyed_fields
+from msts.stock import AirSupply, Brakes, Curve, Diesel, DynamicBrake, Engine, Steam, Wagon
+from msts.stock_keys import Record, keyed_fields
 from msts.stock_reader import key_places
 
 _Record = TypeVar("_Record", bound=Record)

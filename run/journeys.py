@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 import msgspec
 import numpy as np
 
-from common.clock import clock_text, typed_clock_s
+from common.clock import hour_and_minute, typed_clock_s
 from common.errors import UsageError
 from common.wording import counted
-from msts.catalog import find_name
 from msts.lookup import files_in
+from msts.names import find_name
 from run import chart
 from run.chart import Chart
 from run.outputs import check_writable
@@ -172,7 +172,7 @@ def _leg_rows(atlas: Atlas, journey: views.Journey, clock_s: float) -> Iterator[
         )
         train = network.trips[network.trip[ride[0]]].name if ride else "walk" if leg.line == views.WALK else "none left"
         clock_s = times_s[1] if ride or leg.line == views.WALK else np.inf
-        leaves, arrives = (clock_text(each)[:5] if clock_s < np.inf else "" for each in times_s)
+        leaves, arrives = (hour_and_minute(each) if clock_s < np.inf else "" for each in times_s)
         yield {"from": names[leg.start], "to": names[leg.end], "train": train, "leaves": leaves, "arrives": arrives}
 
 
@@ -186,7 +186,7 @@ def _day(travellers: Travellers) -> _Answer:
             {
                 "train": trip.name,
                 "from": names[trip.stations[0]],
-                "leaves": clock_text(trip.departure_s[0])[:5],
+                "leaves": hour_and_minute(trip.departure_s[0]),
                 "to": names[trip.stations[-1]],
                 "boarded": sum(accounts.boarded[own]),
                 "peak_load": max(accounts.leaving[own]),

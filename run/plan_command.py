@@ -10,6 +10,7 @@ from typer import Argument, BadParameter, Option
 from typer.core import TyperCommand
 
 from common.errors import UsageError
+from common.folders import typed_path
 from run.ending import reporting
 
 _LISTS = ("--trains", "--home", "--close")
@@ -73,7 +74,7 @@ def plan(
 
             gc.freeze()  # Else every sweep would go through them.
             gc.enable()
-            folder = os.path.abspath(export.expanduser()) if export else None  # noqa: PTH100 (keeps links)
+            folder = str(typed_path(export)) if export else None
             order = Order(tuple(trains or ()), tuple(home or ()), tuple(close or ()), slot, folder)
             plan_route(sources[0], order, seconds=seconds, picture=picture, as_json=as_json, follow=follow)
         elif trains or home or close or export or slot is not None:

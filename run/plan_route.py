@@ -11,7 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from common.clock import clock_text
+from common.clock import hour_and_minute
 from common.errors import FatalError
 from common.service_plans import DayPlan, Order, Refusal, money_text, span_of, verdict_of
 from common.settings import load_settings
@@ -80,7 +80,7 @@ def _lines(plan: DayPlan, content: Content, *, metric: bool) -> Iterator[str]:
         yield f"{service.number:<3}{first} - {last}: {money_text(service.earnings)}"
         yield f"   {service.consist}, {journey_text(service.length_m, metric)}{by}"
     trains = [train for service in plan.services for train in service.trains]
-    span = ", " + " to ".join(clock_text(time_s)[:5] for time_s in span_of(plan)) if trains else ""
+    span = ", " + " to ".join(hour_and_minute(time_s) for time_s in span_of(plan)) if trains else ""
     idle = len(order.trains) - len(plan.services)
     lines = {
         "Homes": ", ".join(order.homes),

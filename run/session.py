@@ -62,7 +62,8 @@ class Session:
                 return f"{trouble}. Put that right and quit again, or quit now and lose this drive."
             print(f"{trouble}.", file=sys.stderr)
         if options.is_attended and not (start.options.replay or start.career):
-            write_custom(start.content.route, self.simulator.query(TakeCustom()) or {})
+            custom = self.simulator.query(TakeCustom())
+            write_custom(start.content.route, custom or {})
         return ""
 
     def report(self, *, load_s: float, simulate_cpu_s: float, more: Mapping[str, object]) -> None:

@@ -21,6 +21,7 @@ from msts import catalog
 from msts.activity import Activity, Service, read_activity, read_service, service_file
 from msts.consist import Consist
 from msts.content import Content
+from msts.names import find_name
 from msts.route import Route, database_file, load_route
 from msts.timetable import TimetableTrain, read_timetable
 from run.demo_routes import EASIEST_TRAIN, demo_routes
@@ -134,7 +135,7 @@ class Start:
             chosen = _train_named(self.train, timetable.drivable)
             return assign_timetable(supplies, timetable, self.timetable, chosen, formation)
         names = [berths[0].name for berths in supplies.places.by_name().values()]
-        origin, destination = (names[catalog.find_name(name, "station or siding", names)] for name in self.places or ())
+        origin, destination = (names[find_name(name, "station or siding", names)] for name in self.places or ())
         formation = supplies.depot.player_train(self.consist)
         return assign_quick_drive(
             supplies, origin, destination, formation, self.clock_s, self.seed, is_living=self.living_world
@@ -203,7 +204,7 @@ def _check_together(options: StartOptions) -> None:
 
 def _train_named(name: str | None, trains: list[TimetableTrain]) -> TimetableTrain:
     """With no name, the first of the day."""
-    return trains[0 if name is None else catalog.find_name(name, "train", [train.name for train in trains])]
+    return trains[0 if name is None else find_name(name, "train", [train.name for train in trains])]
 
 
 def _content(options: StartOptions, demo: Path) -> Content:
@@ -240,7 +241,7 @@ def _look_for_start(options: StartOptions, route: Path) -> None:
     if options.origin is not None and (file := database_file(route, load_route(route))):
         items = catalog.track_database(file).items
         names = [each.place_name for ends in (items.platforms, items.sidings) for each in ends.values()]
-        catalog.find_name(options.origin, "station or siding", names)
+        find_name(options.origin, "station or siding", names)
 
 
 def _activity_file(options: StartOptions, route: Path) -> Path | None:

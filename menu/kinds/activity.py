@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
-from common.clock import clock_text
+from common.clock import hour_and_minute
 from common.errors import ContentError
 from menu.kinds.kind import Kind, Shelf, Start, ends_of
 from menu.readiness import lacking_in, lacking_in_named
@@ -30,7 +30,7 @@ def _row(shelf: Shelf, entry: catalog.Entry[Activity]) -> Row[Start]:
         activity.weather,
         f"{service.consist}.con" if service else None,
     )
-    subtitle = dotted(clock_text(activity.start_time_s)[:5], ends_of(path))
+    subtitle = dotted(hour_and_minute(activity.start_time_s), ends_of(path))
     keywords = f"{entry.file.stem} {KIND.title} {activity.description}"
     return Row(
         entry.file.name, entry.name, subtitle, start, KIND.title, keywords, "", lambda: _lacking(shelf, activity)

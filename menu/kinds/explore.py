@@ -2,7 +2,8 @@
 
 from menu.kinds.kind import Kind, Shelf, Start, ends_of
 from menu.rows import Row
-from msts.catalog import Entry, plain
+from msts.catalog import Entry
+from msts.names import plain
 from msts.path import TrainPath
 
 

@@ -1,4 +1,4 @@
-"""The planner: the best day of services for the player's trains, any one of which he then drives."""
+"""The planner: the best day of services for the player's trains, any one of which can then be driven."""
 
 from collections.abc import Iterator
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from common.clock import clock_text
+from common.clock import hour_and_minute
 from menu.kinds.kind import Kind, Shelf, Start, ends_of
 from menu.readiness import lacking_in_named
 from menu.rows import Row, dotted
@@ -21,7 +21,7 @@ def _row(shelf: Shelf, entry: catalog.Entry[Timetable], train: TimetableTrain) -
     start = Start(
         {"timetable": entry.file.name, "train": train.name},
         train.briefing or dotted(entry.name, ends_of(path)),
-        "\n".join(f"{clock_text(time_s)[:5]}  {station}" for time_s, station in calls),
+        "\n".join(f"{hour_and_minute(time_s)}  {station}" for time_s, station in calls),
         path,
         train.start_s,
         consist=f"{names[0]}.con" if len(names) == 1 and not train.consists[0][1] else "",
@@ -30,7 +30,7 @@ def _row(shelf: Shelf, entry: catalog.Entry[Timetable], train: TimetableTrain) -
     return Row(
         f"{entry.file.name}/{train.cell.name}/{train.name}",
         train.name,
-        dotted(clock_text(train.start_s or 0)[:5], ends_of(path), entry.name),
+        dotted(hour_and_minute(train.start_s or 0), ends_of(path), entry.name),
         start,
         KIND.title,
         " ".join([KIND.title, *(call.station for call in train.calls)]),

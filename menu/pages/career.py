@@ -11,7 +11,7 @@ from menu import lists
 from menu.careers import route_of
 from menu.children import Notice
 from menu.desk import Desk, Page
-from menu.drawing import PALE, fill, glass, line, width_of, wrapped
+from menu.drawing import PALE, caption, centred, fill, glass, line, width_of, wrapped
 from menu.latest import Latest
 from menu.plots import plot
 from menu.route_map import route_map
@@ -47,9 +47,7 @@ class CareerPage:
         glass(listed)
         glass(details)
         picker, (form, listed) = desk.choices.careers.picker, listed.inset(12).cut_bottom(196)
-        top, rest = listed.cut_top(lists.SEARCH_PT, 8)
-        is_entered = lists.search_box(desk, Page.CAREER, top, picker, "Search careers")
-        is_entered |= lists.rows(desk, rest, picker, "You have no career yet.")
+        is_entered = lists.searchable(desk, Page.CAREER, listed, picker, "Search careers", "You have no career yet.")
         desk.wants_focus |= is_entered
         _new_career(desk, form)
         if picker.chosen:
@@ -78,8 +76,7 @@ class CareerPage:
             _play(desk, career)
 
     def _map(self, desk: Desk, box: Box, career: Standing) -> None:
-        outlook, listed = career.outlook, desk.choices.routes.listing
-        route = route_of(career, listed.rows if listed else ())
+        outlook, route = career.outlook, route_of(career, desk.choices.routes.rows)
         routes_view, sites_view = (desk.previews.view(view) for view in (_View.ROUTES, _View.SITES))
         if not self._drawn or self._drawn[0] is not outlook:
             self._drawn = outlook, AirMap(outlook)
@@ -108,11 +105,9 @@ class CareerPage:
 
 def _play(desk: Desk, career: Standing) -> None:
     choices = desk.choices
-    if route := route_of(career, choices.routes.listing.rows if choices.routes.listing else ()):
+    if route := route_of(career, choices.routes.rows):
         choices.careers.played = career.name
-        choices.folders.choose("")
-        choices.routes.show_group("")
-        choices.routes.choose(route.key)
+        choices.show_route(route.key)
         desk.go(Page.HOME)
     else:
         choices.notice = Notice(f"{career.route_name} is not among your routes. Add its folder first.", is_trouble=True)
@@ -120,15 +115,15 @@ def _play(desk: Desk, career: Standing) -> None:
 
 def _new_career(desk: Desk, box: Box) -> None:
     careers, route = desk.choices.careers, desk.choices.routes.chosen
-    caption, box = box.cut_top(20, 4)
-    line(caption, f"NEW, ON {route.title.upper()}" if route else "NEW", theme.DIM, 13, bold=True)
+    above, box = box.cut_top(20, 4)
+    caption(above, f"New, on {route.title}" if route else "New")
     field, box = box.cut_top(34, 8)
     imgui.set_cursor_screen_pos(field[:2])
     imgui.set_next_item_width(field.width)
     careers.name = imgui.input_text_with_hint("##career name", "Its name", careers.name)[1]
     is_entered = imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter, repeat=False)
-    caption, box = box.cut_top(20, 4)
-    line(caption, "RIVAL AIRLINES", theme.DIM, 13, bold=True)
+    above, box = box.cut_top(20, 4)
+    caption(above, "Rival airlines")
     counts, box = box.cut_top(36, 14)
     careers.airlines = one_of("airlines", counts, careers.airlines, {n: str(n) for n in range(1, MOST_AIRLINES + 1)})
     label = "Surveying the route…" if careers.is_beginning else f"{icons.ICON_FA_PLANE}  Begin a career"
@@ -141,9 +136,7 @@ def _new_career(desk: Desk, box: Box) -> None:
 def _invitation(box: Box) -> None:
     sign, box = box.inset(0, max(box.height / 2 - 130, 0)).cut_top(70)
     line(sign, icons.ICON_FA_PLANE_DEPARTURE, theme.ACCENT, 64, align=0.5)
-    for text in wrapped(_PITCH, min(box.width, 520), 20, 8):
-        place, box = box.cut_top(27, 0)
-        line(place, text, PALE, 20, align=0.5)
+    centred(box, _PITCH, PALE, 20, widest_pt=520)
 
 
 def _companies(box: Box, outlook: Outlook) -> None:

@@ -9,7 +9,7 @@ from common.units import FOOT, HORSEPOWER, TONNE
 from common.wording import counted
 from menu import folders_dialog, lists
 from menu.desk import Desk, Page
-from menu.drawing import GLASS, PALE, fill, glass, line, outline, wrapped
+from menu.drawing import GLASS, PALE, WELL, centred, fill, glass, line, outline
 from menu.kinds import KINDS
 from menu.make_up import draw_train
 from menu.pages.planner import PlannerPage
@@ -26,7 +26,6 @@ _INVITATION = (
     "Have Train Simulator or Open Rails routes? Drop their folder on this window, or add it here. "
     "Nothing in it is converted or changed."
 )
-_WELL = (0.0, 0.0, 0.0, 0.3)
 
 
 def halves(box: Box) -> tuple[Box, Box]:
@@ -52,19 +51,13 @@ def folder_page(desk: Desk, box: Box) -> None:
     if not (row := choices.folders.chosen):
         return
     actions, details = heading(details, row.title, row.subtitle).cut_bottom(BUTTON_PT)
-    routes = (
-        each.title
-        for each in (choices.routes.listing.rows if choices.routes.listing else ())
-        if row.key in ("", each.group)
-    )
+    routes = (each.title for each in choices.routes.rows if row.key in ("", each.group))
     words, zone = details.cut_top(details.height * 0.25)
     _prose(words, row, dotted(*routes), "")
     outline(zone, theme.HOVERED, 2)
     sign, zone = zone.inset(16, max(zone.height / 2 - 80, 12)).cut_top(64 * desk.is_wide, 4)
     line(sign, icons.ICON_FA_FOLDER_PLUS * desk.is_wide, theme.ACCENT, 60, align=0.5)
-    for text in wrapped(_INVITATION, min(zone.width, 440), 18, 5):
-        place, zone = zone.cut_top(22, 0)
-        line(place, text, PALE, 18, align=0.5)
+    centred(zone, _INVITATION, PALE, 18, widest_pt=440)
     action = buttons(actions, _ADD, *([_FORGET] if row.item else []), lead=True)
     if action == _ADD:
         desk.dialog_to_open = folders_dialog.TITLE
@@ -83,7 +76,7 @@ def route_page(desk: Desk, box: Box) -> None:
     if desk.is_wide:
         frame, words = words.cut_top(words.width * 0.6) if words.height > words.width else words.cut_left(250, 16)
         desk.gallery.cover(frame, desk.previews.picture.sharp if desk.previews.picture else None)
-    fill(chart, _WELL)
+    fill(chart, WELL)
     desk.previews.draw_map("route map", chart, shows_way=False)
     _prose(words, row, row.item.description, "" if row.tag == row.group else row.key)
 
@@ -123,7 +116,7 @@ def train_page(desk: Desk, box: Box) -> None:
     _list(desk, Page.TRAIN, listed, choices.trains, "Search trains", "There are no trains.")
     if row := choices.trains.chosen:
         words, picture = heading(details, row.title, dotted(row.subtitle, *_train_facts(desk))).cut_bottom(64)
-        fill(picture, _WELL)
+        fill(picture, WELL)
         draw_train(picture.inset(16), cars)
         with scrolling("stand-ins", words):
             _stand_ins(desk, row, [car.name for car in cars if car.is_stood_in])
@@ -139,8 +132,7 @@ def own_train(desk: Desk) -> tuple[str, str]:
 
 
 def _list(desk: Desk, page: Page, box: Box, picker: Picker[Any], hint: str, when_empty: str) -> None:
-    top, rest = box.cut_top(lists.SEARCH_PT, 8)
-    if lists.search_box(desk, page, top, picker, hint) | lists.rows(desk, rest, picker, when_empty):
+    if lists.searchable(desk, page, box, picker, hint, when_empty):
         desk.go(Page.HOME if page == Page.TRAIN else Page(page + 1))
 
 
@@ -166,7 +158,7 @@ def _start(desk: Desk, box: Box, row: Row[Any]) -> None:
         line(ends, icons.ICON_FA_ARROW_RIGHT, theme.DIM, align=0.5)
         choices.destination = drop_down("to", destination, choices.destination, start.places)
     words, chart = _words_and_map(desk, box, 0.3)
-    fill(chart, _WELL)
+    fill(chart, WELL)
     if (clicked := desk.previews.draw_map("start map", chart, shows_way=True)) in start.places:
         choices.destination = clicked
     hint = "Click a station on the map to go there." if start.places else ""

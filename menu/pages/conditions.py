@@ -4,11 +4,10 @@ import numpy as np
 from imgui_bundle import imgui
 
 from common.arrays import F64
-from common.clock import clock_text
 from common.conditions import Season, Weather
 from menu.choices import Choices
 from menu.desk import Desk, Page
-from menu.drawing import glass, line
+from menu.drawing import caption, glass, line
 from menu.widgets import one_of, slider
 from viewer3d.ui import theme
 from viewer3d.ui.box import Box
@@ -55,10 +54,10 @@ def conditions_page(desk: Desk, box: Box) -> None:
     box = box.inset(max(24, (box.width - 860) / 2), max(12, (box.height - 420) / 2))
     tile_pt = (box.height - 2 * 30 - 48 - 14) / 2
     title, box = box.cut_top(30, 0)
-    _caption(title, "Time of day")
+    caption(title, "Time of day")
     strip, box = box.cut_top(40, 8)
     clock, track = strip.cut_left(110)
-    line(clock, time_text(choices), theme.ACCENT_BRIGHT, 40, bold=True)
+    line(clock, choices.time_text, theme.ACCENT_BRIGHT, 40, bold=True)
     desk.take_focus(Page.CONDITIONS, shows_ring=True)
     # A time between the steps, such as an activity's, stays until the slider is moved.
     if (step := slider("time", track, choices.start_minute // _STEP_MIN, 24 * 60 // _STEP_MIN - 1)) is not None:
@@ -66,16 +65,12 @@ def conditions_page(desk: Desk, box: Box) -> None:
     tiles, box = box.cut_top(tile_pt, 14)
     choices.start_minute = one_of("times", tiles, choices.start_minute, _TIMES)
     seasons, weathers = box.cut_left((box.width - 28) * 4 / 7, 28)
-    _caption(seasons.cut_top(30)[0], "Season")
+    caption(seasons.cut_top(30)[0], "Season")
     labels = {season: f"{icon}\n{season.title()}" for season, icon in _SEASONS.items()}
     choices.season = one_of("season", seasons.cut_top(30, 0)[1], choices.season, labels)
-    _caption(weathers.cut_top(30)[0], "Weather")
+    caption(weathers.cut_top(30)[0], "Weather")
     skies = {weather: f"{icon}\n{weather.title()}" for weather, icon in _WEATHERS.items()}
     choices.weather = one_of("weather", weathers.cut_top(30, 0)[1], choices.weather, skies)
-
-
-def time_text(choices: Choices) -> str:
-    return clock_text(choices.start_minute * 60)[:5]
 
 
 def draw_sky(box: Box, choices: Choices) -> None:
@@ -105,7 +100,3 @@ def draw_sky(box: Box, choices: Choices) -> None:
         elif choices.weather == Weather.SNOW:
             pen.add_circle_filled((x, y), 1.5, packed(theme.TEXT))
     pen.pop_clip_rect()
-
-
-def _caption(box: Box, text: str) -> None:
-    line(box, text.upper(), theme.DIM, 14, bold=True)

@@ -65,21 +65,17 @@ def _words(desk: Desk, box: Box) -> None:
     tag, colour = lists.verdict(desk, row) if row else ("", theme.DIM)
     tag_pt = pill(place.x, place.y + 4, tag, colour) + 10 if tag else 0
     career = choices.careers.playing(route)
-    where = (
-        f"{icons.ICON_FA_PLANE}  {career.name}: {date_text(career.outlook.month)}"
-        if career
-        else route.title
-        if route
-        else ""
-    )
+    where = route.title if route else ""
+    if career:
+        where = f"{icons.ICON_FA_PLANE}  {career.name}: {date_text(career.outlook.month)}"
     eyebrow = dotted("Next job" if choices.is_next_job else kind, where)
     line(place.cut_left(tag_pt, 0)[1], eyebrow.upper(), theme.ACCENT_BRIGHT, bold=True)
 
 
 def _continue(desk: Desk, box: Box) -> None:
-    if not (saves := desk.choices.saves.listing) or not saves.rows:
+    if not (saves := desk.choices.saves.rows):
         return
-    newest, (frame, words) = saves.rows[0], box.inset(6).cut_left(104)
+    newest, (frame, words) = saves[0], box.inset(6).cut_left(104)
     glass(box)
     desk.gallery.thumbnail(frame, newest.item.thumbnail, 6)
     above, below = words.inset(0, 8).cut_top(26, 0)

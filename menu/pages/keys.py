@@ -42,10 +42,8 @@ class KeysCard:
         if keys is not self._listed:
             self._listed = keys
             picker.fill(_listing(keys, self._caps()))
-        top, box = box.cut_top(lists.SEARCH_PT, 8)
         actions, box = box.cut_bottom(BUTTON_PT, 8)
-        is_entered = lists.search_box(desk, Page.SETTINGS, top, picker, "Search keys")
-        is_entered |= lists.rows(desk, box, picker, "", _with_key)
+        is_entered = lists.searchable(desk, Page.SETTINGS, box, picker, "Search keys", "", _with_key)
         if self.is_listening and picker.chosen:
             fill(actions, theme.ACCENT, 8)
             asking = f"Press the key for {picker.chosen.title}, or Escape"

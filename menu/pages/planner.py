@@ -9,7 +9,7 @@ from common.service_plans import MOST_TRAINS, USUAL_SLOTS_MIN, DayPlan, Service,
 from common.wording import counted
 from menu.children import Notice
 from menu.desk import Desk
-from menu.drawing import PALE, fill, line, width_of, wrapped
+from menu.drawing import PALE, caption, centred, fill, line, width_of
 from menu.plan_charts import PlanCharts, tint, working_text
 from menu.planning import Planning
 from menu.rows import dotted
@@ -36,10 +36,7 @@ class PlannerPage:
             words = planning.error or _WAITING
             with scrolling("about", listed.inset(6)):
                 paragraph(desk.choices.start.description, PALE, 18)
-            box = details.inset(0, details.height / 2 - 40)
-            for text in wrapped(words, box.width, 18, 5):
-                place, box = box.cut_top(24, 0)
-                line(place, text, theme.CAUTION if planning.error else PALE, 18, align=0.5)
+            centred(details.inset(0, details.height / 2 - 40), words, theme.CAUTION if planning.error else PALE, 18)
             return
         if not self._charts or self._charts.plan is not plan:
             self.view = self.view if self._charts and self._charts.plan.lines == plan.lines else MapView()
@@ -90,7 +87,7 @@ class PlannerPage:
 
 def _consists(desk: Desk) -> dict[str, str]:
     """Each train's shown name, by its file's. Namesakes are told apart."""
-    rows, names = desk.choices.trains.listing.rows if desk.choices.trains.listing else (), dict[str, str]()
+    rows, names = desk.choices.trains.rows, dict[str, str]()
     for row in rows:
         names[f"{row.title} ({row.key})" if row.title in names else row.title] = row.item.stem
     return {stem: title for title, stem in names.items()}
@@ -117,8 +114,8 @@ def _order(desk: Desk, planning: Planning, plan: DayPlan) -> None:
     imgui.push_style_var(imgui.StyleVar_.item_spacing, (0, 2))
     for number, stem in enumerate(order.trains, 1):
         _train(planning, number, titles.get(stem, stem), services.get(number))
-    for field, caption, colour in (("homes", "Homes", theme.TEXT), ("closed", "Closed", theme.DANGER)):
-        for name, place in _chips(caption, getattr(order, field)):
+    for field, title, colour in (("homes", "Homes", theme.TEXT), ("closed", "Closed", theme.DANGER)):
+        for name, place in _chips(title, getattr(order, field)):
             fill(place, colour, _CHIP_PT / 2, 0.14)
             line(place.inset(10, 0), f"{name}  {icons.ICON_FA_TIMES}", colour, theme.SMALL_PT)
             if pressed(f"{field} {name}", place, _CHIP_PT / 2):
@@ -149,13 +146,13 @@ def _train(planning: Planning, number: int, title: str, service: Service | None)
     imgui.set_cursor_screen_pos((whole.x, whole.bottom + 2))
 
 
-def _chips(caption: str, names: tuple[str, ...]) -> Iterator[tuple[str, Box]]:
-    """After the caption, in as many rows as they need."""
+def _chips(title: str, names: tuple[str, ...]) -> Iterator[tuple[str, Box]]:
+    """After the title, in as many rows as they need."""
     if not names:
         return
     row = next_box(_CHIP_PT + 4)
     label, rest = row.cut_left(62, 0)
-    line(label, caption.upper(), theme.DIM, 13, bold=True)
+    caption(label, title)
     for name in names:
         width_pt = min(width_of(f"{name}  {icons.ICON_FA_TIMES}", theme.SMALL_PT) + 22, row.width - label.width)
         if width_pt > rest.width:
@@ -170,7 +167,7 @@ def _working(planning: Planning, plan: DayPlan, box: Box) -> None:
     slot_box, box = box.cut_right(min(190, box.width * 0.35), 8)
     if planning.chosen:
         label, box = box.cut_left(76 * (box.width > 300), 0)
-        line(label, "YOU DRIVE" * bool(label.width), theme.DIM, 13, bold=True)
+        caption(label, "You drive" * bool(label.width))
         service, train = planning.chosen
         texts = list(map(working_text, service.trains))
         if (text := drop_down("working", box, working_text(train), texts)) != working_text(train):

@@ -20,9 +20,7 @@ def saves_page(desk: Desk, box: Box) -> None:
         return rest
 
     picker, (listed, details) = desk.choices.saves, halves(box)
-    top, rest = listed.cut_top(lists.SEARCH_PT, 8)
-    is_entered = lists.search_box(desk, Page.SAVES, top, picker, "Search saved games")
-    is_entered |= lists.rows(desk, rest, picker, _NONE, with_picture)
+    is_entered = lists.searchable(desk, Page.SAVES, listed, picker, "Search saved games", _NONE, with_picture)
     desk.wants_focus |= is_entered
     if not (row := picker.chosen):
         return

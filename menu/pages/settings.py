@@ -9,7 +9,7 @@ from common.settings import Preset, Units, settings_file
 from menu.children import Notice
 from menu.choices import Choices
 from menu.desk import Desk
-from menu.drawing import glass, line
+from menu.drawing import caption, glass
 from menu.pages.keys import KeysCard
 from menu.shortcut import add_shortcut
 from menu.widgets import buttons, next_box, one_of, paragraph, scrolling, slider
@@ -57,13 +57,13 @@ def make_shortcut(choices: Choices) -> None:
         choices.notice = Notice(f"The shortcut could not be made: {error.strerror or error}.", is_trouble=True)
 
 
-def _captioned(caption: str) -> Box:
+def _captioned(title: str) -> Box:
     above, below = next_box(68).inset(5, 0).cut_top(32, 0)
-    line(above.cut_top(6, 0)[1], caption.upper(), theme.DIM, 14, bold=True)
+    caption(above.cut_top(6, 0)[1], title)
     return below
 
 
-def _setting(choices: Choices, field: str, caption: str, labels: Mapping[Any, str]) -> None:
+def _setting(choices: Choices, field: str, title: str, labels: Mapping[Any, str]) -> None:
     before = getattr(choices.settings, field)
-    if (chosen := one_of(field, _captioned(caption), before, labels)) != before:
+    if (chosen := one_of(field, _captioned(title), before, labels)) != before:
         choices.change(**{field: chosen})

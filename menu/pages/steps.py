@@ -3,10 +3,10 @@
 from typing import Any
 
 from menu.desk import Desk, Page
-from menu.drawing import fill, glass, line, outline
+from menu.drawing import caption, fill, glass, line, outline
 from menu.make_up import draw_train
 from menu.pages.choosing import own_train
-from menu.pages.conditions import draw_sky, time_text
+from menu.pages.conditions import draw_sky
 from menu.picker import Picker
 from menu.widgets import pressed
 from viewer3d.ui import theme
@@ -28,16 +28,16 @@ def draw_steps(desk: Desk, box: Box) -> None:
         Page.ROUTE: ("Route", _title(choices.routes)),
         Page.START: (choices.starts.chosen.group if choices.starts.chosen else "Start", start),
         Page.TRAIN: ("Train", train),
-        Page.CONDITIONS: ("When", f"{time_text(choices)}, {choices.season}, {choices.weather}"),
+        Page.CONDITIONS: ("When", f"{choices.time_text}, {choices.season}, {choices.weather}"),
     }
     places = box.columns(len(steps), 12 if desk.is_wide else 6)
-    for (page, (caption, chosen)), place in zip(steps.items(), places, strict=True):
+    for (page, (step, chosen)), place in zip(steps.items(), places, strict=True):
         glass(place)
         words, picture = place.cut_bottom(WORDS_PT, 0)
         if picture.height > 30:
             _picture(desk, page, Box(picture.x + 6, picture.y + 6, picture.width - 12, picture.height - 6))
         above, below = words.inset(13 if desk.is_wide else 8, 9).cut_top(17, 0)
-        line(above, caption.upper(), theme.ACCENT if page == desk.page else theme.DIM, 13, bold=True)
+        caption(above, step, theme.ACCENT if page == desk.page else theme.DIM)
         line(below, chosen, size_pt=18 if desk.is_wide else 15, bold=True)
         if page == desk.page:
             outline(place, theme.ACCENT, 2)

@@ -2,13 +2,13 @@
 
 from imgui_bundle import imgui
 
-from common.clock import clock_text
+from common.clock import hour_and_minute
 from common.wording import counted
 from menu import lists
 from menu.children import Notice
 from menu.choices import Choices
 from menu.desk import Desk, Page
-from menu.drawing import PALE, fill, glass, line, width_of
+from menu.drawing import PALE, WELL, caption, fill, glass, width_of
 from menu.hosting import Hosting
 from menu.invitation import Invitation
 from menu.pages.choosing import heading
@@ -80,9 +80,9 @@ class TogetherPage:
         self._field += 1
 
     def _start_hosting(self, choices: Choices) -> None:
-        start = [each for each in choices.drive_arguments() if not each.startswith("--career=")]
+        self._is_copied = self._has_offered = False
         try:
-            self.hosting, self._is_copied, self._has_offered = Hosting(start, is_open=self._is_open), False, False
+            self.hosting = Hosting(choices.start_arguments(), is_open=self._is_open)
         except OSError as error:
             choices.notice = Notice(f"The server could not be started: {error.strerror or error}.", is_trouble=True)
 
@@ -91,10 +91,10 @@ class TogetherPage:
         self._title = dotted(route.title, desk.choices.start_title) if route else ""
         actions, box = heading(box, "Host", self._title).cut_bottom(BUTTON_PT + 8)
         reach, box = box.cut_bottom(min(84, box.height / 2), 4)
-        caption, box = box.cut_bottom(24)
+        above, box = box.cut_bottom(24)
         with scrolling("about hosting", _above_picture(desk, box, 60)):
             paragraph(_ABOUT_HOSTING, PALE)
-        line(caption, "WHO CAN JOIN", theme.DIM, 14, bold=True)
+        caption(above, "Who can join")
         self._is_open = one_of("reach", reach, self._is_open, _REACH)
         action = buttons(actions, _HOST, _CHANGE, lead=True)
         self._is_wanted |= action == _HOST
@@ -105,11 +105,11 @@ class TogetherPage:
         state = "Saving…" if hosting.is_stopping else "Hosting" if hosting.url else "Starting…"
         actions, box = heading(box, state, self._title).cut_bottom(BUTTON_PT + 8)
         if hosting.url:
-            caption, box = box.cut_top(24, 2)
+            above, box = box.cut_top(24, 2)
             well, box = box.cut_top(48 + 18 * (width_of(hosting.url) // (box.width - 40)))
-            who = "ANYONE WHO HAS THIS ADDRESS CAN JOIN" if hosting.is_open else "THE ADDRESS, FOR THIS COMPUTER ONLY"
-            line(caption, who, theme.DIM, 14, bold=True)
-            fill(well, (0, 0, 0, 0.35), 8)
+            who = "Anyone who has this address can join" if hosting.is_open else "The address, for this computer only"
+            caption(above, who)
+            fill(well, WELL, 8)
             with scrolling("address", well.inset(12, 13)):
                 paragraph(hosting.url, theme.ACCENT_BRIGHT)
             with scrolling("comings and goings", _above_picture(desk, box, 110)):
@@ -126,7 +126,7 @@ class TogetherPage:
         invitation, welcome = self.invitation, self.invitation.welcome
         facts = "A railway on another computer"
         if welcome:
-            facts = dotted(welcome.title, clock_text(welcome.clock_s)[:5], counted(welcome.players, "player"))
+            facts = dotted(welcome.title, hour_and_minute(welcome.clock_s), counted(welcome.players, "player"))
         top, box = heading(box, "Join", facts).cut_top(BUTTON_PT - 4, 8)
         paste, field = top.cut_right(button_width(_PASTE), 8)
         imgui.set_cursor_screen_pos((field.x, field.y + 2))

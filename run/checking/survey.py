@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from common.errors import UsageError
+from common.folders import typed_path
 from common.pools import process_pool, usable_cpus
 from common.settings import load_settings
 from demo.install import demo_folder
@@ -42,7 +43,7 @@ def survey(name: str) -> Survey:
 def first_jobs(name: str) -> tuple[Path, list[Job]]:
     """The folder that `name` means, and the jobs from which all others follow."""
     demo, others = demo_folder(), load_settings().content_roots
-    folder = Path(os.path.abspath(os.path.expanduser(name)))  # noqa: PTH100, PTH111 (links stay as they were made)
+    folder = typed_path(name)
     routes, trains = route_folders(folder), find(folder, "TRAINS")
     if not routes and not trains:
         if os.path.isdir(folder):  # noqa: PTH112 (never raises)

@@ -16,13 +16,14 @@ from typing import NamedTuple
 import msgspec
 
 from common.errors import ContentError, FatalError, UsageError
-from common.folders import plans_folder
+from common.folders import plans_folder, typed_path
 from common.settings import load_settings
 from common.sources import noting_sources
 from common.warnings_log import warn
 from demo.install import Progress, demo_folder
 from msts import catalog
 from msts.container import decode, read_body
+from msts.names import find_name, plain
 from msts.route import route_file
 from run.remote.greeting import Digests, Names, as_text
 from run.start import Start, StartOptions, resolve_start
@@ -49,7 +50,7 @@ def survey_of(start: Start) -> Survey:
     copies = defaultdict[str, set[int]](set)
     for file in {*filter(None, chosen), *map(Path, sources)}:
         if file.suffix.lower() not in _SCENERY and os.path.isfile(file):  # noqa: PTH113 (never raises)
-            copies[catalog.plain(_name(file))].add(_digest(file))
+            copies[plain(_name(file))].add(_digest(file))
     files = {name: sum(copies[name]) for name in sorted(copies)}
     shape = {name: digest for name, digest in fingerprint_of(scenario, ()).shape.items() if name not in _STOCK}
     shape["the make-up of the trains"] = zlib.crc32(
@@ -126,17 +127,17 @@ def _names_of(start: Start) -> Names:
 def _route_folder(name: str, given: str | None, progress: Progress | None) -> Path:
     """The server's word is only ever compared with the names in the content folders: it is never opened."""
     roots = (*load_settings().content_roots, demo_folder(progress))
-    inside = catalog.route_folders(Path(given).expanduser().absolute()) if given else []
+    inside = catalog.route_folders(typed_path(given)) if given else []
     if given and len(inside) < 2:
         return inside[0] if inside else catalog.find_route(given, roots)
     folders = inside or [folder for root in roots for folder in catalog.route_folders(root)]
-    return folders[catalog.find_name(name, "route", list(map(_name, folders)))]
+    return folders[find_name(name, "route", list(map(_name, folders)))]
 
 
 def _options_for(names: Names, route: Path, timetable: str | None) -> StartOptions:
     if names.timetable and not timetable:
         files = [*catalog.timetable_files(route), *catalog.timetable_files(plans_folder(route))]
-        timetable = str(files[catalog.find_name(names.timetable, "timetable", list(map(_name, files)))])
+        timetable = str(files[find_name(names.timetable, "timetable", list(map(_name, files)))])
     same = "activity", "path", "consist", "train", "origin", "destination", "season", "weather", "seed", "living_world"
     chosen = {name: getattr(names, name) for name in same}
     return StartOptions(str(route), timetable=names.timetable and timetable, **chosen)

@@ -14,7 +14,7 @@ from common.atomic import write_whole
 from common.errors import FatalError, UsageError
 from common.folders import data_folder
 from demo.install import Progress
-from msts import catalog
+from msts.names import find_name
 from run.remote.address import Address
 from run.remote.contents import own_start
 from run.remote.dialing import PATIENCE_S, look
@@ -67,7 +67,7 @@ def take_seat(address: Address, hello: Hello, scenario: Scenario, first_news: st
 
 def _working_named(name: str, welcome: Welcome) -> int:
     offers = sorted(welcome.offers, key=lambda each: each.is_taken and not each.is_kept)  # Names can repeat.
-    offer = offers[catalog.find_name(name, "train", [each.name for each in offers])]
+    offer = offers[find_name(name, "train", [each.name for each in offers])]
     if offer.is_taken and not offer.is_kept:
         raise UsageError(f"Somebody else is driving {offer.name}. Choose another train.")
     return offer.working

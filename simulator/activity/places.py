@@ -11,8 +11,8 @@ import numpy as np
 
 from common.cache import cached
 from msts.activity_events import Point
-from msts.catalog import plain
 from msts.content import Content
+from msts.names import plain
 from msts.route import Route, database_file
 from msts.track_database import read_track_database
 from msts.track_items import Platform, Siding, TrackItems

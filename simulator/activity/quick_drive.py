@@ -10,10 +10,10 @@ from itertools import pairwise
 
 import msgspec
 
-from common.clock import clock_text
+from common.clock import hour_and_minute
 from common.errors import UsageError
 from common.wording import counted
-from msts.catalog import plain
+from msts.names import plain
 from physics.cars import is_freight
 from simulator.activity.course import Course, Visit, order_of
 from simulator.activity.routing import find_legs
@@ -57,7 +57,7 @@ def assign_quick_drive(
     player, opposing = _opposing(supplies, destination, origin, player, seed)
     last, calls = player.stops[-1], [stop.station for stop in player.stops[:-1] if stop.station != origin]
     briefing = [
-        f"Drive from {origin} to {destination}, where you are due at {clock_text(last.arrival_s or 0)[:5]}.",
+        f"Drive from {origin} to {destination}, where you are due at {hour_and_minute(last.arrival_s or 0)}.",
         f"Call at {', '.join(calls)}." * bool(calls),
         f"The train reverses {counted(len(player.legs) - 1, 'time')} on the way." * (len(player.legs) > 1),
     ]
@@ -92,7 +92,7 @@ def plan_working(
         stops[:-1] = sorted([*stops[:-1], *wayside], key=order_of)
     ready_s = start_s + _READY_S * (plain(origin) not in calls)
     return Working(
-        name=f"{clock_text(start_s)[:5]} {origin} to {destination}",
+        name=f"{hour_and_minute(start_s)} {origin} to {destination}",
         formation=formation,
         legs=course.legs,
         start_s=start_s,

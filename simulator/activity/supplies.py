@@ -10,10 +10,11 @@ import msgspec
 
 from common.errors import ContentError
 from common.warnings_log import warn_missing, warn_unusable
-from msts.catalog import consist_files, plain
+from msts.catalog import consist_files
 from msts.consist import Consist, read_consist
 from msts.content import Content
 from msts.lookup import bare_name, find_file, with_override
+from msts.names import plain
 from msts.path import TrainPath, read_path
 from msts.route import Route
 from simulator.activity.course import Course

@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 
 from common.arrays import F64
-from common.clock import DAY_S, clock_text
+from common.clock import DAY_S, hour_and_minute
 from simulator.airline.airways import Airways, Field
 from simulator.airline.core.catalogue import AIRCRAFT, FLYING_DAY_S
 from simulator.airline.region import SEATS, Region
@@ -120,7 +120,7 @@ def _flights(
             if span_s[0] <= times_s[0] <= span_s[1]:
                 ends, airline = (station_of[hop.start], station_of[hop.end]), airways.airlines[rota.owner]
                 coins_per_km = 1e5 * hop.fare / max(math.dist(*stations.position_m[list(ends)]), 1.0)
-                name, seats = f"{clock_text(times_s[0])[:5]} {airline}", (AIRCRAFT[rota.aircraft].seats, 0, 0, 0, 0)
+                name, seats = f"{hour_and_minute(times_s[0])} {airline}", (AIRCRAFT[rota.aircraft].seats, 0, 0, 0, 0)
                 trip = Trip(name, ends, times_s, times_s, seats, airline, coins_per_km, is_aircraft=True)
                 yield _Added(trip, FLYING_DAY_S / 2 / daily[hop.start, hop.end])
 
@@ -135,5 +135,5 @@ def _shuttle(
     for turn in range(math.ceil(span_s[0] / every_s), int(span_s[1] / every_s) + 1):
         times_s = turn * every_s, turn * every_s + round(run_s)
         for way in (ends, ends[::-1]):
-            trip = Trip(f"{clock_text(times_s[0])[:5]} {service}", way, times_s, times_s, SEATS, service)
+            trip = Trip(f"{hour_and_minute(times_s[0])} {service}", way, times_s, times_s, SEATS, service)
             yield _Added(trip, every_s / 2)

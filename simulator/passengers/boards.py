@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from common.arrays import Records
-from common.clock import clock_text
+from common.clock import hour_and_minute
 from simulator.passengers.core import views
 from simulator.passengers.core.atlas import Atlas
 from simulator.passengers.core.costs import NEVER, Kind
@@ -139,7 +139,7 @@ def _plan_text(world: LivingWorld, station: int, person: Records) -> tuple[str, 
         if why[0] == Why.TAKES_IT:
             off, last = int(network.station[alights[0]]), network.trips[network.trip[visit]].stations[-1]
             change = f", and change at {network.stations.names[off]}" * int(off != person["destination"][0])
-            return f"They will take the {clock_text(leaves_s)[:5]} to {network.stations.names[last]}{change}.", off
+            return f"They will take the {hour_and_minute(leaves_s)} to {network.stations.names[last]}{change}.", off
     return "No train that is still to come will take them there.", -1
 
 

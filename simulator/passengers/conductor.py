@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from common.clock import clock_text
+from common.clock import hour_and_minute
 from common.wording import counted
 from simulator.keeping import Kept
 from simulator.messages import Voice
@@ -80,4 +80,4 @@ class Conductor:
     def _name(self, connection: Connection) -> str:
         network = self._network
         bound_for = network.stations.names[network.trips[network.trip[connection.departure]].stations[-1]]
-        return f"the {clock_text(network.departure_s[connection.departure])[:5]} to {bound_for}"
+        return f"the {hour_and_minute(network.departure_s[connection.departure])} to {bound_for}"

@@ -19,8 +19,8 @@ from common.cache import cached
 from common.coordinates import Tile, tile_of
 from common.errors import ContentError
 from common.warnings_log import collecting
-from msts.catalog import plain
 from msts.content import Content
+from msts.names import plain
 from msts.route import Route, database_file
 from msts.track_sections import track_section_files
 from msts.world import read_world, world_files

@@ -17,7 +17,7 @@ import numpy as np
 
 from common.arrays import F64
 from common.errors import ContentError, UsageError
-from msts.catalog import plain
+from msts.names import plain
 from simulator.passengers.core.network import Cargo, Network, Stations, Trip
 from simulator.passengers.gtfs_calendar import Calendar
 from simulator.passengers.gtfs_tables import Feed

@@ -17,8 +17,8 @@ from msgspec import Meta
 
 from common.folders import data_folder
 from common.warnings_log import warn
-from msts.catalog import plain
 from msts.lookup import find_file
+from msts.names import plain
 
 FILE_NAME = "passengers.toml"
 _LARGEST_BYTES = 1_000_000

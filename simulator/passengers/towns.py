@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from common.arrays import F64
-from msts.catalog import plain
+from msts.names import plain
 from simulator.passengers.core.demand import EARLIEST_S, destination_chances, share_of_day
 from simulator.passengers.core.network import Cargo, Stations, Trip
 from simulator.passengers.gazetteer import Gazetteer, Halt

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from common.arrays import F64, I64
-from common.clock import clock_text
+from common.clock import hour_and_minute
 from msts.content import Content
 from msts.route import Route
 from simulator.activity.course import Course
@@ -123,7 +123,7 @@ class TripPlanner:
         if len(calls) < 2:
             return None
         arrival_s, departure_s = zip(*self._times(working, calls), strict=True)
-        leaves, halts = clock_text(departure_s[0])[:5], tuple(call.halt for call in calls)
+        leaves, halts = hour_and_minute(departure_s[0]), tuple(call.halt for call in calls)
         name = working.name if any(map(str.isdigit, working.name)) else f"{leaves} {working.name}"
         is_timed = any(call.arrival_s is not None for call in calls)
         trip = Trip(name, halts, arrival_s, departure_s, tuple(capacity.tolist()), is_timed=is_timed)

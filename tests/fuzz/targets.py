@@ -24,6 +24,7 @@ from common.service_plans import Order
 from demo.install import demo_folder
 from menu.planning import _last_order
 from msts import catalog
+from msts.consist import skim_consist
 from msts.container import write_binary
 from msts.lookup import files_in, find_file
 from msts.path import read_path
@@ -255,7 +256,7 @@ def _trains(install):
     smallest = min((demo_folder() / "GLOBAL/TEXTURES").glob("*.ace"), key=lambda file: file.stat().st_size)
     wave = install / "SOUND/footplate_joint1.wav"
     return {
-        "consist": Target(consist, _with(lambda: catalog.skim_consist(consist), _game(lakes, consist=consist.stem))),
+        "consist": Target(consist, _with(lambda: skim_consist(consist), _game(lakes, consist=consist.stem))),
         "vehicle.diesel": _vehicle(diesel / "diesel.eng", lakes, "footplate_light"),
         "vehicle.steam": _vehicle(stock_ / "footplate_steam/steam.eng", lakes, "footplate_steam"),
         "vehicle.electric": _vehicle(stock_ / "footplate_unit/motor.eng", lakes, "footplate_unit"),

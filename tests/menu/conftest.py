@@ -19,7 +19,7 @@ def install(tmp_path, monkeypatch):
     add_consist(folder / "TRAINS/CONSISTS", "mail.con", "Mail")
     monkeypatch.setenv("FOOTPLATE_HOME", str(tmp_path / "home"))
     monkeypatch.setattr("menu.choices.demo_folder", lambda progress: demo)
-    monkeypatch.setattr("menu.choices.recorded_folders", list)
+    monkeypatch.setattr("menu.installs.recorded_folders", list)
     forget_content()
     return folder
 

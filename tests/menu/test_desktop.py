@@ -46,7 +46,7 @@ def test_recorded_installs_are_added_once_and_stay_forgotten(install, tmp_path, 
             },
         }
     )
-    monkeypatch.setattr("menu.choices.recorded_folders", lambda: recorded_folders(registry))
+    monkeypatch.setattr("menu.installs.recorded_folders", lambda: recorded_folders(registry))
     choices = settled(Choices())
     assert [row.title for row in choices.routes.shown] == ["Demo", "Northeast Corridor", "Vale"]
     assert str(install) in choices.notice.text

@@ -21,7 +21,7 @@ from viewer3d.gpu.opengl import offscreen_context
 def player(demo_content, tmp_path, monkeypatch):
     monkeypatch.setenv("FOOTPLATE_DEMO", str(demo_content))
     monkeypatch.setenv("FOOTPLATE_HOME", str(tmp_path))
-    monkeypatch.setattr("menu.choices.recorded_folders", list)
+    monkeypatch.setattr("menu.installs.recorded_folders", list)
     forget_content()
     ctx = offscreen_context()
     player = Player(ctx, (1280, 720))

@@ -9,7 +9,7 @@ from menu.make_up import train_preview
 from menu.pictures import route_backdrop, thumbnail
 from menu.route_map import route_map
 from msts import catalog
-from msts.consist import Consist, ConsistCar, read_consist, write_consist
+from msts.consist import Consist, ConsistCar, read_consist, skim_consist, write_consist
 from msts.content import Content
 from msts.route import load_route
 from simulator.scenario import load_scenario
@@ -57,7 +57,7 @@ def test_a_train_is_weighed_and_its_missing_vehicles_are_marked(real_content, tm
 def test_a_skimmed_consist_has_its_name_and_counts_however_it_is_written(tmp_path, head, name):
     cars = "Engine ( EngineData ( a b ) ) " + "Wagon ( WAGONDATA ( c d ) ) " * 2
     (tmp_path / "a.con").write_text(f"SIMISA@@@@@@@@@@JINX0D0t______\n\nTrain ( TrainCfg ( {head} {cars} ) )", "utf-16")
-    assert catalog.skim_consist(tmp_path / "a.con") == (name, 1, 2)
+    assert skim_consist(tmp_path / "a.con") == (name, 1, 2)
 
 
 def test_a_route_with_a_broken_picture_and_database_has_blank_previews(install):

@@ -2,10 +2,30 @@
 
 from types import SimpleNamespace
 
+import typer
+
+from run.main import app
 from run.remote.greeting import Offer
 from tests.menu.test_screen import open_menu  # noqa: F401 (a fixture)
+from viewer3d.ui import theme
 
 URL = "ws://127.0.0.1:1/" + "t" * 22
+
+
+def test_hosting_after_a_turn_as_signaller_gives_the_server_only_options_that_it_takes(open_menu, install, monkeypatch):  # noqa: F811
+    def refuse(start, is_open):
+        asked.extend(start)
+        raise OSError("This is only a test")
+
+    asked, player = [], open_menu((1280, 720))
+    monkeypatch.setattr("menu.pages.together.Hosting", refuse)
+    player.screen.drop([str(install)])
+    player.settle()
+    player.press("f6", "mod_ctrl+j")
+    player.click(*next(place for place in player.places_coloured(theme.ACCENT)[::50] if place[1] > 620))
+    serve = typer.main.get_command(app).commands["serve"]
+    assert "--view=tower" in player.drives[0]
+    assert serve.make_context("serve", asked).params["activity"] == "morning.act"
 
 
 def test_an_address_is_typed_and_a_free_train_is_joined(open_menu, monkeypatch):  # noqa: F811

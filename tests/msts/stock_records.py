@@ -4,7 +4,8 @@ from typing import get_args, get_origin
 
 from hypothesis import strategies as st
 
-from msts.stock import Curve, Engine, Lever, Notch, Numbers, Wagon, keyed_fields
+from msts.stock import Curve, Engine, Lever, Notch, Wagon
+from msts.stock_keys import Numbers, keyed_fields
 from msts.stock_looks import Argb, Emitter, FreightAnim
 
 _STATES = st.sampled_from(["", "release", "running", "selflap", "apply", "graduatedselflaplimited", "emergency"])

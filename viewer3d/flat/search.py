@@ -9,7 +9,7 @@ While `search.is_open` the viewer's `is_typing` is true, and its `back` closes t
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
-from msts.catalog import plain
+from msts.names import plain
 from viewer3d.flat.seam import Hands
 from viewer3d.panels.drawing import Canvas
 from viewer3d.roles.keys import KeyNames

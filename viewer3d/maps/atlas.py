@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from common.arrays import F64, I64
-from msts.catalog import plain
+from msts.names import plain
 from msts.signal_config import DISTANCE
 from simulator.activity.places import Berth, Places
 from simulator.scenario import Scenario

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from common.clock import clock_text
+from common.clock import hour_and_minute
 from common.wording import counted, speed_with_unit
 from simulator.queries import ExplainSignal, NotYet
 from simulator.tower.views import Span, TrainState
@@ -89,7 +89,7 @@ class Describer:
             Row("Platforms", str(len(station.platforms))),
             Row("Longest", self._distance(self._atlas.platforms.length_m[station.platforms].max())),
             Row("Here now", self._on(thing, traffic, lambda train: train.occupied)),
-            *(Row(f"Booked at {clock_text(time_s)[:5]}", name) for time_s, name in due),
+            *(Row(f"Booked at {hour_and_minute(time_s)}", name) for time_s, name in due),
         )
         return Account("Station", station.name, counted(len(station.platforms), "platform"), rows)
 

@@ -1,6 +1,6 @@
 """For the HUD: who and what is aboard, what waits at the next call, and which connections are tight."""
 
-from common.clock import clock_text
+from common.clock import hour_and_minute
 from simulator.passengers.core.network import Cargo
 from simulator.passengers.ledger import amount_text
 from simulator.passengers.queries import Aboard, Change
@@ -34,5 +34,5 @@ def _change_lines(change: Change) -> tuple[Line, Line]:
         verdict, tone = "at risk", Tone.CAUTION
     else:
         verdict, tone = f"{change.spare_s // 60:.0f} min spare", Tone.GOOD
-    train = f"{clock_text(change.leaves_s)[:5]} to {change.bound_for}"
+    train = f"{hour_and_minute(change.leaves_s)} to {change.bound_for}"
     return Line((f"{change.people:,} change at {change.station}",)), Line((train, verdict), tone)

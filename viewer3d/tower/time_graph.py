@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from common.arrays import F64
-from common.clock import clock_text
+from common.clock import hour_and_minute
 from simulator.tower.views import AreaRow, ReadTimeDistance, Thread, TimeDistance
 from viewer3d.tower.board_sketch import GROUND
 from viewer3d.tower.link import Link
@@ -129,7 +129,7 @@ class TimeGraph:
         for at_s in range(int(self._from_s // tick_s + 1) * tick_s, int(self._from_s + self._span_s), tick_s):
             x = round(self._x(at_s))
             form.line((x, plot.y), (x, plot.bottom), theme.PANEL if at_s % 3600 else theme.CONTROL)
-            form.text((x, plot.bottom + 19), clock_text(at_s)[:5], theme.DIM, 14, align=0.5)
+            form.text((x, plot.bottom + 19), hour_and_minute(at_s), theme.DIM, 14, align=0.5)
         named: list[float] = []
         for distance_m, name, own in sorted(answer.places, key=lambda place: (place[2] != area, place[2] in junctions)):
             y = round(plot.y + plot.height * distance_m / answer.length_m)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from common.clock import clock_text
+from common.clock import hour_and_minute
 from simulator.tower.views import TrainState
 from viewer3d.tower.signaller import Signaller
 from viewer3d.tower.widgets import LINE_PT, Cell, Form
@@ -34,7 +34,7 @@ def sketch_trains(form: Form, box: Box, signaller: Signaller, first: int, attend
             form.row(line, _cells(signaller, train), shares, partial(attend, train), is_chosen=is_chosen)
         else:
             later = state.expected[number - len(trains)]
-            texts = later.name, later.bound_for, "", "", "", f"Starts at {clock_text(later.start_s)[:5]}"
+            texts = later.name, later.bound_for, "", "", "", f"Starts at {hour_and_minute(later.start_s)}"
             form.row(line, [(text, theme.DIM) for text in texts], shares)
     if count > room:
         length = room * LINE_PT
@@ -46,7 +46,7 @@ def sketch_trains(form: Form, box: Box, signaller: Signaller, first: int, attend
 
 def _cells(signaller: Signaller, train: TrainState) -> list[Cell]:
     route, urgency = route_wanted(signaller, train), theme.ACCENT if train.is_held else theme.TEXT
-    due = "" if not (route and train.want) else "Now" if train.is_held else clock_text(train.want.due_s)[:5]
+    due = "" if not (route and train.want) else "Now" if train.is_held else hour_and_minute(train.want.due_s)
     return [
         (train.name, urgency),
         (train.bound_for, theme.TEXT),

@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 
 from common.atomic import write_whole
-from common.clock import clock_text
+from common.clock import hour_and_minute
 from common.errors import UsageError
 from common.folders import data_folder
 from common.service_plans import READY_S, Call, DayPlan, Service, Train, money_text
@@ -98,7 +98,7 @@ def _columns(service: Service, plan: str) -> Iterator[Column]:
 
 def _briefing(service: Service, train: Train) -> str:
     def at(call: Call) -> str:
-        return f"{call.station} at {clock_text(call.arrival_s)[:5]}"
+        return f"{call.station} at {hour_and_minute(call.arrival_s)}"
 
     first, *between, last = train.calls
     calling = f" Call at {', '.join(call.station for call in between)}." * bool(between)

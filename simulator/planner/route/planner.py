@@ -17,6 +17,7 @@ from common.errors import FatalError, UsageError
 from common.service_plans import LONGEST_SLOT_MIN, MOST_TRAINS, SHORTEST_SLOT_MIN, Order
 from msts import catalog
 from msts.content import Content
+from msts.names import find_name, plain
 from msts.route import Route
 from simulator.activity.supplies import Supplies
 from simulator.passengers.core.network import Stations
@@ -132,7 +133,7 @@ class RoutePlanner:
         return self._stock[consist]
 
     def _halt_named(self, name: str) -> int:
-        return self.halts[catalog.find_name(name, "station", [self.stations.names[halt] for halt in self.halts])]
+        return self.halts[find_name(name, "station", [self.stations.names[halt] for halt in self.halts])]
 
     def _line_named(self, name: str) -> Line:
         """With its ends in either order, and any dash between them."""
@@ -140,7 +141,7 @@ class RoutePlanner:
         for line, spelling in lines:
             if spelling == name or _undashed(spelling) == _undashed(name):
                 return line
-        return lines[catalog.find_name(name, "line", [spelling for _, spelling in lines])][0]
+        return lines[find_name(name, "line", [spelling for _, spelling in lines])][0]
 
     def _lines_min(self, stock: Stock) -> list[float]:
         """Of the largest part of the route that hangs together."""
@@ -161,4 +162,4 @@ class RoutePlanner:
 
 
 def _undashed(name: str) -> str:
-    return re.sub(r"\s*[-\u2010-\u2015]\s*", "-", catalog.plain(name))
+    return re.sub(r"\s*[-\u2010-\u2015]\s*", "-", plain(name))

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 
 from common import service_plans as shown
-from common.clock import clock_text
+from common.clock import hour_and_minute
 from msts.timetable_writer import as_train_name
 from simulator.passengers.trips import with_demand
 from simulator.planner.route.hops import Hop
@@ -82,7 +82,7 @@ def _train(
         if not graph or graph[-1][-1][1] != from_km:
             graph.append([])
         graph[-1] += [(here.departure_s, from_km), (there.arrival_s, to_km)]
-    leaves = clock_text(start_s)[:5].replace(":", "")
+    leaves = hour_and_minute(start_s).replace(":", "")
     return shown.Train(as_train_name(f"S{service} {leaves} to {calls[-1].station}"), fares, calls, graph)
 
 
