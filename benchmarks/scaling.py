@@ -19,6 +19,8 @@ from unittest import mock
 
 from benchmarks.unit import Result
 from benchmarks.viewing import NO_DRAWING
+from common.folders import cache_folder
+from common.pools import process_pool
 from demo.install import demo_folder
 from demo.network import write_network
 from menu.listings import forget_content, list_starts, list_trains
@@ -37,23 +39,29 @@ _FIRST_TRAIN = "--timetable=all_day"
 _MORNING_S = 3 * 3600
 _PLAYED_S = 900
 _FRAMES = ("--offscreen", "--preset=low", "--size=1280x720")
+_METER = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(*resource.getrusage(resource.RUSAGE_CHILDREN)[:3])"""
+"""A small process starts each command, since a child's peak memory begins at that of its parent."""
 
 
 class Figure(NamedTuple):
     name: str
     value: float
     unit: str
-    most_growth: float = _WHOLE_ROUTE
+    most_growth: float | None = _WHOLE_ROUTE
 
 
 def measure(content: Path, unit_s: float) -> list[Result]:
     with tempfile.TemporaryDirectory() as folder:
         home = {"FOOTPLATE_HOME": folder, "FOOTPLATE_DEMO": str(demo_folder()), "PYTHONDONTWRITEBYTECODE": ""}
-        with mock.patch.dict(os.environ, home | NO_DRAWING):
+        home["NUMBA_CACHE_DIR"] = os.environ.get("NUMBA_CACHE_DIR") or str(cache_folder() / "kernels")
+        install = shutil.copytree(demo_folder(), Path(folder, "install"), ignore=shutil.ignore_patterns("ROUTES"))
+        with mock.patch.dict(os.environ, home | NO_DRAWING), process_pool(1) as pool:
+            routes = [pool.submit(write_network, install, scale) for scale in SCALES]
             for command in ("prepare", "plan"):  # Each compiles kernels.
                 _Run.of(command)
-            install = shutil.copytree(demo_folder(), Path(folder, "install"), ignore=shutil.ignore_patterns("ROUTES"))
-            small, large = (list(figures(write_network(install, scale), Path(folder))) for scale in SCALES)
+            small, large = (list(figures(route.result(), Path(folder))) for route in routes)
     return [
         Result(f"{name}, from {value:.3g} to {grown.value:.3g} {unit}", grown.value / value, "x", most_growth)
         for (name, value, unit, most_growth), grown in zip(small, large, strict=True)
@@ -66,12 +74,9 @@ class _Run(NamedTuple):
 
     @classmethod
     def of(cls, *words: object) -> "_Run":
-        command = [sys.executable, "-m", "run", *map(str, words)]
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-        return cls(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+        command = [sys.executable, "-c", _METER, sys.executable, "-m", "run", *map(str, words)]
+        user_s, system_s, peak = map(float, subprocess.run(command, check=True, capture_output=True).stdout.split())
+        return cls(user_s + system_s, peak / (1e6 if sys.platform == "darwin" else 1e3))
 
     def figures(self, name: str) -> tuple[Figure, Figure]:
         return Figure(name, self.cpu_s, "s"), Figure("Its memory", self.peak_mb, "MB")
@@ -138,8 +143,11 @@ def _frames(route: Path, save: Path, file: Path) -> Iterator[Figure]:
         "of the tower panel": (f"--resume={save}", "--view=tower"),
     }
     for name, start in starts.items():
-        run = _Run.of("drive", *start, *_FRAMES, "--seconds=3", f"--report={file}")
-        frames = json.loads(file.read_text(encoding="utf-8"))["frames"]
+        for seconds in (4, 60):  # On a busy machine the time may be up before the scenery has loaded.
+            run = _Run.of("drive", *start, *_FRAMES, f"--seconds={seconds}", f"--report={file}")
+            if (frames := json.loads(file.read_text(encoding="utf-8"))["frames"])["count"]:
+                break
         own_ms = frames["render_cpu_ms"]["median"] + frames["updater_cpu_ms"]["median"]
         yield Figure(f"A frame {name}", own_ms, "ms", _SAME)
-        yield from run.figures("That whole run")
+        yield Figure("The updater's longest", frames["updater_cpu_ms"]["max"], "ms")
+        yield Figure("Its memory", run.peak_mb, "MB")

@@ -61,16 +61,16 @@ class Site(NamedTuple):
     radius_m: float
 
 
-def find_platforms(network: Network, places: Places) -> list[tuple[F64, str]]:
+def find_platforms(network: Network, places: Places) -> list[tuple[list[float], str]]:
     """The world position of each one's middle, and its station."""
     return [
-        ((network.layout.pose_at(berth.ends[0])[0] + network.layout.pose_at(berth.ends[1])[0]) / 2, berth.name)
+        (np.mean([network.layout.pose_at(end)[0] for end in berth.ends], axis=0).tolist(), berth.name)
         for berth in dict.fromkeys(places.berths.values())
         if berth.is_platform and all(_is_on_track(network, end) for end in berth.ends)
     ]
 
 
-def find_sites(network: Network, places: Places, stations: list[tuple[F64, str]]) -> list[Site]:
+def find_sites(network: Network, places: Places, stations: list[tuple[list[float], str]]) -> list[Site]:
     """In order of their lowest junction."""
     links = list(_links(network, places))
     groups = _grouped(links, network.layout.junctions.position_m)
@@ -156,14 +156,15 @@ def _reach(network: Network, link: Link) -> int:
     return next((count for count in beyond if ends_m[count - 1] >= _APPROACH_M), max([fouling, 1, *counts]))
 
 
-def _site(network: Network, limbs: list[Limb], stations: list[tuple[F64, str]]) -> Site:
+def _site(network: Network, limbs: list[Limb], stations: list[tuple[list[float], str]]) -> Site:
     junctions = sorted({limb.link.start for limb in limbs})
     points_m = network.layout.junctions.position_m[junctions]
     middle_m = (points_m.min(axis=0) + points_m.max(axis=0)) / 2
     radius_m = float(np.linalg.norm(points_m - middle_m, axis=1).max()) + _APPROACH_M
     berths = [berth for limb in limbs for berth in limb.berths]
     platforms = Counter(berth.name for berth in berths if berth.is_platform)
-    away_m, nearest = min(((math.dist(at_m, middle_m), name) for at_m, name in stations), default=(math.inf, ""))
+    here_m = middle_m.tolist()
+    away_m, nearest = min(((math.dist(at_m, here_m), name) for at_m, name in stations), default=(math.inf, ""))
     is_yard = any(not limb.leaves and limb.link.end == NONE for limb in limbs)
     kind = (
         "sidings"

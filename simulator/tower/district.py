@@ -79,8 +79,9 @@ class District:
 
     def name_near(self, point_m: F64) -> str:
         """Of the nearest station, or on a route with none, of the nearest area."""
-        named = self.platforms or [(site.middle_m, site.name) for site in self.sites]
-        return min(named, key=lambda each: math.dist(each[0], point_m))[1] if named else ""
+        named = self.platforms or [(site.middle_m.tolist(), site.name) for site in self.sites]
+        here_m = point_m.tolist()  # Plain numbers are far quicker to measure between.
+        return min(named, key=lambda each: math.dist(each[0], here_m))[1] if named else ""
 
     def after(self, step: Step) -> list[Step]:
         """The steps that can follow it."""

@@ -78,13 +78,13 @@ class Showing:
             remarks=tuple(remarks),
         )
 
-    def runs_through(self, working: int, area: int) -> bool:
+    def areas_passed(self, working: int) -> frozenset[int]:
         if working not in self._areas:
             junction, district = self._permits.district.network.graph.junction, self._permits.district
             ways = [way for leg in self._traffic.workings[working].legs for way in leg.ways[:-1]]
             found = (district.area_of_junction.get(each) for each in junction[ways].tolist())
             self._areas[working] = frozenset(each for each in found if each is not None)
-        return area in self._areas[working]
+        return self._areas[working]
 
     def late_s(self, train: int) -> float | None:
         if train < 0:
@@ -183,7 +183,7 @@ class Showing:
     def _expected(self, area: int | None) -> Iterator[Expected]:
         workings, runs = self._traffic.workings, self._traffic.running.runs
         due = (train for train in self._by_start if runs[train].phase is Phase.DUE)
-        for train in islice((each for each in due if area is None or self.runs_through(each, area)), _EXPECTED):
+        for train in islice((each for each in due if area is None or area in self.areas_passed(each)), _EXPECTED):
             yield Expected(train, workings[train].name, workings[train].start_s, self._bound_for(train))
 
     @cached_property

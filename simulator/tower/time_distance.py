@@ -11,7 +11,7 @@ from itertools import groupby, islice, pairwise
 
 import numpy as np
 
-from common.arrays import F64
+from common.arrays import F64, I64
 from simulator.dispatch.calls import stopping_place_m
 from simulator.dispatch.traffic import Traffic
 from simulator.dispatch.working import Working
@@ -82,6 +82,10 @@ class Chart:
             lines.setdefault(frozenset(ends), (firsts[axis], " - ".join(ends)))
         return tuple(lines.values())
 
+    @cached_property
+    def _platforms_m(self) -> F64:
+        return np.array([at_m for at_m, _ in self._district.platforms]).reshape(-1, 3)
+
     def _on_ground(self, leg: Leg) -> tuple[F64, F64]:
         """Distances along a leg, and the points there on the map."""
         if leg not in self._ground:
@@ -95,9 +99,10 @@ class Chart:
         """Distances along the axis; NaN for points that are not beside it."""
         along_m, own_m = self._on_ground(axis)
         points_m, own_m = points_m - own_m[0], own_m - own_m[0]
-        squares_m2, forward = (own_m**2).sum(axis=1), np.gradient(own_m, along_m, axis=0)
-        parts = np.array_split(points_m, 1 + len(points_m) // _ROWS_AT_ONCE)
-        nearest = np.concatenate([(squares_m2 - 2 * part @ own_m.T).argmin(axis=1) for part in parts])
+        nearest, forward = (
+            _nearest(own_m, points_m, float(np.max(within_m, initial=0))),
+            np.gradient(own_m, along_m, axis=0),
+        )
         away_m = points_m - own_m[nearest]
         laid_m = np.clip(along_m[nearest] + (away_m * forward[nearest]).sum(axis=1), along_m[0], along_m[-1])
         return np.where(np.linalg.norm(away_m, axis=1) < within_m, laid_m - axis.start_m, np.nan)
@@ -114,7 +119,7 @@ class Chart:
         areas = sorted({district.area_of_junction[each] for each in junctions if each != NONE})
         sites = [district.sites[area] for area in areas]
         named = [*district.platforms, *((site.middle_m, site.name) for site in sites)]
-        points_m = np.array([at_m for at_m, _ in named]).reshape(-1, 3)[:, ::2]
+        points_m = np.vstack([self._platforms_m, *(site.middle_m for site in sites)])[:, ::2]
         within_m = _BESIDE_M + np.array([0.0] * len(district.platforms) + [site.radius_m for site in sites])
         area_named = {site.name: area for site, area in zip(sites, areas, strict=True)}
         seen = set()
@@ -147,6 +152,21 @@ class Chart:
                 if len(cut) > 1 and end - first > 1:
                     axis_m = np.interp([at_m for _, at_m in cut], along_m[first:end], laid_m[first:end]).tolist()
                     yield tuple((round(time_s), round(at_m)) for (time_s, _), at_m in zip(cut, axis_m, strict=True))
+
+
+def _nearest(line_m: F64, points_m: F64, reach_m: float) -> I64:
+    """For each point, the nearest of the line's, if any is within reach. Only those in the same box are compared."""
+
+    def inside(places_m: F64, others_m: F64) -> I64:
+        low_m, high_m = others_m.min(axis=0) - reach_m, others_m.max(axis=0) + reach_m
+        return np.flatnonzero(((places_m >= low_m) & (places_m <= high_m)).all(axis=1))
+
+    nearest, rows = np.zeros(len(points_m), np.int64), inside(points_m, line_m)
+    for part in (rows[first : first + _ROWS_AT_ONCE] for first in range(0, len(rows), _ROWS_AT_ONCE)):
+        if len(among := inside(line_m, points_m[part])):
+            own_m = line_m[among]
+            nearest[part] = among[((own_m**2).sum(axis=1) - 2 * points_m[part] @ own_m.T).argmin(axis=1)]
+    return nearest
 
 
 def _axis(working: Working) -> Leg:

@@ -3,6 +3,7 @@
 Until somebody does either it only keeps the register, and the dispatcher knows nothing of it.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
@@ -116,13 +117,13 @@ class Tower:
 
     @cached_property
     def _areas(self) -> tuple[views.AreaRow, ...]:
-        rows = []
+        rows, trains = [], range(len(self._traffic.workings))
+        passing = Counter(area for train in trains for area in self._showing.areas_passed(train))
         for area, site in enumerate(self._permits.district.sites):
-            calls = sum(self._showing.runs_through(train, area) for train in range(len(self._traffic.workings)))
             x_m, y_m, z_m = site.middle_m.tolist()
             rows.append(
                 views.AreaRow(
-                    area, site.name, site.is_station, (x_m, y_m, z_m), site.radius_m, len(site.junctions), calls
+                    area, site.name, site.is_station, (x_m, y_m, z_m), site.radius_m, len(site.junctions), passing[area]
                 )
             )
         return tuple(rows)

@@ -9,6 +9,7 @@ from simulator.passengers.core.costs import Kind
 from simulator.passengers.core.network import Cargo
 from simulator.passengers.core.people import drawn
 from simulator.passengers.core.rules import Rules
+from simulator.passengers.towns import fitting_scales
 from tests.simulator.passengers.networks import network, trip
 
 KM, TOWN, PEOPLE, ACCEPTS = (
@@ -82,3 +83,12 @@ def test_preferences_and_round_trips_are_drawn_at_birth(towns):
 def test_goods_set_out_only_where_wagons_of_their_kind_run():
     net = network(trip("AB", capacity=(0, 0, 50, 0, 0)), cargoes=list(Cargo))
     assert set(hour_of(net)["kind"]) == {Kind.BULK}
+
+
+def test_a_longer_chain_of_shuttles_is_not_swamped_by_those_who_change():
+    def per_shuttle(count):
+        links = ["ABCDEFGHIJ"[first : first + 2] for first in range(count)]
+        net = network(*(trip(link[::way], 60 * hour) for link in links for way in (1, -1) for hour in range(6, 12)))
+        return fitting_scales(net.stations, net.trips)[Cargo.PASSENGERS] * net.stations.supply_per_day.sum() / count
+
+    assert per_shuttle(9) < 1.4 * per_shuttle(5)
