@@ -82,7 +82,7 @@ class Layout(msgspec.Struct, frozen=True, dict=True):
         sections, (starts, longest_m) = self.sections, self._section_starts
         among = starts.candidates(point_m, longest_m + within_m)
         away_m = np.hypot(sections.start_m[among, 0] - point_m[0], sections.start_m[among, 2] - point_m[2])
-        return among[away_m <= sections.length_m[among] + within_m]
+        return among.compress(away_m <= sections.length_m[among] + within_m)
 
     def junction_near(self, point_m: F64, within_m: float) -> int | None:
         """The nearest."""

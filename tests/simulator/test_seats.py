@@ -202,7 +202,7 @@ def test_whoever_leaves_a_wreck_is_given_a_train_that_can_run():
 
 def test_a_second_drivers_last_stop_is_served_after_the_first_train_has_finished():
     mine = LINE.working("Mine", legs=(LINE.leg(LINE.main[0], LINE.main[0], short_m=3700),))
-    leg = LINE.leg(LINE.main[-1], LINE.platforms[0], 3000, 250)
+    leg = LINE.leg(LINE.main[-1], LINE.main[0], 3000)
     down = LINE.working("Down", legs=(leg,), stops=(LINE.platform(leg, LINE.platforms[0], dwell_s=10),))
     simulator = playing(mine, down)
     simulator.apply(to.Board(), 1)
