@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 
 from run.chart import COLOURS
 from run.main import app
+from simulator.planner import core
 from simulator.planner.boards.board import EXAMPLE
 from tests.conftest import PROJECT
 from tests.simulator.planner.referee import Referee
@@ -119,7 +120,7 @@ def test_a_file_that_is_no_board_gets_a_message(tmp_path, text, message):
 def test_the_calls_in_the_manual_print_what_it_says(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     section = (PROJECT / "docs" / "extending.md").read_text("utf-8").partition("## The planner from Python")[2]
-    code = "".join(re.findall(r"```python\n(.*?)```", section, re.DOTALL))
+    code = "".join(re.findall(r"```python\n(.*?)```", section + core.__doc__, re.DOTALL))
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*\)  # (.*)", code) != []
 

@@ -1,6 +1,13 @@
 """Steps 16 to 19, which put planes on routes, and what money adds to them: choosing aircraft, trading and selling.
 
 Each decision is told as the number of its step and a sentence.
+
+    17   An airport with no plane gets one, to a random airport far enough away. It waits at home for a full load, until
+         that has doubled its round.
+    18   Where 1.5 planeloads a day find no seat, it adds the largest plane of which that is true. There is one change a
+         month by 18 or 19.
+    19   After leaving an airport under a quarter full three times running, a plane adds the most crowded stop that is
+         far enough from both neighbours.
 """
 
 from collections.abc import Iterator

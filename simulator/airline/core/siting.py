@@ -1,6 +1,22 @@
 """Steps 1 to 15: which towns may have an airport, the best site in each, and where to build.
 
-Every town and every site that is turned down has a `Reason`, for the map to show.
+Every town and every site that is turned down has a `Reason`, for the map to show. A station is adjacent
+within two squares. The railway's stations are open to all, so they earn their bonus; rivals are other airlines.
+
+    1 to 4    The town is big enough, and has fewer than two airports, none of them this airline's or the town's own.
+    5         Rings go out from the town's built edge, up to 20, and end with the first that accepts no mail. Bulldozed
+              squares accept nothing, and those shared with its own adjacent stations count once.
+    6 to 10   No site beside a rival, on too many buildings, on its own stations, track or roads, or on water or ground
+              too dear to level. Nobody else's property is ever pulled down.
+    11, 12    The weighting adds up the loads and the bonuses. That for a railway station grows with the root of its
+              size. Ties go to the cheaper site.
+    14        The best site that has a partner far enough away, with its best partner, or neither. It is used again when
+              every airport is full.
+    15        Each weighting is multiplied by log(1 + own airports far enough away). That distance grows when jets
+              arrive.
+
+Its own bus and lorry stations beside a new airport are merged into it, and it never builds beside its own airport. On a
+real route it has no such stations. A city off the map has room for any airport.
 """
 
 import itertools
