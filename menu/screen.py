@@ -154,7 +154,7 @@ class Screen:
             self._layout(whole.inset(*((40, 24) if desk.is_wide else (14, 14))))
             imgui.pop_clip_rect()
             self._dialogs()
-            self.wants_to_quit |= imgui.is_key_chord_pressed(imgui.Key.mod_ctrl | imgui.Key.q)
+            self.wants_to_quit |= _is_pressed(imgui.Key.q)
 
     def _backdrop(self, box: Box) -> None:
         desk, picture = self.desk, self.desk.previews.picture or own_backdrop()
@@ -203,20 +203,17 @@ class Screen:
         return min(built, compiled), f"{lead}: {step or 'Tuning the physics to this computer'}…"
 
     def _shortcuts(self) -> None:
-        def is_pressed(key: imgui.Key, modifier: int = imgui.Key.mod_ctrl) -> bool:
-            return imgui.is_key_chord_pressed(int(modifier) | int(key))
-
         desk = self.desk
         for key, page in _PAGE_KEYS.items():
-            if is_pressed(key):
+            if _is_pressed(key):
                 desk.go(page)
-        if is_pressed(imgui.Key.o):
+        if _is_pressed(imgui.Key.o):
             desk.dialog_to_open = folders_dialog.TITLE
-        if is_pressed(imgui.Key.f5, 0):
+        if _is_pressed(imgui.Key.f5, 0):
             desk.start()
-        if is_pressed(imgui.Key.f6, 0) and desk.choices.can_signal:
+        if _is_pressed(imgui.Key.f6, 0) and desk.choices.can_signal:
             desk.start(as_signaller=True)
-        if is_pressed(imgui.Key.escape, 0):
+        if _is_pressed(imgui.Key.escape, 0):
             desk.wanted = None
         if not (imgui.is_any_item_active() or desk.wants_focus or desk.dialog_to_open):
             self._stray_keys()
@@ -240,3 +237,8 @@ class Screen:
             desk.dialog_to_open, desk.frames_to_wait, desk.wants_focus = "", 3, False
         if self._folders.draw():
             desk.go(Page.ROUTE)
+
+
+def _is_pressed(key: imgui.Key, modifier: int = imgui.Key.mod_ctrl) -> bool:
+    """Joined as plain numbers: the enum of early Python 3.11, as in Debian 12, raises on `|` between two keys."""
+    return imgui.is_key_chord_pressed(int(modifier) | int(key))

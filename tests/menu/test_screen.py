@@ -245,3 +245,11 @@ def test_a_quick_drives_ends_are_searched_for_and_clicked_on_the_map(open_menu, 
     player.click(*view.to_screen(previews.map.places["Aldermere"]))
     player.press("f5")
     assert player.drives[0][1:3] == ["--from=Birchgarth", "--to=Aldermere"]
+
+
+def test_ctrl_q_quits_where_two_keys_cannot_be_joined_as_flags_as_in_debian_12_s_python(open_menu, monkeypatch):
+    monkeypatch.setattr("imgui_bundle.imgui.Key.__or__", None)
+    player = open_menu()
+    assert not player.screen.wants_to_quit
+    player.press("mod_ctrl+q")
+    assert player.screen.wants_to_quit
