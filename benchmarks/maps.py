@@ -5,6 +5,7 @@ The trains are those of a generated day, far more than the real timetables have.
 and fro over the largest station, with a train's card open.
 """
 
+import gc
 import json
 import math
 import os
@@ -15,6 +16,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from benchmarks.unit import Result
 
 _TARGET_MS = 2.0
@@ -24,7 +27,7 @@ _SCALES = {"at 5 km": 0.02, "at 2 km": 0.07, "at 500 m": 0.2, "at 200 m": 0.7, "
 """Points to the metre, by the length of the scale bar."""
 
 
-def frame_costs_ms(console: Any) -> dict[str, float]:
+def frame_costs_ms(console: Any) -> dict[str, list[float]]:
     from run.painter import Painter
     from run.screens import Offscreen
 
@@ -39,27 +42,30 @@ def frame_costs_ms(console: Any) -> dict[str, float]:
 
         return call
 
-    def mean_ms(move: Callable[[int], object]) -> float:
-        spent_s[0] = 0.0
+    def each_ms(move: Callable[[int], object]) -> list[float]:
+        costs_ms = []
         for frame in range(_FRAMES):
+            spent_s[0] = 0.0
             move(frame)
             timed(painter.frame)(console.shown, None)
-        return 1000 * spent_s[0] / _FRAMES
+            costs_ms.append(1000 * spent_s[0])
+        return costs_ms
 
     def drag(frame: int) -> None:
         console.point(500, 400, is_down=True, left_drag=(0.015 * math.cos(2 * math.pi * frame / _FRAMES), 0.0))
 
     for name in ("handle_user_input", "prepare_frame"):
         setattr(console.game, name, timed(getattr(console.game, name)))
+    gc.freeze()  # As the game does once it has loaded.
     console.tap("End", "Home").painted(painter)
-    costs_ms = {"all of it, under the pointer": mean_ms(lambda frame: console.point(300 + 5 * frame, 400))}
+    costs_ms = {"all of it, under the pointer": each_ms(lambda frame: console.point(300 + 5 * frame, 400))}
     station = console.map.atlas.rails.world_point(console.map.atlas.station_points[0])[::2]
     for name, pt_per_m in _SCALES.items():
         console.map.view.look_at(station, pt_per_m)
-        costs_ms[f"dragged {name}"] = mean_ms(drag)
+        costs_ms[f"dragged {name}"] = each_ms(drag)
     console.point(640, 380).tap("End")
-    costs_ms["following a train"] = mean_ms(lambda _: console.frame(1 / _FPS))
-    costs_ms["zooming right out and in"] = mean_ms(
+    costs_ms["following a train"] = each_ms(lambda _: console.frame(1 / _FPS))
+    costs_ms["zooming right out and in"] = each_ms(
         lambda frame: console.frame(scroll=0.2 if frame > _FRAMES / 2 else -0.2)
     )
     screen.close()
@@ -79,7 +85,11 @@ def _all_costs_ms(content: Path) -> dict[str, float]:
     console.simulator.update(_CROWDING_S)
     console.reopen(simulator=console.simulator, scenario=crowded)
     count = len(console.map.traffic.trains)
-    return {f"{count} trains, {name}": ms for name, ms in frame_costs_ms(console).items()}
+    costs_ms = frame_costs_ms(console)
+    every_ms = np.concatenate(list(costs_ms.values()))
+    figures = {"mean": every_ms.mean(), "99th percentile": np.percentile(every_ms, 99)}
+    figures |= {name: np.mean(each_ms) for name, each_ms in costs_ms.items()}
+    return {f"{count} trains, {name}": float(ms) for name, ms in figures.items()}
 
 
 def measure(content: Path, unit_s: float) -> list[Result]:

@@ -29,6 +29,7 @@ from run.updater import BaseUpdater, FlatUpdater, InStep, Updater
 from run.workers import Workers
 from simulator.activity.places import load_places
 from simulator.track.layout import load_layout
+from viewer3d.flat.aside import on_a_thread
 from viewer3d.flat.seam import Desk
 from viewer3d.frame import RenderFrame
 from viewer3d.gpu.renderer import Renderer
@@ -151,6 +152,7 @@ def _desk(session: "AnySession", settings: Settings) -> Desk:
         metric,
         KeyNames(settings.keys),
         roads=partial(load_layout, start.content, start.route, roads=True),
+        aside=on_a_thread,
     )
 
 

@@ -78,7 +78,9 @@ MAY_ASK: tuple[type, ...] = (
     tower.ReadArea,
     tower.ReadTimeDistance,
     tower.ReadTower,
+    tower.SurveyAreas,
     tower.TakeSignallerResult,
+    tower.TraceRoute,
     tower.TryRoutes,
 )
 """Anyone who is seated may."""

@@ -8,6 +8,7 @@ Signals never grant track. An aspect can hold a train back or slow it, but only 
 
 import math
 from collections.abc import Iterable
+from itertools import compress
 from pathlib import PurePath
 
 import msgspec
@@ -156,6 +157,11 @@ class Signals:
     def at_danger(self, signal: int) -> bool:
         request = self.state.requests.get(signal)
         return self._shows_stop(signal) and not (request and request.called_past)
+
+    def cleared(self) -> list[int]:
+        """The stop signals that are not at danger, in order."""
+        lit = {*compress(self._signal_of, self.state.aspects), *self.state.requests}
+        return [signal for signal in sorted(lit) if self.plan.signals[signal].stops and not self.at_danger(signal)]
 
     def speed_mps(self, signal: int) -> float:
         """The limit from this signal to the next stop signal; infinite if there is none."""

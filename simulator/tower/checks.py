@@ -58,7 +58,7 @@ class Checks:
         """The routes to set, one from each gate on the way. `need` is that of the entrance's `next_train`."""
         district, permits = self._district, self._permits
         self.require_control(self.area_of_entrance(entrance))
-        if not 0 <= exit_ < len(district.gates) or not (steps := district.track_between(entrance, exit_)):
+        if not (steps := district.track_between(entrance, exit_)):
             raise RefusalError(f"No track leads there from {district.gates[entrance].name}")
         if entrance in permits.routes:
             raise RefusalError(f"A route is already set from {self.name(permits.routes[entrance])}")

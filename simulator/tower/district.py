@@ -2,17 +2,22 @@
 
 It is all in the dispatcher's steps, each known by its `key`. Every way into an area has an entrance and every way out
 an exit, whether or not the route has signals there. It is worked out only when somebody first looks at it.
+
+    district = District(network, plan, places).surveyed()    # or a slice at a time, by `survey_on`
 """
 
 import heapq
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import count, islice
+from typing import Self
 
 import msgspec
 
 from common.arrays import F64
 from simulator.activity.places import Berth, Places
+from simulator.dispatch.corridor import mask_of
 from simulator.dispatch.network import Network, Step
 from simulator.signals.plan import Plan
 from simulator.tower.areas import Limb, Site, find_platforms, find_sites, turned
@@ -24,6 +29,7 @@ Key = tuple[int, float]
 _STANDING_ROOM_M, _BETWEEN_SIGNALS_M = 100.0, 300.0
 """A track with no signal gets a marker if it is this long; or that long, in an area that has signals."""
 _POINTS_COUNT_M = 40.0
+_JOBS_IN_A_SLICE = 80
 _COMPASS = ("north", "east", "south", "west")
 
 
@@ -43,11 +49,11 @@ def spans_of(steps: Iterable[Step]) -> tuple[Span, ...]:
 class District:
     def __init__(self, network: Network, plan: Plan, places: Places) -> None:
         self.network, self._plan = network, plan
-        self.platforms = find_platforms(network, places)
-        self.sites = find_sites(network, places, self.platforms)
-        self.area_of_junction = {junction: area for area, site in enumerate(self.sites) for junction in site.junctions}
+        self.platforms: list[tuple[F64, str]] = []
+        self.sites: list[Site] = []
+        self.area_of_junction: dict[int, int] = {}
         self.area_of: dict[Key, int] = {}
-        self.masks = [0] * len(self.sites)
+        self.masks: list[int] = []
         self.gates: list[Gate] = []
         self.area_of_gate: list[int] = []
         self.entrance_at: dict[Key, int] = {}
@@ -55,15 +61,17 @@ class District:
         self.exit_after: dict[Key, int] = {}
         self.first_step: dict[int, Step] = {}
         """By entrance."""
-        self._marked = [0] * len(self.sites)
-        for area, site in enumerate(self.sites):
-            for step in (step for limb in site.limbs for step in limb.steps):
-                self.area_of[key(step)] = self.area_of[key(turned(network, step))] = area
-                self.masks[area] |= step.mask
-        for area, site in enumerate(self.sites):
-            self._place_gates(area, site)
-        for gate, step in self.first_step.items():
-            self.gates[gate] = msgspec.structs.replace(self.gates[gate], exits=tuple(self.exits_from(step)))
+        self._marked = Counter[int]()
+        self._jobs_left = self._jobs(places)
+
+    def survey_on(self) -> bool:
+        """Does a few milliseconds of the work. True once it is all done."""
+        return len(list(islice(self._jobs_left, _JOBS_IN_A_SLICE))) < _JOBS_IN_A_SLICE
+
+    def surveyed(self) -> Self:
+        while not self.survey_on():
+            pass
+        return self
 
     def area(self, number: int) -> Area:
         site = self.sites[number]
@@ -90,9 +98,9 @@ class District:
             return [steps[steps.index(step) + 1]]
         return [self.network.steps(way)[0] for way in dict.fromkeys(self.network.onward[step.way]) if way != NONE]
 
-    def exits_from(self, first: Step) -> list[int]:
-        """The next gates beyond a step, nearest first."""
-        return list(dict.fromkeys(gate for gate, _ in self._search(first, through=False)))
+    def exits_from(self, first: Step, *, through: bool = False) -> list[int]:
+        """The next gates beyond a step, nearest first. With `through`, those beyond them too."""
+        return list(dict.fromkeys(gate for gate, _ in self._search(first, through=through)))
 
     def track_between(self, entrance: int, exit_: int) -> list[Step]:
         """The shortest, past other gates only if it must be. Empty if there is none."""
@@ -112,6 +120,27 @@ class District:
             if (gate := self.entrance_at.get(key(turned(self.network, back := before[0])))) is not None:
                 return gate
         return NONE
+
+    def _jobs(self, places: Places) -> Iterator[None]:
+        """Pauses after each node, area and entrance."""
+        network = self.network
+        for way in filter(network.length_m.__getitem__, range(0, len(network.length_m), 2)):
+            network.steps(way)
+            yield
+        self.platforms = find_platforms(network, places)
+        self.sites = find_sites(network, places, self.platforms)
+        for area, site in enumerate(self.sites):
+            yield
+            steps = [step for limb in site.limbs for step in limb.steps]
+            self.area_of_junction |= dict.fromkeys(site.junctions, area)
+            self.area_of |= {key(each): area for step in steps for each in (step, turned(network, step))}
+            self.masks.append(mask_of(steps))
+        for area, site in enumerate(self.sites):
+            yield
+            self._place_gates(area, site)
+        for gate, step in self.first_step.items():
+            yield
+            self.gates[gate] = msgspec.structs.replace(self.gates[gate], exits=tuple(self.exits_from(step)))
 
     def _search(self, first: Step, *, through: bool) -> Iterator[tuple[int, tuple[Step, ...]]]:
         area, order, seen = self.area_of.get(key(first)), count(), {key(first)}

@@ -5,7 +5,7 @@ the plain track where it stands. A route is kept here only until a train takes i
 The dispatcher still makes every grant, so all that it guarantees holds whatever the signaller does.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -41,13 +41,13 @@ class PermitsState(msgspec.Struct):
 
 
 class Permits:
-    def __init__(self, dispatcher: Dispatcher, survey: Callable[[], District]) -> None:
-        self._dispatcher, self._survey = dispatcher, survey
+    def __init__(self, dispatcher: Dispatcher, district: District) -> None:
+        self._dispatcher, self._district = dispatcher, district
         self.restore(PermitsState())
 
     @cached_property
     def district(self) -> District:
-        return self._survey()
+        return self._district.surveyed()
 
     @property
     def state(self) -> PermitsState:

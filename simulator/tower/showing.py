@@ -167,18 +167,11 @@ class Showing:
                     yield RouteState(route.entrance, route.exit, spans_of(route.steps), each.train)
 
     def _aspects(self, area: int | None) -> dict[int, int]:
-        signals, district = self._signals, self._permits.district
-        if area is None:
-            numbers = [signal for stops in signals.plan.stops_on.values() for _, signal in stops]
-        else:
-            numbers = [
-                gate.signal for gate, own in zip(district.gates, district.area_of_gate, strict=True) if own == area
-            ]
-        return {
-            number: max(int(signals.aspect(number)), 1)
-            for number in numbers
-            if number >= 0 and not signals.at_danger(number)
-        }
+        district, numbers = self._permits.district, self._signals.cleared()
+        if area is not None:
+            own = {gate.signal for gate, its in zip(district.gates, district.area_of_gate, strict=True) if its == area}
+            numbers = [number for number in numbers if number in own]
+        return {number: max(int(self._signals.aspect(number)), 1) for number in numbers}
 
     def _expected(self, area: int | None) -> Iterator[Expected]:
         workings, runs = self._traffic.workings, self._traffic.running.runs

@@ -24,7 +24,7 @@ from simulator.track.stretch import Stretch
 
 _SAMPLE_M = 100.0
 _BESIDE_M = 120.0
-_SAME_PLACE_M = 1000.0
+_SAME_PLACE_M, _SHUNT_M = 1000.0, 3000.0
 _MOST_THREADS = 150
 _ROWS_AT_ONCE = 256
 
@@ -44,7 +44,7 @@ class Chart:
     def read(self, asked: ReadTimeDistance, traces: dict[int, list[Fix]]) -> TimeDistance:
         if (along := self._along(asked)) == NONE:
             return TimeDistance(NONE, 0.0, (), (), ())
-        axis = _axis(self._workings[along])
+        axis = self._axes[along]
         threads = (
             self._thread(axis, train, traces.get(train, []))
             for train, working in enumerate(self._workings)
@@ -55,11 +55,11 @@ class Chart:
         return TimeDistance(along, length_m, self._places_on(axis), drawn, self._lines)
 
     def _along(self, asked: ReadTimeDistance) -> int:
-        if asked.along is not None and 0 <= asked.along < len(self._workings):
+        if asked.along is not None and 0 <= asked.along < len(self._axes):
             return asked.along
-        for train, _ in self._lines:
-            if any(asked.area == area for _, _, area in self._places_on(_axis(self._workings[train]))):
-                return train
+        for line, _ in self._lines:
+            if any(asked.area == area for _, _, area in self._places_on(self._axes[line])):
+                return line
         return self._lines[0][0] if self._lines else NONE
 
     def _thread(self, axis: Leg, train: int, trace: list[Fix]) -> Thread:
@@ -70,16 +70,20 @@ class Chart:
         return Thread(train, working.name, self._booked[axis, train], actual, self._late_s(train), is_running)
 
     @cached_property
+    def _axes(self) -> list[Leg]:
+        """Each train's longest leg, and its others if they are more than a shunt, such as after a reversal."""
+        legs = (sorted(working.legs, key=_length_m, reverse=True) for working in self._workings)
+        return list(dict.fromkeys(leg for own in legs for leg in own if leg is own[0] or _length_m(leg) > _SHUNT_M))
+
+    @cached_property
     def _lines(self) -> tuple[tuple[int, str], ...]:
         """Longest first, and only one for each pair of ends."""
-        firsts = {_axis(working): train for train, working in reversed(list(enumerate(self._workings)))}
+        trains = {leg: working.name for working in reversed(self._workings) for leg in working.legs}
         lines: dict[frozenset[str], tuple[int, str]] = {}
-        for axis in sorted(
-            firsts, key=lambda axis: (-round((axis.end_m - axis.start_m) / _SAME_PLACE_M), firsts[axis])
-        ):
+        for line, axis in sorted(enumerate(self._axes), key=lambda each: -round(_length_m(each[1]) / _SAME_PLACE_M)):
             names = [name for _, name, _ in self._places_on(axis)]
-            ends = (names[0], names[-1]) if len(names) > 1 else (self._workings[firsts[axis]].name,)
-            lines.setdefault(frozenset(ends), (firsts[axis], " - ".join(ends)))
+            ends = (names[0], names[-1]) if len(names) > 1 else (trains[axis],)
+            lines.setdefault(frozenset(ends), (line, " - ".join(ends)))
         return tuple(lines.values())
 
     @cached_property
@@ -169,8 +173,8 @@ def _nearest(line_m: F64, points_m: F64, reach_m: float) -> I64:
     return nearest
 
 
-def _axis(working: Working) -> Leg:
-    return max(working.legs, key=lambda leg: leg.end_m - leg.start_m)
+def _length_m(leg: Leg) -> float:
+    return leg.end_m - leg.start_m
 
 
 def _runs_between(working: Working, trace: list[Fix], from_s: float, to_s: float) -> bool:

@@ -20,7 +20,7 @@ from simulator.scenario import Scenario
 from simulator.signals.system import Signals
 from simulator.tower import commands, views
 from simulator.tower.checks import RefusalError
-from simulator.tower.district import District
+from simulator.tower.district import District, spans_of
 from simulator.tower.interlocking import Interlocking
 from simulator.tower.marking import charge_delays, marks_of, result_of
 from simulator.tower.permits import Permits, PermitsState
@@ -47,8 +47,8 @@ class Tower:
         duties: Callable[[], Iterable[Duty]],
         activity: ActivityRun,
     ) -> None:
-        network = traffic.dispatcher.network
-        self._permits = Permits(traffic.dispatcher, lambda: District(network, scenario.signals, scenario.places))
+        district = District(traffic.dispatcher.network, scenario.signals, scenario.places)
+        self._permits, self._survey_on = Permits(traffic.dispatcher, district), district.survey_on
         self.register, self._remarks = Register(), []
         self._traffic, self._lookout = traffic, Lookout(railway, traffic, duties)
         self._interlocking = Interlocking(self._permits, self._lookout, railway, traffic, signals)
@@ -104,10 +104,12 @@ class Tower:
 
     def answers(self) -> dict[type, Callable[[Any], object]]:
         return {
+            views.SurveyAreas: lambda _: self._survey_on(),
             views.ListAreas: lambda _: self._areas,
             views.ReadArea: self._area,
             views.ReadTower: lambda asked: self._showing.state(asked, self._lookout.sightings(), self._remarks),
             views.TryRoutes: self._try_routes,
+            views.TraceRoute: self._trace_route,
             views.ReadTimeDistance: lambda asked: self._chart.read(asked, self.register.traces),
             views.TakeSignallerResult: lambda _: self._result(),
         }
@@ -137,19 +139,27 @@ class Tower:
         return district.area(asked.area) if 0 <= asked.area < len(district.sites) else None
 
     def _try_routes(self, asked: views.TryRoutes) -> dict[int, str]:
-        if asked.entrance not in self._permits.district.first_step:
+        if asked.entrance not in (district := self._permits.district).first_step:
             return {}
         checks = self._interlocking.checks()
-        need, reasons = (
-            checks.next_train(asked.entrance),
-            dict.fromkeys(self._permits.district.gates[asked.entrance].exits, ""),
-        )
-        for exit_ in reasons:
+        need, reasons = checks.next_train(asked.entrance), {}
+        for exit_ in district.exits_from(district.first_step[asked.entrance], through=asked.through):
             try:
                 checks.routes_for(asked.entrance, exit_, need)
+                reasons[exit_] = ""
             except RefusalError as refusal:
                 reasons[exit_] = str(refusal)
         return reasons
+
+    def _trace_route(self, asked: views.TraceRoute) -> tuple[views.Span, ...]:
+        if asked.entrance not in (district := self._permits.district).first_step:
+            return ()
+        checks = self._interlocking.checks()
+        try:
+            routes = checks.routes_for(asked.entrance, asked.exit, checks.next_train(asked.entrance))
+        except RefusalError:
+            return spans_of(district.track_between(asked.entrance, asked.exit))
+        return spans_of(step for route in routes for step in route.steps)
 
     def _result(self) -> views.SignallerResult:
         return result_of(self.register, self._traffic, self._showing.late_s)

@@ -65,6 +65,10 @@ class AreaRow(msgspec.Struct, frozen=True):
     """How many trains' paths run through it."""
 
 
+class SurveyAreas(Query[bool], frozen=True):
+    """The first of the other queries finds the areas, which is slow. This does a slice of that. True once done."""
+
+
 class ListAreas(Query[tuple[AreaRow, ...]], frozen=True):
     """The stations and junctions, in order of number."""
 
@@ -156,7 +160,7 @@ class TowerState(msgspec.Struct, frozen=True):
     routes: tuple[RouteState, ...]
     """For the whole route: only those that no train has taken yet."""
     reversed: tuple[int, ...]
-    """The junctions that lie at exit 1."""
+    """The junctions that lie at exit 1, whether or not that is their normal lie."""
     locked: tuple[int, ...]
     """Junctions."""
     aspects: dict[int, int]
@@ -180,6 +184,15 @@ class TryRoutes(Query[dict[int, str]], frozen=True):
     """For each of an entrance's exits, why a route to it would be refused now; empty if it would be set."""
 
     entrance: int
+    through: bool = False
+    """Also for the exits that lie beyond further gates."""
+
+
+class TraceRoute(Query[tuple[Span, ...]], frozen=True):
+    """The track that a route would take if it were set now; or, if it would be refused, the shortest."""
+
+    entrance: int
+    exit: int
 
 
 class Thread(msgspec.Struct, frozen=True):
@@ -195,13 +208,13 @@ class Thread(msgspec.Struct, frozen=True):
 
 class TimeDistance(msgspec.Struct, frozen=True):
     along: int
-    """The train whose path is the axis; `NONE` if there is none."""
+    """Which of the `lines` is the axis; `NONE` if there is none."""
     length_m: float
     places: tuple[tuple[float, str, int], ...]
     """Along the axis: the distance, name and area of each station and junction. A halt's area is `NONE`."""
     threads: tuple[Thread, ...]
     lines: tuple[tuple[int, str], ...]
-    """Each different axis that can be asked for: a train, and "From - To"."""
+    """Each different axis that can be asked for: its number, and "From - To"."""
 
 
 class ReadTimeDistance(Query[TimeDistance], frozen=True):
@@ -210,7 +223,7 @@ class ReadTimeDistance(Query[TimeDistance], frozen=True):
     from_s: float
     to_s: float
     along: int | None = None
-    """A train. None for the longest path through `area`, or the longest of all."""
+    """A line's number. None for the longest through `area`, or the longest of all."""
     area: int | None = None
 
 

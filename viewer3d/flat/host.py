@@ -8,17 +8,23 @@ A viewer is made when it is first opened, and keeps its place while it is closed
 
 import functools
 from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
 
 from common.arrays import F64
 from common.clock import clock_text
 from simulator.snapshot import Snapshot
+from viewer3d.flat.aside import at_once
 from viewer3d.flat.kinds import KINDS
+from viewer3d.flat.opening import Opening
 from viewer3d.flat.pane import Pane
 from viewer3d.flat.seam import Desk, FlatViewer
 from viewer3d.flat.surround import BUTTONS, FlatFrame, Setting
 from viewer3d.inputs import Inputs, KeyEvent
 from viewer3d.roles.bindings import BINDINGS, Overrides, Situation, meanings
 from viewer3d.roles.keys import EFFECTS, Action
+
+_Made = TypeVar("_Made")
 
 Frames = tuple[FlatFrame | None, ...]
 """For each of the further windows. None closes it."""
@@ -27,9 +33,10 @@ Frames = tuple[FlatFrame | None, ...]
 class FlatHost:
     def __init__(self, desk: Desk, overrides: Overrides, act: Callable[[Action], None], alone: str = "") -> None:
         """`act` is told of the game's buttons. With `alone`, that view fills the main window and there is no 3D."""
-        self._desk, self._act = desk._replace(turn_to=self._turn_to), act
+        self._desk, self._act = desk._replace(turn_to=self._turn_to, aside=self._aside), act
+        self._in_play, self._is_loading = desk.aside, bool(alone)
         self._ids = functools.cache(lambda view: meanings(overrides, Situation(view=view)))
-        self._viewer = functools.cache(self._make)
+        self._viewers: dict[str, FlatViewer] = {}
         self._main = self._latest = Pane(Setting.ALONE if alone else Setting.OVER_3D)
         self._others = [Pane(Setting.OWN_WINDOW) for _ in KINDS]
         self._likes_own_window = dict.fromkeys(KINDS, False)
@@ -45,7 +52,10 @@ class FlatHost:
         return bool(self._main.view) or any(pane.view for pane in self._others)
 
     def viewer(self, view: str) -> FlatViewer:
-        return self._viewer(view)
+        if view not in self._viewers:
+            coming = self._aside(functools.partial(KINDS[view].make, self._desk))
+            self._viewers[view] = coming.result() if self._is_at_once else Opening(self._desk.simulator, coming)
+        return self._viewers[view]
 
     def toggle(self, view: str) -> None:
         if pane := self._showing(view):
@@ -95,7 +105,7 @@ class FlatHost:
                 pane.view,
                 pane.setting,
                 pane.whole,
-                pane.picture(self._viewer(pane.view), snapshot, real_s),
+                pane.picture(self._opened(pane.view), snapshot, real_s),
                 self._desk.route_name,
                 clock_text(snapshot.clock_s),
                 time_speed,
@@ -115,10 +125,21 @@ class FlatHost:
         if self._main.view and not inputs.minimised:
             self._main.fit(inputs.size_pt)
         main = None if inputs.minimised else shown(self._main)
+        self._is_loading &= main is None
         return main, tuple(map(shown, self._others)) if any(pane.view for pane in self._others) else ()
 
-    def _make(self, view: str) -> FlatViewer:
-        return KINDS[view].make(self._desk)
+    @property
+    def _is_at_once(self) -> bool:
+        """A viewer that runs alone is whole in its first frame."""
+        return self._is_loading or self._in_play is at_once
+
+    def _aside(self, work: Callable[[], _Made]) -> Future[_Made]:
+        return at_once(work) if self._is_at_once else self._in_play(work)
+
+    def _opened(self, view: str) -> FlatViewer:
+        if isinstance(waiting := self.viewer(view), Opening):
+            self._viewers[view] = waiting.opened() or waiting
+        return self._viewers[view]
 
     def _hear(self, pane: Pane, inputs: Inputs) -> tuple[KeyEvent, ...]:
         obey = functools.partial(self._obey, pane)
@@ -127,7 +148,7 @@ class FlatHost:
         return tuple(
             event
             for event in inputs.keys
-            if not (pane.view and pane.hear_key(event, self._ids(pane.view), self._viewer(pane.view), obey))
+            if not (pane.view and pane.hear_key(event, self._ids(pane.view), self.viewer(pane.view), obey))
         )
 
     def _press(self, pane: Pane, button: str) -> None:
@@ -152,7 +173,7 @@ class FlatHost:
             self._bring(view, pane)
         elif id_ == "help" or pane.shows_help:
             pane.shows_help = not pane.shows_help
-        elif not self._viewer(pane.view).back():
+        elif not self.viewer(pane.view).back():
             if pane.setting == Setting.OVER_3D:
                 self._close(pane)
             else:
@@ -167,7 +188,7 @@ class FlatHost:
     def _turn_to(self, view: str, point_m: F64) -> None:
         if not self._showing(view):
             self._latest.show(view)
-        self._viewer(view).go_to(point_m)
+        self.viewer(view).go_to(point_m)
 
     def _close(self, pane: Pane) -> None:
         if pane.setting != Setting.ALONE:

@@ -1,6 +1,6 @@
 """What a flat viewer, such as the map or the tower panel, is given and must give.
 
-    viewer = MapViewer(desk)                          # once, on the updater, when it is first opened
+    viewer = MapViewer(desk)                          # once, aside, when it is first opened: it asks nothing yet
     picture = viewer.step(hands, snapshot, real_s)    # each frame while it is open, on the updater
     picture.paint(canvas)                             # on the render thread, clipped to `hands.box`
 
@@ -18,6 +18,7 @@ from simulator.queries import Answer, Query
 from simulator.scenario import Scenario
 from simulator.snapshot import Snapshot
 from simulator.track.layout import Layout
+from viewer3d.flat.aside import Aside, at_once
 from viewer3d.roles.keys import KeyNames
 from viewer3d.ui.box import Box, Point
 from viewer3d.view import View
@@ -51,6 +52,7 @@ class Desk(NamedTuple):
     camera: Callable[[], View] | None = None
     roads: Callable[[], Layout | None] = lambda: None
     """Reads them."""
+    aside: Aside = at_once
 
 
 class Hands(NamedTuple):

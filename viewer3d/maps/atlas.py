@@ -12,11 +12,14 @@ from simulator.activity.places import Berth, Places
 from simulator.scenario import Scenario
 from simulator.track.graph import NONE
 from simulator.track.layout import Layout
+from viewer3d.flat.platform_side import room_beside_m
 from viewer3d.maps.rails import Points, Rails
 from viewer3d.ui.map_lines import Lines
 
 LEG_M = 32.0
 """How much of each exit of a set of points shows how they lie."""
+_EDGE_M, _PLATFORM_WIDTHS_M = 1.7, (1.2, 6.0)
+"""From the middle of the track to a platform's edge; and the least and most that it is wide."""
 _ONE_STATION_M = 2500.0
 """Platforms of one name that are further apart than this are of two stations."""
 
@@ -56,6 +59,9 @@ class Atlas:
         berths = [each for each in dict.fromkeys(places.berths.values()) if layout.graph.length_m[each.ends[0].way]]
         self.platforms = self._berths([each for each in berths if each.is_platform])
         self.sidings = self._berths([each for each in berths if not each.is_platform])
+        self.platform_labels = [each.label for each in berths if each.is_platform]
+        self.platform_aside_m, self.platform_width_m = self._beside(self.platforms)
+        """The middle of each is that far to the right of its run."""
         self.stations = _stations(self.platforms)
         self.station_names = [station.name for station in self.stations]
         self.station_points: Points = np.array([self._middle(each) for each in self.stations], complex)
@@ -104,6 +110,12 @@ class Atlas:
         runs_m = self.rails.runs((a.way, a.offset_m, b.offset_m if b.way == a.way else a.offset_m) for a, b in ends)
         middles = self.rails.at(runs_m.mean(axis=0))
         return Berths([each.name for each in berths], runs_m, middles, np.ptp(runs_m, axis=0))
+
+    def _beside(self, platforms: Berths) -> tuple[F64, F64]:
+        track_m, facing = self.rails.segments(), self.rails.along(platforms.runs_m)
+        room_m = np.array([room_beside_m(track_m, *each) for each in zip(platforms.middles, facing, strict=True)])
+        width_m = np.clip(np.abs(room_m) - 2 * _EDGE_M, *_PLATFORM_WIDTHS_M)
+        return np.sign(room_m) * (_EDGE_M + width_m / 2), width_m
 
     def _middle(self, station: Station) -> complex:
         """Of the platform that is most in the middle, so that the station's dot lies on the track."""

@@ -5,15 +5,17 @@ from viewer3d.ui import theme
 from viewer3d.ui.theme import Colour
 
 GRID: Colour = (0.094, 0.12, 0.15, 1.0)
-ROAD: Colour = (0.135, 0.165, 0.20, 1.0)
+ROAD: Colour = (0.17, 0.175, 0.18, 1.0)
 TRACK: Colour = (0.48, 0.56, 0.65, 1.0)
 TUNNEL: Colour = (0.22, 0.26, 0.31, 1.0)
 SET: Colour = (0.80, 0.85, 0.91, 1.0)
-NOT_SET: Colour = (0.17, 0.21, 0.25, 1.0)
-PLATFORM: Colour = (0.25, 0.23, 0.21, 1.0)
+NOT_SET: Colour = (0.25, 0.30, 0.35, 1.0)
+BALLAST: Colour = (0.155, 0.18, 0.21, 1.0)
+PLATFORM: Colour = (0.50, 0.38, 0.20, 1.0)
+PLATFORM_NAME = theme.ACCENT_BRIGHT
 SIDING_NAME: Colour = (0.68, 0.74, 0.81, 1.0)
 RESERVED: Colour = (0.25, 0.78, 0.52, 1.0)
-CHOSEN_TRACK: Colour = (0.42, 0.31, 0.10, 1.0)
+CHOSEN_TRACK: Colour = (0.20, 0.33, 0.47, 1.0)
 DRIVEN = theme.ACCENT
 COMPUTER: Colour = (0.36, 0.70, 1.0, 1.0)
 LOOSE: Colour = (0.72, 0.62, 0.80, 1.0)

@@ -101,7 +101,8 @@ class Describer:
             Row("Occupied by", self._on(thing, traffic, lambda train: train.occupied) or "Nothing"),
             Row("Reserved for", self._on(thing, traffic, lambda train: train.reserved)),
         )
-        return Account(thing.kind, berths.names[thing.number], f"{thing.kind}, {length}", rows)
+        label = self._atlas.platform_labels[thing.number] if thing.kind == Kind.PLATFORM else ""
+        return Account(thing.kind, label or berths.names[thing.number], f"{thing.kind}, {length}", rows)
 
     def _signal(self, thing: Thing, traffic: Traffic) -> Account:
         atlas, why = self._atlas, ""

@@ -30,6 +30,7 @@ _STEPS_PER_DOUBLING = 2
 _MARGIN_PT = 160.0
 _CHORD_PT, _SHORTEST_CHORD_M = 7.0, 12.0
 _MOST_LAMPS = 400
+_BALLAST_M, _LIFE_SIZE_FROM = 4.2, 0.8
 _POST_PT, _ASIDE_M, _MOST_ASIDE_PT = 9.0, 2.0, 12.0
 """A lamp lies ahead of its signal's foot, and to the right by less than half the way to the next track."""
 _LAMP_COLOURS = np.array([packed(colours.LAMPS[colours.aspect_name(each)]) for each in Aspect], np.uint32)
@@ -61,6 +62,18 @@ class Layers:
             if not plan.signals[number].stops
             for head in plan.signals[number].heads[DISTANCE][:1]
         ]
+        platforms = atlas.platforms  # Names go towards one end, since the station's own is in the middle.
+        towards_m = platforms.runs_m.min(axis=0) + platforms.length_m / 5
+        beside = -1j * atlas.platform_aside_m * atlas.rails.along(platforms.runs_m)
+        self._platform_names = Marks(
+            columns(atlas.rails.at(towards_m) + beside),
+            atlas.platform_labels,
+            colours.PLATFORM_NAME,
+            1.6,
+            colours.PLATFORM_NAME,
+            label_pt=13,
+            gap_pt=7,
+        )
         self._signal_index = {number: index for index, number in enumerate(atlas.signals)}
         self.aspects = np.zeros(len(atlas.signals), np.int64)
         """In the order of the atlas's signals."""
@@ -96,7 +109,9 @@ class Layers:
         track = [Stroke(atlas.rails.lines, colours.TRACK, width_pt).dashes(window, scale)]
         if scale >= PLATFORMS_FROM:
             under.append(Stroke(atlas.roads, colours.ROAD, max(1.6, 4.5 * scale)).dashes(window, scale))
-            under.append(self._along(atlas.platforms.runs_m, window, scale, colours.PLATFORM, _band_pt(scale)))
+            if scale >= POINTS_FROM:
+                under.append(Dashes.of(track[0].ends_m, packed(colours.BALLAST), _BALLAST_M * scale))
+            under.append(self._platforms(window, scale))
             track.append(self._along(atlas.tunnels_m, window, scale, colours.TUNNEL, width_pt + 0.5))
         if scale >= POINTS_FROM:
             seen = _within(atlas.buffer_points, window)
@@ -111,6 +126,15 @@ class Layers:
                 signs(at, foot, self.lamp_offsets(scale)[seen], post, 1.2),
             ]
         return _Sheet(step, window, Dashes.joined(under), Dashes.joined(track))
+
+    def _platforms(self, window: Window, scale: float) -> Dashes:
+        """From afar they are larger than life, so that they show."""
+        atlas, size = self._atlas, max(_LIFE_SIZE_FROM / scale, 1.0)
+        seen = atlas.rails.in_view(atlas.platforms.runs_m, window)
+        segments, own = atlas.rails.trace_beside(
+            atlas.platforms.runs_m[:, seen], _chord_m(scale), size * atlas.platform_aside_m[seen]
+        )
+        return Dashes.of(segments, packed(colours.PLATFORM), size * scale * atlas.platform_width_m[seen][own])
 
     def _dashes(self, sheet: _Sheet, scale: float, lit: tuple[Thing, ...]) -> Dashes:
         atlas, window, width_pt, parts = self._atlas, sheet.window, _track_width_pt(scale), [sheet.under]
@@ -148,6 +172,7 @@ class Layers:
                 lamps._replace(label_pt=12, nudge_pt=columns(self.lamp_offsets(scale)[seen].conj()), most=_MOST_LAMPS)
             )
         if scale >= SIDINGS_FROM:
+            marks.append(self._platform_names)
             sidings = Marks(columns(atlas.sidings.middles), atlas.sidings.names, label_colour=colours.SIDING_NAME)
             marks.append(sidings._replace(radius_pt=1.6, colour=colours.SIDING_NAME, label_pt=13))
         return marks
@@ -155,7 +180,7 @@ class Layers:
     def _along(self, runs_m: F64, window: Window, scale: float, colour: Colour, width_pt: float) -> Dashes:
         rails = self._atlas.rails
         if runs_m.size and (runs_m := runs_m[:, rails.in_view(runs_m, window)]).size:
-            segments = rails.trace(runs_m, max(_CHORD_PT / scale, _SHORTEST_CHORD_M))[0]
+            segments = rails.trace(runs_m, _chord_m(scale))[0]
             return Dashes.of(segments.take(crossing(segments, window), axis=1), packed(colour), width_pt)
         return _NOTHING
 
@@ -173,8 +198,12 @@ def _grid(window: Window, step_m: float) -> Dashes:
     return Dashes.of(ends(starts, stops), packed(colours.GRID), 1.0)
 
 
+def _chord_m(scale: float) -> float:
+    return max(_CHORD_PT / scale, _SHORTEST_CHORD_M)
+
+
 def _track_width_pt(scale: float) -> float:
-    return float(np.interp(math.log10(scale), (-2, -0.6, 0.2, 1.3), (2.4, 1.4, 1.8, 7.0)))
+    return float(np.interp(math.log10(scale), (-2, -0.6, 0.2, 1.3), (2.4, 1.4, 2.0, 7.0)))
 
 
 def _foot_pt(scale: float) -> complex:
@@ -182,4 +211,4 @@ def _foot_pt(scale: float) -> complex:
 
 
 def _band_pt(scale: float) -> float:
-    return max(7.0, 7.5 * scale)
+    return max(7.0, _BALLAST_M * scale)

@@ -87,10 +87,10 @@ class MapViewer:
             self._show(entry.key)
         card = self._card(hands)
         button = next((each for each in _buttons(hands, card) if each.box.holds(hands.pointer)), None)
-        if button and hands.click:
-            self._steering.zoom(2 * ZOOMS[button.id], hands.box.middle) if button.id in ZOOMS else self._works[
-                button.id
-            ]()
+        if button and hands.click and button.id in ZOOMS:
+            self._steering.zoom(2 * ZOOMS[button.id], hands.box.middle)
+        elif button and hands.click:
+            self._works[button.id]()
         own = hands._replace(keys=(), held=frozenset()) if was_typing or self._search.is_open else hands
         if is_on_search or button or (card and card.box.holds(hands.pointer)):
             own = own._replace(pointer=None, click=None, right_click=None)
@@ -100,13 +100,15 @@ class MapViewer:
         return self._picture(hands, own.pointer, button)
 
     def _keep_up(self, snapshot: Snapshot, real_s: float) -> None:
+        """Asking, and taking in the answer, have a frame each."""
         self._asked_s += real_s
         is_recent = self.traffic and 0 <= snapshot.clock_s - self.traffic.state.clock_s < _STALE_S
         if not self._coming and (self._asked_s >= _ASK_EVERY_S or not is_recent):
             with contextlib.suppress(NotYet):
                 self._coming, self._asked_s = self._desk.simulator.query(ReadTower(brief=True)), 0.0
         # A far simulator's snapshots are shown a little late, and its answers wait for them.
-        if (state := self._coming) and not (is_recent and 0 < state.clock_s - snapshot.clock_s < _STALE_S):
+        is_early = self._coming and (not self._asked_s or 0 < self._coming.clock_s - snapshot.clock_s < _STALE_S)
+        if (state := self._coming) and not (is_recent and is_early):
             self._coming = None
             if not (self.traffic and state is self.traffic.state):
                 self.traffic = Traffic(state, self.atlas.rails, self.atlas.layout.graph, snapshot.points, self._cuts)

@@ -20,8 +20,10 @@ _Found = Iterator[tuple[float, Thing]]
 class Picker:
     def __init__(self, atlas: Atlas, drawn: layers.Layers) -> None:
         self._atlas, self._layers = atlas, drawn
+        beside = atlas.rails.trace_beside(atlas.platforms.runs_m, _BERTH_CHORD_M, atlas.platform_aside_m)
         self._berths = [
             (Kind.PLATFORM, layers.PLATFORMS_FROM, *atlas.rails.trace(atlas.platforms.runs_m, _BERTH_CHORD_M)),
+            (Kind.PLATFORM, layers.CLOSE_FROM, *beside),
             (Kind.SIDING, layers.CLOSE_FROM, *atlas.rails.trace(atlas.sidings.runs_m, _BERTH_CHORD_M)),
         ]
 

@@ -80,6 +80,15 @@ class Rails:
         behind, here, ahead = self.at(self.chainage_m(ways, np.add(offsets_m, [[-1.0], [0.0], [1.0]])))
         return here, np.exp(1j * np.angle(ahead - behind))
 
+    def along(self, runs_m: F64) -> Points:
+        """The unit vector at the middle of each run, from its first end towards its second."""
+        behind, ahead = self.at(runs_m.mean(axis=0) + np.sign(runs_m[1] - runs_m[0]) * np.array([[-1.0], [1.0]]))
+        return np.asarray(np.exp(1j * np.angle(ahead - behind)))
+
+    def segments(self) -> F64:
+        """All of it, as (4, n)."""
+        return ends(self._points[:-1], self._points[1:])[:, np.diff(self._node) == 0]
+
     def in_view(self, runs_m: F64, window: Window) -> I64:
         """Those of the runs whose nodes reach into a window."""
         nodes = np.searchsorted(self._node_start_m, runs_m[0] + _GAP_M / 2) - 1
@@ -92,6 +101,13 @@ class Rails:
         steps_m = ((runs_m[1] - runs_m[0]) / np.maximum(counts, 1))[run]
         from_m = runs_m[0, run] + step * steps_m
         return ends(self.at(from_m), self.at(from_m + steps_m)), run
+
+    def trace_beside(self, runs_m: F64, step_m: float, aside_m: F64) -> tuple[F64, I64]:
+        """As `trace`, but each run is moved that far to its right."""
+        segments, run = self.trace(runs_m, step_m)
+        starts, stops = segments[::2] + 1j * segments[1::2]
+        shift = -1j * aside_m[run] * np.exp(1j * np.angle(stops - starts))
+        return ends(starts + shift, stops + shift), run
 
     def world_point(self, point: complex) -> F64:
         """The place on any track that is nearest a point of the map, with its height."""

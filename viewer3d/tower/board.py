@@ -1,6 +1,7 @@
 """One area as the panel shows it: its diagram, the things on it that can be worked, and the part that is in view."""
 
 import math
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ class Target(NamedTuple):
 
 class Board:
     def __init__(self, layout: Layout, area: Area) -> None:
-        self.area, self.diagram, self._graph = area, draw_area(layout, area), layout.graph
+        self.area, self.diagram, self._normal_exits = area, draw_area(layout, area), layout.junctions.default_exit
         self.gates = {gate.number: gate for gate in area.gates if gate.number in self.diagram.gates}
         self.places = {Target(True, number): self._lamp(gate) for number, gate in self.gates.items()}
         self.places |= {Target(False, junction): points[:2] for junction, points in self.diagram.points.items()}
@@ -40,24 +41,15 @@ class Board:
         self.box, self.scale, self._origin = Box(0, 0, 1, 1), (1.0, 1.0), (0.0, 0.0)
         self._zoom, self._shift = 1.0, (0.0, 0.0)
 
-    def beyond(self, entrance: int) -> dict[int, int]:
-        """Every gate that routes from an entrance lead to, nearest first, with the gate before it."""
-        before, queue = dict[int, int](), [entrance]
-        for gate in queue:
-            for exit_ in self.gates[gate].exits:
-                if exit_ in self.gates and exit_ not in before and exit_ != entrance:
-                    before[exit_] = gate
-                    queue.append(exit_)
-        return before
+    def beyond(self, entrance: int) -> list[int]:
+        """Every gate that routes from an entrance lead to, nearest first."""
+        found = [entrance]
+        for gate in found:
+            found += [exit_ for exit_ in self.gates[gate].exits if exit_ in self.gates and exit_ not in found]
+        return found[1:]
 
-    def track_between(self, entrance: int, exit_: int) -> list[Span]:
-        """The shortest way. The interlocking may choose another."""
-        start, end = self.gates[entrance], self.gates[exit_]
-        if start.way == end.way and start.offset_m <= end.offset_m:
-            return [Span(start.way, start.offset_m, end.offset_m)]
-        between = (self._graph.shortest_route(start.way, {end.way}) or [])[:-1]
-        whole = (Span(way, 0.0, math.inf) for way in between)
-        return [Span(start.way, start.offset_m, math.inf), *whole, Span(end.way, 0.0, end.offset_m)]
+    def is_normal(self, junction: int, at_exit_1: Collection[int]) -> bool:
+        return bool((junction in at_exit_1) == self._normal_exits[junction])
 
     def run_out(self, exit_: int) -> list[Span]:
         """What is shown of the line beyond an exit, if the area ends there."""

@@ -22,6 +22,7 @@ OCCUPIED: Colour = (0.96, 0.22, 0.2, 1.0)
 HELD: Colour = (0.35, 0.65, 1.0, 1.0)
 _PLATFORM: Colour = (0.42, 0.31, 0.14, 1.0)
 _UNDER_NAME: Colour = (0.42, 0.07, 0.07, 1.0)
+_REFUSED: Colour = (0.52, 0.42, 0.25, 1.0)
 _DULL_RED: Colour = (0.74, 0.33, 0.31, 1.0)
 _FAINT: Colour = (0.5, 0.56, 0.63, 1.0)
 _RED, _YELLOW, _GREEN = (1.0, 0.25, 0.22, 1.0), (1.0, 0.8, 0.15, 1.0), (0.2, 0.9, 0.4, 1.0)
@@ -73,10 +74,9 @@ def _track(sketch: Sketch, signaller: Signaller, exit_: int | None) -> None:
     sketch.lines(board.on_screen(diagram.track), FREE, 1.0)
     sketch.lines(board.on_screen(diagram.track_as_set(set(state.reversed))), FREE, width)
     sketch.lines(board.on_screen(np.array(stops).reshape(-1, 4).T), _FAINT, 0.8 * width)
-    entrance = signaller.entrance
-    tried = [] if entrance is None or exit_ is None else [board.track_between(entrance, exit_), board.run_out(exit_)]
+    tried = [] if exit_ is None else [[*signaller.track_to(exit_), *board.run_out(exit_)]]
     for spans, colour in (
-        (tried, theme.ACCENT),
+        (tried, _REFUSED if exit_ is not None and signaller.exits()[exit_] else theme.ACCENT),
         (routes + [list(train.reserved) for train in state.trains], SET),
         ([list(train.occupied) for train in state.trains], OCCUPIED),
     ):

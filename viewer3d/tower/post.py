@@ -1,11 +1,14 @@
 """The signaller's post: which area is in front of them, what the simulator last said of it, and going to another."""
 
 import math
+from concurrent.futures import Future
+from functools import partial
 
 from common.arrays import F64
 from simulator.tower.commands import HandBack, TakeControl
 from simulator.tower.views import AreaRow, ListAreas, ReadArea, ReadTower, TowerState, TrainState
 from simulator.track.layout import Layout
+from viewer3d.flat.aside import Aside
 from viewer3d.tower.board import Board, Target
 from viewer3d.tower.link import Link
 from viewer3d.tower.signaller import Signaller
@@ -17,16 +20,16 @@ _BOARDS_KEPT = 24
 
 
 class Post:
-    def __init__(self, link: Link, layout: Layout, start_m: F64) -> None:
+    def __init__(self, link: Link, layout: Layout, start_m: F64, aside: Aside) -> None:
         """It starts at the busiest area, or of several, at the nearest to `start_m`."""
-        self._link, self._layout, self._start_m = link, layout, start_m
+        self._link, self._layout, self._start_m, self._aside = link, layout, start_m, aside
         self.areas: tuple[AreaRow, ...] | None = None
         self.signaller: Signaller | None = None
         """Of the area on show, which stays until the answers about the next have come."""
         self.near_m: F64 | None = None
         """A world point whose area is to be shown next."""
         self._area: int | None = None
-        self._boards: dict[int, Board] = {}
+        self._boards: dict[int, Future[Board]] = {}
         self._attends, self._attended = False, set[int]()
         """Whether to choose an entrance on arriving; and those that have had their turn here."""
         self._remarked: int | None = None
@@ -36,6 +39,11 @@ class Post:
     def refusal(self) -> str:
         """Of the last command, for a few seconds."""
         return self._refusal if self._link.now_s - self._refused_s < _REFUSAL_S else ""
+
+    @property
+    def is_on_the_way(self) -> bool:
+        """The area that was asked for is not on show yet."""
+        return not self.signaller or self.signaller.board.area.number != self._area or self.near_m is not None
 
     def forget_refusal(self) -> None:
         self._refusal = ""
@@ -127,8 +135,8 @@ class Post:
     def _board(self, number: int) -> Board | None:
         if number not in self._boards and (area := self._link.ask(ReadArea(number), math.inf)):
             self._boards = dict(list(self._boards.items())[-_BOARDS_KEPT:])
-            self._boards[number] = Board(self._layout, area)
-        return self._boards.get(number)
+            self._boards[number] = self._aside(partial(Board, self._layout, area))
+        return coming.result() if (coming := self._boards.get(number)) and coming.done() else None
 
     def _hear_remarks(self, state: TowerState) -> None:
         """Only those that come soon after a command of ours, since the rest answer other signallers."""

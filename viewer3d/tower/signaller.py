@@ -4,7 +4,7 @@ A route takes two presses, its entrance and then its exit. Whether it is safe is
 """
 
 from simulator.tower.commands import CancelRoute, HoldSignal, MovePoints, SetRoute
-from simulator.tower.views import Gate, GateKind, TowerState, TrainState, TryRoutes
+from simulator.tower.views import Gate, GateKind, Span, TowerState, TraceRoute, TrainState, TryRoutes
 from simulator.track.graph import NONE
 from viewer3d.tower.board import Board, Target
 from viewer3d.tower.link import Link
@@ -54,11 +54,12 @@ class Signaller:
         """From the chosen entrance, each with the reason why it would be refused, as far as that is known."""
         if self.entrance is None:
             return {}
-        reasons = dict(self._link.ask(TryRoutes(self.entrance), _TRY_S) or {})
-        beyond = self.board.beyond(self.entrance)
-        for exit_, before in beyond.items():
-            reasons.setdefault(exit_, reasons.get(before, ""))
-        return {exit_: reasons[exit_] for exit_ in beyond}
+        reasons = self._link.ask(TryRoutes(self.entrance, through=True), _TRY_S) or {}
+        return {exit_: reasons.get(exit_, "") for exit_ in self.board.beyond(self.entrance)}
+
+    def track_to(self, exit_: int) -> tuple[Span, ...]:
+        """What the route from the chosen entrance would take."""
+        return () if self.entrance is None else self._link.ask(TraceRoute(self.entrance, exit_), _TRY_S) or ()
 
     def is_set(self, gate: Gate) -> bool:
         return any(route.entrance == gate.number for route in self.state.routes)

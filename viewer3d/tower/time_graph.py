@@ -52,9 +52,9 @@ class TimeGraph:
         self._span_s, self._shift_s = _USUAL_S, 0.0
 
     def step_line(self, by: int) -> None:
-        if self._answer and (trains := [train for train, _ in self._answer.lines]):
-            now = trains.index(self._answer.along) if self._answer.along in trains else 0
-            self._along = trains[(now + by) % len(trains)]
+        if self._answer and (lines := [line for line, _ in self._answer.lines]):
+            now = lines.index(self._answer.along) if self._answer.along in lines else 0
+            self._along = lines[(now + by) % len(lines)]
 
     def train_at(self, point: Point | None) -> Thread | None:
         if not (self._answer and point and self._plot.holds(point) and self._points):

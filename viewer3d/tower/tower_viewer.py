@@ -13,6 +13,7 @@ import numpy as np
 from common.arrays import F64
 from simulator.snapshot import Snapshot
 from simulator.tower.views import AreaRow, SignallerResult, TakeSignallerResult
+from viewer3d.flat.opening import READING, Notice
 from viewer3d.flat.seam import Desk, Hands, Picture
 from viewer3d.flat.search import Entry, Search
 from viewer3d.panels.drawing import Canvas
@@ -34,7 +35,9 @@ from viewer3d.ui.box import Box, Point
 
 _RESULT_FRESH_S, _FLASH_S = 2.0, 0.4
 _ARROWS = {"flat.left": (-1, 0), "flat.right": (1, 0), "flat.up": (0, -1), "flat.down": (0, 1)}
+_NOTICE_AFTER_S, _MOST_KEPT_KEYS = 0.4, 8
 _PAN_PT = 90.0
+_NO_POINTS = "This route has no points, so there is nothing to signal."
 
 
 class _Both(NamedTuple):
@@ -49,12 +52,15 @@ class _Both(NamedTuple):
 class TowerViewer:
     def __init__(self, desk: Desk) -> None:
         self._desk, self._link = desk, Link(desk.simulator)
-        self.post, self.page = Post(self._link, desk.scenario.layout, desk.scenario.position_m), Page.PANEL
+        self.post, self.page = Post(self._link, desk.scenario.layout, desk.scenario.position_m, desk.aside), Page.PANEL
         self._graph, self._search = TimeGraph(self._link, desk.scenario.clock_s), Search("Station or junction")
         self._strip = LineStrip(self._link, self.post)
         self._form, self._sheet = Form(Box(0, 0, 0, 0), None), Sheet(())
         self._drawn_for: object = None
         self._pointer: Point | None = None
+        self._kept_keys: tuple[str, ...] = ()
+        """Those pressed on the way to another area, which are meant for that one."""
+        self._arrived_s = 0.0
         self._result: SignallerResult | None = None
         self._first_line, self._finds_train = 0, desk.look_at is not None
         self._keys: dict[str, Callable[[], object]] = {
@@ -92,12 +98,17 @@ class TowerViewer:
         if self._finds_train and snapshot.trains:
             self.go_to(snapshot.trains[snapshot.cab.train].bogie_position_m[0, 0])
         parts = bars.parts_of(hands.box)
+        hands, self._kept_keys = hands._replace(keys=self._kept_keys + hands.keys), ()
         is_active = any((hands.click, hands.right_click, *hands.drag, hands.scroll, hands.keys))
-        if self.post.signaller:
+        if self.post.signaller and not self.post.is_on_the_way:
+            self._arrived_s = self._link.now_s
             self._hear(hands, parts, self.post.signaller)
+        else:
+            self._kept_keys = hands.keys[:_MOST_KEPT_KEYS]
         self.post.follow(parts.main)
-        if not (signaller := self.post.signaller):
-            return self._notice(hands.box)
+        is_slow = self.post.is_on_the_way and self._link.now_s - self._arrived_s > _NOTICE_AFTER_S
+        if is_slow or not (signaller := self.post.signaller):
+            return Notice(hands.box, _NO_POINTS if self.post.areas == () else READING)
         self._watch_result()
         button, is_lit = self._form.button_at(hands.pointer), self._link.now_s % (2 * _FLASH_S) < _FLASH_S
         pointed = self._graph.train_at(hands.pointer) if self.page is Page.GRAPH else self._target(signaller)
@@ -182,17 +193,6 @@ class TowerViewer:
             self.post.areas or (), key=lambda row: (row not in calling, not row.calls, not row.is_station, row.name)
         )
         return [Entry(row.name, wording.standing(row, row in calling, row.number in manual), row) for row in rows]
-
-    def _notice(self, box: Box) -> Sheet:
-        sketch = Sketch(box)
-        sketch.fill(box, GROUND)
-        text = (
-            "Asking the simulator..."
-            if self.post.areas != ()
-            else "This route has no points, so there is nothing to signal."
-        )
-        sketch.text(box.middle, text, theme.DIM, 18, align=0.5)
-        return Sheet((sketch.finished(),))
 
     def _drawn(self, hands: Hands, parts: bars.Parts, signaller: Signaller, is_lit: bool) -> Sheet:
         main, keys = Sketch(parts.main), self._desk.keys

@@ -81,7 +81,7 @@ def help_for(signaller: Signaller, target: Target, keys: KeyNames, *, by_keys: b
     """A title, a sentence, and the sentence's colour."""
     state, press = signaller.state, keys.of("flat.enter") if by_keys else "Click"
     if not (gate := signaller.gate_of(target)):
-        lie = "reversed" if target.number in state.reversed else "normal"
+        lie = "normal" if signaller.board.is_normal(target.number, state.reversed) else "reversed"
         does = "Locked by a route or a train" if target.number in state.locked else f"{press}: throw them"
         return f"Points {target.number}, {lie}", does, theme.DIM
     if (reason := signaller.exits().get(gate.number)) is not None:

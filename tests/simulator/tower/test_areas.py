@@ -14,7 +14,7 @@ from tests.simulator.dispatch.lines import Line
 
 
 def district_of(line, places=None):
-    return District(Network(line.layout, line.signals), line.signals, places or Places())
+    return District(Network(line.layout, line.signals), line.signals, places or Places()).surveyed()
 
 
 @pytest.mark.parametrize(("signalled", "kind"), [(True, GateKind.SIGNAL), (False, GateKind.MARKER)])
@@ -34,6 +34,14 @@ def test_each_station_is_an_area_with_a_gate_at_each_end_of_each_track(signalled
         assert sorted(len(gate.exits) for gate in area.gates) == [0, 0, *[1] * 2 * tracks, tracks, tracks]
 
 
+def test_a_long_line_is_surveyed_in_many_slices():
+    line = Line([3000] * 41, [(600, 2)] * 40)
+    district, slices = District(Network(line.layout, line.signals), line.signals, Places()), 1
+    while not district.survey_on():
+        slices += 1
+    assert (slices > 5, len(district.sites), sum(bool(gate.exits) for gate in district.gates)) == (True, 40, 40 * 6)
+
+
 def test_a_line_with_no_points_has_no_areas():
     assert district_of(Line([4000], [])).sites == []
 
@@ -42,7 +50,7 @@ def test_a_line_with_no_points_has_no_areas():
 def test_every_junction_of_a_real_route_is_in_one_area_and_can_be_routed_over(real_content, route, station):
     start = resolve_start(StartOptions(str(real_content / "ROUTES" / route)))
     layout, plan = load_layout(start.content, start.route), load_plan(start.content, start.route)
-    district = District(Network(layout, plan), plan, load_places(start.content, start.route))
+    district = District(Network(layout, plan), plan, load_places(start.content, start.route)).surveyed()
     names = [site.name for site in district.sites]
     assert station in names and len(set(names)) == len(names)
     assert sorted(each for site in district.sites for each in site.junctions) == list(

@@ -16,6 +16,7 @@ from simulator.tower.views import (
     ReadTower,
     TakeSignallerResult,
     TowerState,
+    TraceRoute,
     TryRoutes,
 )
 from simulator.track.graph import Place
@@ -165,6 +166,20 @@ def test_a_route_that_takes_a_train_off_its_way_is_refused():
     assert station.does(SetRoute(station.up_home, station.up_main)).after(200).train("Up") is None
 
 
+def test_what_is_foretold_of_a_route_beyond_the_next_signal_is_what_setting_it_does():
+    booked = LINE.leg(LINE.main[0], LINE.main[-1])
+    loop, main = forward(LINE.loops[0]), forward(LINE.platforms[0])
+    by_the_loop = Leg(tuple(loop if way == main else way for way in booked.ways), booked.start_m, booked.end_m)
+    station = Station(up(legs=(by_the_loop,), start_s=200.0)).after(210)
+    query, whole = station.simulator.query, SetRoute(station.up_home, station.north)
+    foretold = query(TraceRoute(whole.entrance, whole.exit))
+    assert {loop, main} & {span.way for span in foretold} == {loop}
+    assert {span.way for route in station.does(whole).state.routes for span in route.track} == {s.way for s in foretold}
+    station.does(CancelRoute(station.up_home))
+    reasons = query(TryRoutes(station.up_home, through=True))
+    assert (reasons[station.up_loop], reasons[station.north]) == ("", station.refuses(whole))
+
+
 def test_a_safe_move_that_would_deadlock_is_refused():
     """Neither train fits the loop at the next station, so they must cross at this one."""
     line = Line([4000, 2000, 4000], [(600, 2), (250, 2)])
@@ -228,6 +243,7 @@ def test_hostile_values_are_refused():
             station.refuses(command)
         query = station.simulator.query
         assert query(ReadArea(number)) is None and query(TryRoutes(number)) == {} and query(ReadTower(number)).trains
+        assert query(TraceRoute(number, station.up_main)) == query(TraceRoute(station.up_home, number)) == ()
         assert query(ReadTimeDistance(float("nan"), float("inf"), number, number)).threads == ()
 
 

@@ -6,7 +6,7 @@ from pytest import approx
 from simulator.commands import SetAutopilot
 from simulator.tower.register import Register
 from simulator.tower.views import ReadTimeDistance, TakeSignallerResult
-from tests.simulator.dispatch.lines import one_loop
+from tests.simulator.dispatch.lines import Line, one_loop
 from tests.simulator.dispatch.test_duty import playing
 from tests.simulator.runs import centres
 
@@ -39,3 +39,11 @@ def test_a_long_day_is_kept_in_a_few_points_and_keeps_its_longest_stand():
     times_s, _, places_m = np.array(register.traces[0]).T
     assert len(times_s) <= 20 and (times_s[0], times_s[-1]) == (0, 86_385)
     assert np.interp(32_500, times_s, places_m) - np.interp(30_500, times_s, places_m) < 2000
+
+
+def test_a_place_that_is_reached_only_after_a_reversal_has_a_line_of_its_own():
+    line = Line([4000, 1000, 9000], [(600, 2), (600, 2)])
+    north, back = line.leg(line.plain[2], line.plain[2]), line.leg(line.plain[1], line.plain[0])
+    simulator = playing(line.working("Up", legs=(north, back)), line=line)
+    graph = simulator.query(ReadTimeDistance(0.0, 1.0, area=0))
+    assert (len(graph.lines), graph.length_m, [area for _, _, area in graph.places]) == (2, 5480, [0])

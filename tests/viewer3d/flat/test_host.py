@@ -3,6 +3,7 @@
 import json
 import math
 import sys
+from concurrent.futures import Future
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from simulator.commands import MoveControl, ReleaseControl
 from tests.display import private_display, wait_for
 from tests.viewer3d.flat.console import morning, strokes
 from viewer3d.flat import surround
+from viewer3d.flat.opening import Notice
 from viewer3d.flat.search import Entry, matching
 from viewer3d.graphics import PRESETS
 from viewer3d.inputs import Inputs
@@ -103,6 +105,31 @@ def test_alone_it_has_the_keys_and_buttons_of_time_and_cannot_be_closed(railway)
     assert {"Search", "Follow the chosen train", "Save"} <= helped
     assert "Emergency brake" not in helped
     assert console.tap("Ctrl+Q").shown.requests == ("quit",)
+
+
+def test_frames_go_on_while_a_viewer_and_a_station_are_made_aside(railway):
+    jobs = []
+
+    def later(work):
+        jobs.append((work, coming := Future()))
+        return coming
+
+    def finish():
+        work, coming = jobs.pop()
+        coming.set_result(work())
+        return console.frame().frame().frame()
+
+    console = railway.reopen(aside=later)
+    assert not jobs and console.map.traffic
+    console.search("Heronsgate").tap("T").frame()
+    assert (console.shown.hud.flat.view, type(console.picture), type(finish().picture)) == ("tower", Notice, Notice)
+    post = finish().game.host.viewer("tower").post
+    assert post.signaller.board.area.name == "Heronsgate"
+    console.tap("]", "G").frame()
+    assert (post.signaller.board.area.name, console.game.host.viewer("tower").page) == ("Heronsgate", "Panel")
+    assert type(console.frame(1.0).picture) is Notice
+    assert finish().game.host.viewer("tower").page == "Graph"
+    assert (post.signaller.board.area.name, jobs) == ("Wendlemouth", [])
 
 
 def test_a_whole_name_is_found_before_its_beginning_and_that_before_the_rest():

@@ -160,6 +160,20 @@ def test_signals_points_and_reservations_are_drawn_as_they_stand(console, painte
         assert shows(seen_at(Place(leg, LEG_M - 2)), view.box_middle, colour, 0)
 
 
+def test_a_platform_lies_beside_its_track_away_from_the_next_and_is_named(console, painter):
+    console.pace.pause(True)
+    atlas, view = console.search("Elmstead Junction").tap("Esc").map.atlas, console.map.view
+    number = atlas.platform_labels.index("Elmstead Junction 2")
+    middle, other = atlas.platforms.middles[[number, atlas.platform_labels.index("Elmstead Junction 1")]]
+    outwards = (middle - other) / abs(middle - other)
+    view.look_at(np.array([middle.real, middle.imag]), 2.0)
+    picture = console.frame().painted(painter)
+    beside, between = (view.to_screen(np.array([at.real, at.imag])) for at in middle + outwards * np.array([6.5, -2]))
+    assert shows(picture, beside, colours.PLATFORM, 0) and not shows(picture, between, colours.PLATFORM, 0)
+    assert "Elmstead Junction 2" in dict(console.picture.painter.labelled)
+    assert console.click(*beside).map.chosen == Thing(Kind.PLATFORM, number)
+
+
 def test_at_no_scale_do_labels_overlap_and_more_come_with_zoom(console, painter):
     console.search("Elmstead yard 1")
     named = set()
@@ -225,7 +239,7 @@ def test_a_train_moves_evenly_when_snapshots_are_shown_behind_the_answers(consol
         console.map.step(Hands(console.picture.box), snapshots[max(len(snapshots) - 5, 0)], 0.04)
         fronts.append(console.map.traffic.fronts[console.map.traffic.index[thing.number]])
     steps_m = np.abs(np.diff(fronts[10:]))
-    assert steps_m == approx(steps_m.mean(), rel=0.2)
+    assert steps_m == approx(steps_m.mean(), abs=0.2)  # Answers are rounded to 0.1 m. A frame's run is 0.5 m.
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (60, 30)])

@@ -32,7 +32,7 @@ def whole(layout):
 def areas_of(folder, demo):
     content, route = Content(folder, demo, ()), read_route(route_file(folder))
     layout, plan = load_layout(content, route), load_plan(content, route)
-    district = District(Network(layout, plan), plan, load_places(content, route))
+    district = District(Network(layout, plan), plan, load_places(content, route)).surveyed()
     return layout, [district.area(number) for number in range(len(district.sites))]
 
 
@@ -101,6 +101,17 @@ def test_a_wye_is_drawn_with_no_crossing():
     assert meetings(drawn(plan)) == (0, 0)
 
 
+def test_two_lines_that_cross_just_before_they_leave_the_area_are_drawn_crossing():
+    plan, turn_m, spans = Plan(), RADIUS_M * 0.2, []
+    for east_m, side in ((0.0, 1), (30.0, -1)):
+        plan.ends[0] = (east_m, 0.0, 0.0, 0.0)
+        stem = plan.track(200, after=0)
+        siding, line = plan.track(20, after=stem), plan.track((turn_m, side / RADIUS_M), 500, after=stem)
+        plan.junction(backward(stem), forward(siding), forward(line))
+        spans += [Span(forward(stem), 0, 200), Span(forward(siding), 0, 20), Span(forward(line), 0, 120)]
+    assert meetings(draw_area(plan.layout(), Area(0, "Diamond", tuple(spans), (0, 1), (), ()))) == (1, 0)
+
+
 def test_a_balloon_loop_comes_back_to_its_points():
     plan = Plan()
     stem = plan.track(300)
@@ -141,12 +152,12 @@ def test_no_lines_meet_on_the_demo_which_has_no_diamonds(demo_content, route):
         assert len(diagram.platforms) == sum(road.is_platform for road in area.roads)
 
 
-@pytest.mark.parametrize(("route", "diamonds"), [("stjlc", 2), ("lalek TD", 0), ("Roztocze", 20)])
+@pytest.mark.parametrize(("route", "diamonds"), [("stjlc", 1), ("lalek TD", 0), ("Roztocze", 20)])
 def test_every_real_area_is_whole_and_no_line_touches_another(real_content, demo_content, route, diamonds):
     layout, areas = areas_of(real_content / "ROUTES" / route, demo_content)
     diagrams = [draw_area(layout, area) for area in areas]
     for area, diagram in zip(areas, diagrams, strict=True):
         assert_joined_up(layout, area, diagram)
     crossings, touches = np.sum([meetings(diagram) for diagram in diagrams], axis=0)
-    assert crossings <= diamonds
+    assert crossings == diamonds
     assert not touches

@@ -9,6 +9,7 @@ from common.arrays import F64
 from simulator.tower.views import Area, Gate, GateKind, Span
 from simulator.track.graph import NONE
 from simulator.track.layout import Layout
+from viewer3d.flat.platform_side import room_beside_m
 from viewer3d.tower.schematic.columns import BERTH, Mark, choose_columns
 from viewer3d.tower.schematic.diagram import APPROACH_M, Diagram, Points, Spot, Strip
 from viewer3d.tower.schematic.roads import JointKind, Road, Tie, lay_roads, plan_points_m, run_m
@@ -17,7 +18,6 @@ from viewer3d.tower.schematic.stacking import stack_roads
 
 _LONGEST_LINK_M = 400.0
 _SAME_PLACE_M = 0.5
-_ABREAST_M, _OPEN_M = 5.0, 12.0
 _MOST_TRIES, _ROADS_TRIED = 16, 400
 _ENTRANCES = GateKind.SIGNAL, GateKind.MARKER
 
@@ -63,7 +63,7 @@ def _draw(layout: Layout, area: Area, roads: list[Road], ties: list[Tie]) -> tup
     chains = choose_columns(roads, marks, stack, rows, is_diagonal)
     lines = _lines(roads, chains)
     corners = [_corners(knots) for knots in chains]
-    track = np.vstack([np.hstack((line[:-1], line[1:])) for line in corners]).T
+    track = _segments(corners)
     diagram = Diagram(
         lines, track, {}, _points(roads, corners), [], [], [], [], list(_berths(chains)), -1, run_m(roads)
     )
@@ -71,8 +71,12 @@ def _draw(layout: Layout, area: Area, roads: list[Road], ties: list[Tie]) -> tup
         if spot := _spot(lines.get(gate.way, []), gate):
             diagram.gates[gate.number] = spot
     _add_ends(diagram, roads, corners)
-    _add_names(diagram, layout, area, np.vstack([road.line_m for road in roads]))
+    _add_names(diagram, layout, area, _segments([road.line_m for road in roads]))
     return diagram._replace(signal_side=_signal_side(diagram, area)), len(stack.crossings)
+
+
+def _segments(lines: list[F64]) -> F64:
+    return np.vstack([np.hstack((line[:-1], line[1:])) for line in lines]).T
 
 
 def _marks(road: Road, area: Area) -> list[Mark]:
@@ -167,13 +171,9 @@ def _add_names(diagram: Diagram, layout: Layout, area: Area, ground_m: F64) -> N
 
 
 def _open_side(layout: Layout, span: Span, ground_m: F64) -> int:
-    """A platform lies where the next track is furthest off: -1 on the left of its way, or +1 on the right."""
+    """-1 on the left of its way, or +1 on the right."""
     here_m, next_m = plan_points_m(layout, span.way, (span.from_m + span.to_m) / 2 + np.array([0.0, 1.0]))
-    east, north = next_m - here_m
-    ahead_m, right_m = ((ground_m - here_m) @ np.array([[east, north], [north, -east]])).T
-    right_m = right_m[(np.abs(ahead_m) < _ABREAST_M) & (np.abs(right_m) > 2)]
-    left_room_m, right_room_m = (side[side > 0].min(initial=_OPEN_M) for side in (-right_m, right_m))
-    return 1 if right_room_m > left_room_m else -1
+    return 1 if room_beside_m(ground_m, complex(*here_m), complex(*(next_m - here_m)) or 1) > 0 else -1
 
 
 def _signal_side(diagram: Diagram, area: Area) -> int:

@@ -130,7 +130,7 @@ def _side_by_side(roads: list[Road], ends_m: F64, bodies_m: F64) -> list[tuple[i
 
 
 def _crossings(roads: list[Road]) -> Iterator[tuple[int, int, float, int]]:
-    """The road that crosses, the other, the share of the way along the first, and its nearer end."""
+    """The road that crosses, the other, the share of the way along the first, and the end with its nearer points."""
     low_m, high_m = (np.array([pick(road.line_m, axis=0) for road in roads]) for pick in (np.min, np.max))
     touching = (low_m[:, None] < high_m).all(axis=2)
     for pair in np.argwhere(np.triu(touching & touching.T, 1)).tolist():
@@ -138,11 +138,16 @@ def _crossings(roads: list[Road]) -> Iterator[tuple[int, int, float, int]]:
         if {first.left, first.right} & {second.left, second.right} or not (shares := _meeting(first, second)):
             continue
         choices = [
-            (abs(end - share) * road.length_m * (_SIDE_ROAD_SHARE if road.diverges[end] else 1), side, end)
+            (
+                (road.left, road.right)[end].kind is not JointKind.POINTS,
+                abs(end - share) * road.length_m * (_SIDE_ROAD_SHARE if road.diverges[end] else 1),
+                side,
+                end,
+            )
             for side, (road, share) in enumerate(zip((first, second), shares, strict=True))
             for end in range(2)
         ]
-        _, side, end = min(choices)
+        *_, side, end = min(choices)
         yield pair[side], pair[1 - side], shares[side], end
 
 
