@@ -46,4 +46,4 @@ def test_a_place_that_is_reached_only_after_a_reversal_has_a_line_of_its_own():
     north, back = line.leg(line.plain[2], line.plain[2]), line.leg(line.plain[1], line.plain[0])
     simulator = playing(line.working("Up", legs=(north, back)), line=line)
     graph = simulator.query(ReadTimeDistance(0.0, 1.0, area=0))
-    assert (len(graph.lines), graph.length_m, [area for _, _, area in graph.places]) == (2, 5480, [0])
+    assert (len(graph.lines), graph.length_m, [area for _, _, area in graph.places]) == (2, 5480, [1, 0])
