@@ -28,8 +28,8 @@ _SCALES = {"at 5 km": 0.02, "at 2 km": 0.07, "at 500 m": 0.2, "at 200 m": 0.7, "
 
 
 def frame_costs_ms(console: Any) -> dict[str, list[float]]:
-    from run.painter import Painter
-    from run.screens import Offscreen
+    from run.driving.painter import Painter
+    from run.driving.screens import Offscreen
 
     painter, spent_s = Painter(screen := Offscreen(console.size)), [0.0]
 

@@ -1,4 +1,4 @@
-"""The game, as the menu starts it: ahead of time, to wait with its kernels and workers ready (`run/standby.py`).
+"""The game, as the menu starts it: ahead of time, with its kernels and workers ready (`run.driving.standby`).
 
 `Children.close` ends it, waiting or playing, and the menu calls that however it exits.
 """

@@ -4,7 +4,6 @@ The file's name chooses the reader. Each reader is imported only when a file nee
 """
 
 import json
-import sys
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
@@ -28,9 +27,7 @@ def inspect_files(files: list[Path], as_json: bool) -> int:
     if as_json:
         print(json.dumps(entries, indent=1))
     else:
-        text = "\n\n".join("\n".join([entry.pop("file"), *_lines(entry, "  ")]) for entry in map(dict, entries))
-        encoding = sys.stdout.encoding or "utf-8"
-        print(text.encode(encoding, "replace").decode(encoding))
+        print("\n\n".join("\n".join([entry.pop("file"), *_lines(entry, "  ")]) for entry in map(dict, entries)))
     return int(all("error" in entry for entry in entries))
 
 

@@ -48,7 +48,7 @@ def open_start(options: StartOptions, progress: Progress | None = None) -> Start
     """As `resolve_start`, but a save supplies the choices. A route beside it says where the route is now."""
     file = options.resume or options.replay
     if not file and options.career is not None:
-        from run.career import start_in_career  # No other run loads the airline.
+        from run.airlines.career import start_in_career  # No other run loads the airline.
 
         return start_in_career(options, progress)
     if not file:
@@ -68,7 +68,7 @@ def open_start(options: StartOptions, progress: Progress | None = None) -> Start
         saved = dataclasses.replace(start.options, resume=options.resume, replay=options.replay)
         start = dataclasses.replace(start, options=saved, save=save)
         if save.career:
-            from run.career import with_saved_career
+            from run.airlines.career import with_saved_career
 
             start = with_saved_career(start, save.career, file)
         save.fingerprint.check(_fingerprint(start), file)
@@ -90,7 +90,7 @@ def start_recording(start: Start, simulator: "Simulator", keyframe_s: float = KE
 def end_career_drive(start: Start, simulator: "Simulator") -> None:
     """Months pass, and the news is printed."""
     if start.career and not start.options.replay:
-        from run.career import finish_drive
+        from run.airlines.career import finish_drive
 
         print(finish_drive(start, start.career, simulator))
 

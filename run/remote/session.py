@@ -1,4 +1,4 @@
-"""`drive --connect`, in place of `run.session`: the server records and saves, so a viewer only leaves and reports."""
+"""The session of `drive --connect`: the server records and saves, so a viewer only leaves and reports."""
 
 import contextlib
 from collections.abc import Callable, Iterator, Mapping
@@ -8,7 +8,7 @@ import msgspec
 from common.clock import clock_text
 from common.results import Result
 from common.warnings_log import current_log
-from run.drive_options import DriveOptions
+from run.driving.options import DriveOptions
 from run.outputs import write_json
 from run.remote.remote_simulator import RemoteSimulator
 from run.start import Start

@@ -16,10 +16,10 @@ from common.errors import FatalError
 from common.folders import data_folder
 from common.settings import Preset
 from common.sources import stamp_of
-from run.measures import FrameTimes
-from run.painter import Painter
+from run.driving.measures import FrameTimes
+from run.driving.painter import Painter
+from run.driving.screens import Offscreen
 from run.saving import Saver, open_start, start_recording
-from run.screens import Offscreen
 from run.simulation import build_simulator, summary
 from simulator.commands import SetAutopilot
 from simulator.keeping import pack

@@ -32,13 +32,13 @@ from msts.sound_waves import read_wave
 from msts.terrain import read_heights
 from msts.tile_names import terrain_files, tile_name
 from msts.world import read_world, world_files, world_name
-from run.career import run_career
+from run.airlines.career import run_career
 from run.checking import track
 from run.inspection import facts_of
-from run.journeys import Request, run_journeys
-from run.plan_boards import plan_boards
+from run.planning.boards import plan_boards
 from run.saving import open_start
 from run.start import StartOptions, named_route
+from run.travel.journeys import Request, run_journeys
 from simulator.airline.career import after_drive
 from simulator.airline.core.weights import BRED_FILE, read_weights
 from simulator.passengers.custom import custom_file, read_custom

@@ -61,4 +61,6 @@ class Player:
         return np.frombuffer(self.target.read(), np.uint8).reshape(*self.size[::-1], 3)[::-1]
 
     def places_coloured(self, colour):
-        return np.argwhere((abs(self.look() - np.multiply(colour[:3], 255)) < 1).all(axis=-1))[:, ::-1]
+        is_near = abs(np.arange(256) - np.multiply(colour[:3], 255)[:, None]) < 1
+        red, green, blue = map(np.take, is_near, self.look().transpose(2, 0, 1))
+        return np.argwhere(red & green & blue)[:, ::-1]

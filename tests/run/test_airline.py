@@ -8,7 +8,7 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from common.careers import LIVERIES
-from run import breeding
+from run.airlines import breeding
 from run.main import app
 from simulator.airline.core.weights import Weights
 

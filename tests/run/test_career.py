@@ -124,13 +124,13 @@ def test_of_two_copies_that_begin_one_career_the_first_is_kept(monkeypatch):
     def overtaken(*_):
         return read_career(Path(shutil.copy(VERSION_1, career_file("Twin"))), Career)
 
-    monkeypatch.setattr("run.career.begin_career", overtaken)
+    monkeypatch.setattr("run.airlines.career.begin_career", overtaken)
     assert "already a career" in run("career", "--new", "Twin", "LAKES", status=2)
     assert career_file("Twin").read_bytes() == VERSION_1.read_bytes()
 
 
 def test_a_save_resumes_and_replays_exactly_and_moves_its_career_on_once(sample, tmp_path, monkeypatch):
-    monkeypatch.setattr("run.career.SHORTEST_DRIVE_S", 120)
+    monkeypatch.setattr("run.airlines.career.SHORTEST_DRIVE_S", 120)
 
     def state(*arguments):
         said = run("simulate", *arguments, "--report", tmp_path / "report.json")
@@ -225,9 +225,9 @@ def test_a_drive_in_a_career_surveys_and_sites_nothing(monkeypatch):
 
 def test_a_drive_without_a_career_loads_no_airline():
     code = (
-        "import sys, run.drive, viewer3d.sound.soundscape; from run.main import app\n"
+        "import sys, run.driving.drive, viewer3d.sound.soundscape; from run.main import app\n"
         "app(['simulate', 'LAKES', '--seconds=1'], standalone_mode=False)\n"
-        "print([name for name in sys.modules if '.airline.' in name or name == 'run.career'])"
+        "print([name for name in sys.modules if '.airline.' in name or name == 'run.airlines.career'])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()[-1] == "[]"
 

@@ -125,10 +125,10 @@ def test_on_a_full_disk_commands_say_what_they_cannot_write_and_leave_nothing_ha
     home, tmp_path, demo_content, monkeypatch
 ):
     monkeypatch.setenv("FOOTPLATE_DEMO", str(demo_content))
-    status, said = ending(command("career", "--new", "Mine", first=FULL_DISK))
+    status, said = ending(command("career", "--new", "Mine", "LAKES", first=FULL_DISK))
     assert (status, list_careers()) == (1, [])
     assert "Career mine.json cannot be written: File too large" in said
-    status, said = ending(command("simulate", "--seconds=1", f"--log={tmp_path / 'log.csv'}", first=FULL_DISK))
+    status, said = ending(command("simulate", "LAKES", "--seconds=1", f"--log={tmp_path / 'log.csv'}", first=FULL_DISK))
     assert status == 1
     assert "log.csv cannot be written: File too large" in said
     assert "Traceback" not in said

@@ -18,11 +18,11 @@ from typer.testing import CliRunner
 from common.errors import FatalError, UsageError
 from common.folders import screenshots_folder
 from common.save_files import Kind, list_saves, read_save_file, saves_folder, write_save_file
-from run.drive_options import DriveOptions
+from run.driving.options import DriveOptions
+from run.driving.screenshots import keep_screenshot
+from run.driving.session import Session
 from run.main import app
 from run.saving import AUTOSAVE_S, Saver, open_start, start_recording
-from run.screenshots import keep_screenshot
-from run.session import Session
 from run.simulation import build_simulator, simulate
 from run.start import StartOptions
 from simulator.keeping import pack
@@ -43,11 +43,15 @@ def old(tmp_path, demo_content):
     return StartOptions(str(tmp_path / "ROUTES" / "COPY"), resume=tmp_path / "version_1.fpsave")
 
 
+@pytest.fixture(scope="module")
+def tutorial(demo_content):
+    return open_start(StartOptions())
+
+
 @pytest.fixture
-def saver(demo_content):
+def saver(tutorial):
     shutil.rmtree(saves_folder(), ignore_errors=True)
-    start = open_start(StartOptions())
-    yield Saver(start, start_recording(start, build_simulator(start)))
+    yield Saver(tutorial, start_recording(tutorial, build_simulator(tutorial)))
     shutil.rmtree(saves_folder(), ignore_errors=True)
 
 
@@ -209,9 +213,8 @@ def test_in_a_window_f2_saves_and_a_quitting_save_that_fails_is_told_and_tried_a
     assert run(tmp_path, "--resume", file, "--seconds", 0)["state_hash"] == expected
 
 
-def test_a_player_who_has_been_told_that_the_drive_is_not_saved_may_leave(demo_content, tmp_path, monkeypatch, capsys):
-    start = open_start(StartOptions(living_world=False))
-    session = Session(start, build_simulator(start), DriveOptions(), lambda: bytes)
+def test_a_player_who_has_been_told_that_the_drive_is_not_saved_may_leave(tutorial, tmp_path, monkeypatch, capsys):
+    session = Session(tutorial, build_simulator(tutorial), DriveOptions(), lambda: bytes)
     monkeypatch.setenv("FOOTPLATE_HOME", str(tmp_path))
     saves_folder().touch()
     with session.running() as advance:

@@ -1,6 +1,7 @@
 """`simulate`, and the log and report that it shares with `drive`."""
 
 import csv
+import dataclasses
 import json
 import math
 import os
@@ -25,7 +26,7 @@ from tests.simulator.runs import ENGINE, WAGON, standing
 from tests.simulator.tracks import Plan, forward
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def start(demo_content):
     return resolve_start(StartOptions(activity="1_morning", time="23:59"))
 
@@ -71,7 +72,7 @@ def test_frames_and_simulate_write_the_same_log_and_reach_the_same_state(start, 
 
 
 def moved_to(start, plan, *cars):
-    layout = plan.layout()
+    start, layout = dataclasses.replace(start), plan.layout()
     vars(start)["scenario"] = Scenario(
         line_speed_mps=20.0,
         wired=np.ones(len(layout.sections.node), bool),

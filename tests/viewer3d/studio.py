@@ -13,7 +13,7 @@ from common.coordinates import TILE_M
 from msts.ace import write_ace
 from msts.lookup import forget_listings
 from msts.material import Material
-from run.screens import Offscreen
+from run.driving.screens import Offscreen
 from tests.viewer3d.models import run_inline, shape_of, square_level
 from viewer3d import model
 from viewer3d.conditions import ambience_at

@@ -12,12 +12,12 @@ from msgspec import inspect
 
 from common.settings import Preset
 from physics.doings import DOING
-from run.loader import Loaded
+from run.driving.loader import Loaded
+from run.driving.updater import Updater
 from run.remote.frames import Catalogue, FrameReader
 from run.remote.greeting import Role, Rubbish
 from run.remote.rights import MAY_ASK, MAY_GIVE
 from run.remote.wire import Batch, Watch, encode, read_frame
-from run.updater import Updater
 from tests.run.remote.rig import Rig, replayed
 from viewer3d.graphics import PRESETS
 from viewer3d.inputs import Inputs, KeyEvent

@@ -15,7 +15,7 @@ from common.conditions import Season, Weather
 from msts.ace import write_ace
 from msts.content import Content
 from physics.library import load_car
-from run.screens import Offscreen
+from run.driving.screens import Offscreen
 from tests.simulator.runs import set_controls, simulator_on, standing
 from tests.simulator.tracks import Plan, forward
 from tests.viewer3d.models import run_inline

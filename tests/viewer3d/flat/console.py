@@ -2,7 +2,7 @@
 
 import functools
 
-from run.painter import Painter
+from run.driving.painter import Painter
 from run.simulation import build_simulator
 from run.start import StartOptions, resolve_start
 from simulator.activity.places import load_places

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from run.painter import Painter
-from run.screens import Offscreen
+from run.driving.painter import Painter
+from run.driving.screens import Offscreen
 from simulator.queries import ListTrains, NotYet
 from simulator.tower.views import ReadTower
 from simulator.track.graph import Place

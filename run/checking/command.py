@@ -5,12 +5,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 from run.ending import reporting
+from run.options import AsJson
 
 
 def check(
     folder: Annotated[str, Argument(metavar="FOLDER", help="A route's folder or name, or a whole install.")],
     whole: Annotated[bool, Option("--all", help="List every problem, not just a few of each cause.")] = False,
-    as_json: Annotated[bool, Option("--json", help="Write JSON for scripts.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """List what is missing, broken or repaired in a route or an install."""
     with reporting(message_box=False):

@@ -41,7 +41,7 @@ def plan_route(
         return _follow(planner)
     plan = _planned(planner, order, started_s, seconds)
     if picture:
-        from run.plan_route_picture import draw_plan
+        from run.planning.route_picture import draw_plan
 
         draw_plan(plan, picture)
     if as_json:

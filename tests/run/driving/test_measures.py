@@ -3,7 +3,7 @@
 import gc
 
 from common import tracing
-from run.measures import FrameTimes
+from run.driving.measures import FrameTimes
 
 
 def frame(times, monkeypatch, name, seconds):

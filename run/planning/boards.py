@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from common.errors import ContentError, FatalError
-from run.board_picture import draw_board
 from run.outputs import check_writable
+from run.planning.board_picture import draw_board
 from run.tables import Row, print_table
 from simulator.planner.boards.board import EXAMPLE, Board, read_board
 from simulator.planner.boards.wording import stop_names, summary, train_name

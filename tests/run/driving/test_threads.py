@@ -1,5 +1,6 @@
 """Render, updater and loader together, on the demo's first activity, with a clock that the test turns."""
 
+import functools
 import threading
 from types import SimpleNamespace
 
@@ -8,12 +9,12 @@ import pytest
 from pytest import approx
 
 from common.settings import Preset
-from run.loader import Loaded
-from run.measures import FrameTimes
-from run.render import Hooks, RenderLoop
+from run.driving.loader import Loaded
+from run.driving.measures import FrameTimes
+from run.driving.render import Hooks, RenderLoop
+from run.driving.updater import InStep, Updater
 from run.simulation import build_simulator
 from run.start import StartOptions, resolve_start
-from run.updater import InStep, Updater
 from simulator.commands import SetAutopilot
 from viewer3d.graphics import PRESETS
 from viewer3d.inputs import Inputs, KeyEvent
@@ -21,11 +22,16 @@ from viewer3d.scene import Scene
 from viewer3d.viewer import Viewer, ViewerOptions
 
 
+@functools.cache
+def tutorial():
+    return resolve_start(StartOptions())
+
+
 class Rig:
     """A real simulator, viewer and updater. The loader only takes notes."""
 
     def __init__(self, **options):
-        self.simulator = build_simulator(resolve_start(StartOptions()))
+        self.simulator = build_simulator(tutorial())
         self.viewer = Viewer(self.simulator, self.simulator.snapshot(), ViewerOptions(PRESETS[Preset.LOW], **options))
         self.now_s, self.offers = 0.0, []
         self.loader = SimpleNamespace(loaded=Loaded(Scene()), offer=self.offers.append, covers=lambda *_: True)

@@ -2,8 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -123,8 +121,3 @@ def test_the_calls_in_the_manual_print_what_it_says(tmp_path, monkeypatch, capsy
     code = "".join(re.findall(r"```python\n(.*?)```", section + core.__doc__, re.DOTALL))
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*\)  # (.*)", code) != []
-
-
-def test_the_command_line_starts_without_the_planner():
-    code = "import sys, run.main; sys.exit('highspy' in sys.modules or 'simulator.planner.core.walk' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], cwd=PROJECT).returncode == 0

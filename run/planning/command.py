@@ -1,17 +1,17 @@
-"""The options of `footplate-run plan`. What it does is in `run.plan_boards` and `run.plan_route`, slow to import."""
+"""The options of `footplate-run plan`. What it does is in `boards` and `route`, which are slow to import."""
 
 import gc
-import math
 import os
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, BadParameter, Option
+from typer import Argument, Option
 from typer.core import TyperCommand
 
 from common.errors import UsageError
 from common.folders import typed_path
 from run.ending import reporting
+from run.options import AsJson, finite
 
 _LISTS = ("--trains", "--home", "--close")
 
@@ -29,12 +29,6 @@ class PlanCommand(TyperCommand):
         return super().parse_args(ctx, spelt)
 
 
-def _a_number(value: float | None) -> float | None:
-    if value is not None and math.isnan(value):
-        raise BadParameter("must be a number")
-    return value
-
-
 def plan(
     sources: Annotated[
         list[str] | None,
@@ -46,10 +40,10 @@ def plan(
     ] = None,
     seconds: Annotated[
         float | None,
-        Option(metavar="N", min=0, callback=_a_number, help="Give the best so far after N seconds; 60 on a board."),
+        Option(metavar="N", min=0, callback=finite, help="Give the best so far after N seconds; 60 on a board."),
     ] = None,
     picture: Annotated[Path | None, Option(metavar="F.png", help="Draw the map with the runs in colour.")] = None,
-    as_json: Annotated[bool, Option("--json", help="Write JSON for scripts.")] = False,
+    as_json: AsJson = False,
     trains: Annotated[
         list[str] | None, Option(metavar="CONSIST...", help="On a route: the trains. Name one twice for two of it.")
     ] = None,
@@ -70,7 +64,7 @@ def plan(
         if sources and len(sources) == 1 and not _is_board(sources[0]):
             gc.disable()  # Importing makes a great many objects and no garbage.
             from common.service_plans import Order
-            from run.plan_route import plan_route
+            from run.planning.route import plan_route
 
             gc.freeze()  # Else every sweep would go through them.
             gc.enable()
@@ -83,7 +77,7 @@ def plan(
             odd = next(source for source in sources if not _is_board(source))
             raise UsageError(f'"{odd}" is not a board\'s file. Name any number of boards, or one route.')
         else:
-            from run.plan_boards import plan_boards
+            from run.planning.boards import plan_boards
 
             plan_boards([Path(source) for source in sources or ()], seconds, picture, as_json)
 

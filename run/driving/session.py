@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from run.drive_options import DriveOptions
+from run.driving.options import DriveOptions
 from run.report import run_log, write_report
 from run.saving import Picture, Saver, end_career_drive, start_recording
 from run.simulation import summary

@@ -19,7 +19,7 @@ from common.atomic import write_whole
 from run.background import in_background
 from run.kernels import load_kernels
 
-_MODULES = ("run.drive", "run.render", "viewer3d.viewer", "viewer3d.sound.sound_viewer", "pyglet.image")
+_MODULES = ("run.driving.drive", "run.driving.render", "viewer3d.viewer", "viewer3d.sound.sound_viewer", "pyglet.image")
 _WATCH_S = 0.5
 
 

@@ -1,4 +1,4 @@
-"""The options of `footplate-run journeys`. What it does is in `run.journeys`, which is slow to import."""
+"""The options of `footplate-run journeys`. What it does is in `journeys`, which is slow to import."""
 
 from datetime import datetime
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from run.ending import reporting
+from run.options import AsJson
 
 
 def journeys(
@@ -31,14 +32,16 @@ def journeys(
     seed: Annotated[int, Option(metavar="N", help="Varies who travels.")] = 0,
     csv: Annotated[Path | None, Option(metavar="F.csv", help="Write the whole table.")] = None,
     picture: Annotated[Path | None, Option(metavar="F.png", help="Draw the network.")] = None,
-    as_json: Annotated[bool, Option("--json", help="Write JSON for scripts.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Plan passengers' journeys on a timetable, or simulate a day of them."""
     with reporting(message_box=False):
-        from run.journeys import Request, run_journeys
+        from run.travel.journeys import Request, run_journeys
 
         costs = {"initial": initial, "stops": stops, "transfer": transfer}
         named = [f"{name}={value}" for name, value in costs.items() if value is not None]
         ends = origin, destination
-        request = Request(source, date and date.date(), ends, time, (*named, *(changes or ())), day)
-        run_journeys(request._replace(travellers=travellers, seats=seats, seed=seed), csv, picture, as_json)
+        request = Request(
+            source, date and date.date(), ends, time, (*named, *(changes or ())), day, travellers, seats, seed
+        )
+        run_journeys(request, csv, picture, as_json)

@@ -99,7 +99,7 @@ def _rules(request: Request) -> Rules:
 def _network(request: Request) -> tuple[Network, str]:
     path = Path(request.source)
     if _is_route(path):
-        from run.route_network import route_network  # A feed needs none of the simulator.
+        from run.travel.route_network import route_network  # A feed needs none of the simulator.
 
         if request.day or request.travellers or request.seats:
             raise UsageError("--date, --travellers and --seats are for a feed. A route has its own trains and towns.")

@@ -8,12 +8,11 @@ from typer import Argument, Option
 from common.careers import MOST_AIRLINES, USUAL_AIRLINES
 from common.errors import UsageError
 from run.ending import reporting
+from run.options import AsJson, RouteName
 
 
 def airline(
-    route: Annotated[
-        str | None, Argument(help="A route's folder, or its name. With none, the demo.", show_default=False)
-    ] = None,
+    route: RouteName = None,
     region: Annotated[int | None, Option(metavar="N", min=0, help="Use that made-up region instead.")] = None,
     years: Annotated[int, Option(metavar="N", min=1, max=200, help="How long to run.")] = 20,
     seed: Annotated[int, Option(metavar="N", min=0, max=2**31, help="Varies the airlines' choices.")] = 0,
@@ -27,7 +26,7 @@ def airline(
         int | None, Option(metavar="N", min=2, max=10_000, help="Compare with simpler rivals on N unseen regions.")
     ] = None,
     picture: Annotated[Path | None, Option(metavar="F.png", help="Draw the airports and air routes.")] = None,
-    as_json: Annotated[bool, Option("--json", help="Write JSON for scripts.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Run the rival airline for some years, or breed its weights."""
     with reporting(message_box=False):
@@ -37,11 +36,11 @@ def airline(
                     "--evolve and --trial fly one airline on regions of their own, "
                     "so they go with no route, --region, --airlines or --picture."
                 )
-            from run.breeding import run_breeding
+            from run.airlines.breeding import run_breeding
 
             run_breeding(generations if evolve else 0, trial or 0, years, seed, weights, as_json)
         else:
-            from run.airline import Request, run_airline
+            from run.airlines.years import Request, run_airline
 
             run_airline(Request(route, region, years, seed, airlines, weights), picture, as_json)
 
@@ -52,10 +51,10 @@ def career(
     new: Annotated[bool, Option("--new", help="Begin it.")] = False,
     airlines: Annotated[int, Option(metavar="N", min=1, max=MOST_AIRLINES, help="For a new one.")] = USUAL_AIRLINES,
     seed: Annotated[int, Option(metavar="N", min=0, max=2**31, help="Varies a new one's airlines.")] = 0,
-    as_json: Annotated[bool, Option("--json", help="Write JSON for scripts.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Begin a career against rival airlines, or see how one stands."""
     with reporting(message_box=False):
-        from run.career import run_career
+        from run.airlines.career import run_career
 
         run_career(name, route, new, airlines, seed, as_json)

@@ -97,6 +97,11 @@ def test_the_files_also_run_side_by_side_or_copied_into_the_route(run, tmp_path,
     assert report["plan"] is None and any("not a plan's file" in each for each in report["warnings"])
 
 
+def test_a_folder_of_an_unknown_user_is_only_a_name(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "no route" in run("plan", "nowhere", "--export", "~nobody here/plans", status=2)
+
+
 def test_it_never_exports_into_content(run, tmp_path, demo_content):
     route = tmp_path / "msts/ROUTES/LAKES"
     shutil.copytree(demo_content / "ROUTES/LAKES", route, ignore=shutil.ignore_patterns("TILES", "WORLD"))

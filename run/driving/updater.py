@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from common.clock import ElapsedTime
 from common.tracing import span
-from run.loader import Loader
+from run.driving.loader import Loader
 from simulator.snapshot import Snapshot
 from viewer3d.frame import RenderFrame
 from viewer3d.inputs import Inputs

@@ -12,21 +12,21 @@ from common import tracing
 from common.pools import usable_cpus
 from common.settings import Settings, load_settings
 from common.units import KMH
-from run.drive_options import USUAL_FPS, DriveOptions
+from run.driving.loader import Loader
+from run.driving.measures import FrameTimes, MemoryWatch
+from run.driving.options import USUAL_FPS, DriveOptions
+from run.driving.painter import Painter
+from run.driving.render import Hooks, RenderLoop
+from run.driving.screens import Offscreen, Screen, Window
+from run.driving.screenshots import keep_screenshot
+from run.driving.session import Session
+from run.driving.startup import Ready, SceneryStartup, Startup
+from run.driving.updater import BaseUpdater, FlatUpdater, InStep, Updater
+from run.driving.workers import Workers
 from run.ending import write_warnings
-from run.loader import Loader
-from run.measures import FrameTimes, MemoryWatch
 from run.outputs import check_writable, explaining, write_picture
-from run.painter import Painter
 from run.process_age import process_age_s
-from run.render import Hooks, RenderLoop
-from run.screens import Offscreen, Screen, Window
-from run.screenshots import keep_screenshot
-from run.session import Session
 from run.start import StartOptions
-from run.startup import Ready, SceneryStartup, Startup
-from run.updater import BaseUpdater, FlatUpdater, InStep, Updater
-from run.workers import Workers
 from simulator.activity.places import load_places
 from simulator.track.layout import load_layout
 from viewer3d.flat.aside import on_a_thread

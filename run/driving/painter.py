@@ -7,9 +7,9 @@ from functools import partial
 import moderngl
 from PIL import Image
 
-from run.measures import FrameTimes
-from run.screens import Screen, px_per_pt
-from run.thumbnails import Thumbnails
+from run.driving.measures import FrameTimes
+from run.driving.screens import Screen, px_per_pt
+from run.driving.thumbnails import Thumbnails
 from viewer3d.frame import Hud, RenderFrame
 from viewer3d.gpu.cab_painter import CabPainter
 from viewer3d.gpu.renderer import Renderer

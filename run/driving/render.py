@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from common.tracing import garbage_timed, span
-from run.measures import FrameTimes
-from run.painter import Painter
-from run.screens import Offscreen, Screen
-from run.side_windows import SideWindows
-from run.updater import InStep
+from run.driving.measures import FrameTimes
+from run.driving.painter import Painter
+from run.driving.screens import Offscreen, Screen
+from run.driving.side_windows import SideWindows
+from run.driving.updater import InStep
 from viewer3d.frame import RenderFrame
 
 MINIMISED_INTERVAL_S = 0.1

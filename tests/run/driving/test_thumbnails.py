@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from common.save_files import SUFFIX, Header, list_saves, read_save_file, saves_folder, write_save_file
-from run.thumbnails import Thumbnails
+from run.driving.thumbnails import Thumbnails
 from viewer3d.gpu.opengl import offscreen_context
 
 

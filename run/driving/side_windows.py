@@ -10,9 +10,9 @@ from typing import NamedTuple
 from common.errors import FatalError
 from common.tracing import span
 from common.warnings_log import warn
-from run.measures import FrameTimes
-from run.painter import Painter
-from run.screens import Screen, Window
+from run.driving.measures import FrameTimes
+from run.driving.painter import Painter
+from run.driving.screens import Screen, Window
 from viewer3d.flat.kinds import KINDS
 from viewer3d.frame import Hud, RenderFrame
 from viewer3d.inputs import Inputs

@@ -10,8 +10,10 @@ import psutil
 import pytest
 from PIL import Image
 from pytest import approx
+from typer.testing import CliRunner
 
 from common.folders import warnings_file
+from run.main import app
 from tests.display import PROJECT, private_display, wait_for
 
 SMALL = ("--size=320x180", "--preset=low")
@@ -46,10 +48,23 @@ def assert_daylight_scene(picture):
     assert ground.std(axis=0).min() > 5
 
 
-def test_the_demo_drives_with_no_warnings_and_leaves_a_report_a_picture_a_log_and_a_trace(tmp_path, demo_content):
+def on_one_cpu():
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+
+
+def test_the_demo_drives_even_on_one_cpu_and_leaves_a_report_a_picture_a_log_and_a_trace(tmp_path, demo_content):
+    confined = {"preexec_fn": on_one_cpu} if sys.platform == "linux" else {}
     files = f"--trace={tmp_path / 't.json'}", f"--log={tmp_path / 'l.csv'}"
     report, picture = driven(
-        tmp_path, "--autopilot", "--time=10:00", "--seconds=60", "--time-speed=40", "--no-hud", "--role=2", *files
+        tmp_path,
+        "--autopilot",
+        "--time=10:00",
+        "--seconds=60",
+        "--time-speed=40",
+        "--no-hud",
+        "--role=2",
+        *files,
+        **confined,
     )
     assert report["warnings"] == []
     assert report["clock_s"] == approx(10 * 3600 + 60, abs=0.03)
@@ -63,14 +78,7 @@ def test_the_demo_drives_with_no_warnings_and_leaves_a_report_a_picture_a_log_an
     spans = {(threads[event["tid"]].partition("_")[0], event["name"]) for event in events if event["ph"] == "X"}
     assert {("MainThread", "draw"), ("loader", "load"), ("worker", "load_ground")} <= spans
     assert {"update", "load_prep"} <= {name for _, name in spans}
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="needs sched_setaffinity")
-def test_on_one_cpu_the_game_runs_without_an_updater_thread(tmp_path, demo_content):
-    one = {min(os.sched_getaffinity(0))}
-    driven(tmp_path, "--seconds=0.3", f"--trace={tmp_path / 't.json'}", preexec_fn=lambda: os.sched_setaffinity(0, one))
-    events = json.loads((tmp_path / "t.json").read_text())["traceEvents"]
-    assert len({event["tid"] for event in events if event["name"] in ("update", "draw")}) == 1
+    assert not confined or ("MainThread", "update") in spans, "one CPU needs no updater thread"
 
 
 @pytest.mark.parametrize(
@@ -93,7 +101,6 @@ def test_each_real_route_drives_and_is_drawn(tmp_path, real_content, route, star
     "method",
     [
         "viewer3d.gpu.renderer.Renderer.draw",
-        "viewer3d.viewer.Viewer.prepare_frame",
         "viewer3d.streaming.Streaming.follow",
         "viewer3d.streaming.Streaming.fill",
     ],
@@ -106,14 +113,18 @@ def test_a_fatal_error_on_any_thread_gives_a_message_the_warnings_file_and_statu
     assert "a planted fault" in warnings_file().read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("option", ["--size=big", "--camera=1,2,3", "--seconds=nan", "--path=nowhere", "--role=0"])
-def test_wrong_usage_gives_status_2(option, demo_content):
-    ran = drive(option)
-    assert ran.returncode == 2
-    assert "Traceback" not in ran.stderr
+@pytest.mark.parametrize("option", ["--size=big", "--camera=1,2,3", "--seconds=nan", "--role=0"])
+def test_wrong_usage_gives_status_2(option):
+    result = CliRunner().invoke(app, ["drive", "--offscreen", option])
+    assert (result.exit_code, option.partition("=")[0] in result.stderr) == (2, True)
 
 
-def test_with_a_window_a_fatal_error_waits_in_a_message_box_with_the_workers_gone(demo_content):
+def test_a_wrong_name_that_is_met_while_loading_gives_status_2_too(demo_content):
+    ran = drive("--view=map", "--path=nowhere")
+    assert (ran.returncode, 'no path called "nowhere"' in ran.stderr) == (2, True)
+
+
+def test_with_a_window_the_updaters_fatal_error_waits_in_a_message_box_with_the_workers_gone(demo_content):
     with private_display() as display:
         command = [sys.executable, "-c", BREAK, "viewer3d.viewer.Viewer.prepare_frame", "drive", *SMALL]
         game = display.start(command, env={"FOOTPLATE_NO_DIALOGS": ""})
@@ -121,6 +132,7 @@ def test_with_a_window_a_fatal_error_waits_in_a_message_box_with_the_workers_gon
         assert not any("spawn_main" in " ".join(child.cmdline()) for child in psutil.Process(game.pid).children())
         wait_for(lambda: display.keys(box, "Return") or game.poll() is not None, "the box to close")
         assert game.returncode == 1
+    assert "ZeroDivisionError" in (text := warnings_file().read_text(encoding="utf-8")) and "prepare_frame" in text
 
 
 def test_a_minimised_window_draws_nothing_while_the_train_runs_on_and_the_overlay_shows(tmp_path, demo_content):

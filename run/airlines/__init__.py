@@ -1,0 +1,1 @@
+"""`footplate-run airline` and `career`."""

@@ -1,0 +1,1 @@
+"""`footplate-run plan`, on 18xx boards and on routes."""

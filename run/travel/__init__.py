@@ -1,0 +1,1 @@
+"""`footplate-run journeys`, on a GTFS feed or on a route."""
