@@ -29,7 +29,7 @@ Key = tuple[int, float]
 _STANDING_ROOM_M, _BETWEEN_SIGNALS_M = 100.0, 300.0
 """A track with no signal gets a marker if it is this long; or that long, in an area that has signals."""
 _POINTS_COUNT_M = 40.0
-_JOBS_IN_A_SLICE = 80
+_JOBS_IN_A_SLICE = 50
 _COMPASS = ("north", "east", "south", "west")
 
 

@@ -7,14 +7,16 @@ step in an area that it has no right to.
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from common.arrays import U8
 from simulator.dispatch.corridor import Block, Halt
 from simulator.dispatch.holding import Holding
 from simulator.dispatch.network import Step
 from simulator.tower.district import key
 from simulator.tower.permits import Permits
+from simulator.tower.sightings import Sighting
 from simulator.track.graph import NONE
 
-_LOOKS_M = 15_000.0
+_LOOKS_M, _ROAMER_LOOKS_M = 15_000.0, 3000.0
 
 
 class Need(NamedTuple):
@@ -53,11 +55,24 @@ def need_of(permits: Permits, holding: Holding, areas: Collection[int] | None) -
         for step in block.steps:
             steps.append(step)
             is_drawing_up = is_drawing_up and permits.is_plain(step)
-            area = district.area_of.get(key(step))
-            if area is not None and not is_drawing_up and key(step) not in routed and (areas is None or area in areas):
-                return _need_at(permits, holding, area, steps, run_m)
+            if not is_drawing_up and _lacks_route(permits, step, areas):
+                return _need_at(permits, holding, district.area_of[key(step)], steps, run_m)
         halt, run_m = block.end, run_m + block.length_m
     return None
+
+
+def roamers_need(permits: Permits, train: Sighting, points: U8, areas: Collection[int] | None) -> tuple[int, float]:
+    """The entrance that a train with no path will need as the points lie, or `NONE`; and how far it can go without."""
+    district, placed = permits.district, train.under + train.ahead
+    steps, at_m, is_drawing_up = [step for _, step in placed], placed[-1][0], True
+    while at_m - train.front_m < _ROAMER_LOOKS_M and (onward := district.after(steps[-1])):
+        way = district.network.graph.next_way(steps[-1].way, points)
+        at_m += max(steps[-1].length_m, 1.0)
+        steps.append(step := next((each for each in onward if each.way == way), onward[0]))
+        is_drawing_up = is_drawing_up and permits.is_plain(step)
+        if not is_drawing_up and _lacks_route(permits, step, areas):
+            return district.entrance_behind(steps), at_m - train.front_m
+    return NONE, 0.0
 
 
 def courses(permits: Permits, need: Need, *, through: bool = False) -> Iterator[Course]:
@@ -88,6 +103,11 @@ def courses(permits: Permits, need: Need, *, through: bool = False) -> Iterator[
                     yield from (Course(gate, steps[start:], taken) for gate in district.exits_from(steps[-1]))
 
     return onward(need.holding.halt, [], [])
+
+
+def _lacks_route(permits: Permits, step: Step, areas: Collection[int] | None) -> bool:
+    area = permits.district.area_of.get(place := key(step))
+    return area is not None and place not in permits.routed and (areas is None or area in areas)
 
 
 def _need_at(permits: Permits, holding: Holding, area: int, steps: list[Step], waits_m: float) -> Need | None:

@@ -18,11 +18,12 @@ from simulator.dispatch.traffic import Traffic
 from simulator.railway import Railway
 from simulator.signals.system import Signals
 from simulator.tower.district import key, spans_of
-from simulator.tower.needs import Need, courses, need_of
+from simulator.tower.needs import Need, courses, need_of, roamers_need
 from simulator.tower.permits import Permits
 from simulator.tower.register import lateness_s
 from simulator.tower.sightings import Sighting
 from simulator.tower.views import Expected, ReadTower, Remark, RouteState, TowerState, TrainState, Want
+from simulator.track.graph import NONE
 from simulator.track.stretch import Stretch
 
 Rows = Callable[[int], Sequence[ScheduleRow]]
@@ -31,6 +32,7 @@ Rows = Callable[[int], Sequence[ScheduleRow]]
 _CALLS_WITHIN_S = 150.0
 _USUAL_MPS = 15.0
 _EXPECTED = 5
+_AT_THE_SIGNAL_M = 200.0
 
 
 class Showing:
@@ -112,13 +114,13 @@ class Showing:
             late_s=self.late_s(number),
             bound_for=self._bound_for(number) if number >= 0 else "",
             status=self._status(each, want, first),
-            is_held=bool(wait and wait.why == Why.SIGNALLER),
+            is_held=bool(wait and wait.why == Why.SIGNALLER) or _waits_roaming(each, first),
             want=want,
         )
 
     def _status(self, each: Sighting, want: Want | None, first: Want | None) -> str:
         if each.train < 0 or (each.duty and each.duty.is_running and not each.holding):
-            return "Shunting" if each.duty else ""
+            return "" if not each.duty else "Exploring" if each.train < 0 else "Shunting"
         wait, gates = self._traffic.dispatcher.waits.get(each.train), self._permits.district.gates
         if not (wait and wait.why == Why.SIGNALLER and each.holding):
             return status(self._traffic, each.train, 0.0 if each.is_standing else each.speed_mps)
@@ -135,11 +137,22 @@ class Showing:
         return f"{verb} for a route from {gates[first.entrance].name}"
 
     def _want(self, each: Sighting, areas: Collection[int] | None) -> Want | None:
+        if _roams(each):
+            return self._roamers_want(each, areas)
         if not each.holding or not (need := need_of(self._permits, each.holding, areas)):
             return None
         exits = tuple(dict.fromkeys(course.exit for course in courses(self._permits, need)))
         distance_m = max(each.holding.bounds_m[-1] - each.front_m + need.lead_m, 0.0)
         return Want(need.area, need.entrance, exits, float(round(distance_m)), float(round(self._due_s(each, need))))
+
+    def _roamers_want(self, each: Sighting, areas: Collection[int] | None) -> Want | None:
+        district = self._permits.district
+        entrance, away_m = roamers_need(self._permits, each, self._railway.track.points, areas)
+        if entrance == NONE or entrance in self._permits.routes:
+            return None
+        due_s = self._traffic.clock_s + max(away_m - each.stopping_m, 0.0) / max(each.speed_mps, _USUAL_MPS)
+        exits = district.gates[entrance].exits
+        return Want(district.area_of_gate[entrance], entrance, exits, float(round(away_m)), float(round(due_s)))
 
     def _due_s(self, each: Sighting, need: Need) -> float:
         """When it would have to brake for want of the route, allowing for the stops that it makes first."""
@@ -192,3 +205,12 @@ class Showing:
             calls = (stop.station for stop in reversed(working.stops) if stop.station)
             self._ends[train] = next(calls, "") or district.name_near(end_m)
         return self._ends[train]
+
+
+def _roams(each: Sighting) -> bool:
+    """A person's train that follows no path."""
+    return bool(each.duty and each.under and not each.holding and (each.train < 0 or each.duty.is_running))
+
+
+def _waits_roaming(each: Sighting, first: Want | None) -> bool:
+    return bool(first and _roams(each) and each.is_standing and first.distance_m < _AT_THE_SIGNAL_M)

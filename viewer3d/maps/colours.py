@@ -12,7 +12,6 @@ SET: Colour = (0.80, 0.85, 0.91, 1.0)
 NOT_SET: Colour = (0.25, 0.30, 0.35, 1.0)
 BALLAST: Colour = (0.155, 0.18, 0.21, 1.0)
 PLATFORM: Colour = (0.50, 0.38, 0.20, 1.0)
-PLATFORM_NAME = theme.ACCENT_BRIGHT
 SIDING_NAME: Colour = (0.68, 0.74, 0.81, 1.0)
 RESERVED: Colour = (0.25, 0.78, 0.52, 1.0)
 CHOSEN_TRACK: Colour = (0.20, 0.33, 0.47, 1.0)

@@ -30,6 +30,7 @@ _STEPS_PER_DOUBLING = 2
 _MARGIN_PT = 160.0
 _CHORD_PT, _SHORTEST_CHORD_M = 7.0, 12.0
 _MOST_LAMPS = 400
+_NUMBERS_AT = 0.5, 0.35, 0.65
 _BALLAST_M, _LIFE_SIZE_FROM = 4.2, 0.8
 _POST_PT, _ASIDE_M, _MOST_ASIDE_PT = 9.0, 2.0, 12.0
 """A lamp lies ahead of its signal's foot, and to the right by less than half the way to the next track."""
@@ -62,18 +63,7 @@ class Layers:
             if not plan.signals[number].stops
             for head in plan.signals[number].heads[DISTANCE][:1]
         ]
-        platforms = atlas.platforms  # Names go towards one end, since the station's own is in the middle.
-        towards_m = platforms.runs_m.min(axis=0) + platforms.length_m / 5
-        beside = -1j * atlas.platform_aside_m * atlas.rails.along(platforms.runs_m)
-        self._platform_names = Marks(
-            columns(atlas.rails.at(towards_m) + beside),
-            atlas.platform_labels,
-            colours.PLATFORM_NAME,
-            1.6,
-            colours.PLATFORM_NAME,
-            label_pt=13,
-            gap_pt=7,
-        )
+        self._platform_numbers = _platform_numbers(atlas)
         self._signal_index = {number: index for index, number in enumerate(atlas.signals)}
         self.aspects = np.zeros(len(atlas.signals), np.int64)
         """In the order of the atlas's signals."""
@@ -172,7 +162,7 @@ class Layers:
                 lamps._replace(label_pt=12, nudge_pt=columns(self.lamp_offsets(scale)[seen].conj()), most=_MOST_LAMPS)
             )
         if scale >= SIDINGS_FROM:
-            marks.append(self._platform_names)
+            marks.append(self._platform_numbers)
             sidings = Marks(columns(atlas.sidings.middles), atlas.sidings.names, label_colour=colours.SIDING_NAME)
             marks.append(sidings._replace(radius_pt=1.6, colour=colours.SIDING_NAME, label_pt=13))
         return marks
@@ -183,6 +173,17 @@ class Layers:
             segments = rails.trace(runs_m, _chord_m(scale))[0]
             return Dashes.of(segments.take(crossing(segments, window), axis=1), packed(colour), width_pt)
         return _NOTHING
+
+
+def _platform_numbers(atlas: Atlas) -> Marks:
+    """Written on the platforms, without the station's name. Neighbours are staggered, so that each has room."""
+    platforms, shares = atlas.platforms, np.zeros(len(atlas.platform_labels))
+    for station in atlas.stations:
+        shares[station.platforms] = np.resize(_NUMBERS_AT, len(station.platforms))
+    on_track = atlas.rails.at(platforms.runs_m.min(axis=0) + shares * platforms.length_m)
+    points = on_track - 1j * atlas.platform_aside_m * atlas.rails.along(platforms.runs_m)
+    labels = [each.strip() for each in map(str.removeprefix, atlas.platform_labels, platforms.names)]
+    return Marks(columns(points), labels, radius_pt=0, bold=True, label_pt=13, plate=colours.PLATFORM, gap_pt=-math.inf)
 
 
 def _within(points: Points, window: Window) -> I64:

@@ -95,7 +95,7 @@ def _gate(sketch: Sketch, signaller: Signaller, gate: Gate) -> None:
         _exit_label(sketch, board, exit_label(gate, board.area.name), spot)
         return
     if size_pt >= _NUMBERS_FROM_PT:
-        at = x + spot.facing * (_ring_pt(board) + 2), y
+        at = x + spot.facing * (_ring_pt(board) + 6), y
         sketch.text(at, shortened(gate_label(gate), 44, 13), _FAINT, 13, align=spot.facing < 0)
     foot = x - spot.facing * radius * 2.2
     sketch.line((foot, board.at(*spot[:2])[1]), (foot, y), _FAINT, 1.5)

@@ -1,5 +1,6 @@
 """The strip above the diagram: the stations up and down the line from here, and the trains between them."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -17,6 +18,13 @@ from viewer3d.ui.box import Box
 
 _PLACE_PT, _WIDEST_PT = 125.0, 190.0
 _ROUND_S, _FRESH_S = 600, 1.0
+
+
+def runs_up(line: Sequence[tuple[int, int]], length_m: float) -> bool:
+    """Towards greater distances. A train that has not moved yet is taken to face the further end."""
+    at_m = line[-1][1]
+    came_m = next((before_m for _, before_m in reversed(line) if before_m != at_m), None)
+    return 2 * at_m < length_m if came_m is None else at_m > came_m
 
 
 class LineStrip:
@@ -53,8 +61,7 @@ class LineStrip:
         for thread in answer.threads:
             line = thread.actual[-1] if thread.is_running and thread.actual else ()
             if line and line[-1][0] > state.clock_s - 60 and distances_m[0] <= (at_m := line[-1][1]) <= distances_m[-1]:
-                came_m = next((point[1] for point in reversed(line) if point[1] != at_m), answer.length_m * (at_m > 0))
-                facing = 1 if (at_m >= came_m) == (step_pt > 0) else -1
+                facing = 1 if runs_up(line, answer.length_m) == (step_pt > 0) else -1
                 form.arrow((float(np.interp(at_m, distances_m, across)), y + 12), 5.5, facing, OCCUPIED)
 
     def _sense(self, answer: TimeDistance, index: int, signaller: Signaller) -> int:

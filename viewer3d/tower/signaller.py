@@ -44,11 +44,8 @@ class Signaller:
 
     def booked_exit(self) -> int | None:
         train = self.train_at(self.entrance)
-        return (
-            next((exit_ for exit_ in train.want.exits if exit_ in self.board.gates), None)
-            if train and train.want
-            else None
-        )
+        exits = train.want.exits if train and train.want and train.train >= 0 else ()
+        return next((exit_ for exit_ in exits if exit_ in self.board.gates), None)
 
     def exits(self) -> dict[int, str]:
         """From the chosen entrance, each with the reason why it would be refused, as far as that is known."""

@@ -103,4 +103,5 @@ def route_wanted(signaller: Signaller, train: TrainState) -> str:
     if not (train.want and train.want.entrance in gates):
         return ""
     exit_ = next((gates[number].name for number in train.want.exits if number in gates), "")
+    exit_ = "anywhere" if train.train < 0 else exit_
     return f"{gates[train.want.entrance].name}  {theme.icons.ICON_FA_ARROW_RIGHT}  {exit_}"

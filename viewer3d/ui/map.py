@@ -64,6 +64,7 @@ class Marks(NamedTuple):
     plate: Colour = (*theme.BACKGROUND[:3], 0.7)
     """Behind each label."""
     gap_pt: float = 3.0
+    """From the mark to its label. Minus infinity puts the label on the mark."""
     nudge_pt: F64 | float = 0.0
     """(n, 2): right and down from the points."""
     most: int = MOST_MARKS

@@ -75,7 +75,8 @@ class LabelRoom:
 
     def _free(self, side: int, x: float, y: float, size: tuple[float, float], gap: float) -> Edges | None:
         (across, down), (width, height), (west, north, box_width, box_height) = _SIDES[side], size, self._box
-        left, top = x + across * (width / 2 + gap) - width / 2, y + down * (height / 2 + gap) - height / 2
+        left = x + across * max(width / 2 + gap, 0) - width / 2
+        top = y + down * max(height / 2 + gap, 0) - height / 2
         right, bottom = left + width, top + height
         if left < west or top < north or right > west + box_width or bottom > north + box_height:
             return None

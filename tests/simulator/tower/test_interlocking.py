@@ -217,7 +217,10 @@ def test_an_exploring_autopilot_waits_for_its_route_which_is_released_behind_it(
     station.simulator.apply(SetAutopilot(True))
     station.does(TakeControl()).after(400)
     assert 3000 < centres(station.simulator.snapshot())[0, 2] < 4000
-    station.does(SetRoute(station.up_home, station.up_loop), SetRoute(station.up_loop, station.north)).after(300)
+    (train,) = station.state.trains
+    assert (train.want.entrance, train.is_held, station.state.calling) == (station.up_home, True, (0,))
+    assert station.does(SetRoute(station.up_home, station.up_loop)).state.trains[0].want.entrance == station.up_loop
+    station.does(SetRoute(station.up_loop, station.north)).after(300)
     assert centres(station.simulator.snapshot())[0, 2] > 5000 and not station.state.routes
 
 

@@ -170,7 +170,7 @@ def test_a_platform_lies_beside_its_track_away_from_the_next_and_is_named(consol
     picture = console.frame().painted(painter)
     beside, between = (view.to_screen(np.array([at.real, at.imag])) for at in middle + outwards * np.array([6.5, -2]))
     assert shows(picture, beside, colours.PLATFORM, 0) and not shows(picture, between, colours.PLATFORM, 0)
-    assert "Elmstead Junction 2" in dict(console.picture.painter.labelled)
+    assert math.dist(np.reshape(dict(console.picture.painter.labelled)["2"], (2, 2)).mean(axis=0), beside) < 60
     assert console.click(*beside).map.chosen == Thing(Kind.PLATFORM, number)
 
 

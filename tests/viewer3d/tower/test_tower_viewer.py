@@ -14,6 +14,7 @@ from viewer3d.panels.drawing import Canvas
 from viewer3d.tower.bars import Page, parts_of
 from viewer3d.tower.board import Target
 from viewer3d.tower.board_sketch import FREE, OCCUPIED, SET
+from viewer3d.tower.line_strip import runs_up
 from viewer3d.tower.sketch import shortened, width_pt, wrapped
 from viewer3d.tower.tower_viewer import TowerViewer
 from viewer3d.ui import theme
@@ -206,6 +207,11 @@ def test_any_size_of_window_can_be_drawn_and_worked(start, look, size):
         assert np.isfinite(player.board.scale).all()
         look(player)
     assert player.viewer.page is Page.PANEL
+
+
+def test_on_the_strip_a_train_that_has_not_left_its_terminus_faces_the_line():
+    lines = [(0, 120)], [(0, 8900), (15, 8900)], [(0, 300), (15, 120), (30, 120)]
+    assert [runs_up(line, 9000) for line in lines] == [True, False, False]
 
 
 def test_text_is_cut_or_wrapped_to_its_room():
