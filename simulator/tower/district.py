@@ -49,7 +49,7 @@ def spans_of(steps: Iterable[Step]) -> tuple[Span, ...]:
 class District:
     def __init__(self, network: Network, plan: Plan, places: Places) -> None:
         self.network, self._plan = network, plan
-        self.platforms: list[tuple[F64, str]] = []
+        self.platforms: list[tuple[list[float], str]] = []
         self.sites: list[Site] = []
         self.area_of_junction: dict[int, int] = {}
         self.area_of: dict[Key, int] = {}
