@@ -1,9 +1,11 @@
-"""A private home, a token demo and a small install for the menu's tests."""
+"""A private home, a token demo, a small install and an open menu for the menu's tests."""
 
 import pytest
 
 from menu.listings import forget_content
 from tests.menu.installs import add_activity, add_consist, add_path, add_route
+from tests.menu.player import Player
+from viewer3d.gpu.opengl import offscreen_context
 
 
 @pytest.fixture
@@ -31,3 +33,18 @@ def desktop(install, tmp_path, monkeypatch):
     monkeypatch.setattr("platformdirs.user_desktop_path", lambda: folder)
     monkeypatch.setattr("platformdirs.user_data_path", lambda name: folder.parent / name)
     return folder
+
+
+@pytest.fixture(scope="module")
+def ctx():
+    """A software renderer compiles its shaders again for each context."""
+    yield (context := offscreen_context())
+    context.release()
+
+
+@pytest.fixture
+def open_menu(ctx, desktop):
+    players = []
+    yield lambda size=(1000, 640), **more: players.append(Player(ctx, size, **more)) or players[-1]
+    for player in players:
+        player.ui.release()

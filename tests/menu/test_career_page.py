@@ -9,14 +9,13 @@ from common.careers import career_file, careers_folder
 from common.settings import load_settings
 from menu.desk import Page
 from tests.menu.installs import add_path, add_route
-from tests.menu.test_screen import open_menu  # noqa: F401 (a fixture)
 from tests.run.test_career import VERSION_1
 from viewer3d.airline.air_map import colour_of
 from viewer3d.ui import theme
 
 
 @pytest.fixture
-def player(open_menu, tmp_path):  # noqa: F811
+def player(open_menu, tmp_path):
     add_path(add_route(tmp_path / "demo" / "ROUTES" / "LAKES", "Lakes Line"), "main.pat", "Main line")
     careers_folder().mkdir(parents=True)
     return open_menu((1280, 720))

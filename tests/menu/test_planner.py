@@ -14,21 +14,18 @@ from menu.planning import Planning
 from msts.content import Content
 from msts.timetable import read_timetable
 from tests.menu.player import Player
-from viewer3d.gpu.opengl import offscreen_context
 
 
 @pytest.fixture
-def player(demo_content, tmp_path, monkeypatch):
+def player(ctx, demo_content, tmp_path, monkeypatch):
     monkeypatch.setenv("FOOTPLATE_DEMO", str(demo_content))
     monkeypatch.setenv("FOOTPLATE_HOME", str(tmp_path))
     monkeypatch.setattr("menu.installs.recorded_folders", list)
     forget_content()
-    ctx = offscreen_context()
     player = Player(ctx, (1280, 720))
     yield player
     player.choices.close()
     player.ui.release()
-    ctx.release()
 
 
 def test_a_line_is_closed_by_a_click_and_any_train_of_the_new_plan_is_driven(player):

@@ -14,20 +14,8 @@ from menu.children import Report
 from menu.desk import Page
 from menu.lists import ROW_PT
 from tests.menu.installs import add_activity, add_consist
-from tests.menu.player import Player
-from viewer3d.gpu.opengl import offscreen_context
 from viewer3d.roles.bindings import BINDINGS
 from viewer3d.ui import theme
-
-
-@pytest.fixture
-def open_menu(desktop):
-    ctx = offscreen_context()
-    players = []
-    yield lambda size=(1000, 640), **more: players.append(Player(ctx, size, **more)) or players[-1]
-    for player in players:
-        player.ui.release()
-    ctx.release()
 
 
 @pytest.mark.parametrize("size", [(1000, 640), (560, 600)])

@@ -6,13 +6,12 @@ import typer
 
 from run.main import app
 from run.remote.greeting import Offer
-from tests.menu.test_screen import open_menu  # noqa: F401 (a fixture)
 from viewer3d.ui import theme
 
 URL = "ws://127.0.0.1:1/" + "t" * 22
 
 
-def test_hosting_after_a_turn_as_signaller_gives_the_server_only_options_that_it_takes(open_menu, install, monkeypatch):  # noqa: F811
+def test_hosting_after_a_turn_as_signaller_gives_the_server_only_options_that_it_takes(open_menu, install, monkeypatch):
     def refuse(start, is_open):
         asked.extend(start)
         raise OSError("This is only a test")
@@ -28,7 +27,7 @@ def test_hosting_after_a_turn_as_signaller_gives_the_server_only_options_that_it
     assert serve.make_context("serve", asked).params["activity"] == "morning.act"
 
 
-def test_an_address_is_typed_and_a_free_train_is_joined(open_menu, monkeypatch):  # noqa: F811
+def test_an_address_is_typed_and_a_free_train_is_joined(open_menu, monkeypatch):
     offers = Offer(0, "Down mail", 0, True, False), Offer(1, "Up mail", 0, False, False)
     welcome = SimpleNamespace(title="Vale", clock_s=0.0, players=1, offers=offers)
     monkeypatch.setattr("run.remote.dialing.look", lambda address: welcome)

@@ -3,8 +3,11 @@
 import random
 import re
 import struct
-import tracemalloc
+import sys
 import warnings
+from contextlib import contextmanager
+
+import psutil
 
 from common.errors import ContentError
 
@@ -43,12 +46,27 @@ def damage_words(data, rng):
     return b"".join(words)
 
 
+@contextmanager
+def little_memory():
+    """On Linux, taking 50 MB more raises `MemoryError`. Tracing each allocation would take three times as long."""
+    if sys.platform != "linux":
+        yield
+        return
+    import resource
+
+    before = resource.getrlimit(resource.RLIMIT_DATA)
+    resource.setrlimit(resource.RLIMIT_DATA, (psutil.Process().memory_info().data + 50_000_000, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, before)
+
+
 def survivors(file, read, damage, rounds=300):
     """What `read` makes of damaged copies of `file`. Some must be read, some refused, and none take much memory."""
     intact, rng, results = file.read_bytes(), random.Random(1), []
     read(file)
-    tracemalloc.start()
-    try:
+    with little_memory():
         for _ in range(rounds):
             file.write_bytes(damage(intact, rng))
             with warnings.catch_warnings(action="error"):
@@ -56,8 +74,5 @@ def survivors(file, read, damage, rounds=300):
                     results.append(read(file))
                 except ContentError as error:
                     assert error.reason
-        assert tracemalloc.get_traced_memory()[1] < 50e6
-    finally:
-        tracemalloc.stop()
     assert 0 < len(results) < rounds
     return results

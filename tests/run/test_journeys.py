@@ -162,7 +162,7 @@ def test_a_missing_table_an_oversized_one_and_a_wrong_setting_are_named(tmp_path
     (tmp_path / "stops.txt").unlink()
     assert "stops.txt: the feed lacks this file" in run(tmp_path, status=1)
     monkeypatch.setattr("simulator.passengers.gtfs_tables.MOST_BYTES", 10)
-    assert "larger than the limit" in run(tmp_path, status=1)
+    assert "larger than the limit" in run(written(tmp_path), status=1)
 
 
 def test_a_route_has_journeys_and_a_day_whose_peak_fills_some_trains(demo_content):
