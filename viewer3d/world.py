@@ -38,18 +38,20 @@ class World(NamedTuple):
     """Each is the same array until it changes."""
     interior: Pass | None = None
     distant: Pass | None = None
-    shadows: tuple[Pass | None, ...] = ()
-    """By cascade. None keeps its picture from an earlier frame."""
+    shadows: tuple[Pass, ...] = ()
+    """By cascade. Each is the same pass until it changes, since not every frame that is made is drawn."""
     sprites: F32 | None = None
     drops: int = 0
     stars: bool = False
     least_shading: Shading = Shading.PER_VERTEX
     roofs: Pass | None = None
     """What keeps the drops off. It is the same pass until it changes."""
+    new_shadows: tuple[Pass, ...] = ()
+    """Those of `shadows` that were made for this frame."""
 
     @property
     def passes(self) -> Iterator[Pass]:
-        return filter(None, (self.scenery, self.interior, self.distant, *self.shadows))
+        return filter(None, (self.scenery, self.interior, self.distant, *self.new_shadows))
 
     @property
     def draw_calls(self) -> int:

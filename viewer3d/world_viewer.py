@@ -1,5 +1,6 @@
 """Makes the `World` of a frame from the scene and the things that move: culls them, and works out the light."""
 
+import itertools
 from collections.abc import Sequence
 from functools import partial
 
@@ -38,6 +39,8 @@ class WorldViewer:
         self._ground, self._precipitation, self._roofs = GroundMap(), Precipitation(), Roofs()
         self._lit: tuple[Sky, Records] | None = None
         self._tunnels: float | None = None
+        self._shadows: tuple[Pass, ...] = ()
+        self._shadowed_version = -1
 
     def world(self, moment: Moment, things: Sequence[Things]) -> World:
         scene, view, sky = moment.scene, moment.view, moment.ambience.sky
@@ -49,7 +52,7 @@ class WorldViewer:
         tunnels = self._set_tunnels(block, moment)
         if len(beams) and (sky.darkness > 0 or tunnels > 0):
             uniforms.set_beams(block, beams, view.eye)
-        shadows = self._shadows(block, moment, sight, moving, inside)
+        new_shadows = self._cast_shadows(block, moment, sight, moving, inside)
         drops = self._set_drops(block, moment)
         roofs = self._roofs.over(moment, block, partial(_seen_from, block, moment, sight, _NOTHING)) if drops else None
         lamp = max((each.interior_light for each in things), default=0.0)
@@ -60,12 +63,13 @@ class WorldViewer:
             self._ground.heights_m,
             self._interior(block, moment, sight, inside, lamp) if len(inside) else None,
             self._distant(block, moment, sight) if len(scene.distant) else None,
-            shadows,
+            self._shadows,
             sprite_instances([rows for each in things for rows in each.sprites], view.eye),
             drops,
             stars=sky.darkness > 0.5,
             least_shading=Shading.TUNNELS if tunnels else Shading.SPOTLIT if is_spotlit else Shading.PER_VERTEX,
             roofs=roofs,
+            new_shadows=new_shadows,
         )
 
     def _block(self, moment: Moment, sight: Records) -> Records:
@@ -97,21 +101,28 @@ class WorldViewer:
             block["dry_m"] = _DRY_WITHIN_M.get(moment.stance.where, 0.6)
         return drops
 
-    def _shadows(
+    def _cast_shadows(
         self, block: Records, moment: Moment, sight: Records, moving: Records, inside: Records
-    ) -> tuple[Pass | None, ...]:
+    ) -> tuple[Pass, ...]:
+        """Returns the passes that are new. None outlasts its scene, whose buffers may then be given up."""
         view, sky = moment.view, moment.ambience.sky
         if not self._graphics.shadow_radii_m or sky.key_light.max() < _FAINTEST_SHADOW:
             self._cascades.forget()
+            self._shadows = ()
             return ()
         casters = joined([moving, inside], PLACEMENT) if len(inside) else moving
         moved = self._cascades.move(view, sky.to_light, indoors=len(inside) > 0)
-        passes = [_seen_from(block, moment, sight, casters, cascade) if cascade else None for cascade in moved]
+        if moment.scene.version != self._shadowed_version:
+            self._shadowed_version, moved = moment.scene.version, list(self._cascades.placed)
+        passes = self._shadows = tuple(
+            _seen_from(block, moment, sight, casters, cascade) if cascade else self._shadows[index]
+            for index, cascade in enumerate(moved)
+        )
         block["cascades"][0, : 3 * len(passes)] = np.concatenate(
             [each.rows(view.eye) for each in self._cascades.placed]
         )
         block["cascade_count"] = len(passes)
-        return tuple(passes)
+        return tuple(itertools.compress(passes, moved))
 
     def _interior(self, block: Records, moment: Moment, sight: Records, inside: Records, lamp: float) -> Pass:
         has_shadows = bool(self._graphics.shadow_radii_m)

@@ -40,6 +40,8 @@ LEVEL = np.array([(1, 0, 0), (0, 0, -1), (0, 1, 0)])
 
 class Studio:
     settled = False
+    undrawn_frames = 0
+    """Made before the one that is drawn, as they are behind the loading screen."""
 
     def __init__(self, demo, preset, size=(64, 64)):
         self.screen, self.demo = Offscreen(size), demo
@@ -108,7 +110,9 @@ class Studio:
             width / height,
             True,
         )
-        self.world = WorldViewer(self.graphics, Season.SUMMER, weather).world(moment, [things])
+        viewer = WorldViewer(self.graphics, Season.SUMMER, weather)
+        for _ in range(self.undrawn_frames + 1):
+            self.world = viewer.world(moment, [things])
         self.renderer.draw(self.world, self.screen.target(), settled=self.settled)
         assert self.screen.ctx.error == "GL_NO_ERROR"
         return np.frombuffer(self.screen.target().read(), np.uint8).reshape(height, width, 3)[::-1].astype(int)

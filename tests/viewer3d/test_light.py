@@ -270,6 +270,16 @@ class TestShadows:
         assert edges == approx((32 - side, 31 + side, 32, 31 + side), abs=1.5)
         assert np.ptp(open_ground) < 4  # It does not shade itself.
 
+    def test_a_far_shadow_is_there_though_the_frame_that_cast_it_was_never_drawn(self, studio, monkeypatch):
+        studio.texture("grey.ace", [[GREY]])
+        studio.put("grey.ace", (0, -800, 0), turn=LEVEL, size_m=600, lit=True)
+        open_ground = studio.picture(0, -90)[32, 32, 1]
+        sun = np.array(studio.ambience.sky.to_sun)
+        studio.put("grey.ace", sun * 400 - (0, 800, 0), turn=LEVEL, size_m=60)
+        monkeypatch.setattr(studio, "undrawn_frames", 1)
+        assert studio.picture(0, -90)[32, 32, 1] < open_ground - 20
+        assert len(studio.world.new_shadows) == len(studio.world.shadows) - 1
+
     def test_glass_has_a_highlight_where_it_mirrors_the_sun(self, studio):
         studio.texture("grey.ace", [[GREY]])
         studio.put("grey.ace", (0, -2, 0), turn=LEVEL, size_m=9, lit=True, lighting=Lighting.GLOSSY)

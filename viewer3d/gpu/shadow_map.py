@@ -17,23 +17,23 @@ class ShadowMap:
         """It has `across` squares each way, of `side` texels."""
         self._ctx, self._surfaces, self._unit, self._side, self._across = ctx, surfaces, UNITS[sampler], side, across
         self._depth = ctx.depth_texture((across * side, across * side))
-        self._holds: Sequence[Pass | None] = ()
+        self._holds: Sequence[Pass] = ()
         self._depth.compare_func, self._depth.filter = "<=", (moderngl.LINEAR, moderngl.LINEAR)
         self._canvas = ctx.framebuffer(depth_attachment=self._depth)
 
-    def draw(self, passes: Sequence[Pass | None]) -> None:
+    def draw(self, passes: Sequence[Pass]) -> None:
         """Both sides of a face cast a shadow, as shapes are seldom closed. Passes that it holds are not drawn again."""
-        if any(drawn and not any(drawn is held for held in self._holds) for drawn in passes):
+        new = {index: drawn for index, drawn in enumerate(passes) if not any(drawn is held for held in self._holds)}
+        if new:
             self._holds, side = passes, self._side
             self._canvas.use()
             self._ctx.enable_only(moderngl.DEPTH_TEST)
             gl.glEnable(gl.GL_DEPTH_CLAMP)
             gl.glPolygonOffset(*_OFFSET)
-            for index, drawn in enumerate(passes):
-                if drawn:
-                    row, column = divmod(index, self._across)
-                    self._canvas.viewport = self._canvas.scissor = column * side, row * side, side, side
-                    gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
-                    self._surfaces.draw(self._surfaces.load(drawn), drawn.opaque, Shading.SHADOW)
+            for index, drawn in new.items():
+                row, column = divmod(index, self._across)
+                self._canvas.viewport = self._canvas.scissor = column * side, row * side, side, side
+                gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
+                self._surfaces.draw(self._surfaces.load(drawn), drawn.opaque, Shading.SHADOW)
             gl.glDisable(gl.GL_DEPTH_CLAMP)
         self._depth.use(self._unit)
