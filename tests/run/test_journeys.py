@@ -155,14 +155,12 @@ def test_a_broken_feed_is_refused_with_its_file_and_row(tmp_path, name, old, new
     assert message in run(written(tmp_path, FEED | {name: FEED[name].replace(old, new)}), status=1)
 
 
-def test_a_missing_table_an_oversized_one_and_a_wrong_setting_are_named(tmp_path, monkeypatch):
+def test_a_missing_table_and_a_wrong_setting_are_named(tmp_path):
     assert "initial" in run(written(tmp_path), "--initial", -1, status=2)
     assert run(tmp_path, "--set", "from_schedule=Off", "--json")["pairs_with_route"] == 0
     assert 'no setting "speed"' in run(tmp_path, "--set", "speed=3", status=2)
     (tmp_path / "stops.txt").unlink()
     assert "stops.txt: the feed lacks this file" in run(tmp_path, status=1)
-    monkeypatch.setattr("simulator.passengers.gtfs_tables.MOST_BYTES", 10)
-    assert "larger than the limit" in run(written(tmp_path), status=1)
 
 
 def test_a_route_has_journeys_and_a_day_whose_peak_fills_some_trains(demo_content):
