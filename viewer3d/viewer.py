@@ -218,7 +218,7 @@ class Viewer:
         messages = self.dashboard.notes.latest()
         if self.flats.view and (driving := hud.driving):  # The train can still be driven, by the strip and its advice.
             hud = hud._replace(driving=driving._replace(strip=driving.strip or readouts.strip(driving, firing=False)))
-            messages += (driving.advice,) * bool(driving.advice and not snapshot.cab.autopilot)
+            messages = (driving.advice,) * bool(driving.advice and not snapshot.cab.autopilot) + messages
         flat, others = self.flats.frames(snapshot, inputs, elapsed.real_s, time_speed, messages)
         return RenderFrame(world, hud._replace(flat=flat), scene.version, requests=requests, cab=cab, others=others)
 

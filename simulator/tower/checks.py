@@ -10,6 +10,7 @@ from functools import cached_property
 from simulator.dispatch.corridor import STOP_SHORT_M, mask_of
 from simulator.dispatch.dispatcher import Dispatcher
 from simulator.dispatch.network import Step
+from simulator.tower.district import Key, key
 from simulator.tower.needs import Course, Need, courses, need_of
 from simulator.tower.permits import Permits, Route
 from simulator.tower.sightings import Sighting
@@ -25,10 +26,20 @@ class Checks:
     def __init__(self, permits: Permits, dispatcher: Dispatcher, sightings: list[Sighting]) -> None:
         self._permits, self._dispatcher, self._district = permits, dispatcher, permits.district
         self.sightings = sightings
+        self._courses: dict[tuple[int, int, bool], list[Course]] = {}
 
     @cached_property
     def _names(self) -> dict[int, str]:
         return {each.train: each.name for each in self.sightings}
+
+    @cached_property
+    def _masks(self) -> dict[int, tuple[int, int]]:
+        """What is under each train, and ahead of it."""
+        return {id(each): (each.under_mask, each.ahead_mask) for each in self.sightings}
+
+    @cached_property
+    def _takers(self) -> dict[Key, Sighting]:
+        return {key(step): each for each in reversed(self.sightings) for _, step in each.ahead}
 
     def name(self, route: Route) -> str:
         gates = self._district.gates
@@ -73,7 +84,7 @@ class Checks:
 
     def taker_of(self, step: Step) -> Sighting | None:
         """The train that has been given it, and has not reached it."""
-        return next((each for each in self.sightings if any(other is step for _, other in each.ahead)), None)
+        return self._takers.get(key(step))
 
     def require_free_points(self, junction: int) -> None:
         mask = self._dispatcher.network.junction_mask(junction)
@@ -108,7 +119,9 @@ class Checks:
     def _course_for(self, need: Need, exit_: int) -> Course:
         objections = []
         through = exit_ not in self._district.gates[need.entrance].exits
-        for course in (each for each in courses(self._permits, need, through=through) if each.exit == exit_):
+        if (asked := (need.holding.train, need.entrance, through)) not in self._courses:
+            self._courses[asked] = list(courses(self._permits, need, through=through))
+        for course in (each for each in self._courses[asked] if each.exit == exit_):
             if not (objection := self._objection(need, course)):
                 return course
             objections.append(objection)
@@ -150,9 +163,10 @@ class Checks:
         """A train that couples may be sent up to loose wagons."""
         mask = mask_of(steps)
         for each in others:
-            if each.under_mask & mask and not (couples and each.train < 0 and not each.duty and each.is_standing):
+            under, ahead = self._masks[id(each)]
+            if under & mask and not (couples and each.train < 0 and not each.duty and each.is_standing):
                 return f"The track is occupied by {each.name}"
-            if each.ahead_mask & mask:
+            if ahead & mask:
                 return f"That conflicts with the route set for {each.name}"
         return ""
 

@@ -6,6 +6,7 @@ an exit, whether or not the route has signals there. It is worked out only when 
     district = District(network, plan, places).surveyed()    # or a slice at a time, by `survey_on`
 """
 
+import functools
 import heapq
 import math
 from collections import Counter
@@ -29,7 +30,7 @@ Key = tuple[int, float]
 _STANDING_ROOM_M, _BETWEEN_SIGNALS_M = 100.0, 300.0
 """A track with no signal gets a marker if it is this long; or that long, in an area that has signals."""
 _POINTS_COUNT_M = 40.0
-_JOBS_IN_A_SLICE = 50
+_JOBS_IN_A_SLICE, _SEARCHES_KEPT = 50, 8
 _COMPASS = ("north", "east", "south", "west")
 
 
@@ -62,6 +63,7 @@ class District:
         self.first_step: dict[int, Step] = {}
         """By entrance."""
         self._marked = Counter[int]()
+        self._tracks_from = functools.lru_cache(_SEARCHES_KEPT)(self._find_tracks)
         self._jobs_left = self._jobs(places)
 
     def survey_on(self) -> bool:
@@ -104,9 +106,7 @@ class District:
 
     def track_between(self, entrance: int, exit_: int) -> list[Step]:
         """The shortest, past other gates only if it must be. Empty if there is none."""
-        through = exit_ not in self.gates[entrance].exits
-        found = self._search(self.first_step[entrance], through=through)
-        return next((list(steps) for gate, steps in found if gate == exit_), [])
+        return list(self._tracks_from(entrance, exit_ not in self.gates[entrance].exits).get(exit_, ()))
 
     def entrance_behind(self, steps: list[Step]) -> int:
         """The last that a train has passed if it has come by these steps; or that it could have, before them."""
@@ -141,6 +141,10 @@ class District:
         for gate, step in self.first_step.items():
             yield
             self.gates[gate] = msgspec.structs.replace(self.gates[gate], exits=tuple(self.exits_from(step)))
+
+    def _find_tracks(self, entrance: int, through: bool) -> dict[int, tuple[Step, ...]]:
+        """By exit, the first that is found."""
+        return dict(reversed(list(self._search(self.first_step[entrance], through=through))))
 
     def _search(self, first: Step, *, through: bool) -> Iterator[tuple[int, tuple[Step, ...]]]:
         area, order, seen = self.area_of.get(key(first)), count(), {key(first)}

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from simulator.dispatch.corridor import mask_of
+from simulator.dispatch.corridor import STOP_SHORT_M, mask_of
 from simulator.dispatch.network import Step
 from simulator.dispatch.traffic import Traffic
 from simulator.railway import Railway
@@ -31,6 +31,7 @@ class Interlocking:
         areas, where = self._areas(command.area)
         if not areas:
             raise RefusalError("This route has no points to work")
+        self._keep_roamers_routes(areas - self._permits.manual)
         self._permits.manual |= areas
         self._act()
         return f"You have control of {where}"
@@ -138,6 +139,16 @@ class Interlocking:
         if not 0 <= area < len(sites):
             raise RefusalError("There is no such area")
         return {area}, sites[area].name
+
+    def _keep_roamers_routes(self, areas: set[int]) -> None:
+        """A train with no authority holds track only while allowed. It is given what it could not stop short of."""
+        permits = self._permits
+        for each in self._lookout.sightings():
+            if each.duty and each.under and not each.holding:
+                near = {key(step) for at_m, step in each.ahead if at_m - each.front_m < each.stopping_m + STOP_SHORT_M}
+                for route in permits.routes_along([step for _, step in each.ahead], [step for _, step in each.under]):
+                    if key(route.steps[0]) in near and permits.district.area_of_gate[route.entrance] in areas:
+                        permits.routes.setdefault(route.entrance, route)
 
     def _take_back(self, checks: Checks, taker: Sighting, step: Step) -> None:
         """The routes that the train loses stay set, for it to take again."""

@@ -148,7 +148,7 @@ class Showing:
     def _roamers_want(self, each: Sighting, areas: Collection[int] | None) -> Want | None:
         district = self._permits.district
         entrance, away_m = roamers_need(self._permits, each, self._railway.track.points, areas)
-        if entrance == NONE or entrance in self._permits.routes:
+        if entrance == NONE:
             return None
         due_s = self._traffic.clock_s + max(away_m - each.stopping_m, 0.0) / max(each.speed_mps, _USUAL_MPS)
         exits = district.gates[entrance].exits

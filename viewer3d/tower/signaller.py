@@ -9,7 +9,7 @@ from simulator.track.graph import NONE
 from viewer3d.tower.board import Board, Target
 from viewer3d.tower.link import Link
 
-_TRY_S = 0.5
+_TRY_S = 1.0
 
 
 class Signaller:

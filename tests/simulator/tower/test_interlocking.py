@@ -224,6 +224,17 @@ def test_an_exploring_autopilot_waits_for_its_route_which_is_released_behind_it(
     assert centres(station.simulator.snapshot())[0, 2] > 5000 and not station.state.routes
 
 
+def test_taking_control_drops_no_signal_in_the_face_of_an_exploring_train():
+    station, whole = Station(up()), Leg(LINE.leg(LINE.main[0], LINE.main[-1]).ways, 2500, 8000)
+    station.simulator = simulator_on(LINE.layout, legs=(whole,), signals=LINE.signals)
+    station.simulator.apply(SetAutopilot(True))
+    station.until(lambda: centres(station.simulator.snapshot())[0, 2] > 3850)
+    assert station.gates[station.up_home].signal in station.does(TakeControl()).after(1.5).state.aspects
+    assert station.refuses(CancelRoute(station.up_home)).startswith("Approach locking")
+    assert not station.after(120).state.routes
+    assert_unharmed(station.simulator)
+
+
 def test_nothing_is_worked_where_the_dispatcher_has_control_and_handing_back_undoes_all():
     station = Station(up())
     station.does(SetRoute(station.down_home, station.down_main), HoldSignal(station.gates[station.up_home].signal))
