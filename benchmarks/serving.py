@@ -18,7 +18,8 @@ from run.background import in_background
 from run.remote.contents import Survey, survey_of
 from run.remote.greeting import VERSION, Hello, Role
 from run.remote.joining import take_seat
-from run.remote.serving import ServeOptions, Server
+from run.remote.playout import Arrival
+from run.remote.serving import BEAT_S, ServeOptions, Server
 from run.remote.wire import FASTEST_TIME
 from run.start import StartOptions, resolve_start
 from simulator.passengers.queries import ReadAboard
@@ -75,18 +76,21 @@ def _host(pipe: Any, surveyor: _Surveyor, content: Path, after_s: float) -> None
 class _Viewer:
     def __init__(self, proxy: Any, role: Role, scenario: Scenario) -> None:
         self.remote, self._proxy, self._role = take_seat(proxy.address, Hello(VERSION, role), scenario), proxy, role
-        self._shown_s, self._frames = 0.0, 0
+        self._frames, self._add = 0, self.remote.playout.add
+        vars(self.remote.playout)["add"] = self._count
+
+    def _count(self, arrival: Arrival) -> None:
+        self._frames += 1
+        self._add(arrival)
 
     def step(self) -> None:
         self.remote.update(0.0)
-        shown_s = self.remote.playout.shown.sent_s
-        self._frames, self._shown_s = self._frames + (shown_s != self._shown_s), shown_s
         for query in _LOOKS_AT[self._role]:
             with contextlib.suppress(NotYet):
                 self.remote.query(query)
 
     def take_counts(self) -> tuple[int, int]:
-        """Bytes, and frames shown, since the last time."""
+        """Bytes and frames since the last time."""
         counts = len(self._proxy.passed) + _TCP_IP_BYTES * self._proxy.packets, self._frames
         self._proxy.passed.clear()
         self._proxy.packets = self._frames = 0
@@ -128,10 +132,12 @@ def _at_speed(name: str, speed: float, pipe: Any, viewers: list[_Viewer]) -> lis
     _play(viewers, _SECONDS)
     sizes, frames = zip(*(viewer.take_counts() for viewer in viewers), strict=True)
     clock_s, cpu_s, real_s = (now - then for now, then in zip(read(), before, strict=True))
+    frame_bytes = max(size / max(count, 1) for size, count in zip(sizes, frames, strict=True))
     is_flat_out = speed == FASTEST_TIME
     name += ", flat out" if is_flat_out else f", at {speed}x"
     return [
         Result(f"{name}: the most for a viewer", max(sizes) / real_s / 1000, "kB/s", target=100),
+        Result("    with a frame at every beat, which a busy computer misses", frame_bytes / BEAT_S / 1000, "kB/s"),
         Result("    between frames, for the worst served", 1000 * real_s / max(min(frames), 1), "ms"),
         Result("    10 s of the clock take", 10 * real_s / clock_s, "s", target=1)
         if is_flat_out

@@ -40,7 +40,7 @@ class Invitation:
         self.text, self.trouble, self.welcome, self._address, self._looking, self._due_s = text, "", None, None, None, 0
         self.places.begin_afresh("")
         try:
-            self._address = read_address(text.rpartition("--connect")[2].lstrip("= ")) if text.strip() else None
+            self._address = read_address(text) if text.strip() else None
         except UsageError as error:
             self.trouble = str(error)
 

@@ -189,7 +189,7 @@ def _waiting_text(crews: Crews, number: int) -> str:
     working = crews.traffic.workings[number]
     if working.start_s < crews.traffic.clock_s:
         return f"Waiting for {working.name}, which is late coming onto the line"
-    return f"Waiting for {working.name}, which leaves at {clock_text(working.start_s)}"
+    return f"Waiting for {working.name}, which comes onto the line at {clock_text(working.start_s)}"
 
 
 def _unmanned(crews: Crews) -> list[Player]:

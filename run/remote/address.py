@@ -42,8 +42,8 @@ class Address:
 
 
 def read_address(text: str) -> Address:
-    """It may have been wrapped or quoted on its way through a chat or a mail."""
-    found = _URL.fullmatch("".join(text.split()).strip("\"'<>.`"))
+    """It may be the server's whole line, and have been wrapped or quoted on its way through a chat or a mail."""
+    found = _URL.fullmatch("".join(text.split("--connect", 1)[-1].split()).strip("=\"'<>.`"))
     is_encrypted = bool(found and found["scheme"].lower() == "wss")
     if not found or is_encrypted != bool(found["fingerprint"]) or not 0 < int(found["port"]) < 2**16:
         raise UsageError("That is not a whole Footplate address. Copy all of the host's line, from ws:// or wss:// on.")

@@ -73,7 +73,7 @@ def own_start(
         start = dataclasses.replace(resolve_start(options, progress), clock_s=names.clock_s)
         survey = survey_of(start)
     except UsageError as error:
-        raise FatalError(f"The server runs content that this computer lacks. {error}") from error
+        raise FatalError(f"The server runs {names.route}, with content that this computer lacks. {error}") from error
     ours = survey.digests
     files = list(_differences(theirs.files, ours.files))
     named = "; ".join(files[:_MOST_NAMED]) + f"; and {len(files) - _MOST_NAMED} more" * (len(files) > _MOST_NAMED)

@@ -42,8 +42,12 @@ class Line:
         try:
             self._socket = _opened(address)
         except (OSError, UnicodeError) as error:
-            reason = getattr(error, "strerror", None) or error
-            raise Lost(f"No Footplate server answers at {address.place} ({reason}).") from error
+            reason = (
+                "no encrypted line could be made"
+                if isinstance(error, ssl.SSLError)
+                else getattr(error, "strerror", None)
+            )
+            raise Lost(f"No Footplate server answers at {address.place} ({reason or error}).") from error
         try:
             self._shake_hands()
             self.send(msgspec.msgpack.encode(hello))

@@ -33,7 +33,7 @@ class Feed:
         self.eye_m: Point | None = None
         self._catalogue, self._asking = catalogue, asking
         self._answers: dict[int, Any] = {}
-        self._sent_s = -1.0
+        self._sent_s, self._has_commanded = -1.0, False
         self.begin()
 
     def begin(self) -> None:
@@ -43,8 +43,11 @@ class Feed:
         self._watched: Mapping[int, Watch] = {}
 
     def is_stalled(self, now_s: float) -> bool:
-        """The window has hung, so nobody is driving, though the link's thread could go on answering for it."""
-        return self.taken_s is not None and now_s - self.taken_s > SILENCE_S
+        """The window has hung, though the link's thread could go on answering for it.
+
+        Until the player has given a command the computer is in charge anyway, and first frames can be very slow.
+        """
+        return self._has_commanded and self.taken_s is not None and now_s - self.taken_s > SILENCE_S
 
     def hear(self, message: bytes, now_s: float) -> None:
         """Raises `Rubbish`."""
@@ -89,6 +92,7 @@ class Feed:
                 commands[-1] = order
             else:
                 commands.append(order)
+        self._has_commanded |= bool(commands)
         return replace(batch, commands=tuple(commands))
 
 

@@ -221,8 +221,9 @@ def _bound(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
     except (OSError, ValueError, TypeError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise FatalError(f"The server cannot listen at {host}, port {port}: {reason}.") from error
+        reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        advice = " Without --port, a free one is picked." * bool(port)
+        raise FatalError(f"The server cannot listen at {host}, port {port}: {reason}.{advice}") from error
 
 
 async def _spent(ration: Ration, amount: float) -> None:

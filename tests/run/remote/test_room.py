@@ -2,12 +2,14 @@
 
 import math
 import random
+from pathlib import Path
 
 import msgspec
 import numpy as np
 import pytest
 from pytest import approx
 
+import viewer3d
 from physics.controls import Control
 from run.remote.greeting import VERSION, Hello, Role, Rubbish
 from run.remote.rights import MAY_ASK, MAY_GIVE
@@ -254,3 +256,9 @@ def test_costly_queries_get_only_their_share_of_the_processor():
     assert used_s[0] == approx(60 * CPU_SHARE, rel=0.15)
     with pytest.raises(Rubbish):
         watches.change({MOST_WATCHES: Watch(queries.ListTrains(), 0.0)})
+
+
+def test_the_viewers_name_no_query_that_the_network_would_refuse():
+    source = " ".join(file.read_text(encoding="utf-8") for file in Path(viewer3d.__file__).parent.rglob("*.py"))
+    named = {kind for kind in queries.Query.__subclasses__() if f"{kind.__name__}(" in source}
+    assert ReadTower in named and named <= {*MAY_ASK}

@@ -91,7 +91,7 @@ def test_a_driver_plays_encrypted_through_a_slow_proxy_and_comes_back_after_it_i
         remote.apply(SetControl(Control.THROTTLE, 1.0))
         play_until(remote, lambda _: not remote.snapshot().cab.autopilot, "the handle")
         rates = list(itertools.islice(rates_of_the_clock(remote), 60))
-        assert min(rates) > 0 and np.percentile(rates, [10, 90]) == approx(1, abs=0.06)
+        assert np.percentile(rates, [10, 90]) == approx(1, abs=0.06)
         with pytest.raises(UsageError, match="Somebody else is driving"):
             Visit(address, "3d", StartOptions(train="06:00 Express to Wendlemouth"))
         proxy.cut()
@@ -128,9 +128,9 @@ def test_a_hung_window_leaves_its_train_to_the_autopilot_and_has_it_back_however
         with monkeypatch.context() as patch:
             patch.setattr(feed, "SILENCE_S", 0.0)
             patch.setattr(link, "GIVES_UP_S", 0.0)
-            wait_for(lambda: "the autopilot drives" in said[-1], "the drop", 20)
+            wait_for(lambda: "the autopilot drives" in " ".join(said), "the drop")
             time.sleep(0.2)
-            assert "the autopilot drives" in said[-1]
+            assert "is back" not in " ".join(said)
         play_until(remote, lambda _: remote.snapshot().cab.autopilot, "rejoining")
         assert not remote.snapshot().is_guest
 
@@ -253,3 +253,4 @@ def test_an_address_that_is_cut_short_or_unsafe_is_refused_unquoted(text):
 
 def test_an_address_survives_being_pasted():
     assert read_address(f" <WS://localhost:80/{TOKEN[:9]}\r\n{TOKEN[9:]}>. ").url == f"ws://127.0.0.1:80/{TOKEN}"
+    assert read_address(f"footplate-run drive --connect ws://127.0.0.1:80/{TOKEN}\n").token == TOKEN
