@@ -122,7 +122,7 @@ def _district(main: _Surveyor, branch: _Surveyor) -> list[_Call]:
     main.station(plan.Halt(*main.place()))
     main.open_line(4, 420, 80)
     name, _, passengers = main.place()
-    main.add(plan.Yard(f"{name} yard", 7), Straight(40), Crossover(RIGHT), Crossover(LEFT))
+    main.add(plan.Yard(f"{name} yard", 8), Straight(40), Crossover(RIGHT), Crossover(LEFT))
     branch.add(Straight(60), Curve(600, -90))
     for _ in range(_LOOPS):
         branch.open_line(2, 1400, 60)
