@@ -183,7 +183,8 @@ def _platform_numbers(atlas: Atlas) -> Marks:
     on_track = atlas.rails.at(platforms.runs_m.min(axis=0) + shares * platforms.length_m)
     points = on_track - 1j * atlas.platform_aside_m * atlas.rails.along(platforms.runs_m)
     labels = [each.strip() for each in map(str.removeprefix, atlas.platform_labels, platforms.names)]
-    return Marks(columns(points), labels, radius_pt=0, bold=True, label_pt=13, plate=colours.PLATFORM, gap_pt=-math.inf)
+    plate = (*colours.PLATFORM[:3], 0.5)
+    return Marks(columns(points), labels, radius_pt=0, bold=True, label_pt=13, plate=plate, gap_pt=-math.inf)
 
 
 def _within(points: Points, window: Window) -> I64:

@@ -107,7 +107,7 @@ def test_two_lines_that_cross_just_before_they_leave_the_area_are_drawn_crossing
         plan.ends[0] = (east_m, 0.0, 0.0, 0.0)
         stem = plan.track(200, after=0)
         siding, line = plan.track(20, after=stem), plan.track((turn_m, side / RADIUS_M), 500, after=stem)
-        plan.junction(backward(stem), forward(siding), forward(line))
+        plan.junction(backward(stem), forward(line), forward(siding))
         spans += [Span(forward(stem), 0, 200), Span(forward(siding), 0, 20), Span(forward(line), 0, 120)]
     assert meetings(draw_area(plan.layout(), Area(0, "Diamond", tuple(spans), (0, 1), (), ()))) == (1, 0)
 
