@@ -45,6 +45,11 @@ class Band(NamedTuple):
     """The electro-pneumatic demand; None leaves it as it is."""
 
 
+def _service(along: float) -> str:
+    """The start of a self-lapping notch already makes the minimum reduction."""
+    return f"Service {along:.0%}" if along >= 0.005 else "First service"
+
+
 TRAIN_BANDS: dict[str, Callable[[float, float], Band]] = {
     # x is how far along its notch the handle is; t is the level between minimum reduction and full service for that.
     "release": lambda x, t: Band("Release", 0, 0, max(x, 0.2), wire=0),
@@ -58,8 +63,8 @@ TRAIN_BANDS: dict[str, Callable[[float, float], Band]] = {
     "apply": lambda x, t: Band("Apply", math.inf, speed=max(x, 0.1)),
     "slowservice": lambda x, t: Band("Slow service", 1),
     "fullservice": lambda x, t: Band("Full service", 1),
-    "graduatedselflaplimited": lambda x, t: Band(f"Service {x:.0%}", t, t, wire=0),
-    "graduatedselflaplimitedholding": lambda x, t: Band(f"Service {x:.0%}", t, wire=0),
+    "graduatedselflaplimited": lambda x, t: Band(_service(x), t, t, wire=0),
+    "graduatedselflaplimitedholding": lambda x, t: Band(_service(x), t, wire=0),
     "suppression": lambda x, t: Band("Suppression", t),
     "continuousservice": lambda x, t: Band("Continuous service", t, wire=x),
     "epapply": lambda x, t: Band(f"EP service {x:.0%}", t, t, wire=x),

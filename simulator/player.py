@@ -127,11 +127,16 @@ class Player:
             train.outlook(heading).warning(*train.span(heading), speed_mps)
             or door_advice(self)
             or self._against_buffers()
+            or ("The path lies behind you: put the reverser back" if self._must_set_back() else "")
             or instruments.advice(self.dynamics)
             or ("Over the speed limit" if speed_mps > train.limit_mps(heading) + _OVER_LIMIT_MPS else "")
             or ("Stop here and reverse, to follow the path" if self.pilot.is_at_reversal() else "")
             or self.pilot.held_up_by()
         )
+
+    def _must_set_back(self) -> bool:
+        is_in_neutral = self.train.is_standing and not self.dynamics.value(Control.REVERSER)
+        return is_in_neutral and self.duty.is_running and self.pilot.heading != self.dynamics.facing
 
     def _hold_up(self) -> str:
         if not (self.autopilot and self.autopilot.is_overloaded):

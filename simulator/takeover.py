@@ -10,7 +10,7 @@ from simulator.player import Player
 from simulator.railway import Railway
 from simulator.scenario import Placed
 from simulator.shift import Shift
-from simulator.track.stretch import overlap
+from simulator.track.stretch import Extent, overlap
 from simulator.trains.autopilot import Autopilot
 from simulator.trains.lump import Lump
 from simulator.trains.train import Train
@@ -77,4 +77,12 @@ def meet_strays(railway: Railway, traffic: Traffic, lumps: Lumps, moving: list[T
 
 def _are_about_to_touch(train: Train, other: Placed) -> bool:
     near_m = _NEAR_M + _NEAR_S * (abs(train.speed_mps) + abs(other.speed_mps))
-    return overlap((train.stretch, train.rear_m, train.front_m), other.extent, near_m)
+    own = (train.stretch, train.rear_m, train.front_m)
+    return _runs_at(own, train.speed_mps, other.extent, near_m) or _runs_at(other.extent, other.speed_mps, own, near_m)
+
+
+def _runs_at(one: Extent, speed_mps: float, other: Extent, near_m: float) -> bool:
+    """Only a leading end counts, so an engine may stand against wagons that it has set off, and draw away from them."""
+    stretch, rear_m, front_m = one
+    leading_m = front_m if speed_mps > 0 else rear_m
+    return abs(speed_mps) > STANDING_MPS and overlap((stretch, leading_m, leading_m), other, near_m)

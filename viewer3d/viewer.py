@@ -254,6 +254,8 @@ class Viewer:
             self._command(meant)
         elif isinstance(meant, Action):
             self._act(meant)
+        elif isinstance(meant, Elsewhere) and meant.is_brakemans:
+            self.dashboard.say(f"{meant.does}: be a brakeman first, with {self._keys.of('role.brakeman.front')}")
         elif meant:
             self.dashboard.say(meant if isinstance(meant, str) else f"{meant.does}: not on this engine")
 

@@ -12,7 +12,7 @@ from viewer3d.ui.box import Box
 from viewer3d.ui.theme import icons
 
 _DRIVE_PT = (270.0, 76.0)
-_SIGNAL_PT, _PROSE_PT = 170.0, 430.0
+_SIGNAL_PT, _BUTTON_PT, _PROSE_PT = 170.0, 110.0, 430.0
 _WELCOME = "Take the controls", "Your first lesson starts in the cab, with the engine running and the line clear ahead."
 
 
@@ -25,9 +25,10 @@ def home_page(desk: Desk, box: Box) -> None:
     drive, rest = actions.cut_left(min(_DRIVE_PT[0], actions.width), 14)
     desk.take_focus(Page.HOME, shows_ring=True)
     drive_button(desk, drive, 40)
-    offers_tower = desk.choices.can_signal and rest.width >= _SIGNAL_PT
+    for_saves_pt = (_BUTTON_PT + 14) * bool(desk.choices.saves.rows)
+    offers_tower = desk.choices.can_signal and rest.width >= _SIGNAL_PT + for_saves_pt
     signal, rest = rest.cut_left(_SIGNAL_PT, 14) if offers_tower else (rest, rest)
-    if rest.width > 220:
+    if rest.width >= _BUTTON_PT:
         _continue(desk, rest._replace(width=min(rest.width, 330)))
     if report:
         draw_result(desk, side, report)
@@ -77,7 +78,10 @@ def _continue(desk: Desk, box: Box) -> None:
         return
     newest, (frame, words) = saves[0], box.inset(6).cut_left(104)
     glass(box)
-    desk.gallery.thumbnail(frame, newest.item.thumbnail, 6)
+    if box.width > 220:
+        desk.gallery.thumbnail(frame, newest.item.thumbnail, 6)
+    else:
+        words = box.inset(10, 6)
     above, below = words.inset(0, 8).cut_top(26, 0)
     line(above, "Continue", size_pt=22, bold=True)
     line(below, newest.title, theme.DIM, theme.SMALL_PT)

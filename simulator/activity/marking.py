@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from common.results import Mark, Outcome
-from common.units import KMH, TONNE
+from common.units import FOOT, KMH, TONNE
 from common.wording import counted, speed_with_unit
 from simulator.activity.logbook import Logbook
 from simulator.activity.views import ScheduleRow, Served
@@ -29,7 +29,7 @@ def marks_for(
 ) -> tuple[Mark, ...]:
     done = sum(is_done for _, is_done in orders)
     marks = (
-        *stop_marks(stops),
+        *stop_marks(stops, metric),
         _speed(log, metric),
         _comfort(log),
         _safety(log, collisions),
@@ -39,9 +39,9 @@ def marks_for(
     return tuple(filter(None, marks))
 
 
-def stop_marks(stops: Sequence[ScheduleRow]) -> tuple[Mark, ...]:
+def stop_marks(stops: Sequence[ScheduleRow], metric: bool) -> tuple[Mark, ...]:
     reached = [stop for stop in stops if stop.served != Served.AHEAD]
-    return tuple(filter(None, (_punctuality(reached), _stopping(reached))))
+    return tuple(filter(None, (_punctuality(reached), _stopping(reached, metric))))
 
 
 def tip_for(marks: Sequence[Mark], outcome: Outcome) -> str:
@@ -63,11 +63,12 @@ def _punctuality(stops: Sequence[ScheduleRow]) -> Mark | None:
     )
 
 
-def _stopping(stops: Sequence[ScheduleRow]) -> Mark | None:
+def _stopping(stops: Sequence[ScheduleRow], metric: bool) -> Mark | None:
     if not stops:
         return None
     off_m = [abs(stop.overrun_m) for stop in stops if stop.served != Served.MISSED]
-    parts = [f"{sum(off_m) / len(off_m):.0f} m from the mark on average"] if off_m else []
+    factor, unit = (1.0, "m") if metric else (FOOT, "ft")
+    parts = [f"{sum(off_m) / len(off_m) / factor:.0f} {unit} from the mark on average"] if off_m else []
     parts += [f"{counted(len(stops) - len(off_m), 'stop')} missed"] * (len(off_m) < len(stops))
     score = sum(_worth(each, _SPOT_ON_M, _WORTHLESS_OFF_M) for each in off_m) / len(stops)
     return Mark("Stopping", _score(score), ", ".join(parts))

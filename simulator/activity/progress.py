@@ -162,7 +162,7 @@ class ActivityRun:
     def _result_of(self, working: int) -> Result:
         schedules = self.state.schedules
         outcome = Outcome.SUCCESS if schedules.stages[working] == Stage.FINISHED else Outcome.RUNNING
-        return Result(self._workings[working].name, outcome, stop_marks(schedules.calls(working)))
+        return Result(self._workings[working].name, outcome, stop_marks(schedules.calls(working), self._task.metric))
 
     def _orders(self) -> tuple[tuple[str, bool], ...]:
         return tuple(

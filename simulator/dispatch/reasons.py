@@ -72,10 +72,11 @@ def held_up_by(duty: Duty) -> str:
         )
     is_short = holding and duty.train.is_standing and state.stop_m > -math.inf and not run.calls.is_calling
     if holding and is_short and 0 < (short_m := holding.stop_m - front_m) < _NEAR_M:
+        move = "Draw forward" if heading == duty.train.dynamics.facing else "Set back"
         if traffic.dispatcher.is_in_the_way(holding):
-            return "Draw forward: another train is waiting for track that you hold"
+            return f"{move}: another train is waiting for track that you hold"
         if holding.halt.ends_stage and run.has_moved and run.calls.place_m is None:
-            return f"Draw forward {short_m:.0f} m to where the path {'reverses' if holding.halt.blocks else 'ends'}"
+            return f"{move} {short_m:.0f} m to where the path {'reverses' if holding.halt.blocks else 'ends'}"
     if holding and traffic.clock_s < run.calls.leave_s < math.inf and duty.train.is_standing:
         return f"Wait until {clock_text(run.calls.leave_s)}"
     return "Wait for another train to pass" if run.calls.is_awaiting(traffic.workings[duty.working]) else ""

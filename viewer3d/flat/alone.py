@@ -19,6 +19,7 @@ class FlatGame:
         self._pace, self._notes, self._keyboard, self._keys = pace, Notes(), Keyboard(keys), desk.keys
         self._timeline = Timeline(pace, saves, self._notes)
         self.host = FlatHost(desk._replace(say=self._notes.say), keys, self._act, alone=view)
+        self._metric = desk.metric
         self._requests: list[str] = []
 
     @property
@@ -38,7 +39,7 @@ class FlatGame:
 
     def prepare_frame(self, snapshot: Snapshot, inputs: Inputs, real_s: float) -> RenderFrame:
         self._notes.pass_time(real_s)
-        self._notes.listen(snapshot)
+        self._notes.listen(snapshot, self._metric)
         self._timeline.listen()
         time_speed, messages = 0.0 if self.paused else self.time_speed, self._notes.latest()
         main, others = self.host.frames(snapshot, inputs, real_s, time_speed, messages)

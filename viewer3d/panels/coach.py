@@ -21,6 +21,7 @@ _REVERSER = Step(Control.REVERSER, ("reverser.forward",), "1 of 3:  put the reve
 _STEPS = {
     "The reverser is in neutral": _REVERSER,
     "The cut-off is in mid gear": _REVERSER,
+    "The path lies behind you": Step(Control.REVERSER, ("reverser.back",)),
     "The cut-off is too short": Step(Control.REVERSER, ("reverser.forward",)),
     "The train brake is on": Step(
         Control.TRAIN_BRAKE, ("train_brake.off", "train_brake.release"), "2 of 3:  release the train brake"

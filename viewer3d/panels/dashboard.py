@@ -90,7 +90,9 @@ class Dashboard:
             badges = {"Replay": replaying, "Autopilot": cab.autopilot, "Manual": cab.manual}
             badges[f"{time_speed:g}x"] = time_speed not in (0, 1)
             driving = readouts.driving(cab, snapshot.clock_s, tuple(filter(badges.get, badges)), metric=metric)
-            waiting = (ahead.waiting,) * bool(ahead.waiting and ahead.waiting not in cab.advice)
+            waiting = (readouts.in_units(ahead.waiting, metric),) * bool(
+                ahead.waiting and ahead.waiting not in cab.advice
+            )
             self._hud = self._hud._replace(
                 driving=self._fitted(driving, at_desk, by_hand=not (cab.autopilot or replaying)),
                 monitor=monitor_of(ahead, cab.speed_mps, cab.limit_mps, metric=metric, short=at_desk)
@@ -119,6 +121,6 @@ class Dashboard:
     def _listen(self, snapshot: Snapshot, replaying: bool) -> None:
         if self.notes.is_behind:
             self.cards.catch_up(snapshot)
-        self.notes.listen(snapshot)
+        self.notes.listen(snapshot, self._metric)
         for text, show_s in self.cards.listen(snapshot, shown=self._open[Action.HUD], may_hold=not replaying):
             self.say(text, show_s)

@@ -29,25 +29,26 @@ def draw_hud(canvas: Canvas, hud: Hud) -> None:
             _strip(canvas, hud.driving)
         draw_flat(canvas, hud.flat)
         return
-    top, line_bottom = MARGIN, 0.0
+    top, left_top, line_bottom = MARGIN, MARGIN, 0.0
+    above = _STRIP_HEIGHT * bool(hud.driving and hud.driving.strip)
     if hud.driving and hud.window and not hud.card:
         _strip(canvas, hud.driving)
     if hud.driving and (hud.card or not hud.window):
         (_strip if hud.driving.strip else _cab)(canvas, hud.driving)
         line_bottom = _line_ahead(canvas, hud.driving, hud.monitor)
         if hud.next_stop and not hud.show_threads:
-            _next_stop(canvas, hud.next_stop)
+            left_top += _next_stop(canvas, hud.next_stop) + 8
         if hud.load and not hud.show_threads:
-            _load(canvas, hud.load, MARGIN + (_next_stop_height(hud.next_stop) + 8 if hud.next_stop else 0))
+            left_top += _load(canvas, hud.load, left_top) + 8
         if hud.driving.advice:
             top += key_lists.draw_advice(canvas, top, hud.driving.advice, hud.driving.advice_keys) + 8
-    _graphs(canvas, hud.graphs, line_bottom)
+    _graphs(canvas, hud.graphs, line_bottom, above)
     for message in hud.messages:
         top += canvas.banner(top, message) + 6
     if hud.prompt and hud.at_desk:
-        key_lists.draw_prompt(canvas, hud.prompt, top=MARGIN + 100 * bool(hud.next_stop))
+        key_lists.draw_prompt(canvas, hud.prompt, top=left_top)
     elif hud.prompt and not (hud.graphs or hud.window):
-        key_lists.draw_prompt(canvas, hud.prompt, above=_STRIP_HEIGHT * bool(hud.driving and hud.driving.strip))
+        key_lists.draw_prompt(canvas, hud.prompt, above=above)
     if hud.label:
         _label(canvas, hud.label)
     if hud.card:
@@ -125,19 +126,19 @@ def _line_ahead(canvas: Canvas, driving: Driving, ahead: Monitor | None) -> floa
     return bottom
 
 
-def _next_stop(canvas: Canvas, stop: NextStop) -> None:
+def _next_stop(canvas: Canvas, stop: NextStop) -> float:
+    """Returns its height."""
+    height = 2 * PADDING + 40 + 19 * bool(stop.booked)
     x, y, width = MARGIN + PADDING, MARGIN + PADDING - 3, _CAB_WIDTH - 2 * PADDING
-    canvas.panel(MARGIN, MARGIN, _CAB_WIDTH, _next_stop_height(stop))
+    canvas.panel(MARGIN, MARGIN, _CAB_WIDTH, height)
     canvas.fitted(x, y, stop.station, width, theme.TEXT, 20, bold=True)
     canvas.text(x, y + 26, stop.status, TONES[stop.tone])
     canvas.text(x, y + 47, stop.booked, theme.DIM, 14)
+    return height
 
 
-def _next_stop_height(stop: NextStop) -> float:
-    return 2 * PADDING + 40 + 19 * bool(stop.booked)
-
-
-def _load(canvas: Canvas, lines: tuple[Line, ...], top: float) -> None:
+def _load(canvas: Canvas, lines: tuple[Line, ...], top: float) -> float:
+    """Returns its height."""
     heights = [_LOAD_LINE + 8 * (line.fill is not None) for line in lines]
     x, y, width = MARGIN + PADDING, top + 10, _CAB_WIDTH - 2 * PADDING
     canvas.panel(MARGIN, top, _CAB_WIDTH, sum(heights) + 17)
@@ -149,6 +150,7 @@ def _load(canvas: Canvas, lines: tuple[Line, ...], top: float) -> None:
             canvas.box(x, y + 19, width, 3, theme.HOVERED)
             canvas.box(x, y + 19, width * min(line.fill, 1), 3, theme.ACCENT)
         y += height
+    return sum(heights) + 17
 
 
 def _card(canvas: Canvas, card: Card) -> None:
@@ -185,10 +187,10 @@ def _row(canvas: Canvas, row: Row, left: float, right: float, y: float, size_pt:
     canvas.text(right, y, row.text, theme.TEXT, size_pt, align=1)
 
 
-def _graphs(canvas: Canvas, graphs: tuple[Graph, ...], line_bottom: float) -> None:
+def _graphs(canvas: Canvas, graphs: tuple[Graph, ...], line_bottom: float, above: float) -> None:
     """Under the line ahead, or beside it where there is no room."""
     width, height = _GRAPH_SIZE
-    top = canvas.height - 8 - len(graphs) * (height + 8)
+    top = canvas.height - above - 8 - len(graphs) * (height + 8)
     left = canvas.width - MARGIN - width - (_LINE_WIDTH + 8) * (top < line_bottom)
     for index, graph in enumerate(graphs):
         _graph(canvas, graph, left, top + index * (height + 8))

@@ -1,6 +1,7 @@
 """The lines that are said to the player, each for as long as it takes to read."""
 
 from simulator.snapshot import Snapshot
+from viewer3d.panels.readouts import in_units
 
 MOST_MESSAGES = 3
 _SHOWN_S, _PER_LETTER_S = 1.5, 0.06
@@ -26,10 +27,10 @@ class Notes:
     def pass_time(self, real_s: float) -> None:
         self._now_s += real_s
 
-    def listen(self, snapshot: Snapshot) -> None:
+    def listen(self, snapshot: Snapshot, metric: bool) -> None:
         for message in snapshot.messages:
             if message.number > self._heard and not self.is_behind:
-                self.say(message.text)
+                self.say(in_units(message.text, metric))
             self._heard = max(self._heard, message.number)
         self.is_behind = False
 

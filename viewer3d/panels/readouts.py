@@ -1,17 +1,19 @@
 """Puts the cab's quantities into words, in the player's units. It runs on the updater; `hud` draws the result."""
 
 import math
+import re
 
 import numpy as np
 
 from common import units
 from common.clock import clock_text
+from common.wording import SPEED_UNITS, speed_with_unit
 from physics.controls import Gauge, Quantity
 from simulator.queries import TrainForces
 from simulator.snapshot import Cab
 from viewer3d.frame import Driving, Graph, Row
 
-_SPEED = {True: (units.KMH, "km/h"), False: (units.MPH, "mph")}
+_METRIC_FIGURE = re.compile(r"\b(\d+) (km/h|m)\b")
 _GAUGES = {  # Metric, then imperial: the factor, the unit and the decimals.
     Quantity.PRESSURE: ((units.BAR, "bar", 2), (units.PSI, "psi", 0)),
     Quantity.VACUUM: ((1000.0, "kPa", 0), (units.INHG, "inHg", 0)),
@@ -28,7 +30,7 @@ _FIREMAN_S = (
 
 
 def driving(cab: Cab, clock_s: float, badges: tuple[str, ...], *, metric: bool) -> Driving:
-    factor, unit = _SPEED[metric]
+    factor, unit = SPEED_UNITS[metric]
     return Driving(
         speed=f"{abs(cab.speed_mps) / factor:.1f}",
         speed_unit=("back\n" if cab.speed_mps < -0.02 else "\n") + unit,
@@ -39,7 +41,7 @@ def driving(cab: Cab, clock_s: float, badges: tuple[str, ...], *, metric: bool) 
         clock=clock_text(clock_s),
         badges=badges,
         line=_line(cab, metric),
-        advice=cab.advice,
+        advice=in_units(cab.advice, metric),
     )
 
 
@@ -65,7 +67,7 @@ def graphs(forces: TrainForces, *, metric: bool) -> tuple[Graph, ...]:
 
 
 def speed_text(speed_mps: float, metric: bool) -> str:
-    return f"{abs(speed_mps) / _SPEED[metric][0]:.0f}"
+    return f"{abs(speed_mps) / SPEED_UNITS[metric][0]:.0f}"
 
 
 def distance_text(distance_m: float, metric: bool) -> str:
@@ -74,13 +76,23 @@ def distance_text(distance_m: float, metric: bool) -> str:
     return f"{distance_m / units.FOOT:,.0f} ft" if distance_m < units.MILE / 4 else f"{distance_m / units.MILE:.1f} mi"
 
 
+def in_units(text: str, metric: bool) -> str:
+    """The simulator speaks in whole metres and km/h, as each of its viewers may want other units."""
+
+    def imperial(figure: re.Match[str]) -> str:
+        amount = float(figure[1])
+        return distance_text(amount, False) if figure[2] == "m" else speed_with_unit(amount * units.KMH, False)
+
+    return text if metric else _METRIC_FIGURE.sub(imperial, text)
+
+
 def shortened(text: str, letters: int) -> str:
     return text if len(text) <= letters else f"{text[: letters - 2].rstrip()}..."
 
 
 def _gauge_text(gauge: Gauge, metric: bool) -> str:
     factor, unit, decimals = _GAUGES[gauge.quantity][not metric]
-    return f"{gauge.value / factor:z.{decimals}f} {unit}"
+    return f"{gauge.value / factor:z.{decimals}f} {unit}".replace(" %", "%")
 
 
 def _line(cab: Cab, metric: bool) -> tuple[Row, ...]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from simulator.commands import Command
 from viewer3d.inputs import Inputs, KeyEvent, Sticks
-from viewer3d.roles.bindings import BINDINGS, ENGINES, Overrides, Situation, meanings
+from viewer3d.roles.bindings import BINDINGS, ENGINES, Overrides, Role, Situation, meanings
 from viewer3d.roles.keys import EFFECTS, Action
 from viewer3d.roles.steering import Steering
 
@@ -18,9 +18,10 @@ _PACED = ("walk.", "fly.", "look.", "circle.", "pan.")
 
 
 class Elsewhere(NamedTuple):
-    """The key works a control that only another kind of engine has."""
+    """The key works a control that only another kind of engine has, or does a brakeman's work."""
 
     does: str
+    is_brakemans: bool = False
 
 
 class Keyboard:
@@ -40,6 +41,9 @@ class Keyboard:
         if id_:
             self._tapped.add(id_)
             return EFFECTS[id_].down if id_ in EFFECTS else id_
+        work = self._id_of(event.chord, situation._replace(role=Role.BRAKEMAN))
+        if work.startswith("work.") and work != "work.points":  # Its Enter also closes cards.
+            return Elsewhere(BINDINGS[work].does, is_brakemans=True)
         others = (self._id_of(event.chord, situation._replace(engine=engine)) for engine in ENGINES)
         return next((Elsewhere(BINDINGS[other].does) for other in others if other), None)
 
