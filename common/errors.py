@@ -16,11 +16,14 @@ class UsageError(FatalError):
 
 
 class ContentError(FatalError):
-    """A content file is unusable. Fatal only where nothing can stand in for it. `line` is 0 where unknown."""
+    """A content file is unusable. Fatal only where nothing can stand in for it. `line` is 0 where unknown.
 
-    def __init__(self, file: Path | str, reason: str, line: int = 0) -> None:
+    If it is unusable for want of another file, `lacks` is the name that it gives for that one.
+    """
+
+    def __init__(self, file: Path | str, reason: str, line: int = 0, lacks: str = "") -> None:
         super().__init__(file, reason, line)
-        self.file, self.reason, self.line = str(file), reason, line
+        self.file, self.reason, self.line, self.lacks = str(file), reason, line, lacks
 
     def __str__(self) -> str:
         return f"{place(self.file, self.line)}: {self.reason}"

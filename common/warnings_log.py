@@ -25,6 +25,8 @@ class Problem(msgspec.Struct, frozen=True):
     message: str
     subject: str = ""
     count: int = 1
+    lacks: str = ""
+    """A missing file that the message tells of in words of its own. Unlike `subject`, it groups nothing."""
 
     def __str__(self) -> str:
         times = f" ({self.count} times)" if self.count > 1 else ""
@@ -73,9 +75,9 @@ def report(problems: Iterable[Problem]) -> None:
         current_log().add(problem)
 
 
-def warn(file: Path | str, message: str, line: int = 0) -> None:
+def warn(file: Path | str, message: str, line: int = 0, lacks: str = "") -> None:
     """`message` says what is wrong and what was done instead: "Mass is 0; using 20 t"."""
-    current_log().add(Problem(str(file), line, message))
+    current_log().add(Problem(str(file), line, message, lacks=lacks))
 
 
 def warn_missing(name: str, instead: str, *, used_by: Path | str, line: int = 0, count: int = 1) -> None:
@@ -84,4 +86,4 @@ def warn_missing(name: str, instead: str, *, used_by: Path | str, line: int = 0,
 
 
 def warn_unusable(error: ContentError, instead: str) -> None:
-    warn(error.file, f"{error.reason}; {instead}", error.line)
+    warn(error.file, f"{error.reason}; {instead}", error.line, error.lacks)

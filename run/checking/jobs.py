@@ -4,7 +4,6 @@ A check is a function of a file that reads it as the game does. What is wrong co
 the check returns or yields a `Job` for each further file that this one names.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path
@@ -13,10 +12,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from common.errors import ContentError
-from common.warnings_log import Problem, collecting, warn
+from common.warnings_log import Problem, collecting, warn, warn_unusable
 from msts.lines import lines_naming
-
-_MISSING_NAME = re.compile(r"([^\s(]+\.[a-z]{1,3}) is missing|are missing \(([^,)]+)", re.I)
 
 
 class Job(NamedTuple):
@@ -45,16 +42,14 @@ def _run(job: Job) -> tuple[list[Found], list[Job]]:
         try:
             further.extend(job.check(job.file, *job.given) or ())
         except ContentError as error:
-            warn(error.file, f"{error.reason}; it cannot be used", error.line)
+            warn_unusable(error, "it cannot be used")
         except Exception as error:
             warn(job.file, f"Footplate met a fault of its own in checking this ({type(error).__name__}: {error})")
     return [Found(problem, job.cause) for problem in _with_lines(map(_with_subject, log.problems()))], further
 
 
 def _with_subject(problem: Problem) -> Problem:
-    """Some readers tell of a missing file in words of their own."""
-    named = None if problem.subject else _MISSING_NAME.search(problem.message)
-    return replace(problem, subject=(named[1] or named[2]).casefold()) if named else problem
+    return replace(problem, subject=problem.subject or problem.lacks.casefold())
 
 
 def _with_lines(problems: Iterable[Problem]) -> list[Problem]:

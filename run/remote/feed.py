@@ -15,7 +15,7 @@ from run.remote.asking import Asking
 from run.remote.frames import Catalogue, FrameReader
 from run.remote.greeting import SILENCE_S, Rubbish
 from run.remote.playout import MOST_WAITING, Arrival
-from run.remote.wire import MOST_COMMANDS, Batch, Point, Watch, answer_type, decode, encode, read_frame
+from run.remote.wire import MOST_COMMANDS, Batch, Point, Watch, encode, read_answer, read_frame
 from simulator.commands import Command, SetControl
 
 _QUICKEST_S, _SLOWEST_S = 0.02, 0.25
@@ -59,7 +59,7 @@ class Feed:
         for number, data in frame.answers.items():
             if data and number in watched:
                 with contextlib.suppress(Rubbish):  # It costs only itself: the one before stands.
-                    answers[number] = decode(answer_type(type(watched[number].query)), data)
+                    answers[number] = read_answer(type(watched[number].query), data)
         self._seen, self._sent_s, self._answers = frame.number, frame.sent_s, answers
         self.news.extend(frame.news)
         self.arrivals.append(Arrival(frame.sent_s, now_s, snapshot, frame.clock, answers))

@@ -15,9 +15,9 @@ from run.remote.contents import Survey
 from run.remote.frames import Catalogue, Packer
 from run.remote.greeting import HOST_ENDED, SILENCE_S, VERSION, Hello, Role, Welcome, as_text, decoded
 from run.remote.rights import MAY_GIVE, REFUSALS
-from run.remote.seating import Member, Refused, Seating
+from run.remote.seating import Member, Refused, Seating, TooSoon
 from run.remote.sending import Outlet, Sending
-from run.remote.watches import CPU_SHARE
+from run.remote.watches import CPU_SHARE, Watches
 from run.remote.wire import Batch, Clock, read_batch
 from simulator.recorder import Recorder
 
@@ -26,6 +26,7 @@ _SLICE_S, _MOST_CPU_S = 0.5, 0.06
 """Of the clock, and of the processor in a beat. A speed that cannot be kept up slows the clock, and not the frames."""
 _LEAST_COMMAND_S = CPU_SHARE / 60
 """What a command is charged however cheap it is, since the journal keeps every one. It allows 60 a second."""
+_LEAST_JOINING_S = CPU_SHARE / 2
 _HELLO = msgspec.msgpack.Decoder(Hello)
 
 
@@ -57,7 +58,7 @@ class Room:
             if hello.role:
                 return self._seat(outlet, hello, hello.role, now_s)
         except Refused as refusal:
-            outlet.close(str(refusal), is_final=True)
+            outlet.close(str(refusal), is_final=not isinstance(refusal, TooSoon))
             return None
         survey, seating, clock_s = self._survey, self._seating, self._recorder.simulator.clock_s
         welcome = Welcome(survey.title, clock_s, len(seating.present), seating.offers(), survey.names, survey.digests)
@@ -78,11 +79,13 @@ class Room:
         if batch.commands:
             began_s = self._cpu_s()
             self._obey(member, sending, batch)
-            member.commands.spend(max(self._cpu_s() - began_s, _LEAST_COMMAND_S * len(batch.commands)), now_s)
+            member.allowance.commands_cpu.spend(
+                max(self._cpu_s() - began_s, _LEAST_COMMAND_S * len(batch.commands)), now_s
+            )
         if batch.is_leaving:
             self._see_off(member)
             outlet.close("You have left.", is_final=True)
-        return member.commands.wait_s(now_s)
+        return member.allowance.commands_cpu.wait_s(now_s)
 
     def lose(self, member: Member, outlet: Outlet, now_s: float) -> None:
         if not member.sending or member.sending.outlet is not outlet:
@@ -124,14 +127,16 @@ class Room:
                 sending.outlet.close(HOST_ENDED, is_final=True)
 
     def _seat(self, outlet: Outlet, hello: Hello, role: Role, now_s: float) -> Member:
-        member = self._seating.member_for(hello, role)
+        began_s, member = self._cpu_s(), self._seating.member_for(hello, role, now_s)
         if member.sending:  # Its old line is dead, though that has not been noticed yet.
             member.sending.outlet.close("This viewer has connected again.", is_final=True)
             self._seating.drop(member, now_s)
         is_back = member.dropped_s <= now_s
-        member.sending = Sending(outlet, self._recorder, member.seat, self._packer, self._awake_s, self._cpu_s)
+        watches = Watches(lambda query: self._recorder.query(query, member.seat), self._cpu_s, member.allowance)
+        member.sending = Sending(outlet, self._recorder, member.seat, self._packer, self._awake_s, watches)
         self._seating.board(member, hello.working)
         self._announce(member, "is back" if is_back else "has joined")
+        member.allowance.commands_cpu.spend(max(self._cpu_s() - began_s, _LEAST_JOINING_S), now_s)
         return member
 
     def _see_off(self, member: Member) -> None:

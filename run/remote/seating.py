@@ -8,9 +8,8 @@ import secrets
 from dataclasses import dataclass, field
 
 from run.remote.greeting import Hello, Offer, Role, as_text
-from run.remote.ration import Ration
 from run.remote.sending import Sending
-from run.remote.watches import CPU_SHARE
+from run.remote.watches import Allowance
 from simulator.commands import MOST_SEATS, Board, Leave, StepAway
 from simulator.queries import ListBoardable, ListSeats, SeatRow
 from simulator.recorder import Recorder
@@ -29,19 +28,22 @@ class Refused(Exception):
     """With the reason, for the player."""
 
 
+class TooSoon(Refused):
+    """The viewer may try again."""
+
+
 @dataclass(eq=False)
 class Member:
     seat: int
     role: Role
     player: bytes = field(repr=False)
     process: bytes = field(repr=False)
+    allowance: Allowance
     sending: Sending | None = None
     """None while it is away."""
     dropped_s: float = math.inf
     has_played: bool = False
     """Nothing is kept for one who goes while still loading."""
-    commands: Ration = field(default_factory=lambda: Ration(CPU_SHARE, 10.0, 1.0))
-    """Of the processor time that they take."""
 
 
 class Seating:
@@ -50,6 +52,7 @@ class Seating:
         self._recorder, self._workings = recorder, scenario.workings
         self.members: list[Member] = []
         """In the order in which they first came."""
+        self._allowances = [Allowance() for _ in range(MOST_SEATS)]
         for seat in sorted({0, *self._rows()}):
             recorder.apply(Leave(), seat)
         tower = recorder.query(ReadTower())  # The first asking is slow, and is better done now than in play.
@@ -74,7 +77,7 @@ class Seating:
             if number >= 0 and math.isfinite((each := workings[number]).start_s)
         )
 
-    def member_for(self, hello: Hello, role: Role) -> Member:
+    def member_for(self, hello: Hello, role: Role, now_s: float) -> Member:
         """The one that this viewer was, or that its player was before a restart, or else a new one."""
         rows = self._rows()
         own = [each for each in self.members if each.role == role and _is_same(each.player, hello.player)]
@@ -86,6 +89,7 @@ class Seating:
             if hello.working is None or getattr(rows.get(each.seat), "working", -1) == hello.working
         ]
         if member := next(iter(again + had), None):
+            _require_rested(member.allowance, now_s)
             member.process = hello.process
             return member
         if len(self.members) >= MOST_MEMBERS and (gone := [each for each in self.members if not each.sending]):
@@ -93,7 +97,8 @@ class Seating:
         if len(self.members) >= MOST_MEMBERS:
             raise Refused(f"The server is full: it takes {MOST_MEMBERS} players.")
         seat = min(set(range(1, MOST_SEATS)) - {each.seat for each in self.members})
-        self.members.append(Member(seat, role, hello.player, hello.process))
+        _require_rested(self._allowances[seat], now_s)
+        self.members.append(Member(seat, role, hello.player, hello.process, self._allowances[seat]))
         return self.members[-1]
 
     def board(self, member: Member, working: int | None) -> None:
@@ -127,6 +132,11 @@ class Seating:
 
     def _rows(self) -> dict[int, SeatRow]:
         return {row.seat: row for row in self._recorder.query(ListSeats())}
+
+
+def _require_rested(allowance: Allowance, now_s: float) -> None:
+    if allowance.commands_cpu.wait_s(now_s):
+        raise TooSoon("The server is being joined too often. Try again in a moment.")
 
 
 def _is_same(secret: bytes, other: bytes) -> bool:

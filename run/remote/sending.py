@@ -3,7 +3,6 @@
 A frame that is left out is simply never made. The next one tells of everything since the last.
 """
 
-from collections.abc import Callable
 from typing import Protocol
 
 from msgspec.structs import replace
@@ -32,9 +31,9 @@ class Outlet(Protocol):
 
 class Sending:
     def __init__(
-        self, outlet: Outlet, recorder: Recorder, seat: int, packer: Packer, now_s: float, cpu_s: Callable[[], float]
+        self, outlet: Outlet, recorder: Recorder, seat: int, packer: Packer, now_s: float, watches: Watches
     ) -> None:
-        self.outlet, self.watches = outlet, Watches(lambda query: recorder.query(query, seat), cpu_s)
+        self.outlet, self.watches = outlet, watches
         self.kept_up_s = now_s
         """When it last had seen a new frame, or all of them."""
         self._simulator, self._seat, self._writer = recorder.simulator, seat, FrameWriter(packer)

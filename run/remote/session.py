@@ -1,13 +1,15 @@
 """The session of `drive --connect`: the server records and saves, so a viewer only leaves and reports."""
 
 import contextlib
+import traceback
 from collections.abc import Callable, Iterator, Mapping
 
 import msgspec
 
 from common.clock import clock_text
+from common.errors import FatalError
 from common.results import Result
-from common.warnings_log import current_log
+from common.warnings_log import current_log, warn
 from run.driving.options import DriveOptions
 from run.outputs import write_json
 from run.remote.remote_simulator import RemoteSimulator
@@ -15,6 +17,22 @@ from run.start import Start
 from simulator.activity.views import TakeResult
 from simulator.commands import SetAutopilot
 from simulator.queries import NotYet
+
+_OF_WRONG_VALUES = (LookupError, ValueError, ArithmeticError, AssertionError, StopIteration, TypeError)
+
+
+@contextlib.contextmanager
+def blaming_the_server() -> Iterator[None]:
+    """Panels trust an answer's numbers, and Python checks each as it is used. This puts its objection into words."""
+    try:
+        yield
+    except _OF_WRONG_VALUES as error:
+        where = traceback.extract_tb(error.__traceback__)[-1]
+        warn(where.filename, f"{error!r}; leaving the server", where.lineno or 0)
+        raise FatalError(
+            "The server has sent an answer that makes no sense to this viewer. "
+            "Join again, and if it happens again, ask the host to restart the server."
+        ) from error
 
 
 class RemoteSession:
@@ -28,7 +46,8 @@ class RemoteSession:
     @contextlib.contextmanager
     def running(self) -> Iterator[Callable[[float], None]]:
         """After a fault there is no goodbye, so that the server keeps the train."""
-        yield self.simulator.update
+        with blaming_the_server():
+            yield self.simulator.update
         self.simulator.close()
 
     def save_at_the_end(self, take_picture: object) -> str:

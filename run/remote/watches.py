@@ -11,7 +11,7 @@ from typing import Any
 
 from run.remote.greeting import Rubbish
 from run.remote.ration import Ration
-from run.remote.wire import MOST_WATCHES, Watch, encode
+from run.remote.wire import LARGEST_ANSWER_BYTES, MOST_WATCHES, Watch, encode
 from simulator.queries import Query
 
 CPU_SHARE = 0.03
@@ -21,7 +21,6 @@ _BYTES_PER_S = 80_000
 """Before deflating, which leaves about a third."""
 _ONE_WATCH_SHARE = 0.5
 _BURST_S, _LONGEST_WAIT_S = 4.0, 5.0
-_LARGEST_ANSWER_BYTES = 2**20
 _BEAT_ROUNDING_S = 0.02
 _MOST_AT_A_BEAT_S = 0.005
 """Of the processor. Everyone's frames wait while one viewer is answered, so what it has saved up is spread out."""
@@ -35,11 +34,22 @@ class _Watched:
     sent: bytes | None = None
 
 
+class Allowance:
+    """What a seat may use. It outlasts connections and players, so that joining again does not renew it."""
+
+    def __init__(self) -> None:
+        self.answers_cpu, self.answers_bytes = (
+            Ration(per_s, _BURST_S, _LONGEST_WAIT_S) for per_s in (CPU_SHARE, _BYTES_PER_S)
+        )
+        self.commands_cpu = Ration(CPU_SHARE, 10.0, 1.0)
+        """Joining counts as a command."""
+
+
 class Watches:
-    def __init__(self, ask: Callable[[Query[Any]], object], cpu_s: Callable[[], float]) -> None:
+    def __init__(self, ask: Callable[[Query[Any]], object], cpu_s: Callable[[], float], allowance: Allowance) -> None:
         self._ask, self._cpu_s = ask, cpu_s
         self._watched: dict[int, _Watched] = {}
-        self._cpu, self._bytes = (Ration(per_s, _BURST_S, _LONGEST_WAIT_S) for per_s in (CPU_SHARE, _BYTES_PER_S))
+        self._cpu, self._bytes = allowance.answers_cpu, allowance.answers_bytes
 
     def change(self, watches: Mapping[int, Watch | None]) -> None:
         for number, watch in watches.items():
@@ -77,7 +87,7 @@ class Watches:
             answer = encode(self._ask(each.watch.query))
         except Exception:  # It names what does not exist, and each part objects in its own way. Nothing has changed.
             answer = b""
-        answer = answer if len(answer) <= _LARGEST_ANSWER_BYTES else b""
+        answer = answer if len(answer) <= LARGEST_ANSWER_BYTES else b""
         is_new, each.sent, cpu_s = answer != each.sent, answer, self._cpu_s() - began_s
         self._cpu.spend(cpu_s, now_s)
         self._bytes.spend(len(answer) * is_new, now_s)

@@ -21,9 +21,11 @@ from simulator.queries import Query
 
 MOST_WATCHES, MOST_COMMANDS = 48, 16
 FASTEST_TIME = 1000.0
+LARGEST_ANSWER_BYTES = 2**20
 
 _LARGEST_ARGUMENT = 2**31
 _LONGEST_ARGUMENT = 260
+_LARGEST_FIGURE = 1e15
 
 if TYPE_CHECKING:
     AnyCommand = Command
@@ -115,12 +117,20 @@ def _decoder(kind: Any) -> msgspec.msgpack.Decoder[Any]:
     return msgspec.msgpack.Decoder(kind, dec_hook=_array)
 
 
-def decode(kind: Any, data: bytes) -> Any:
-    """Raises `Rubbish`."""
+def decode(kind: Any, data: bytes, largest: float = math.inf) -> Any:
+    """Raises `Rubbish`. Infinity, which stands for "none", passes whatever is `largest`."""
     value = decoded(_decoder(kind), data)
-    if any(leaf != leaf for leaf in _leaves(value)):
-        raise Rubbish("a number is not one")
+    for leaf in _leaves(value):
+        if isinstance(leaf, int | float) and (leaf != leaf or largest < abs(leaf) < math.inf):
+            raise Rubbish("a number is not one, or is too large")
     return value
+
+
+def read_answer(query: type, data: bytes) -> Any:
+    """Raises `Rubbish`. Its size and its figures are bounded, but what its numbers stand for may not exist."""
+    if len(data) > LARGEST_ANSWER_BYTES:
+        raise Rubbish("an answer is too long")
+    return decode(_answer_type(query), data, _LARGEST_FIGURE)
 
 
 def read_frame(data: bytes) -> Frame:
@@ -137,13 +147,13 @@ def read_batch(data: bytes) -> Batch:
     return batch
 
 
-def answer_type(query: type) -> Any:
+def _answer_type(query: type) -> Any:
     """As in `class ListTrains(Query[tuple[TrainRow, ...]])`."""
     return next(get_args(base)[0] for base in query.__orig_bases__ if get_origin(base) is Query)  # type: ignore[attr-defined]
 
 
 def _leaves(value: Any) -> list[Any]:
-    """An array counts as one NaN if it is not all finite, and else as nothing."""
+    """An array counts as its largest figure, or as NaN if it is not all finite."""
     leaves, left = [], [value]
     while left:
         each = left.pop()
@@ -156,7 +166,8 @@ def _leaves(value: Any) -> list[Any]:
         elif isinstance(each, dict):
             left += each.items()
         elif isinstance(each, np.ndarray):
-            leaves += [math.nan] * bool(each.dtype.kind == "f" and not np.isfinite(each).all())
+            most = max(-float(each.min(initial=0)), float(each.max(initial=0)))
+            leaves.append(most if math.isfinite(most) else math.nan)
         else:
             leaves.append(each)
     return leaves

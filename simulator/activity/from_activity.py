@@ -137,7 +137,7 @@ def _traffic_train(
 ) -> _Traffic:
     service_file = supplies.content.in_route(f"SERVICES/{entry.service}.srv")
     if not service_file:
-        raise ContentError(file, f"the service {entry.service}.srv is missing", entry.line)
+        raise ContentError(file, f"the service {entry.service}.srv is missing", entry.line, f"{entry.service}.srv")
     service = read_service(service_file)
     road = supplies.road(service.path, service_file)
     formation = supplies.formation([(service.consist, False)], service_file)

@@ -68,7 +68,7 @@ class Supplies:
         in_route = (self.content.in_route(f"PATHS/{name}{suffix}") for suffix in (".pat", ""))
         file = next(filter(None, chain(own, in_route)), None)
         if not file:
-            raise ContentError(used_by, f"the path {name}.pat is missing", line)
+            raise ContentError(used_by, f"the path {name}.pat is missing", line, f"{name}.pat")
         if file not in self._roads:
             path = read_path(with_override(file))
             self._roads[file] = Road(file, path, Course(self.layout, match_path(self.layout, path, file)))

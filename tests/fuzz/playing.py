@@ -37,7 +37,7 @@ from viewer3d.trains.loading import wanted_for
 from viewer3d.view import View
 from viewer3d.viewer import Viewer, ViewerOptions
 
-_GRAPHICS = dataclasses.replace(PRESETS[Preset.LOW], shadow_radii_m=(50.0,))
+GRAPHICS = dataclasses.replace(PRESETS[Preset.LOW], shadow_radii_m=(50.0,))
 _CHORDS = "1", "2", "3", "4", "5", "6", "F5", "1"
 _VIEW_M = 1.0
 """Only the camera's own tile is loaded."""
@@ -45,7 +45,7 @@ _VIEW_M = 1.0
 _results = {}
 
 
-class _Card:
+class Card:
     """Checks what a driver would take on trust."""
 
     def add_model(self, model):
@@ -76,7 +76,7 @@ class _Ears:
 
 
 @functools.cache
-def _painter():
+def painter():
     """For the panels and the flat cab, where there is OpenGL."""
     with contextlib.suppress(FatalError):
         return Painter(Offscreen((320, 200)), None)
@@ -108,13 +108,13 @@ def play(options, *, redo=(), seconds=40.0, listen=False, solid_cab=False, eye_m
     airways = start.career.airways if start.career else None
     setting = land.Setting(start.content, start.route, start.season, start.weather, airways=airways)
     submit = functools.partial(run_job, redo)
-    streaming = Streaming(setting, _VIEW_M, submit, _Card(), horizon_m=1.0)
+    streaming = Streaming(setting, _VIEW_M, submit, Card(), horizon_m=1.0)
     at = tuple((start.scenario.position_m if eye_m is None else eye_m)[::2].tolist())
     streaming.fill(Focus(at, at, wanted_for(start.scenario.trains[0].formation.looks)))
     with contextlib.ExitStack() as stack:
         ears = _Ears(setting, stack) if listen else None
         camera = None if eye_m is None else View(eye_m, 0.0, 0.0)
-        chosen = ViewerOptions(_GRAPHICS, start.season, start.weather, resumed=True, camera=camera)
+        chosen = ViewerOptions(GRAPHICS, start.season, start.weather, resumed=True, camera=camera)
         viewer = Viewer(recorder, simulator.snapshot(), chosen, None, CabLibrary(setting, submit), ears)
         for chord in ["F5"] * 4 if camera else (*_CHORDS, "Alt+1") if solid_cab else _CHORDS:
             inputs = Inputs(keys=(KeyEvent(key := chord.rpartition("+")[2], True, chord), KeyEvent(key, False)))
@@ -123,8 +123,8 @@ def play(options, *, redo=(), seconds=40.0, listen=False, solid_cab=False, eye_m
             snapshot = simulator.snapshot()
             assert all(np.isfinite(train.bogie_position_m).all() for train in snapshot.trains)
             frame = viewer.prepare_frame(snapshot, streaming.scene, inputs, ElapsedTime(0.5, step_s))
-        if painter := _painter():
-            painter.frame(frame._replace(world=None, cab=frame.cab if "load_panel" in redo else None), FrameTimes(1))
+        if painter():
+            painter().frame(frame._replace(world=None, cab=frame.cab if "load_panel" in redo else None), FrameTimes(1))
         streaming.fill(viewer.load_prep()._replace(camera=at, dress=None))
         viewer.prepare_frame(snapshot, streaming.scene, Inputs(), ElapsedTime(0.5, 0.0))
     summary(start, simulator)

@@ -45,7 +45,7 @@ from simulator.passengers.custom import custom_file, read_custom
 from simulator.planner.boards.board import EXAMPLE, read_board
 from simulator.planner.boards.hex_map import HexMap
 from simulator.planner.core.coarse import CoarseGraph
-from tests.fuzz import mutations
+from tests.fuzz import answers, mutations
 from tests.fuzz.harness import Target
 from tests.fuzz.playing import forget_land, play, save_of
 from tests.msts import shapes, texts
@@ -73,7 +73,7 @@ def chosen(wanted, folder):
     made = {}
     if not wanted or not all(name.startswith("real") for name in wanted):
         install = _copied(demo_folder(), folder / "demo")
-        made |= _running(install) | _scenery(install) | _trains(install) | _our_own(install)
+        made |= _running(install) | _scenery(install) | _trains(install) | _our_own(install) | answers.targets(folder)
     if any(name.startswith("real") for name in wanted):
         made |= _real(_copied(Path(os.environ["FOOTPLATE_TEST_CONTENT"]), folder / "real"))
     return [(name, made[name]) for start in wanted or [""] for name in made if name.startswith(start)]

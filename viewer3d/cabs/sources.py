@@ -84,7 +84,7 @@ def _own_sources(file: Path, vehicle: Vehicle) -> Sources:
     solid = _solid_source(file, vehicle, front)
     try:
         if not front:
-            raise ContentError(file, f"its cab {name} is missing" if name else "the engine has no cab view")
+            raise ContentError(file, f"its cab {name} is missing" if name else "the engine has no cab view", lacks=name)
         flat = _flat_source(front)
     except ContentError as error:
         if not solid:
@@ -110,7 +110,7 @@ def _flat_source(file: Path) -> FlatSource:
         raise ContentError(file, "the cab has no view")
     pictures = [find_view_picture(folder, view.picture) for view in cab.views]
     if not pictures[0]:
-        raise ContentError(file, f"the cab's picture {cab.views[0].picture} is missing")
+        raise ContentError(file, f"the cab's picture {cab.views[0].picture} is missing", lacks=cab.views[0].picture)
     read_texture(pictures[0])
     names = dict.fromkeys(name for control in cab.controls for name in _picture_names(control))
     missing = [name for name in names if not find_picture(folder, name)]

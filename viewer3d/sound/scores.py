@@ -157,4 +157,4 @@ def _instead(stand_in: str) -> str:
 def _warn_of_waves(file: Path, names: list[str], stand_in: str) -> None:
     more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
     instead = "playing the demo's sounds where it has the like" if stand_in else "leaving them silent"
-    warn(file, f"waves are missing ({', '.join(names[:_NAMES_SHOWN])}{more}); {instead}")
+    warn(file, f"waves are missing ({', '.join(names[:_NAMES_SHOWN])}{more}); {instead}", lacks=names[0])

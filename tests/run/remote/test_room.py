@@ -13,15 +13,17 @@ import viewer3d
 from physics.controls import Control
 from run.remote.greeting import VERSION, Hello, Role, Rubbish
 from run.remote.rights import MAY_ASK, MAY_GIVE
+from run.remote.room import Room
 from run.remote.seating import KEPT_S, MOST_MEMBERS
-from run.remote.watches import CPU_SHARE, Watches
-from run.remote.wire import MOST_WATCHES, Batch, Watch, answer_type, decode, encode, read_batch
+from run.remote.watches import CPU_SHARE, Allowance, Watches
+from run.remote.wire import MOST_WATCHES, Batch, Watch, encode, read_answer, read_batch
 from simulator import commands, queries
 from simulator.passengers.commands import SetCustom
 from simulator.queries import NotYet
+from simulator.recorder import Recorder
 from simulator.tower.commands import TakeControl
 from simulator.tower.views import ReadTower
-from tests.run.remote.rig import FRAME_S, Guest, Rig
+from tests.run.remote.rig import FRAME_S, Guest, Pipe, Rig
 
 EXPRESS, BRANCH = 0, 1
 
@@ -91,7 +93,9 @@ def test_nothing_is_kept_for_a_viewer_that_goes_while_loading(survey):
 
 def test_cheap_commands_cannot_swell_the_journal_faster_than_60_a_second(survey):
     rig = Rig(survey)
-    guest, now_s = rig.join(), rig.now_s
+    guest = rig.join()
+    rig.run(1.0)  # Joining is paid for by then.
+    now_s = rig.now_s
     for _ in range(100):
         now_s += rig.room.hear(guest.member, guest.down, encode(Batch(0, (commands.Refuel(),) * 15)), now_s)
     assert now_s - rig.now_s == approx((1500 - 600) / 60)
@@ -133,7 +137,7 @@ def test_every_answer_arrives_as_it_was_given_and_names_no_folder(crew):
         fields = [field for field in msgspec.structs.fields(kind) if field.required]
         given = rig.simulator.query(kind(*(examples[field.type] for field in fields)), first.member.seat)
         answer = encode(given)
-        again = decode(answer_type(kind), answer)
+        again = read_answer(kind, answer)
         np.testing.assert_equal(taken_apart(again), taken_apart(given), str(kind))
         assert str(rig.survey.start.content.demo).encode() not in answer, kind
     assert not any(str(rig.survey.start.content.demo).encode() in message for message in first.down.sent)
@@ -247,7 +251,7 @@ def test_costly_queries_get_only_their_share_of_the_processor():
     def ask(_query):
         used_s[0] += 0.02
 
-    watches = Watches(ask, lambda: used_s[0])
+    watches = Watches(ask, lambda: used_s[0], Allowance())
     for beat in range(1200):
         watches.change({number: Watch(queries.ExplainSignal(beat), 0.0) for number in range(MOST_WATCHES)})
         before_s = used_s[0]
@@ -256,6 +260,31 @@ def test_costly_queries_get_only_their_share_of_the_processor():
     assert used_s[0] == approx(60 * CPU_SHARE, rel=0.15)
     with pytest.raises(Rubbish):
         watches.change({MOST_WATCHES: Watch(queries.ListTrains(), 0.0)})
+
+
+@pytest.mark.parametrize("is_another_player", [False, True])
+def test_joining_again_and_again_does_not_renew_the_share(survey, monkeypatch, is_another_player):
+    rig, used_s, query = Rig(survey), [0.0], Recorder.query
+
+    def costly(recorder, asked, seat=0):
+        used_s[0] += 0.05 * isinstance(asked, queries.ExplainSignal)
+        return query(recorder, asked, seat)
+
+    monkeypatch.setattr(Recorder, "query", costly)
+    room, seated = Room(rig.recorder, survey, 0.0, say=len, cpu_s=lambda: used_s[0]), 0
+    batch = encode(Batch(0, watches={0: Watch(queries.ExplainSignal(0), 0.0)}))
+    for beat in range(1, 1201):
+        name, outlet, now_s = b"%d" % (beat * is_another_player), Pipe(rig, float), beat / 20
+        if member := room.greet(outlet, encode(Hello(VERSION, Role.SIGNALLER, None, name, name)), now_s):
+            seated += 1
+            room.hear(member, outlet, batch, now_s)
+            room.advance(now_s)
+            room.send_frames()
+            if is_another_player:
+                room.lose(member, outlet, now_s)
+        else:
+            assert "too often" in outlet.closed[0] and not outlet.closed[1]
+    assert used_s[0] == approx(60 * CPU_SHARE, rel=0.15) and 120 <= seated < 150
 
 
 def test_the_viewers_name_no_query_that_the_network_would_refuse():
