@@ -225,8 +225,7 @@ class Streaming:
         for use, model in zip(uses, models or [None], strict=True):
             if model is None:
                 self._broken.add(use.file)
-            else:
-                self._shapes[use] = self._residents.add(model)
+            self._shapes[use] = None if model is None else self._residents.add(model)
 
     def _take_rigged(self, shape: str, loaded_shape: Rigged | None) -> None:
         if loaded_shape:

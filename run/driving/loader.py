@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from common.tracing import span
 from run.background import in_background
+from run.ending import write_warnings
 from viewer3d.scene import Scene
 from viewer3d.streaming import Focus, Streaming, tiles_within
 
@@ -42,10 +43,14 @@ class Loader:
         self._offers.put(None)
 
     def _run(self) -> None:
+        edition = 0
         while focus := self._latest_offer():
             with span("load") as timed:
                 self._streaming.follow(focus)
             self.loaded = Loaded(self._streaming.scene, self.loaded.busy_s + timed.finished.cpu_s)
+            if (dress := self.loaded.scene.dress) and dress.edition != edition:
+                edition = dress.edition
+                write_warnings()  # A route builder who has reloaded wants to know now what is wrong.
 
     def _latest_offer(self) -> Focus | None:
         focus = self._offers.get()

@@ -8,16 +8,19 @@ import pytest
 from pytest import approx
 
 from common.conditions import Season, Weather
+from common.folders import warnings_file
 from msts.ace import write_ace
 from msts.content import Content
 from msts.route import Route
 from msts.shape_writer import write_shape
 from msts.track_database import write_track_database
 from msts.track_sections import Arc, write_route_sections
+from run.driving.loader import Loader
 from simulator.signals.loading import load_plan
 from simulator.signals.system import Signals
 from simulator.track.graph import Place
 from simulator.track.layout import load_layout
+from tests.display import wait_for
 from tests.simulator.tracks import Plan
 from tests.viewer3d.lineside.test_lineside import slider
 from tests.viewer3d.models import run_inline, setting_of
@@ -131,6 +134,15 @@ def test_reloading_brings_in_new_and_mended_shapes_and_changed_textures(setting)
     assert standing_z_m() == [60, 70, 80]
     assert textures == [str(folder / "TEXTURES" / "wall.ace")]
     assert len(store.held) == held + 2
+
+    (folder / "SHAPES" / "late.s").write_text("rubbish")
+    inspector.reload()
+    loader = Loader(streaming)
+    focus = Focus((0, 0), (0, 0), dress=inspector.dress(setting.dress))
+    wait_for(lambda: loader.offer(focus) or warnings_file().exists(), "the warnings file")
+    loader.close()
+    assert "late.s" in warnings_file().read_text()
+    assert len(store.held) == held + 1
 
 
 def test_reloading_is_refused_once_the_track_has_changed(setting):
