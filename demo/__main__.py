@@ -6,6 +6,6 @@ from pathlib import Path
 from demo.build import PARTS, build
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(PARTS):
+    if len(sys.argv) < 2 or sys.argv[1].startswith("-") or not set(sys.argv[2:]) <= set(PARTS):
         sys.exit(f"Usage: python -m demo FOLDER [{' | '.join(PARTS)}]...")
     build(Path(sys.argv[1]).absolute(), lambda _fraction, _step: None, sys.argv[2:])

@@ -99,3 +99,9 @@ def test_a_full_disk_is_explained_and_leaves_nothing(builds, monkeypatch):
     with pytest.raises(FatalError, match="No space left on device"):
         demo_folder()
     assert not list(builds.iterdir())
+
+
+def test_asking_the_builder_for_help_builds_no_folder_of_that_name(tmp_path):
+    command, env = [sys.executable, "-m", "demo", "--help"], os.environ | {"PYTHONPATH": str(PROJECT)}
+    result = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True, check=False)
+    assert result.stderr.startswith("Usage") and not (tmp_path / "--help").exists()
