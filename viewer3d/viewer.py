@@ -134,6 +134,7 @@ class Viewer:
             metric=options.metric,
             hint=options.hint,
             attended=options.attended,
+            shared=self._pace.is_shared,
         )
         self._timeline = Timeline(self._pace, saves, self.dashboard.notes)
         lent = desk and desk._replace(

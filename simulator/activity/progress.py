@@ -112,12 +112,12 @@ class ActivityRun:
         return releases
 
     def view(self, other: int | None = None) -> ActivityView:
-        """`other` is the working of a crew besides the first, for whom the events and the outcome are not meant."""
+        """`other` is the working of a crew besides the first, whose outcome is their train's, with no events."""
         state, events = self.state, self.state.events
         calls = state.schedules.calls(state.driven if other is None else other)
         stop = next((row for row in calls if row.served in (Served.AHEAD, Served.STANDING)), None)
         if other is not None:
-            return ActivityView(next_stop=stop, sky=events.sky(state.clock_s))
+            return ActivityView(self._outcome_of(other), stop, sky=events.sky(state.clock_s))
         notice = events.notices[-1] if events.notices else None
         return ActivityView(events.outcome, stop, notice, events.sky(state.clock_s), events.sounds)
 
@@ -159,9 +159,11 @@ class ActivityRun:
     def _schedule(self, working: int | None) -> tuple[ScheduleRow, ...]:
         return tuple(self.state.schedules.calls(self.state.driven if working is None else working))
 
+    def _outcome_of(self, working: int) -> Outcome:
+        return Outcome.SUCCESS if self.state.schedules.stages[working] == Stage.FINISHED else Outcome.RUNNING
+
     def _result_of(self, working: int) -> Result:
-        schedules = self.state.schedules
-        outcome = Outcome.SUCCESS if schedules.stages[working] == Stage.FINISHED else Outcome.RUNNING
+        schedules, outcome = self.state.schedules, self._outcome_of(working)
         return Result(self._workings[working].name, outcome, stop_marks(schedules.calls(working), self._task.metric))
 
     def _orders(self) -> tuple[tuple[str, bool], ...]:

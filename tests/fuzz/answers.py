@@ -12,6 +12,7 @@ import numpy as np
 
 from common.clock import ElapsedTime
 from run.driving.measures import FrameTimes
+from run.driving.painter import Painter
 from run.remote.greeting import Rubbish
 from run.remote.session import blaming_the_server
 from run.remote.wire import encode, read_answer
@@ -20,7 +21,7 @@ from run.start import StartOptions, resolve_start
 from simulator.commands import SetAutopilot
 from simulator.tower.commands import TakeControl
 from tests.fuzz.harness import Target
-from tests.fuzz.playing import GRAPHICS, Card, painter, run_job
+from tests.fuzz.playing import GRAPHICS, Card, run_job, screen
 from tests.viewer3d.flat.console import SIZE, desk_of, strokes
 from viewer3d.cabs.library import CabLibrary
 from viewer3d.inputs import Inputs, Pointer
@@ -110,6 +111,7 @@ class Stage:
             functools.partial(run_job, ()),
         )
         self._streaming = Streaming(self._setting, 1.0, self._submit, Card(), horizon_m=1.0)
+        self._painter = None
 
     def work(self, doors, chords):
         start, snapshot, streaming = self._start, self.simulator.snapshot(), self._streaming
@@ -125,8 +127,14 @@ class Stage:
                     raise RuntimeError("the kernels are given a camera that is nowhere")
                 if chord == chords[0]:
                     streaming.fill(viewer.load_prep()._replace(dress=None))
-                if painter():
-                    painter().frame(frame._replace(world=None, cab=None), FrameTimes(1))
+                self._paint(frame)
+
+    def _paint(self, frame):
+        """A painter that has been left in mid-frame is of no more use."""
+        if screen():
+            painter, self._painter = self._painter or Painter(screen()), None
+            painter.frame(frame._replace(world=None, cab=None), FrameTimes(1))
+            self._painter = painter
 
 
 def targets(folder):

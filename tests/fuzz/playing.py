@@ -76,10 +76,15 @@ class _Ears:
 
 
 @functools.cache
-def painter():
+def screen():
     """For the panels and the flat cab, where there is OpenGL."""
     with contextlib.suppress(FatalError):
-        return Painter(Offscreen((320, 200)), None)
+        return Offscreen((320, 200))
+
+
+@functools.cache
+def _painter():
+    return screen() and Painter(screen(), None)
 
 
 def run_job(redo, about, function, *arguments):
@@ -123,8 +128,8 @@ def play(options, *, redo=(), seconds=40.0, listen=False, solid_cab=False, eye_m
             snapshot = simulator.snapshot()
             assert all(np.isfinite(train.bogie_position_m).all() for train in snapshot.trains)
             frame = viewer.prepare_frame(snapshot, streaming.scene, inputs, ElapsedTime(0.5, step_s))
-        if painter():
-            painter().frame(frame._replace(world=None, cab=frame.cab if "load_panel" in redo else None), FrameTimes(1))
+        if painter := _painter():
+            painter.frame(frame._replace(world=None, cab=frame.cab if "load_panel" in redo else None), FrameTimes(1))
         streaming.fill(viewer.load_prep()._replace(camera=at, dress=None))
         viewer.prepare_frame(snapshot, streaming.scene, Inputs(), ElapsedTime(0.5, 0.0))
     summary(start, simulator)

@@ -22,8 +22,8 @@ _LONGEST_BANNER = 300
 
 
 class CardStack:
-    def __init__(self, ask: Ask, snapshot: Snapshot, *, metric: bool, attended: bool) -> None:
-        self._ask, self._metric, self._attended = ask, metric, attended
+    def __init__(self, ask: Ask, snapshot: Snapshot, *, metric: bool, attended: bool, shared: bool) -> None:
+        self._ask, self._metric, self._attended, self._shared = ask, metric, attended, shared
         self._open: Action | None = None
         self._fixed: list[Card] = []
         """Those that opened by themselves, and have yet to be read."""
@@ -61,9 +61,9 @@ class CardStack:
                     text = " ".join((notice.text or notice.title).split())
                     more = "...  (F11 has it all)" * (len(text) > _LONGEST_BANNER)
                     passing.append((text[:_LONGEST_BANNER] + more, notice.show_s or 0.0))
-        if activity.outcome != self._outcome and activity.outcome != Outcome.RUNNING:
+        if activity.outcome != self._outcome and activity.outcome != Outcome.RUNNING and not snapshot.is_guest:
             if may_hold:
-                self._push(cards.result_card(self._ask(views.TakeResult())))
+                self._push(cards.result_card(self._ask(views.TakeResult()), shared=self._shared))
             elif shown and self._open != Action.RESULT:
                 self.toggle(Action.RESULT)
         self._heard, self._outcome = activity.notice.number if activity.notice else 0, activity.outcome
@@ -130,5 +130,5 @@ class CardStack:
         if self._open == Action.SCHEDULE:
             return cards.schedule_card(ask(views.ReadBriefing()).title, ask(views.ReadSchedule()))
         if self._open == Action.RESULT:
-            return cards.result_card(ask(views.TakeResult()))
+            return cards.result_card(ask(views.TakeResult()), shared=self._shared)
         return cards.briefing_card(ask(views.ReadBriefing()), ask(views.ReadNotices()))

@@ -59,7 +59,7 @@ def trains_card(trains: Sequence[TrainRow], chosen: int | None, *, metric: bool)
     return Card("Trains", "Take over a train", lines, (0, 0.32, 0.40), heading, "Up Down  choose      Enter  take over")
 
 
-def result_card(result: Result) -> Card:
+def result_card(result: Result, *, shared: bool) -> Card:
     lines = [line for remark in result.remarks for line in _prose(remark)]
     lines += [_GAP] * bool(lines)
     for mark in result.marks:
@@ -70,6 +70,8 @@ def result_card(result: Result) -> Card:
     lines += [_GAP, *_prose(result.tip, Tone.ACCENT)] * bool(result.tip)
     heading, tone = _HEADINGS[result.outcome], _OUTCOME_TONES[result.outcome]
     keys = "Ctrl+Q  save, and on to the next job" if result.outcome == Outcome.SUCCESS else "Ctrl+Q  quit"
+    if shared:  # The saves are the server's, and the railway runs on.
+        keys = "F9  take over another train      Ctrl+Q  leave"
     return Card(heading, result.title, tuple(lines), (0, 0.29, 0.36), keys=keys, tone=tone)
 
 

@@ -38,8 +38,9 @@ class Dashboard:
         metric: bool,
         hint: bool,
         attended: bool,
+        shared: bool,
     ) -> None:
-        self.cards = CardStack(ask, snapshot, metric=metric, attended=attended)
+        self.cards = CardStack(ask, snapshot, metric=metric, attended=attended, shared=shared)
         self._ask, self._metric, self._is_coaching = ask, metric, hint
         self._player, self._keys = player, keys
         self._open = dict.fromkeys((Action.HELP, Action.FORCES, Action.THREADS, Action.GAUGES), False)

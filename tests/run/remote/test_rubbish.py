@@ -8,8 +8,10 @@ from types import SimpleNamespace
 
 import msgspec
 import numpy as np
+import pytest
 from msgspec import inspect
 
+from common.errors import FatalError
 from common.settings import Preset
 from physics.doings import DOING
 from run.driving.loader import Loaded
@@ -17,8 +19,13 @@ from run.driving.updater import Updater
 from run.remote.frames import Catalogue, FrameReader
 from run.remote.greeting import Role, Rubbish
 from run.remote.rights import MAY_ASK, MAY_GIVE
-from run.remote.wire import Batch, Watch, encode, read_frame
+from run.remote.session import RemoteSession
+from run.remote.wire import Batch, Watch, encode, read_answer, read_frame
+from simulator.passengers.queries import TakeSurvey
+from simulator.queries import LineAhead, ListTrains
+from simulator.recorder import Recorder
 from tests.run.remote.rig import Rig, replayed
+from tests.viewer3d.flat.console import strokes
 from viewer3d.graphics import PRESETS
 from viewer3d.inputs import Inputs, KeyEvent
 from viewer3d.scene import Scene
@@ -123,14 +130,63 @@ def test_a_damaged_frame_is_refused_or_else_safe_to_draw(survey):
     assert 400 < refused < 780
 
 
-def test_the_3d_viewer_runs_on_it_with_every_card_window_and_camera(survey):
-    rig = Rig(survey)
-    guest = rig.join(delay_s=lambda: 0.1)
+def updater_for(rig, guest):
     remote, options = guest.remote, ViewerOptions(PRESETS[Preset.LOW], attended=True)
     viewer = Viewer(remote, remote.snapshot(), options, remote, pace=remote.pace)
     loader = SimpleNamespace(loaded=Loaded(Scene()), offer=lambda _: None, covers=lambda *_: True)
-    updater, said = Updater(remote, viewer, loader, advance=remote.update, real_time=lambda: rig.now_s), set()
     remote.news = list
+    return Updater(remote, viewer, loader, advance=remote.update, real_time=lambda: rig.now_s)
+
+
+def test_an_answer_that_names_what_is_not_there_ends_the_visit_with_a_sentence(survey, monkeypatch, log):
+    rig, query = Rig(survey), Recorder.query
+
+    def lying(recorder, asked, seat=0):
+        true = query(recorder, asked, seat)
+        return true._replace(is_served=true.is_served[1:]) if isinstance(asked, TakeSurvey) else true
+
+    monkeypatch.setattr(Recorder, "query", lying)
+    guest = rig.join()
+    session = RemoteSession(survey.start, guest.remote, SimpleNamespace(is_attended=True, autopilot=False))
+    with pytest.raises(FatalError, match="The server has sent an answer that makes no sense"), session.running():
+        updater_for(rig, guest).step(Inputs(keys=strokes("F6")))
+    assert any("leaving the server" in line for line in log.lines())
+
+
+@pytest.mark.parametrize("points", [np.full((2, 3), 1e300), np.zeros((50_000, 3))], ids=["far", "many"])
+def test_an_answer_past_anything_real_is_refused(points):
+    assert read_answer(LineAhead, encode(np.ones((2, 3)))).shape == (2, 3)
+    with pytest.raises(Rubbish):
+        read_answer(LineAhead, encode(points))
+
+
+def test_a_second_driver_gets_a_result_card_that_leads_to_another_train(survey):
+    rig = Rig(survey)
+    first, second = rig.join(working=0), rig.join(working=1)
+    updater = updater_for(rig, second)
+    updater.step(Inputs(keys=strokes("Esc")))
+    for _ in range(120):
+        rig.recorder.update(30)
+        rig.run(0.2)
+        if second.remote.snapshot().activity.outcome != "running":
+            break
+    card = updater.step(Inputs()).frame.hud.card
+    assert ("Completed", survey.start.scenario.workings[1].name) == card[:2]
+    assert "F9  take over another" in card.keys and "save" not in card.keys
+    rig.recorder.update(600)
+    rig.run(4.0)
+    updater.step(Inputs(keys=strokes("F9")))
+    rows = second.ask(ListTrains())
+    downs = next(place for place, row in enumerate(rows) if row.can_take_over)
+    updater.step(Inputs(keys=strokes(*["Down"] * downs, "Enter")))
+    rig.run(1.0)
+    assert (rig.seat_row(first).working, rig.seat_row(second).working) == (0, rows[downs].working)
+    assert second.remote.snapshot().activity.outcome == "running"
+
+
+def test_the_3d_viewer_runs_on_it_with_every_card_window_and_camera(survey):
+    rig = Rig(survey)
+    updater, said = updater_for(rig, rig.join(delay_s=lambda: 0.1)), set()
     for chord in KEYS:
         key = chord.rpartition("+")[2]
         updater.step(Inputs(keys=(KeyEvent(key, True, chord), KeyEvent(key, False))))
