@@ -27,7 +27,7 @@ def draw(trace: Path, picture: Path, name: str) -> None:
         open_until_ms, deepest = [], 0
         for span in spans:
             start_ms, length_ms = (span["ts"] - marked["ts"]) / 1000 + _BEFORE_MS, span["dur"] / 1000
-            if span["tid"] != threads[thread] or not 0 <= start_ms < _BEFORE_MS + _AFTER_MS:
+            if span["tid"] != threads.get(thread) or not 0 <= start_ms < _BEFORE_MS + _AFTER_MS:
                 continue
             open_until_ms = [end_ms for end_ms in open_until_ms if end_ms > start_ms + 0.002]
             depth, deepest = len(open_until_ms), max(deepest, len(open_until_ms))
