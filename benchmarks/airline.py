@@ -1,13 +1,11 @@
 """The airline on Roztocze: its land, siting, twenty years, a career's months, and what its planes add to a frame."""
 
-import statistics
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.game import NO_DRAWING, drive
+from benchmarks.timing import median_cpu_s
 from benchmarks.unit import Result
-from benchmarks.viewing import NO_DRAWING, drive
 from common.careers import career_file, read_career
 from common.coordinates import TILE_M, tile_of
 from run.start import named_route
@@ -36,21 +34,14 @@ def measure(content: Path, unit_s: float) -> list[Result]:
             running.run_month()
 
     career = begin_career("Timed", "", folder, files, route, 2, 0)
+    works = twenty_years, lambda: room().verdicts(0), lambda: after_drive(career, files, route, None, {})
+    years_u, siting_u, months_u = (median_cpu_s(work, 3) / unit_s for work in works)
     return [
-        Result("Siting in every town, from the bare grid", _cpu_s(lambda: room().verdicts(0)) / unit_s, "U", 2),
-        Result("Twenty years", _cpu_s(twenty_years) / unit_s, "U", 45),
-        Result("The months after a drive", _cpu_s(lambda: after_drive(career, files, route, None, {})) / unit_s, "U"),
+        Result("Siting in every town, from the bare grid", siting_u, "U", 2),
+        Result("Twenty years", years_u, "U", 45),
+        Result("The months after a drive", months_u, "U"),
         Result("Added to the updater's frame at an airport", _added_ms(folder), "ms"),
     ]
-
-
-def _cpu_s(work: Callable[[], object]) -> float:
-    times_s = []
-    for _ in range(3):
-        start_s = time.process_time()
-        work()
-        times_s.append(time.process_time() - start_s)
-    return statistics.median(times_s)
 
 
 def _added_ms(route: str) -> float:

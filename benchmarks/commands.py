@@ -15,8 +15,8 @@ from pathlib import Path
 
 import typer
 
+from benchmarks.game import NO_DRAWING, home_in
 from benchmarks.unit import Result
-from benchmarks.viewing import NO_DRAWING
 from run.main import app
 
 _QUICK_S = 0.4
@@ -44,7 +44,7 @@ class _Home:
         inherited = {
             name: text for name, text in os.environ.items() if name not in ("FOOTPLATE_DEMO", "NUMBA_CACHE_DIR")
         }
-        self._environment = inherited | NO_DRAWING | {"FOOTPLATE_HOME": str(folder), "PYTHONDONTWRITEBYTECODE": ""}
+        self._environment = inherited | NO_DRAWING | home_in(folder)
 
     def time_s(self, *words: object) -> float:
         began_s = time.perf_counter()

@@ -4,7 +4,6 @@ The game runs as a player's does, in a window, at a 60 Hz cap with `GALLIUM_NOOP
 machine to itself. The sound is mixed and goes to no device.
 """
 
-import json
 import statistics
 import subprocess
 import sys
@@ -12,8 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.game import NO_DRAWING, home_in, read_report
 from benchmarks.unit import Result
-from benchmarks.viewing import NO_DRAWING
 from tests.display import private_display
 
 _HOUR_S = 3600.0
@@ -24,7 +23,7 @@ _LOADING_S = 15
 
 def drive(content: Path, home: str, seconds: float, *options: str) -> dict:
     run, report = [sys.executable, "-m", "run"], Path(home, "report.json")
-    environment = NO_DRAWING | {"FOOTPLATE_HOME": home, "PYTHONDONTWRITEBYTECODE": ""}
+    environment = NO_DRAWING | home_in(home)
     career = ["career", "--new", "Hour", str(content / "ROUTES" / "Roztocze"), "--airlines=3"]
     with private_display() as display:
         for command in (["prepare"], career):
@@ -37,7 +36,7 @@ def drive(content: Path, home: str, seconds: float, *options: str) -> dict:
         time.sleep(seconds)
         display.keys(window, "ctrl+q")
         game.wait(60)
-    result = json.loads(report.read_text(encoding="utf-8"))
+    result = read_report(report)
     assert result["clock_s"] - _CLOCK_S > 0.98 * seconds, "the game stood paused"
     assert result["passengers"]["born"] and result["trains"]["started"] > 1, "the railway was empty"
     return result

@@ -7,8 +7,8 @@ import statistics
 import tempfile
 from pathlib import Path
 
+from benchmarks.game import NO_DRAWING, coal_train, drive
 from benchmarks.unit import Result
-from benchmarks.viewing import NO_DRAWING, coal_train, drive
 
 _SCENERY_KM = 27
 _SPEED_KMH = 200

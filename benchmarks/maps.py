@@ -6,19 +6,22 @@ and fro over the largest station, with a train's card open.
 """
 
 import gc
-import json
 import math
 import os
-import subprocess
-import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from benchmarks.game import NO_DRAWING
+from benchmarks.railway import generated
+from benchmarks.timing import Stopwatch
 from benchmarks.unit import Result
+from run.driving.painter import Painter
+from run.driving.screens import Offscreen
+from simulator.commands import SetAutopilot
+from simulator.simulator import Simulator
+from tests.viewer3d.flat.console import Console
 
 _TARGET_MS = 2.0
 _CROWDING_S = 8 * 3600
@@ -27,35 +30,46 @@ _SCALES = {"at 5 km": 0.02, "at 2 km": 0.07, "at 500 m": 0.2, "at 200 m": 0.7, "
 """Points to the metre, by the length of the scale bar."""
 
 
-def frame_costs_ms(console: Any) -> dict[str, list[float]]:
-    from run.driving.painter import Painter
-    from run.driving.screens import Offscreen
+def measure(content: Path, unit_s: float) -> list[Result]:
+    os.environ.update(NO_DRAWING)
+    console = _crowded_console(content)
+    count = len(console.map.traffic.trains)
+    costs_ms = _frame_costs_ms(console)
+    every_ms = np.concatenate(list(costs_ms.values()))
+    figures = {"mean": every_ms.mean(), "99th percentile": np.percentile(every_ms, 99)}
+    figures |= {name: np.mean(each_ms) for name, each_ms in costs_ms.items()}
+    return [
+        Result(f"The map in a frame: {count} trains, {name}", float(ms), "ms", _TARGET_MS)
+        for name, ms in figures.items()
+    ]
 
-    painter, spent_s = Painter(screen := Offscreen(console.size)), [0.0]
 
-    def timed(work: Callable[..., Any]) -> Callable[..., Any]:
-        def call(*arguments: Any) -> Any:
-            began_s = time.thread_time()
-            result = work(*arguments)
-            spent_s[0] += time.thread_time() - began_s
-            return result
+def _crowded_console(content: Path) -> Console:
+    console = Console(str(content / "ROUTES" / "Roztocze"), activity="test Rejowiec - Zamosc")
+    crowded = generated(console.start, 2500, 1, stations=7)
+    console.simulator = Simulator(crowded)
+    console.simulator.apply(SetAutopilot(True))
+    console.simulator.update(_CROWDING_S)
+    console.reopen(simulator=console.simulator, scenario=crowded)
+    return console
 
-        return call
+
+def _frame_costs_ms(console: Console) -> dict[str, list[float]]:
+    painter, stopwatch = Painter(screen := Offscreen(console.size)), Stopwatch()
 
     def each_ms(move: Callable[[int], object]) -> list[float]:
         costs_ms = []
+        stopwatch.take_ms()
         for frame in range(_FRAMES):
-            spent_s[0] = 0.0
             move(frame)
-            timed(painter.frame)(console.shown, None)
-            costs_ms.append(1000 * spent_s[0])
+            stopwatch.timed(painter.frame)(console.shown, None)
+            costs_ms.append(stopwatch.take_ms())
         return costs_ms
 
     def drag(frame: int) -> None:
         console.point(500, 400, is_down=True, left_drag=(0.015 * math.cos(2 * math.pi * frame / _FRAMES), 0.0))
 
-    for name in ("handle_user_input", "prepare_frame"):
-        setattr(console.game, name, timed(getattr(console.game, name)))
+    stopwatch.time_methods(console.game, "handle_user_input", "prepare_frame")
     gc.freeze()  # As the game does once it has loaded.
     console.tap("End", "Home").painted(painter)
     costs_ms = {"all of it, under the pointer": each_ms(lambda frame: console.point(300 + 5 * frame, 400))}
@@ -70,34 +84,3 @@ def frame_costs_ms(console: Any) -> dict[str, list[float]]:
     )
     screen.close()
     return costs_ms
-
-
-def _all_costs_ms(content: Path) -> dict[str, float]:
-    from benchmarks.railway import generated
-    from simulator.commands import SetAutopilot
-    from simulator.simulator import Simulator
-    from tests.viewer3d.flat.console import Console
-
-    console = Console(str(content / "ROUTES" / "Roztocze"), activity="test Rejowiec - Zamosc")
-    crowded = generated(console.start, 2500, 1, stations=7)
-    console.simulator = Simulator(crowded)
-    console.simulator.apply(SetAutopilot(True))
-    console.simulator.update(_CROWDING_S)
-    console.reopen(simulator=console.simulator, scenario=crowded)
-    count = len(console.map.traffic.trains)
-    costs_ms = frame_costs_ms(console)
-    every_ms = np.concatenate(list(costs_ms.values()))
-    figures = {"mean": every_ms.mean(), "99th percentile": np.percentile(every_ms, 99)}
-    figures |= {name: np.mean(each_ms) for name, each_ms in costs_ms.items()}
-    return {f"{count} trains, {name}": float(ms) for name, ms in figures.items()}
-
-
-def measure(content: Path, unit_s: float) -> list[Result]:
-    """In a process of its own, since the driver reads its settings only once."""
-    command, environment = [sys.executable, "-m", "benchmarks.maps", str(content)], os.environ | {"GALLIUM_NOOP": "1"}
-    costs_ms = json.loads(subprocess.run(command, env=environment, capture_output=True, check=True).stdout)
-    return [Result(f"The map in a frame: {name}", ms, "ms", _TARGET_MS) for name, ms in costs_ms.items()]
-
-
-if __name__ == "__main__":
-    sys.stdout.write(json.dumps(_all_costs_ms(Path(sys.argv[1]))))

@@ -10,8 +10,8 @@ import time
 from pathlib import Path
 from unittest import mock
 
+from benchmarks.game import NO_DRAWING, coal_train, home_in
 from benchmarks.unit import Result
-from benchmarks.viewing import NO_DRAWING, coal_train
 from menu.children import Children, Notice
 from menu.choices import Choices
 from menu.listings import forget_content
@@ -24,9 +24,9 @@ _TRIES = 3
 
 def measure(content: Path, unit_s: float) -> list[Result]:
     with tempfile.TemporaryDirectory() as home:
-        with mock.patch.dict(os.environ, FOOTPLATE_HOME=home, PYTHONDONTWRITEBYTECODE="", **NO_DRAWING):
+        with mock.patch.dict(os.environ, home_in(home) | NO_DRAWING):
             tutorial_s, yard_s = _drive_to_cab_s([]), _drive_to_cab_s(coal_train(content))
-            listing_s = _listing_s(large_install(Path(home, "install")))
+            listing_s = _listing_s(_large_install(Path(home, "install")))
         return [
             Result("Drive to the cab, the tutorial", tutorial_s, "s", 1.7, 3.4),
             Result("Drive to the cab, St. Johnsbury with 53 cars", yard_s, "s", 1.7, 3.4),
@@ -34,7 +34,7 @@ def measure(content: Path, unit_s: float) -> list[Result]:
         ]
 
 
-def large_install(folder: Path) -> Path:
+def _large_install(folder: Path) -> Path:
     """Its trains have from 1 to 40 vehicles, of 3,000 kinds."""
     for number in range(_ROUTES):
         route = Route(route_id="r", name=f"Route {number}", database_name="r", description="A long line. " * 40)

@@ -1,11 +1,9 @@
 """How fast passengers are routed and moved: on the German feed, in `FOOTPLATE_TEST_TIMETABLES`, and in play."""
 
 import json
-import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -15,6 +13,7 @@ import psutil
 from scipy.sparse.csgraph import dijkstra
 
 from benchmarks.station_line_graph import station_line_graph
+from benchmarks.timing import median_cpu_s
 from benchmarks.unit import Result, named_folder
 from run.simulation import build_simulator
 from run.start import StartOptions, resolve_start
@@ -41,8 +40,8 @@ def measure(content: Path, unit_s: float) -> list[Result]:
         np.minimum(dijkstra(graph, indices=range(count))[:, :count].T, NEVER), route(network, costs).alighting
     ):
         raise RuntimeError("the two searches disagree")
-    own_s = _median_s(lambda: route(network, costs))
-    scipy_s = _median_s(lambda: dijkstra(graph, indices=range(count), return_predecessors=True))
+    own_s = median_cpu_s(lambda: route(network, costs))
+    scipy_s = median_cpu_s(lambda: dijkstra(graph, indices=range(count), return_predecessors=True))
     day, peak_mb = _day(feed)
     if day["passengers"]["born"] < 1_000_000:
         raise RuntimeError(f"too few set out: {day['passengers']}")
@@ -50,15 +49,15 @@ def measure(content: Path, unit_s: float) -> list[Result]:
         Result("All pairs, with waiting times", own_s / unit_s, "U", scipy_s / 2 / unit_s, scipy_s / unit_s),
         Result(f"A day: {day['passengers']}", day["day_cpu_s"] / unit_s, "U", target=90),
         Result("Its peak memory", peak_mb, "MB", target=500),
-        *in_play(content, unit_s),
+        *_in_play(content, unit_s),
     ]
 
 
-def in_play(content: Path, unit_s: float) -> list[Result]:
+def _in_play(content: Path, unit_s: float) -> list[Result]:
     """On Roztocze, with its busiest activity. What the viewer asks each second is counted too."""
     options = StartOptions(str(content / "ROUTES" / "Roztocze"), "bydgoszczanin", living_world=True)
     starts = resolve_start(options), resolve_start(replace(options, living_world=False))
-    on_s, off_s = (_median_s(lambda start=start: build_simulator(replace(start))) for start in starts)
+    on_s, off_s = (median_cpu_s(lambda start=start: build_simulator(replace(start))) for start in starts)
     simulator, spent_s = build_simulator(starts[0]), list[float]()
     world, step = simulator._world, simulator._world.step
 
@@ -78,15 +77,6 @@ def in_play(content: Path, unit_s: float) -> list[Result]:
         Result("In play, the worst second", 1000 * max(spent_s), "ms"),
         Result("Added to a warm start", 1000 * (on_s - off_s), "ms", target=50),
     ]
-
-
-def _median_s(work: Callable[[], object]) -> float:
-    times_s = []
-    for _ in range(5):
-        started_s = time.process_time()
-        work()
-        times_s.append(time.process_time() - started_s)
-    return statistics.median(times_s)
 
 
 def _day(feed: Path) -> tuple[dict, float]:

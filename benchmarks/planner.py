@@ -4,11 +4,12 @@ import json
 import statistics
 import subprocess
 import sys
-import time
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from benchmarks.timing import cpu_s, median_cpu_s
 from benchmarks.unit import Result, named_folder
 from simulator.planner.boards.board import read_board
 from simulator.planner.boards.hex_map import HexMap
@@ -44,26 +45,19 @@ def measure(content: Path, unit_s: float) -> list[Result]:
 
 def _search_s(file: Path) -> float:
     board = read_board(file)
-    laid, started_s = HexMap(board.hexes), time.process_time()
-    laid.best_runs(board.company, board.trains, board.bonuses)
-    return time.process_time() - started_s
+    return cpu_s(partial(HexMap(board.hexes).best_runs, board.company, board.trains, board.bonuses))
 
 
 def _update_shares(file: Path) -> list[float]:
     """Each tile in turn is taken up, and laid again."""
-    hexes, rebuilds_s, updates_s = read_board(file).hexes, [], []
-    for _ in range(5):
-        started_s = time.process_time()
-        laid = HexMap(hexes)
-        rebuilds_s.append(time.process_time() - started_s)
+    hexes, updates_s = read_board(file).hexes, []
+    laid, rebuild_s = HexMap(hexes), median_cpu_s(lambda: HexMap(hexes))
     for tile in hexes:
         times_s = []
         for _ in range(3):
             laid.lay(replace(tile, paths=(), stops=()))
-            started_s = time.process_time()
-            laid.lay(tile)
-            times_s.append(time.process_time() - started_s)
+            times_s.append(cpu_s(partial(laid.lay, tile)))
         updates_s.append(statistics.median(times_s))
     if laid.graph != HexMap(hexes).graph:
         raise RuntimeError("the updated graph differs from a rebuilt one")
-    return [update_s / statistics.median(rebuilds_s) for update_s in updates_s]
+    return [update_s / rebuild_s for update_s in updates_s]

@@ -2,10 +2,10 @@
 
 import statistics
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.timing import cpu_s
 from benchmarks.unit import Result
 from run.saving import Saver, start_recording
 from run.start import StartOptions, resolve_start
@@ -31,9 +31,7 @@ def measure(content: Path, unit_s: float) -> list[Result]:
         times_s = []
         for _ in range(_TRIES):
             recorder.update(47.0)  # Not in step with the keyframes.
-            began_s = time.process_time()
-            work()
-            times_s.append(time.process_time() - began_s)
+            times_s.append(cpu_s(work))
         return 1000 * statistics.median(times_s)
 
     with tempfile.TemporaryDirectory() as folder:

@@ -4,7 +4,6 @@ Each figure is the larger route's over the smaller's, in CPU time or in the peak
 target is what the job needs: the same for a frame, and ten times for the whole route. It does not run on Windows.
 """
 
-import json
 import os
 import shutil
 import statistics
@@ -12,13 +11,14 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
+from benchmarks.game import NO_DRAWING, OFFSCREEN, home_in, own_ms, read_report
+from benchmarks.timing import cpu_s
 from benchmarks.unit import Result
-from benchmarks.viewing import NO_DRAWING
 from common.folders import cache_folder
 from common.pools import process_pool
 from demo.install import demo_folder
@@ -38,7 +38,6 @@ _SAME, _WHOLE_ROUTE = 1.5, 12.0
 _FIRST_TRAIN = "--timetable=all_day"
 _MORNING_S = 3 * 3600
 _PLAYED_S = 900
-_FRAMES = ("--offscreen", "--preset=low", "--size=1280x720")
 _METER = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 print(*resource.getrusage(resource.RUSAGE_CHILDREN)[:3])"""
@@ -49,12 +48,12 @@ class Figure(NamedTuple):
     name: str
     value: float
     unit: str
-    most_growth: float | None = _WHOLE_ROUTE
+    most_growth: float = _WHOLE_ROUTE
 
 
 def measure(content: Path, unit_s: float) -> list[Result]:
     with tempfile.TemporaryDirectory() as folder:
-        home = {"FOOTPLATE_HOME": folder, "FOOTPLATE_DEMO": str(demo_folder()), "PYTHONDONTWRITEBYTECODE": ""}
+        home = home_in(folder) | {"FOOTPLATE_DEMO": str(demo_folder())}
         home["NUMBA_CACHE_DIR"] = os.environ.get("NUMBA_CACHE_DIR") or str(cache_folder() / "kernels")
         install = shutil.copytree(demo_folder(), Path(folder, "install"), ignore=shutil.ignore_patterns("ROUTES"))
         with mock.patch.dict(os.environ, home | NO_DRAWING), process_pool(1) as pool:
@@ -87,7 +86,7 @@ def figures(route: Path, home: Path) -> Iterator[Figure]:
     shutil.rmtree(home / "cache" / "content", ignore_errors=True)
     yield from _menu(route)
     for cache in ("empty", "warm"):
-        yield from _Run.of("drive", route, _FIRST_TRAIN, *_FRAMES).figures(f"Start to first frame, {cache} cache")
+        yield from _Run.of("drive", route, _FIRST_TRAIN, *OFFSCREEN).figures(f"Start to first frame, {cache} cache")
     yield from _morning(route, save, home / "report.json")
     yield from _Run.of("simulate", f"--resume={save}", "--seconds=0").figures("Resuming then")
     yield from _in_play(save, home / "later.fpsave")
@@ -96,24 +95,18 @@ def figures(route: Path, home: Path) -> Iterator[Figure]:
         yield from _Run.of(command, route, *options).figures(f"`{command}`")
 
 
-def _cpu_s(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
-    began_s = clock()
-    work()
-    return clock() - began_s
-
-
 def _menu(folder: Path) -> Iterator[Figure]:
     forget_content()
     content, route = Content(folder, demo_folder()), load_route(folder)
-    yield Figure("The menu's lists", _cpu_s(lambda: (list_starts(content, route), list_trains(content))), "s")
-    yield Figure("The menu's map", _cpu_s(lambda: route_map(folder, route)), "s")
+    yield Figure("The menu's lists", cpu_s(lambda: (list_starts(content, route), list_trains(content))), "s")
+    yield Figure("The menu's map", cpu_s(lambda: route_map(folder, route)), "s")
 
 
 def _morning(route: Path, save: Path, file: Path) -> Iterator[Figure]:
     """Trains run equally far at either scale, so the cost of each is also that of a train-kilometre."""
     options = "--living-world", f"--seconds={_MORNING_S}", f"--save={save}", f"--report={file}"
     run = _Run.of("simulate", route, _FIRST_TRAIN, *options)
-    report = json.loads(file.read_text(encoding="utf-8"))
+    report = read_report(file)
     trains = report["trains"]
     if report["warnings"] or trains["collisions"] or trains["passed_at_danger"] or not report["passengers"]["arrived"]:
         raise RuntimeError(f"the morning went wrong: {trains}, {report['warnings'][:3]}")
@@ -126,13 +119,13 @@ def _in_play(save: Path, later: Path) -> Iterator[Figure]:
     """What the updater does now and then, each within one frame. The state is that of the whole railway."""
     start = open_start(StartOptions(resume=save))
     recorder = start_recording(start, build_simulator(start), keyframe_s=float("inf"))
-    seconds_s = [_cpu_s(lambda: recorder.update(1.0), time.thread_time) for _ in range(_PLAYED_S)]
+    seconds_s = [cpu_s(lambda: recorder.update(1.0), time.thread_time) for _ in range(_PLAYED_S)]
     yield Figure("A second of the morning's peak", 1000 * statistics.mean(seconds_s), "ms")
     yield Figure(f"The worst of {_PLAYED_S}", 1000 * max(seconds_s), "ms")
-    keyframes_s = (_cpu_s(recorder.take_history, time.thread_time) for _ in range(5))
+    keyframes_s = (cpu_s(recorder.take_history, time.thread_time) for _ in range(5))
     yield Figure("A keyframe's share of a frame", 1000 * statistics.median(keyframes_s), "ms")
     recorder.history()  # Waits until they are deflated.
-    yield Figure("Saving", 1000 * _cpu_s(lambda: Saver(start, recorder).write(later)), "ms")
+    yield Figure("Saving", 1000 * cpu_s(lambda: Saver(start, recorder).write(later)), "ms")
 
 
 def _frames(route: Path, save: Path, file: Path) -> Iterator[Figure]:
@@ -144,10 +137,9 @@ def _frames(route: Path, save: Path, file: Path) -> Iterator[Figure]:
     }
     for name, start in starts.items():
         for seconds in (4, 60):  # On a busy machine the time may be up before the scenery has loaded.
-            run = _Run.of("drive", *start, *_FRAMES, f"--seconds={seconds}", f"--report={file}")
-            if (frames := json.loads(file.read_text(encoding="utf-8"))["frames"])["count"]:
+            run = _Run.of("drive", *start, *OFFSCREEN, f"--seconds={seconds}", f"--report={file}")
+            if (frames := read_report(file)["frames"])["count"]:
                 break
-        own_ms = frames["render_cpu_ms"]["median"] + frames["updater_cpu_ms"]["median"]
-        yield Figure(f"A frame {name}", own_ms, "ms", _SAME)
+        yield Figure(f"A frame {name}", own_ms(frames), "ms", _SAME)
         yield Figure("The updater's longest", frames["updater_cpu_ms"]["max"], "ms")
         yield Figure("Its memory", run.peak_mb, "MB")

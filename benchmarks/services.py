@@ -4,10 +4,10 @@ import math
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from benchmarks.timing import cpu_s
 from benchmarks.unit import Result
 from common.service_plans import Order
 from demo.install import demo_folder
@@ -42,9 +42,7 @@ def measure(content: Path, unit_s: float) -> list[Result]:
     _command_cpu_s(folder)  # Fills the caches.
     planner = RoutePlanner(Content(folder, demo_folder()), load_route(folder))
     planner.plan(Order(_SIX))
-    started_s = time.process_time()
-    day_plan(planner, planner.plan(Order(_SIX, closed=("Izbica - Tarzymiechy",))))
-    replanning_s = time.process_time() - started_s
+    replanning_s = cpu_s(lambda: day_plan(planner, planner.plan(Order(_SIX, closed=("Izbica - Tarzymiechy",)))))
     results = [
         Result("Six trains on Roztocze, the whole command", _command_cpu_s(folder), "s", target=2),
         Result("Planning again with a line closed", replanning_s, "s"),
@@ -76,13 +74,6 @@ def fares_of_day(planner: RoutePlanner, order: Order, searches: Sequence[Search]
 
 def _command_cpu_s(route: Path) -> float:
     code = "import atexit, sys, time; atexit.register(lambda: print(time.process_time(), file=sys.stderr))"
-    command = [
-        sys.executable,
-        "-c",
-        f"{code}; from run.main import main; main()",
-        "plan",
-        str(route),
-        "--trains",
-        *_SIX,
-    ]
+    code += "; from run.main import main; main()"
+    command = [sys.executable, "-c", code, "plan", str(route), "--trains", *_SIX]
     return float(subprocess.run(command, capture_output=True, check=True).stderr.split()[-1])

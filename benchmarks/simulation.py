@@ -1,11 +1,11 @@
 """How fast the simulator runs: a real train on a real route, ten times that train, and one frame's share."""
 
-import time
 from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
 
+from benchmarks.timing import cpu_s
 from benchmarks.unit import Result
 from run.start import StartOptions, resolve_start
 from simulator.commands import SetAutopilot
@@ -43,13 +43,12 @@ def _cost_s(scenario: Scenario, calls: int, step: Callable[[Simulator], None]) -
     simulator = Simulator(scenario)
     simulator.apply(SetAutopilot(True))
     simulator.update(_WARM_UP_S)
-    times_s = []
-    for _ in range(_REPEATS):
-        start_s = time.process_time()
+
+    def run() -> None:
         for _ in range(calls):
             step(simulator)
-        times_s.append(time.process_time() - start_s)
-    return min(times_s) / calls
+
+    return min(cpu_s(run) for _ in range(_REPEATS)) / calls
 
 
 def _lengthened(scenario: Scenario, cars: int) -> Scenario:

@@ -36,5 +36,5 @@ def measure(content: Path, unit_s: float) -> list[Result]:
     return [
         Result("Sound in a frame, 20 cars, all threads", few_ms / (1000 * unit_s), "U", 0.0035),
         Result("The same with 200 cars", many_ms / (1000 * unit_s), "U", 0.0035),
-        Result("200 cars against 20", many_ms / few_ms, "times", 1.3),
+        Result("200 cars against 20", many_ms / few_ms, "x", 1.3),
     ]

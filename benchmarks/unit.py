@@ -7,10 +7,10 @@ figures were taken where it was 115 ms. Each benchmark module has `measure(conte
 import importlib
 import os
 import re
-import statistics
-import time
 from pathlib import Path
 from typing import NamedTuple
+
+from benchmarks.timing import median_cpu_s
 
 _TOKEN = re.compile(r'"[^"]*"|[()]|[^\s()"]+')
 
@@ -43,9 +43,4 @@ def named_folder(variable: str) -> Path:
 
 def measure_unit_s(content: Path) -> float:
     text = (content / "GLOBAL" / "tsection.dat").read_bytes().decode("utf-8-sig")
-    times_s = []
-    for _ in range(9):
-        start_s = time.process_time()
-        _TOKEN.findall(text)
-        times_s.append(time.process_time() - start_s)
-    return statistics.median(times_s)
+    return median_cpu_s(lambda: _TOKEN.findall(text), 9)

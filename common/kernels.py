@@ -26,7 +26,7 @@ def kernel(function: _Function) -> _Function:
     return cast(_Function, register_jitable(**_OPTIONS)(function))
 
 
-def entry_kernel(signature: Any, *, boundscheck: bool = False) -> Callable[[_Function], _Function]:
+def entry_kernel(signature: Any) -> Callable[[_Function], _Function]:
     """`signature` is a tuple of numba argument types, or a full numba signature.
 
     A cache that is damaged, full or read-only costs only the time to compile.
@@ -36,7 +36,7 @@ def entry_kernel(signature: Any, *, boundscheck: bool = False) -> Callable[[_Fun
         folder = kernel_folder(function.__module__)
         numba.config.CACHE_DIR = str(folder)
         signatures = None if _only and function.__module__ not in _only else [signature]
-        options = {"nogil": True, "boundscheck": boundscheck, **_OPTIONS}
+        options = {"nogil": True, **_OPTIONS}
         for _ in range(2 if os.access(folder, os.W_OK) else 0):
             try:
                 return cast(_Function, numba.njit(signatures, cache=True, **options)(function))

@@ -22,10 +22,10 @@ def save_texture(file: Path, image: Image.Image, *, compressed: bool = True) -> 
     write_ace(prepared(file), np.asarray(image), compressed=compressed)
 
 
-def save_model(file: Path, textures: Path, model: Model, lift_m: float = 0) -> None:
+def save_model(file: Path, textures: Path, model: Model) -> None:
     """Writes the shape, its descriptor, and its sheet under the same name in the folder `textures`."""
     texture = textures / f"{file.stem}.ace"
-    write_shape(prepared(file), shape_of(model, texture.name, lift_m))
+    write_shape(prepared(file), shape_of(model, texture.name))
     write_shape_descriptor(file.with_suffix(".sd"), ShapeDescriptor())
     save_texture(texture, model.sheet.image())
     if model.shade:

@@ -60,11 +60,9 @@ def hand_back(player: Player) -> None:
 
 def meet_strays(railway: Railway, traffic: Traffic, lumps: Lumps, moving: list[Train]) -> None:
     """A lumped train stops for cars that have strayed onto its track. If it is too late for that, it becomes cars."""
-    dispatcher = traffic.dispatcher
     held = {number: traffic.mask_of(number) for number in traffic.on_track()}
     for train in moving:
-        key = train_key(train.id)
-        mask = dispatcher.obstacles[key][0] if key in dispatcher.obstacles else 0
+        mask = traffic.dispatcher.obstacles.mask_of(train_key(train.id))
         for number in [number for number, its in held.items() if mask & its]:
             traffic.wake(number, traffic.clock_s)
             if _are_about_to_touch(train, placed := lumps.placed(number)):

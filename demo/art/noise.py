@@ -47,6 +47,12 @@ def shade(colours: ArrayLike, gain: ArrayLike) -> F32:
     return np.asarray(colours, np.float32) * np.asarray(gain, np.float32)[..., None]
 
 
+def toned(colour: Colour, gain: float) -> Colour:
+    """Darker or lighter."""
+    red, green, blue = (min(round(channel * gain), 255) for channel in colour)
+    return red, green, blue
+
+
 def picture(values: ArrayLike) -> Image.Image:
     """Grey, RGB or RGBA by the array's shape, from values of 0 to 255."""
     return Image.fromarray(np.clip(np.asarray(values) + 0.5, 0, 255).astype(np.uint8))

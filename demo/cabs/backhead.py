@@ -28,15 +28,15 @@ from demo.cabs.space import Mount, clockwise, rounded
 from demo.cabs.switches import switch_control
 from msts.cab import Action, Frames
 
-HALF_WIDTH, TOP = 580.0, 270.0
+HALF_WIDTH_MM, TOP_MM = 580.0, 270.0
 
-_FIREHOLE_Y, _FIREHOLE_RADIUS = -800.0, 132.0
-_GLASS_HEIGHT, _GLASS_LEVELS = 190.0, 21
+_FIREHOLE_Y, _FIREHOLE_RADIUS_MM = -800.0, 132.0
+_GLASS_HEIGHT_MM, _GLASS_LEVELS = 190.0, 21
 _FLAMES = ((0.0, 70, 8, 2), (0.3, 196, 44, 6), (0.55, 255, 132, 18), (0.8, 255, 214, 96), (1.0, 255, 250, 214))
 
 
 def backhead(cab: Interior, mount: Mount, floor: float, depth: float) -> None:
-    size, middle_y = (2 * HALF_WIDTH - 120, TOP - floor + 180), (TOP + floor - 300) / 2
+    size, middle_y = (2 * HALF_WIDTH_MM - 120, TOP_MM - floor + 180), (TOP_MM + floor - 300) / 2
     sheet = cab.plate(mount, rounded(*size, 190, 0, middle_y), Finish((62, 60, 60), grime=0.36), 0.62)
     flange = [(60, -depth), (60, -60), (52, -30), (30, -8), (0, 0)]
     cab.add(moulding(mount.at(0, middle_y), size, 190, flange, IRON._replace(gloss=0.6)))
@@ -107,27 +107,27 @@ def _manifold(cab: Interior, mount: Mount) -> None:
 
 def _water_glass(cab: Interior, sheet: Plate, x: float, y: float) -> None:
     """The water is a strip that leans back at its top. As it comes forward, more of it shows through the backplate."""
-    mount, half = sheet.mount.at(x, y, 60), _GLASS_HEIGHT / 2
-    sheet.shadow(x + 12, y - 10, (80, _GLASS_HEIGHT + 130), 30, 20)
+    mount, half = sheet.mount.at(x, y, 60), _GLASS_HEIGHT_MM / 2
+    sheet.shadow(x + 12, y - 10, (80, _GLASS_HEIGHT_MM + 130), 30, 20)
     back = cab.plate(mount, rectangle((-30, 30), (-half, half)), Finish(IVORY, glow=(0.8, 0.66, 0.42)), 1.1)
     back.lines([[(-34, up - 22), (34, up + 22)] for up in range(-120, 121, 22)], 7, INK)
-    back.patch(0, 0, (26, _GLASS_HEIGHT), (236, 240, 238), cover=0.8)
+    back.patch(0, 0, (26, _GLASS_HEIGHT_MM), (236, 240, 238), cover=0.8)
     for across, colour in ((-13, INK), (13, INK), (-6, WHITE)):
-        back.patch(across, 0, (2, _GLASS_HEIGHT), colour, cover=0.8)
+        back.patch(across, 0, (2, _GLASS_HEIGHT_MM), colour, cover=0.8)
     lean = 12.0
-    strip = mount.leant(np.degrees(np.arctan2(lean, _GLASS_HEIGHT)))
+    strip = mount.leant(np.degrees(np.arctan2(lean, _GLASS_HEIGHT_MM)))
     water = Plate(
         strip, rectangle((-12, 12), (-half, half)), Finish((36, 128, 176), grime=0, glow=(0.8, 0.8, 0.8)), 1.1
     )
-    water.patch(-5, 0, (3, _GLASS_HEIGHT), WHITE, 0, 2, 0.7)
-    water.patch(11, 0, (6, _GLASS_HEIGHT), BLACK, 0, 4, 0.5)
+    water.patch(-5, 0, (3, _GLASS_HEIGHT_MM), WHITE, 0, 2, 0.7)
+    water.patch(11, 0, (6, _GLASS_HEIGHT_MM), BLACK, 0, 4, 0.5)
     levels = tuple(np.linspace(0, 1, _GLASS_LEVELS).round(3).tolist())
     control = Frames(
         shows="BOILER_WATER", box=UNPLACED, action=Action.DISPLAY, grid=(_GLASS_LEVELS, 0, 0), values=levels
     )
     cab.instruments.append(Instrument(control, [sliding([water], mount, (0, 0, lean), np.subtract(levels, 0.5))]))
-    cab.add(block(mount.at(height=-30), (66, _GLASS_HEIGHT, 29), 3, BRASS))
-    cab.add(moulding(mount, (62, _GLASS_HEIGHT), 4, [(7, -20), (7, 9), (4, 12), (0, 10), (-1, 0)], BRASS))
+    cab.add(block(mount.at(height=-30), (66, _GLASS_HEIGHT_MM, 29), 3, BRASS))
+    cab.add(moulding(mount, (62, _GLASS_HEIGHT_MM), 4, [(7, -20), (7, 9), (4, 12), (0, 10), (-1, 0)], BRASS))
     for end in (-1, 1):
         cock = mount.at(0, end * (half + 40), -60)
         cab.add(puck(cock, 38, 10, 3, BRASS), puck(cock, 22, 84, 9, BRASS), nut(cock.at(height=84), 12, 10, BRASS))
@@ -195,7 +195,7 @@ def _valve(cab: Interior, sheet: Plate, x: float, y: float, shows: str, name: st
 
 def _firehole(cab: Interior, sheet: Plate) -> None:
     """The doors never quite meet, so the fire always shows."""
-    mount, radius = sheet.mount.at(0, _FIREHOLE_Y), _FIREHOLE_RADIUS
+    mount, radius = sheet.mount.at(0, _FIREHOLE_Y), _FIREHOLE_RADIUS_MM
     cab.fire = mount.points((0, 0, 150))
     fire = cab.plate(
         mount.at(height=2), clockwise(np.arange(0, 360, 15), radius), Finish(WHITE, grime=0, glow=SHINING), 0.9

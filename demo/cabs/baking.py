@@ -19,7 +19,7 @@ from demo.cabs.light import SOURCES, Lit, mirrored, received, tints
 from demo.cabs.plates import Plate, flecks, mottle
 from demo.cabs.raster import batches
 from demo.cabs.solids import Solid
-from demo.cabs.space import FOCAL_PX, PICTURE_PX
+from demo.cabs.space import FOCAL_PX, PICTURE_PX, Gaze
 
 _TEXTURE_WIDTH = 2048
 _BARE_METAL = 0.3
@@ -52,7 +52,7 @@ class Baked:
 def bake(cab: Interior) -> Baked:
     solids = [each for each in cab.surfaces if isinstance(each, Solid)]
     plates = [each for each in cab.surfaces if isinstance(each, Plate)]
-    in_view = _in_view(cab)
+    in_view = _in_view(cab.gaze, solids)
     steps = [_texels_per_edge(solid, in_view) for solid in solids]
     sizes = [_texel_count(solid, step) for solid, step in zip(solids, steps, strict=True)]
     places, height = _packed([*sizes, *(plate.image.size for plate in plates)])
@@ -84,10 +84,9 @@ def _joined(skins: Sequence[Skin]) -> Skin:
     )
 
 
-def _in_view(cab: Interior) -> set[Surface]:
+def _in_view(gaze: Gaze, solids: Sequence[Solid]) -> set[Surface]:
     """The solids whose middles are in the front picture, or nearly."""
-    solids = [each for each in cab.surfaces if isinstance(each, Solid)]
-    seen = cab.gaze.seen(np.array([solid.points[len(solid.points) // 2].mean(axis=0) for solid in solids]))
+    seen = gaze.seen(np.array([solid.points[len(solid.points) // 2].mean(axis=0) for solid in solids]))
     inside = (np.abs(seen[:, :2] / PICTURE_PX - seen[:, 2:] / 2) < seen[:, 2:] * 0.6).all(axis=1)
     return set(compress(solids, np.ravel(inside)))
 

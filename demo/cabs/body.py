@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from common.arrays import F64
-from demo.art.noise import Colour
+from demo.art.noise import Colour, toned
 from demo.cabs.finishes import (
     ALLOY,
     BLACK,
@@ -20,13 +20,13 @@ from demo.cabs.finishes import (
     WHITE,
     WHITE_ENAMEL,
     Finish,
-    toned,
 )
 from demo.cabs.interior import UNPLACED, Instrument, Interior, turning
 from demo.cabs.plates import Plate, Size, corners, rectangle
 from demo.cabs.solid_cab import WIPERS
 from demo.cabs.solids import Solid, ball, bead, block, moulding, pipe, puck, turned
-from demo.cabs.space import Mount, ahead, level, rounded, unit
+from demo.cabs.space import Mount, ahead, level, rounded
+from demo.models.mesh import unit
 from msts.cab import Action, Frames
 
 _WALL_PX_PER_MM = 0.18

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from demo.art.noise import Colour
+from demo.art.noise import Colour, toned
 from demo.cabs import body
 from demo.cabs.body import Opening, Room
-from demo.cabs.finishes import AMBER, BLACK, INK, IVORY, RED, RED_ENAMEL, RUBBER, STEEL, WHITE, YELLOW, Finish, toned
+from demo.cabs.finishes import AMBER, BLACK, INK, IVORY, RED, RED_ENAMEL, RUBBER, STEEL, WHITE, YELLOW, Finish
 from demo.cabs.interior import Interior
 from demo.cabs.plates import Plate, corners, rectangle
 from demo.cabs.solids import block, moulding, nut, pipe, puck, turned
@@ -20,10 +20,10 @@ from demo.cabs.switches import button, lamp, selector, toggle
 
 GAZE = Gaze(11)
 
-_PANEL = (1090.0, 204.0)
-_HALF_WIDTH, _DEPTH, _SLOPE_DEG = 575.0, 250.0, 22.0
+_PANEL_MM = (1090.0, 204.0)
+_HALF_WIDTH_MM, _DEPTH_MM, _SLOPE_DEG = 575.0, 250.0, 22.0
 TABLE_Y = -420.0
-_SWITCH_PITCH, _SWITCH_ROWS = 56.0, (-50.0, -114.0)
+_SWITCH_PITCH_MM, _SWITCH_ROWS = 56.0, (-50.0, -114.0)
 
 
 class Desk(NamedTuple):
@@ -35,27 +35,27 @@ class Desk(NamedTuple):
 
 def desk(cab: Interior, room: Room, casing: Finish, panel_paint: Finish, top_paint: Finish, corner: float) -> Desk:
     face = GAZE.facing(960, 722, 950)
-    panel = cab.plate(face, rounded(*_PANEL, corner), panel_paint, 1.4)
+    panel = cab.plate(face, rounded(*_PANEL_MM, corner), panel_paint, 1.4)
     hood = [(24, -130), (24, 14), (21, 26), (13, 32), (5, 28), (1, 18), (-1, 0)]
-    cab.add(moulding(face, _PANEL, corner, hood, casing))
+    cab.add(moulding(face, _PANEL_MM, corner, hood, casing))
     panel.patch(-260, 30, (700, 170), WHITE, 80, 80, 0.06)
-    panel.patch(0, _PANEL[1] / 2, (_PANEL[0], 30), BLACK, 0, 22, 0.5)
-    slope = ahead(*face.points((0, -_PANEL[1] / 2 - 10, 20))).leant(90 - _SLOPE_DEG)
-    top = cab.plate(slope, rectangle((-_HALF_WIDTH, _HALF_WIDTH), (-_DEPTH, 30)), top_paint, 1.4)
-    middle = slope.at(0, 15 - _DEPTH / 2)
+    panel.patch(0, _PANEL_MM[1] / 2, (_PANEL_MM[0], 30), BLACK, 0, 22, 0.5)
+    slope = ahead(*face.points((0, -_PANEL_MM[1] / 2 - 10, 20))).leant(90 - _SLOPE_DEG)
+    top = cab.plate(slope, rectangle((-_HALF_WIDTH_MM, _HALF_WIDTH_MM), (-_DEPTH_MM, 30)), top_paint, 1.4)
+    middle = slope.at(0, 15 - _DEPTH_MM / 2)
     edging = [(26, -110), (26, -12), (22, 1), (12, 7), (2, 5), (-4, 0)]
-    cab.add(moulding(middle, (2 * _HALF_WIDTH, _DEPTH + 30), 14, edging, casing))
-    top.patch(0, 0, (2 * _HALF_WIDTH, 16), BLACK, 0, 14, 0.45)
+    cab.add(moulding(middle, (2 * _HALF_WIDTH_MM, _DEPTH_MM + 30), 14, edging, casing))
+    top.patch(0, 0, (2 * _HALF_WIDTH_MM, 16), BLACK, 0, 14, 0.45)
     _cupboards(cab, room, casing, top_paint)
     return Desk(panel, top)
 
 
 def switchboard(cab: Interior, top: Plate, x: float, colour: Colour) -> list[tuple[float, float]]:
     """Fits the switches that every engine has, and returns the two places that are left."""
-    size = (6 * _SWITCH_PITCH + 12, 150)
+    size = (6 * _SWITCH_PITCH_MM + 12, 150)
     top.inset(x, -84, size, colour, 6)
     top.screws(corners(x, -84, (size[0] - 11, size[1] - 11)), 2.6)
-    far, near = ([(x + (k - 2.5) * _SWITCH_PITCH, y) for k in range(6)] for y in _SWITCH_ROWS)
+    far, near = ([(x + (k - 2.5) * _SWITCH_PITCH_MM, y) for k in range(6)] for y in _SWITCH_ROWS)
     selector(cab, top, *far[0], "FRONT_HLIGHT", "HEADLAMP", "012")
     toggle(cab, top, *far[1], "ORTS_CABLIGHT", "CAB LIGHT")
     toggle(cab, top, *far[2], "WIPERS", "WIPERS")

@@ -46,8 +46,3 @@ GREEN: Colour = (52, 214, 104)
 BLUE: Colour = (70, 150, 255)
 WHITE: Colour = (255, 255, 255)
 BLACK: Colour = (0, 0, 0)
-
-
-def toned(colour: Colour, gain: float) -> Colour:
-    red, green, blue = (min(round(channel * gain), 255) for channel in colour)
-    return red, green, blue

@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from common.units import BAR, KMH, MPH, PSI
-from demo.art.noise import Colour
-from demo.cabs.finishes import AMBER, BACKLIT, BLACK, GREEN, INK, IVORY, RED, SHINING, WHITE, Finish, toned
+from demo.art.noise import Colour, toned
+from demo.cabs.finishes import AMBER, BACKLIT, BLACK, GREEN, INK, IVORY, RED, SHINING, WHITE, Finish
 from demo.cabs.interior import UNPLACED, Instrument, Interior, Surface, turning
 from demo.cabs.plates import Plate
 from demo.cabs.solids import puck, turned
 from demo.cabs.space import FOCAL_PX, Mount, clockwise
 from msts.cab import Dial
 
-_FACE_HEIGHT = 3.0
+_FACE_HEIGHT_MM = 3.0
 
 
 class Needle(NamedTuple):
@@ -89,11 +89,13 @@ def gauge(cab: Interior, mount: Mount, radius: float, scale: Scale, make: Make) 
     cab.add(turned(mount, [(out * radius, height * radius) for out, height in rim], make.rim))
     px_per_mm = 1.15 * FOCAL_PX / float(cab.gaze.seen(mount.origin)[2])
     outline = clockwise(np.arange(0, 360, 15), radius * 1.02)
-    face = cab.plate(mount.at(height=_FACE_HEIGHT), outline, Finish(make.face, grime=0.06, glow=make.glow), px_per_mm)
+    face = cab.plate(
+        mount.at(height=_FACE_HEIGHT_MM), outline, Finish(make.face, grime=0.06, glow=make.glow), px_per_mm
+    )
     _paint_scale(face, radius, scale, make)
     _paint_glass(face, radius, make)
     for number, needle in enumerate(scale.needles):
-        hub = mount.at(height=_FACE_HEIGHT + 1 + number)
+        hub = mount.at(height=_FACE_HEIGHT_MM + 1 + number)
         surfaces: list[Surface] = [
             _blade(hub, radius, needle, make, px_per_mm),
             puck(hub, radius * 0.1, 2.5, 1.5, make.rim),

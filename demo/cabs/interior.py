@@ -11,7 +11,8 @@ from common.coordinates import rotation_from_quaternion
 from demo.cabs.finishes import Finish
 from demo.cabs.plates import Plate, Size
 from demo.cabs.solids import Solid
-from demo.cabs.space import Gaze, Mount, Point
+from demo.cabs.space import Gaze, Mount
+from demo.models.mesh import Point
 from msts.cab import CabControl
 from msts.stock import Vehicle
 

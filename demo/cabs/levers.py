@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from demo.cabs.finishes import ALLOY, BLACK, BRASS, CHROME, INK, IVORY, RED, STEEL, WHITE, Finish, toned
+from demo.art.noise import toned
+from demo.cabs.finishes import ALLOY, BLACK, BRASS, CHROME, INK, IVORY, RED, STEEL, WHITE, Finish
 from demo.cabs.interior import UNPLACED, Instrument, Interior, Surface, turning
 from demo.cabs.plates import Plate, corners
 from demo.cabs.solids import Solid, ball, bead, block, nut, pipe, puck, turned
@@ -16,7 +17,7 @@ from msts.cab import Action, Frames
 Grip = Callable[[Mount], Sequence[Solid]]
 """Makes the part that is held, about the end of a lever."""
 
-_QUADRANT_Y, _HUB_DEPTH, _THROW_DEG = -86.0, 70.0, 27.0
+_QUADRANT_Y, _HUB_DEPTH_MM, _THROW_DEG = -86.0, 70.0, 27.0
 
 
 def lever_control(shows: str, frames: int, *, vertical: bool, backwards: bool = False) -> Frames:
@@ -73,8 +74,11 @@ def quadrant(
         if mark:
             desk.text(x + 23, y + up, mark, 10, IVORY, 25)
     desk.text(x, y - 53, name, 10, IVORY, 68)
-    hub = desk.mount.at(x - 10, y, -_HUB_DEPTH)
-    arm = [turned(hub, [(5.5, _HUB_DEPTH - 12), (4.5, _HUB_DEPTH + 36)], CHROME), *grip(hub.at(height=_HUB_DEPTH + 46))]
+    hub = desk.mount.at(x - 10, y, -_HUB_DEPTH_MM)
+    arm = [
+        turned(hub, [(5.5, _HUB_DEPTH_MM - 12), (4.5, _HUB_DEPTH_MM + 36)], CHROME),
+        *grip(hub.at(height=_HUB_DEPTH_MM + 46)),
+    ]
     control = lever_control(shows, frames, vertical=True, backwards=True)
     if shows == "DIRECTION":
         control = replace(switch_control(shows, 3, "NONE"), vertical=True, backwards=True)

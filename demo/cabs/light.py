@@ -13,7 +13,7 @@ from common.arrays import F32, F64
 from demo.art.noise import ramp
 from demo.cabs.interior import Interior
 from demo.cabs.raster import fragments, set_up
-from demo.cabs.space import unit
+from demo.models.mesh import unit
 
 
 class Lit(Enum):

@@ -14,8 +14,8 @@ from PIL import Image, ImageChops, ImageDraw
 
 from common.arrays import F32, F64
 from common.fonts import font
-from demo.art.noise import Colour, clouds, picture, ramp, seeded
-from demo.cabs.finishes import BLACK, INK, IVORY, WHITE, Finish, toned
+from demo.art.noise import Colour, clouds, picture, ramp, seeded, toned
+from demo.cabs.finishes import BLACK, INK, IVORY, WHITE, Finish
 from demo.cabs.space import Mount
 
 Size = tuple[float, float]

@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from common.arrays import F32, F64, I32, I64, U32, Bools, counted_out
+from common.arrays import F32, F64, I32, I64, U32, Bools, counted_out, ranges
 
 _BATCH = 16384
 _EVEN_BYTES = np.uint32(0x00FF00FF)
@@ -48,7 +48,8 @@ def set_up(corners: F64, size: tuple[int, int], bands: I64 | None = None) -> Tri
 
 def fragments(triangles: Triangles, nearness: F64, width: int) -> tuple[I64, F32, I32]:
     """Each pixel of each triangle: its place in the flattened picture, the value of `nearness`, and the triangle."""
-    owner, row = _runs(triangles.rows[0], triangles.rows[1] - triangles.rows[0])
+    heights = triangles.rows[1] - triangles.rows[0]
+    owner, row = np.repeat(np.arange(len(heights)), heights), ranges(triangles.rows[0], heights)
     middle = row + 0.5
     start, end = np.zeros(len(row)), np.full(len(row), float(width))
     for across, down, constant in triangles.weights:
@@ -152,12 +153,6 @@ class Render:
 def batches(count: int) -> list[slice]:
     """Long sums are quicker on arrays that stay in the processor's cache."""
     return [slice(start, start + _BATCH) for start in range(0, count, _BATCH)]
-
-
-def _runs(starts: I64, counts: I64) -> tuple[I64, I64]:
-    """For every number of every run, which run it is in, and the number."""
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return owners, np.arange(len(owners)) + (starts - np.cumsum(counts) + counts)[owners]
 
 
 def _mixed(first: U32, second: U32, share: U32) -> U32:

@@ -18,11 +18,11 @@ from msts.material import Address, Lighting, Material
 from msts.shape_descriptor import ShapeDescriptor, write_shape_descriptor
 from msts.shape_records import Animation, Keys, Level, Motion, Primitive, Shape
 from msts.shape_writer import write_shape
+from msts.texture_variants import NIGHT
 
 WIPERS = "ORTS_2DEXTERNALWIPERS"
 
 _MATERIAL = Material("cab.ace", lit=False, lighting=Lighting.FULL_BRIGHT, address=Address.CLAMP)
-_HAS_NIGHT_TEXTURES = 256
 _M_PER_MM = 0.001
 _SEEN_FROM_M = 100.0
 
@@ -37,7 +37,7 @@ class _Part(NamedTuple):
 
 def write_solid_cab(folder: Path, cab: Interior, baked: Baked) -> None:
     write_shape(prepared(folder / "cab.s"), _shape(cab, baked))
-    write_shape_descriptor(folder / "cab.sd", ShapeDescriptor(_HAS_NIGHT_TEXTURES))
+    write_shape_descriptor(folder / "cab.sd", ShapeDescriptor(NIGHT))
     for lit, texture in baked.textures.items():
         save_texture(folder / lit.value / "cab.ace", Image.fromarray(as_bytes(texture)))
     controls = [each.control for each in cab.instruments if each.control.shows != WIPERS]

@@ -11,13 +11,14 @@ from numpy.typing import ArrayLike
 
 from common.arrays import F64
 from demo.cabs.finishes import Finish
-from demo.cabs.space import Mount, clockwise, unit
+from demo.cabs.space import Mount, clockwise
+from demo.models.mesh import unit
 
 Profile = Sequence[tuple[float, float]]
 """Pairs of radius and height, from the foot, up the outside and in over the top."""
 
 _CREASE_COSINE = math.cos(math.radians(55))
-_LONGEST_EDGE = 130.0
+_LONGEST_EDGE_MM = 130.0
 """Light is found at the points, so long edges are divided."""
 
 
@@ -119,7 +120,7 @@ def _round_rectangle(x: float, y: float, steps: int) -> tuple[F64, F64]:
 def _divided(line: F64) -> F64:
     points = [line[0]]
     for start, end in pairwise(line):
-        pieces = max(math.ceil(min(math.dist(start, end) / _LONGEST_EDGE, 12)), 1)
+        pieces = max(math.ceil(min(math.dist(start, end) / _LONGEST_EDGE_MM, 12)), 1)
         points += [start + (end - start) * (piece / pieces) for piece in range(1, pieces + 1)]
     return np.array(points)
 

@@ -12,8 +12,6 @@ from numpy.typing import ArrayLike
 
 from common.arrays import F64
 
-Point = tuple[float, float, float]
-
 PICTURE_PX = (1920, 1080)
 FOCAL_PX = PICTURE_PX[1] / 2 / math.tan(math.radians(45 / 2))
 """A cab's picture spans 45 degrees from top to bottom."""
@@ -87,10 +85,6 @@ class Gaze:
     def pixels(self, points: F64) -> F64:
         seen = self.seen(points)
         return seen[..., :2] / seen[..., 2:]
-
-
-def unit(vectors: F64) -> F64:
-    return np.asarray(vectors / np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True) + 1e-18))
 
 
 def clockwise(degrees: ArrayLike, radius: ArrayLike = 1.0) -> F64:

@@ -4,7 +4,7 @@ import numpy as np
 
 from demo.art.noise import seeded
 from demo.cabs import body, gauges
-from demo.cabs.backhead import HALF_WIDTH, TOP, backhead
+from demo.cabs.backhead import HALF_WIDTH_MM, TOP_MM, backhead
 from demo.cabs.body import Opening, Room
 from demo.cabs.finishes import (
     AMBER,
@@ -170,9 +170,9 @@ def _bunker(cab: Interior) -> None:
 def _boiler(cab: Interior) -> None:
     green, soot = Finish((30, 100, 58), 0.9, grime=0.06, outside=True), IRON._replace(grime=0.08, outside=True)
     brass, steel = BRASS._replace(outside=True), STEEL._replace(outside=True)
-    front, radius = _ROOM.z[1], HALF_WIDTH + 10
-    axis = ahead(_ROOM.middle, TOP - radius, front).swung(180)
-    side = ahead(_ROOM.middle - HALF_WIDTH)
+    front, radius = _ROOM.z[1], HALF_WIDTH_MM + 10
+    axis = ahead(_ROOM.middle, TOP_MM - radius, front).swung(180)
+    side = ahead(_ROOM.middle - HALF_WIDTH_MM)
     barrel = [(radius, z) for z in np.linspace(0, 7400, 12).tolist()]
     cab.shell += [
         turned(axis, barrel, green),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from demo.art.noise import Colour
+from demo.art.noise import Colour, toned
 from demo.cabs.finishes import (
     BAKELITE,
     BLACK,
@@ -19,7 +19,6 @@ from demo.cabs.finishes import (
     WHITE_ENAMEL,
     YELLOW,
     Finish,
-    toned,
 )
 from demo.cabs.interior import UNPLACED, Instrument, Interior, Mover, Readout, sliding, turning
 from demo.cabs.plates import Plate, Size, rectangle
@@ -27,9 +26,9 @@ from demo.cabs.solids import ball, block, moulding, nut, puck, turned
 from demo.cabs.space import Mount, clockwise, rounded
 from msts.cab import Action, Colours, Digital, Frames
 
-_LENS = (52.0, 26.0)
+_LENS_MM = (52.0, 26.0)
 _PX_PER_MM = 1.6
-_LAMP_TRAVEL = 3.0
+_LAMP_TRAVEL_MM = 3.0
 """A lit lens waits behind the dark one, and comes forward this far to be seen."""
 _ASPECTS = ((YELLOW, (4, 5)), (GREEN, (6, 7)), (YELLOW, (2, 3, 4, 5)), (RED, (0, 1)))
 """The lamps of a four-aspect signal from the top, and the frames of a signal display in which each is lit."""
@@ -78,16 +77,16 @@ def lamp(
 ) -> None:
     """An oblong lens, with a line of its legend for each word."""
     mount = panel.mount.at(x, y)
-    panel.shadow(x, y, (_LENS[0] + 5, _LENS[1] + 5), 3, 3)
-    cab.add(moulding(mount, _LENS, 2, [(2.8, 0), (2.8, 3), (1.6, 4.5), (0, 4), (-0.6, 1)], SATIN_BLACK))
-    outline, words = rounded(*_LENS, 1), legend.split()
+    panel.shadow(x, y, (_LENS_MM[0] + 5, _LENS_MM[1] + 5), 3, 3)
+    cab.add(moulding(mount, _LENS_MM, 2, [(2.8, 0), (2.8, 3), (1.6, 4.5), (0, 4), (-0.6, 1)], SATIN_BLACK))
+    outline, words = rounded(*_LENS_MM, 1), legend.split()
     dark = cab.plate(mount.at(height=1.5), outline, Finish(toned(colour, 0.24), glow=(0.6, 0.6, 0.6)), _PX_PER_MM)
     dark.patch(-6, 8, (40, 8), WHITE, 4, 5, 0.12)
     lit = Plate(mount, outline, Finish(colour, grime=0, glow=SHINING), _PX_PER_MM)
     lit.patch(0, 0, (34, 12), WHITE, 6, 9, 0.6)
     for lens, ink in ((dark, toned(colour, 0.72)), (lit, toned(colour, 0.12))):
         for line, word in enumerate(words):
-            lens.text(0, 5 * (len(words) - 1) - 10 * line, word, 9.5, ink, _LENS[0] - 5)
+            lens.text(0, 5 * (len(words) - 1) - 10 * line, word, 9.5, ink, _LENS_MM[0] - 5)
     control = Frames(
         shows=shows, box=UNPLACED, action=Action.DISPLAY, grid=(2, 0, 0), values=(0, 1), flashing=(1,) * flashes
     )
@@ -138,4 +137,4 @@ def _seat(panel: Plate, x: float, y: float, name: str) -> Mount:
 
 
 def _lighting_up(lens: Plate, lit_in_frame: Sequence[int]) -> Mover:
-    return sliding([lens], lens.mount, (0, 0, _LAMP_TRAVEL), lit_in_frame)
+    return sliding([lens], lens.mount, (0, 0, _LAMP_TRAVEL_MM), lit_in_frame)

@@ -20,6 +20,8 @@ Span = tuple[float, float]
 Point = tuple[float, float, float]
 
 PAINTED: Colour = (-1, -1, -1)
+COLOUR_CODE = np.array([1 << 16, 1 << 8, 1])
+"""Multiplies a colour into one number, by which colours are quick to compare."""
 
 _NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 _CREASE_COSINE = math.cos(math.radians(47))

@@ -10,14 +10,12 @@ from numpy.typing import ArrayLike
 
 from common.arrays import F64
 from demo.art.noise import Colour
-from demo.models.mesh import Mesh, Point, face_normals
+from demo.models.mesh import COLOUR_CODE, Mesh, Point, face_normals
 from demo.models.sheet import Sheet
 from msts.material import Address, Blend, Lighting, Material
 from msts.shape_records import Animation, Keys, Level, Motion, Primitive, Shape
 
 SHADE_TEXTURE = "shade.ace"
-
-_COLOUR_CODE = np.array([1 << 16, 1 << 8, 1])
 
 FRAMES_PER_TURN = 16
 """Of running gear, which MSTS moves by 8 frames per turn of the wheels for every 30 of the shape's rate."""
@@ -123,9 +121,9 @@ def _level(model: Model, level: int, parents: tuple[int, ...], material: Materia
 
 def _by_finish(mesh: Mesh, model: Model, plain: Material) -> Iterator[tuple[Mesh, Finish]]:
     finishes = list(dict.fromkeys([Finish(plain), *model.finishes.values()]))
-    codes, numbers = mesh.colours @ _COLOUR_CODE, np.zeros(len(mesh.colours), int)
+    codes, numbers = mesh.colours @ COLOUR_CODE, np.zeros(len(mesh.colours), int)
     for colour, finish in model.finishes.items():
-        numbers[codes == np.dot(colour, _COLOUR_CODE)] = finishes.index(finish)
+        numbers[codes == np.dot(colour, COLOUR_CODE)] = finishes.index(finish)
     return ((mesh.only(numbers == number), finishes[number]) for number in np.flatnonzero(np.bincount(numbers)))
 
 

@@ -13,7 +13,7 @@ from PIL import Image, ImageChops, ImageDraw
 
 from common.arrays import F64, I64
 from demo.art.noise import Colour, clouds, picture, ramp, resized, shade
-from demo.models.mesh import PAINTED, Mesh, Span, face_normals
+from demo.models.mesh import COLOUR_CODE, PAINTED, Mesh, Span, face_normals
 from demo.models.view import Canvas, View
 
 _OVERSAMPLING = 2
@@ -23,7 +23,7 @@ _UNDERSIDE: Colour = (34, 32, 30)
 
 
 class _Region(NamedTuple):
-    """In eighths of the sheet."""
+    """In pixels."""
 
     left: int
     top: int
@@ -31,7 +31,7 @@ class _Region(NamedTuple):
     height: int
 
 
-# Right, left, front, back, top, swatches.
+# In eighths of the sheet: right, left, front, back, top, swatches.
 _LONG = ((0, 0, 8, 2), (0, 2, 8, 2), (0, 5, 3, 3), (3, 5, 3, 3), (0, 4, 8, 1), (6, 5, 2, 3))
 _SQUAT = ((0, 0, 4, 3), (4, 0, 4, 3), (0, 3, 3, 3), (3, 3, 3, 3), (0, 6, 8, 2), (6, 3, 2, 3))
 _AXES = np.array([(2, 1), (2, 1), (0, 1), (0, 1), (2, 0)])
@@ -107,7 +107,7 @@ class Sheet:
         return image.reduce(_OVERSAMPLING)
 
     def _swatch_pixels(self, colours: I64, heights_m: F64) -> F64:
-        _, firsts, inverse = np.unique(colours @ (1 << 16, 1 << 8, 1), return_index=True, return_inverse=True)
+        _, firsts, inverse = np.unique(colours @ COLOUR_CODE, return_index=True, return_inverse=True)
         present = [(red, green, blue) for red, green, blue in colours[firsts].tolist()]
         self._palette += [colour for colour in present if colour not in self._palette]
         slots = np.array([self._palette.index(colour) for colour in present], np.int64)[inverse]

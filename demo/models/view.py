@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from demo.art.noise import Colour, picture, shade
+from demo.art.noise import Colour, picture, shade, toned
 from demo.models.mesh import Span
 
 _GLASS: Colour = (30, 40, 50)
@@ -44,11 +44,6 @@ class Canvas:
 
 def around(centre: float, size: float) -> Span:
     return centre - size / 2, centre + size / 2
-
-
-def darker(colour: Colour, gain: float) -> Colour:
-    red, green, blue = (min(255, round(channel * gain)) for channel in colour)
-    return red, green, blue
 
 
 class View:
@@ -90,10 +85,10 @@ class View:
         self.outline((min(a) - 0.03, max(a) + 0.03), (b[0] - 0.03, b[1] + 0.03), frame, 0.05, radius_m)
 
     def grille(self, a: Span, b: Span, colour: Colour, pitch_m: float = 0.07) -> None:
-        self.fill(a, b, darker(colour, 0.3))
+        self.fill(a, b, toned(colour, 0.3))
         for slat in np.arange(b[0], b[1] - pitch_m / 2, pitch_m):
             self.fill(a, (slat, slat + pitch_m / 2), colour)
-        self.outline(a, b, darker(colour, 1.15), 0.025, 0.03)
+        self.outline(a, b, toned(colour, 1.15), 0.025, 0.03)
 
     def text(self, a: float, b: float, words: str, height_m: float, colour: Colour) -> None:
         """Centred on (a, b)."""

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from demo.art.noise import Colour
+from demo.art.noise import Colour, toned
 from demo.models.mesh import EMPTY, Mesh, bar, box, joined, loft
 from demo.models.model import Model, Part
 from demo.models.sheet import Sheet
-from demo.models.view import around, darker
+from demo.models.view import around
 from demo.standins import LIMBS
 
 _NEAR_M, _FAR_M = 55.0, 600.0
@@ -95,7 +95,7 @@ def _body(outfit: Outfit, sides: int) -> Mesh:
 def _details(outfit: Outfit) -> Mesh:
     neck = _solid([(1.47, 0.045, 0.045, 0), (1.56, 0.042, 0.042, 0.005)], outfit.skin, 6)
     eyes = box(around(0.03, 0.018), around(1.64, 0.012), (0.08, 0.101), _EYES).both_sides()
-    nose = box(around(0, 0.02), (1.595, 1.625), (0.08, 0.112), darker(outfit.skin, 0.92))
+    nose = box(around(0, 0.02), (1.595, 1.625), (0.08, 0.112), toned(outfit.skin, 0.92))
     front = EMPTY
     if outfit.cut == Cut.JACKET:
         opening = [(1.2, 0.008, 0.01, 0.118), (1.32, 0.032, 0.01, 0.126), (1.47, 0.05, 0.01, 0.075)]
@@ -137,7 +137,7 @@ def _leg(outfit: Outfit, side: int, sides: int) -> Mesh:
         (-0.14, 0.074, 0.082, 0.0),
         (0.0, 0.06, 0.075, 0.0),
     ]
-    colour = darker(outfit.skin, 0.8) if is_bare else outfit.legs
+    colour = toned(outfit.skin, 0.8) if is_bare else outfit.legs
     leg = _solid([(y, x * girth, z * girth, at) for y, x, z, at in rings], colour, sides)
     shoe = _solid([(-0.9, 0.05, 0.125, 0.04), (-0.86, 0.048, 0.115, 0.035), (-0.81, 0.04, 0.05, -0.01)], _SHOES, sides)
     return leg + shoe.turned(heading_deg=8 * side)
@@ -148,7 +148,7 @@ def _arm(outfit: Outfit, side: int, sides: int) -> Mesh:
     hand = _solid(
         [(-0.66, 0.015, 0.025, 0.06), (-0.6, 0.024, 0.04, 0.055), (-0.53, 0.022, 0.028, 0.04)], outfit.skin, sides
     )
-    arm = _solid(rings, darker(outfit.top, 0.94), sides) + hand
+    arm = _solid(rings, toned(outfit.top, 0.94), sides) + hand
     arm = Mesh(arm.corners - arm.corners[..., 1:2] * np.array([0.07 * side, 0, 0]), arm.normals, arm.colours)
     held = {
         Luggage.BRIEFCASE: box((0.02, 0.1), (-0.96, -0.67), around(0.055, 0.42), outfit.trim),

@@ -7,11 +7,11 @@ import numpy as np
 from PIL import Image
 
 from demo.art import lights
-from demo.art.noise import Colour, clouds, picture, seeded, shade
+from demo.art.noise import Colour, clouds, picture, seeded, shade, toned
 from demo.models.mesh import Mesh, Span, box, extruded, face_normals, joined, symmetric, upright
 from demo.models.model import fixed
 from demo.models.sheet import Sheet
-from demo.models.view import View, around, darker
+from demo.models.view import View, around
 from demo.route.works import Light, Work, pane
 
 SANDSTONE: Colour = (182, 166, 142)
@@ -61,7 +61,7 @@ class Walls:
         self.sheet, self.half_m = Sheet(size_px, (-x, x), (-0.5, height_m), (-z, z), walls), half_m
         self.sheet.walls.cover(masonry(walls, 0.2 if min(walls) > 180 else 1), 2.6 if walls == BRICK else 4.4)
         self.sheet.top.cover(masonry(roof, 0.3 if roof == THATCH else 1), 3.6)
-        self.sheet.top.band((-0.14, 0.14), darker(roof, 0.7))
+        self.sheet.top.band((-0.14, 0.14), toned(roof, 0.7))
         self.lights: list[Light] = []
         self._random = seeded(f"windows {half_m} {walls}")
 
@@ -80,7 +80,7 @@ class Walls:
         view = self.sheet.sides
         view.fill(around(z, 1.4), (step_m, step_m + 2.3), PAINT)
         view.fill(around(z, 1.05), (step_m, step_m + 2.1), colour)
-        view.window(around(z, 0.6), (step_m + 1.35, step_m + 1.9), darker(colour, 0.7), (2, 1))
+        view.window(around(z, 0.6), (step_m + 1.35, step_m + 1.9), toned(colour, 0.7), (2, 1))
 
     def light(self, sill: tuple[float, float, float], size_m: Span, facing_deg: float, share: float = 1.0) -> None:
         if self._random.random() < share:
@@ -130,8 +130,8 @@ def shops(walls: Colour, roof: Colour, trades: dict[str, Colour]) -> Work:
     view = front.sheet.left
     for z, (trade, colour) in zip(_bays_z(bays)[::2] + _BAY_M / 2, trades.items(), strict=True):
         view.fill(around(z, 6.1), (0, 3.2), colour)
-        view.window((z - 2.7, z + 1.2), (0.7, 2.3), darker(colour, 0.6), (3, 1), 0.02)
-        view.window((z + 1.7, z + 2.6), (0.3, 2.3), darker(colour, 0.6), (1, 2), 0.02)
+        view.window((z - 2.7, z + 1.2), (0.7, 2.3), toned(colour, 0.6), (3, 1), 0.02)
+        view.window((z + 1.7, z + 2.6), (0.3, 2.3), toned(colour, 0.6), (1, 2), 0.02)
         view.text(z, 2.8, trade, 0.42, PAINT)
         front.light((-HALF_DEPTH_M - 0.02, 0.7, z - 0.75), (3.9, 1.6), -90)
     stacks = chimney(eaves_m + HALF_DEPTH_M * PITCH).moved(z=front.half_m[1] - 0.5).both_ends()
@@ -151,7 +151,7 @@ def mill(walls: Colour, name: str, storeys: int, chimney_m: float = 0.0) -> Work
     body = gabled(6, (-15, 15), eaves_m)
     if chimney_m:
         stack = [(FOOTING_M, 1.7), (chimney_m - 1.5, 1.0), (chimney_m - 1, 1.3), (chimney_m, 1.1)]
-        body += upright(stack, darker(walls, 0.85), 8).moved(7.4, 0, 10)
+        body += upright(stack, toned(walls, 0.85), 8).moved(7.4, 0, 10)
     return front.work(body)
 
 
@@ -202,5 +202,5 @@ def _openings(front: Walls, bays: int, storeys: Sequence[int], doors: Sequence[C
 
 
 def _sash(view: View, middle: float, sill: float, size_m: Span) -> None:
-    view.fill(around(middle, size_m[0] + 0.35), (sill - 0.16, sill + size_m[1] + 0.22), darker(GREYSTONE, 1.25))
+    view.fill(around(middle, size_m[0] + 0.35), (sill - 0.16, sill + size_m[1] + 0.22), toned(GREYSTONE, 1.25))
     view.window(around(middle, size_m[0]), (sill, sill + size_m[1]), PAINT, (2, 2), 0.02)

@@ -123,7 +123,7 @@ def _woods(land: Land, woodland: Bools) -> list[Planting]:
         kinds = (SPRUCE, SPRUCE, PINE) if coniferous[row, column] else (OAK, OAK, BIRCH)
         count = across * down * (8 if land.from_line_m[row, column] < 600 else 5)
         centre = Pose(x[0, column], float(land.heights_m[4 * row, 4 * column]), z[row, 0])
-        centre = centre.moved(right=(across - 1) * COARSE_M / 2, ahead=(1 - down) * COARSE_M / 2)
+        centre = centre.moved(right_m=(across - 1) * COARSE_M / 2, ahead_m=(1 - down) * COARSE_M / 2)
         plantings.append(Planting(kinds[random.integers(3)], centre, (across * COARSE_M, down * COARSE_M), count))
     return plantings
 
@@ -219,7 +219,9 @@ def _valley_trees(land: Land, survey: Survey) -> list[Planting]:
     """Clumps in the meadows under each viaduct. Only bushes grow close to it, so that its arches show."""
     random, poses = seeded("valley"), [arch.pose for arch in survey.arches for _ in range(4)]
     aside_m = random.uniform(16, 150, len(poses)) * random.choice((-1, 1), len(poses))
-    clumps = np.array([pose.moved(right=m).position for pose, m in zip(poses, aside_m, strict=True)]).reshape(-1, 1, 3)
+    clumps = np.array([pose.moved(right_m=m).position for pose, m in zip(poses, aside_m, strict=True)]).reshape(
+        -1, 1, 3
+    )
     points = land.on_ground((clumps + random.normal(0, 7, (len(clumps), 5, 3))).reshape(-1, 3))
     points = points[land.is_open(points, 12, 12)]
     is_far = land.at(land.from_track_m, points) > 26

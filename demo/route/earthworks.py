@@ -86,7 +86,7 @@ def is_in_tunnel(survey: Survey, points: F64, margin_m: float = 0.0) -> Bools:
 def _formation(survey: Survey) -> F64:
     """Points close together on all that the ground must carry: the track in the open, and the stations."""
     platforms = [
-        berth.edge.pose_at(distance_m).moved(right=9 * berth.side).position
+        berth.edge.pose_at(distance_m).moved(right_m=9 * berth.side).position
         for berth in survey.berths
         for distance_m in np.arange(berth.from_m, berth.to_m, 8)
     ]
@@ -96,7 +96,7 @@ def _formation(survey: Survey) -> F64:
 
 
 def _heap_over(grid: Grid, heights_m: F32, portal: Pose, length_m: float) -> None:
-    window, right_m, ahead_m = grid.around_pose(portal.moved(ahead=length_m / 2), length_m / 2 + 700)
+    window, right_m, ahead_m = grid.around_pose(portal.moved(ahead_m=length_m / 2), length_m / 2 + 700)
     inside_m = length_m / 2 - np.abs(ahead_m)
     least_m = portal.y + PORTAL_HEIGHT_M + 2 + 44 * ramp(inside_m, -20, 260)
     share = ramp(inside_m, -220, -20) * ramp(np.abs(right_m), 620, 60)

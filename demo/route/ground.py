@@ -11,13 +11,12 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from common.arrays import F32, F64, Bools
 from demo.art import surfaces
-from demo.art.noise import Colour, clouds, picture, ramp
+from demo.art.noise import Colour, clouds, picture, ramp, toned
 from demo.folder import save_texture
-from demo.models.view import darker
 from demo.route.country import BUSH, FELL_FOOT_M, Country
 from demo.route.grid import SPACING_M
 from demo.route.land import Land
-from demo.route.works import Scenery
+from demo.route.placings import Scenery
 
 MARGIN_M = SPACING_M
 
@@ -85,7 +84,7 @@ class GroundPainter:
             draw.polygon([value for corner in outline for value in corner], (red, green, blue))
             if green < 1.2 * red and square.px_per_m > 0.4:  # Not grass, so it shows the tractor's lines.
                 a, b, c, d = outline[red % 2 :] + outline[: red % 2]
-                furrow = darker((red, green, blue), 0.91)
+                furrow = toned((red, green, blue), 0.91)
                 for line in ((1 - shares) * (a + b) + shares * (d + c)).tolist():
                     draw.line(line, furrow)
         for hedge in outlines[:, :3].reshape(-1, 6).tolist():

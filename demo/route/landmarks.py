@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from demo.art.noise import Colour
+from demo.art.noise import Colour, toned
 from demo.models.mesh import Mesh, Point, Span, box, crosswise, joined, symmetric, upright
 from demo.models.model import Model, Part, fixed, pitch_keys
-from demo.models.view import View, around, darker
+from demo.models.view import View, around
 from demo.route.buildings import (
     FAR_M,
     FOOTING_M,
@@ -46,7 +46,7 @@ def church() -> Work:
         view.band((12.4, 12.65), SANDSTONE)
     _lancet(sheet.front, 0, (0, 2.6), 2.0)
     buttresses = box((4.5, 5.2), (FOOTING_M, 4.4), (-0.35, 0.35)).along((-13, -9, -5, -1, 3, 7)).both_sides()
-    tower = _tower(3, 17, SANDSTONE) + upright([(17, 2.75), (31, 0)], darker(SLATE, 1.15), 8)
+    tower = _tower(3, 17, SANDSTONE) + upright([(17, 2.75), (31, 0)], toned(SLATE, 1.15), 8)
     return front.work(gabled(4.6, (-14, 8.5), 6.4) + tower.moved(z=11.5), buttresses)
 
 
@@ -61,13 +61,13 @@ def cathedral() -> Work:
         for middle, light in ((middle, light) for middle in (*towers, *middles) for light in (-1.8, 1.8)):
             _lancet(view, middle + light, (34.5, 40.5) if middle in middles else (24.5, 31), 1.8)
         for height_m in (11.5, 22.5, 33.2):
-            view.band(around(height_m, 0.45), darker(HONEYSTONE, 0.8))
+            view.band(around(height_m, 0.45), toned(HONEYSTONE, 0.8))
     _lancet(sheet.ends, 0, (9, 17.5), 6)
     for x in (-8.5, 0, 8.5):
         _lancet(sheet.front, x, (0, 4), 3.4)
     nave, aisles = gabled(6.5, (-44, 42), 22), gabled(11.5, (-42, 35), 10.5)
     transepts = gabled(6.5, (-19, 19), 22).turned(heading_deg=90).moved(z=-8)
-    spire = _tower(6, 45, HONEYSTONE) + upright([(45, 5.6), (88, 0)], darker(HONEYSTONE, 0.92), 8)
+    spire = _tower(6, 45, HONEYSTONE) + upright([(45, 5.6), (88, 0)], toned(HONEYSTONE, 0.92), 8)
     body = joined(
         [nave, aisles, transepts, spire.moved(z=-8), _tower(4.5, 36, HONEYSTONE).moved(8.5, 0, 38.5).both_sides()]
     )
@@ -79,7 +79,7 @@ def cathedral() -> Work:
 
 
 def castle() -> Work:
-    front = Walls((26, 26), 30, darker(SANDSTONE, 0.95), GREYSTONE)
+    front = Walls((26, 26), 30, toned(SANDSTONE, 0.95), GREYSTONE)
     for middle, height_m in ((middle, height_m) for middle in (-4, 0, 4) for height_m in (15, 21)):
         _lancet(front.sheet.walls, middle, (height_m, height_m + 1.8), 0.9)
     wall = box((20, 22), (-9, 9), (-21, 21)) + _merlons(22, 9, 18)
@@ -97,7 +97,7 @@ def windmill() -> Work:
     for height_m in (4.5, 9):
         front.sheet.walls.window((-0.4, 0.4), (height_m, height_m + 1.1), TIMBER, (2, 2))
     front.sheet.left.fill((-0.6, 0.6), (0, 2.3), TIMBER)
-    cap = upright([(13, 2.9), (14.2, 2.8), (15.6, 1.7), (16.3, 0.2), (17.2, 0)], darker(SLATE, 0.8), 10)
+    cap = upright([(13, 2.9), (14.2, 2.8), (15.6, 1.7), (16.3, 0.2), (17.2, 0)], toned(SLATE, 0.8), 10)
     tower = upright([(FOOTING_M, 4.2), (13, 2.5)], sides=12) + cap
     sail = box((-0.12, 0.12), (0, 10.5), (-0.13, 0.13), TIMBER) + box((0, 0.06), (2, 10.4), (0.13, 2.1), PAINT)
     sails = joined([crosswise([(-0.3, 0.4), (2, 0.4)], TIMBER, 6), *(sail.turned(turn) for turn in range(20, 380, 90))])
@@ -111,7 +111,7 @@ def watermill() -> Work:
     for storey in range(3):
         front.end_sash(0, 1.2 + 2.7 * storey)
     front.eaves(9)
-    paddle = box((-0.8, 0.8), (2.7, 3.6), (-0.06, 0.06), darker(TIMBER, 1.6))
+    paddle = box((-0.8, 0.8), (2.7, 3.6), (-0.06, 0.06), toned(TIMBER, 1.6))
     rim = box((0.72, 0.82), (2.8, 3.2), (-0.62, 0.62), TIMBER) + box((0.7, 0.8), (0, 3), (-0.07, 0.07), TIMBER)
     wheel = joined([(paddle + rim.both_sides()).turned(22.5 * turn) for turn in range(16)])
     return _turning(front, gabled(4.5, (-8, 8), 9) + chimney(12.5).moved(z=7), wheel, (-5.5, 2.3, 0), turn_s=12)
@@ -174,6 +174,6 @@ def _lancets(front: Walls, places_z: Iterable[float], up: Span, width: float, wa
 
 
 def _lancet(view: View, middle: float, up: Span, width: float) -> None:
-    for half, colour in ((width / 2 + 0.2, darker(SANDSTONE, 1.1)), (width / 2, _GLASS)):
+    for half, colour in ((width / 2 + 0.2, toned(SANDSTONE, 1.1)), (width / 2, _GLASS)):
         right = [(half, up[0]), (half, up[1]), (half * 0.65, up[1] + half), (0, up[1] + 1.7 * half)]
         view.polygon([(middle + a, b) for a, b in symmetric(right)], colour)

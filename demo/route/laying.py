@@ -104,7 +104,7 @@ class _Gang:
             case plan.Terminus():
                 (self._last_terminus if self.main[-1].pieces else self._first_terminus)(station)
             case plan.CityTerminus():
-                self._second = self._from_buffers(self.main[-1].tip.moved(right=TRACK_SPACING_M))
+                self._second = self._from_buffers(self.main[-1].tip.moved(right_m=TRACK_SPACING_M))
                 for track, way in zip(self._tracks, (OUTWARD, HOMEWARD), strict=True):
                     track[-1].favours, track[-1].is_one_way = way, True
                     self._post(track, _PLATFORM_MARGIN_M / 2, OUTWARD)
@@ -133,7 +133,7 @@ class _Gang:
         return [Marker(edge, edge.length_m, way) for edge, way in zip(tips, (OUTWARD, HOMEWARD), strict=True)]
 
     def _site(self) -> Site:
-        middle = self.main[-1].tip.pitched().moved(right=TRACK_SPACING_M / 2 * bool(self._second))
+        middle = self.main[-1].tip.pitched().moved(right_m=TRACK_SPACING_M / 2 * bool(self._second))
         return Site(middle, tuple(self._markers()[: len(self._tracks)]))
 
     def _plain(self, length_m: float, angle_r: float, gradient: float) -> None:
@@ -149,7 +149,7 @@ class _Gang:
         """On a curve the second track is shorter or longer, and so must be steeper or less steep."""
         if self._second:
             start, own_m = self.main[-1].tip, length_m - angle_r * TRACK_SPACING_M
-            self._second[-1].tip = start.moved(right=TRACK_SPACING_M).pitched(start.pitch_r * length_m / own_m)
+            self._second[-1].tip = start.moved(right_m=TRACK_SPACING_M).pitched(start.pitch_r * length_m / own_m)
             self._second[-1].lay(own_m, angle_r, fitting)
         self.main[-1].lay(length_m, angle_r, fitting)
 
@@ -194,7 +194,7 @@ class _Gang:
             _stop(edge)
 
     def _first_terminus(self, station: plan.Station) -> None:
-        siding = self._from_buffers(self.main[-1].tip.moved(right=-station.side * TRACK_SPACING_M))
+        siding = self._from_buffers(self.main[-1].tip.moved(right_m=-station.side * TRACK_SPACING_M))
         self._post(self.main, _PLATFORM_MARGIN_M / 2, OUTWARD)
         self._siding(siding, f"{station.name} siding", _STATION_M, to_buffers=False)
         self._platform(self.main, station, 1, station.side)
@@ -207,7 +207,7 @@ class _Gang:
         _stop(self.main[-1])
 
     def _junction(self, station: plan.Junction) -> None:
-        branch = _Gang(self._survey, self.main[-1].tip.moved(right=-2 * TRACK_SPACING_M), self._limit_mph)
+        branch = _Gang(self._survey, self.main[-1].tip.moved(right_m=-2 * TRACK_SPACING_M), self._limit_mph)
         self._two_platforms(station, (OUTWARD, HOMEWARD))
         self._post(branch.main, _PLATFORM_MARGIN_M / 2, OUTWARD)
         self._platform(branch.main, station, 3, RIGHT)
@@ -217,7 +217,7 @@ class _Gang:
             branch.lay(stretch)
 
     def _yard(self, name: str, count: int) -> None:
-        lead = self._from_buffers(self.main[-1].tip.moved(right=-2 * TRACK_SPACING_M))
+        lead = self._from_buffers(self.main[-1].tip.moved(right_m=-2 * TRACK_SPACING_M))
         self._post(lead, 2.0, OUTWARD, _YARD_MPH)
         self._siding(lead, f"{name} headshunt", _HEADSHUNT_M, to_buffers=False)
         self._advance(_HEADSHUNT_M - POINTS_LENGTH_M)
@@ -274,7 +274,7 @@ def _converge(track: _Track, branch: _Track, side: int) -> None:
 
 def _trailing_points(track: _Track, branch: Edge, side: int) -> None:
     """Both tips are at their heel, with the branch on that side."""
-    points = Node(track[-1].tip.moved(ahead=POINTS_LENGTH_M), -side)
+    points = Node(track[-1].tip.moved(ahead_m=POINTS_LENGTH_M), -side)
     track[-1].lay(POINTS_LENGTH_M, fitting=points)
     branch.lay(POINTS_ARC_M, side * POINTS_ANGLE_R, points)
     branch.pins.append((points, BRANCH))

@@ -13,15 +13,15 @@ from demo.route.country import BUSH, Planting
 from demo.route.earthworks import PORTAL_HALF_M, is_in_tunnel
 from demo.route.grid import clearances_m
 from demo.route.land import Land
+from demo.route.placings import Placed, Scenery
 from demo.route.signal_files import signal_model, signal_type
 from demo.route.survey import TRACK_SPACING_M, Line, Survey
 from demo.route.track import Pose, Run
-from demo.route.works import Placed, Scenery
 from msts.world_records import Kind
 
 _MASTS = {"mast": 2.65, "platform_mast": TRACK_SPACING_M, "long_mast": 7.2}
 _MAST_CLEARANCE_M = 2.1
-_FENCE_OFFSET_M, _POLE_OFFSET_M, _POLES_APART_M = 7.5, 5.0, 55.0
+_POLE_OFFSET_M, _POLES_APART_M = 5.0, 55.0
 _LONGEST_SIDING_M = 1200.0
 _ON_THE_LEFT_M = -TRACK_SPACING_M / 2
 """Where signs and signals stand, which is also midway to any other track."""
@@ -34,7 +34,7 @@ def place_fittings(scenery: Scenery, survey: Survey, *, own_signals: bool) -> No
         scenery.add(f"arch_{tracks}", partial(structures.arch, 3.25 + (tracks - 1) * TRACK_SPACING_M / 2), site.pose)
     for portal in itertools.chain(*survey.tunnels):
         scenery.add("portal", structures.portal, portal)
-        scenery.trees.append(Planting(BUSH, portal.moved(ahead=32), (2.6 * PORTAL_HALF_M, 14), 45))
+        scenery.trees.append(Planting(BUSH, portal.moved(ahead_m=32), (2.6 * PORTAL_HALF_M, 14), 45))
     for post in survey.posts:
         scenery.add(f"limit_{post.mph}", partial(structures.speed_sign, post.mph), post.pose.moved(_ON_THE_LEFT_M))
     for signal in survey.signals if own_signals else ():
@@ -60,7 +60,7 @@ def line_the_railway(scenery: Scenery, survey: Survey, land: Land, *, own_signal
 def _obstacles(scenery: Scenery, survey: Survey) -> F64:
     """Points on all the tracks, platform edges, buildings and crossing roads, and in front of signals."""
     taken = [
-        berth.edge.pose_at(distance_m).moved(right=2.3 * berth.side)
+        berth.edge.pose_at(distance_m).moved(right_m=2.3 * berth.side)
         for berth in survey.berths
         for distance_m in np.arange(berth.from_m - 8, berth.to_m + 8, 1.5)
         if berth.station
@@ -95,7 +95,7 @@ def _fences(scenery: Scenery, survey: Survey, line: Line, land: Land, obstacles:
     """Along both sides of plain line, where the ground is near the level of the track."""
     along_m = line.run.every(structures.FENCE_M - 0.1)
     for side in (-1, 1):
-        level = line.beside(along_m, side * _FENCE_OFFSET_M)
+        level = line.beside(along_m, side * structures.FENCE_OFFSET_M)
         posts, middles = land.on_ground(level), (level[1:] + level[:-1]) / 2
         stands = (np.abs(posts - level)[:, 1] < 2) & ~is_in_tunnel(survey, level)
         stands &= clearances_m(level, obstacles, 7) > 6.5

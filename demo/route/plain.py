@@ -18,17 +18,18 @@ from demo.route.grid import SPACING_M, Grid
 from demo.route.ground import save_ground
 from demo.route.land import Land
 from demo.route.lineside import place_fittings
+from demo.route.placings import Scenery
 from demo.route.plan import Plan
 from demo.route.stations import build_stations
+from demo.route.structures import FENCE_OFFSET_M
 from demo.route.survey import Line, Survey
 from demo.route.terrain_files import under_one_painting
 from demo.route.towns import build_street
-from demo.route.works import Scenery
 from msts.terrain import TerrainShader
 from msts.terrain_writer import write_terrain
 from msts.tile_names import tile_name
 
-_FENCE_OFFSET_M, _CLEAR_OF_STATIONS_M = 7.5, 900.0
+_CLEAR_OF_STATIONS_M = 900.0
 _SPECIES, _BARE_M = (OAK, SPRUCE, BIRCH, PINE), 1800.0
 _PLANTINGS = ((150.0, (190.0, 900.0), 90.0, 40), (8.5, (44.0, 84.0), 1.0, 1))
 """How far apart along the line and how far from it, the side of each one's square, and its trees."""
@@ -40,7 +41,7 @@ def furnish_plain(plan: Plan, survey: Survey) -> Scenery:
     build_stations(scenery, survey, land)
     place_fittings(scenery, survey, own_signals=plan.has_own_signals)
     for station, berths in survey.stations.items():
-        middle = land.grounded(berths[0].middle.moved(right=station.side * _STREET_RIGHT_M))
+        middle = land.grounded(berths[0].middle.moved(right_m=station.side * _STREET_RIGHT_M))
         build_street(scenery, station.name, middle, _HOUSES_A_PASSENGER * station.passengers)
     for number, line in enumerate(survey.lines):
         _fences(scenery, survey, line)
@@ -72,7 +73,7 @@ def _fences(scenery: Scenery, survey: Survey, line: Line) -> None:
     edges = set(line.edges)
     for berth in (berth for berth in survey.berths if berth.station and berth.edge in edges):
         is_open &= np.hypot(*berth.middle.offsets_of(points[:, 0], points[:, 2])) > _CLEAR_OF_STATIONS_M
-    for right_m in (-_FENCE_OFFSET_M, 1.6 * _FENCE_OFFSET_M if line.double_m else _FENCE_OFFSET_M):
+    for right_m in (-FENCE_OFFSET_M, 1.6 * FENCE_OFFSET_M if line.double_m else FENCE_OFFSET_M):
         scenery.add("fence", structures.fence, *line.run.poses(along_m[is_open], right_m))
 
 

@@ -88,7 +88,7 @@ def _corners(road: Road, survey: Survey) -> list[complex]:
         if isinstance(step, str):
             site = (survey.overbridges | survey.crossings)[step].pose
             side = float(np.sign(site.offsets_of(corners[-1].imag, corners[-1].real)[0]))
-            places = [site.moved(right=way * side * _SQUARE_TO_LINE_M) for way in (1, -1)]
+            places = [site.moved(right_m=way * side * _SQUARE_TO_LINE_M) for way in (1, -1)]
         else:
             places = [survey.locate(step)]
         corners += [complex(place.z, place.x) for place in places]

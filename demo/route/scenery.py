@@ -13,13 +13,14 @@ from demo.route import small_things, structures
 from demo.route.country import Country
 from demo.route.land import Land
 from demo.route.lineside import line_the_railway
+from demo.route.outlying import build_farms, build_landmarks
+from demo.route.placings import Placed, Scenery
 from demo.route.plan import Plan
 from demo.route.roads import LANE_M, Highway
 from demo.route.stations import build_stations
 from demo.route.survey import TRACK_SPACING_M, Survey
-from demo.route.towns import build_farms, build_landmarks, build_town
+from demo.route.towns import build_town
 from demo.route.track import Pose
-from demo.route.works import Placed, Scenery
 from msts.world_records import CarSpawner, Kind, LevelCrossing
 
 _CROSSING = LevelCrossing(warning_s=30, minimum_m=60, animation_s=5)
@@ -57,7 +58,7 @@ def _road(scenery: Scenery, road: Highway, survey: Survey) -> None:
         scenery.add(f"crossing_{len(site.tracks)}", partial(structures.crossing_deck, len(site.tracks)), site.pose)
         back_m = _BARRIER_FROM_TRACK_M + (len(site.tracks) - 1) * TRACK_SPACING_M / 2
         for lane in lanes:
-            pose = lane.pose.moved(right=-LANE_M / 2 - 1, ahead=-back_m).turned(math.pi / 2)
+            pose = lane.pose.moved(right_m=-LANE_M / 2 - 1, ahead_m=-back_m).turned(math.pi / 2)
             placed = Placed(Kind.LEVEL_CROSSING, pose, "barrier", _CROSSING, site.tracks, (lane,))
             scenery.add_object(structures.barrier, placed)
 

@@ -3,11 +3,10 @@
 from functools import partial
 
 from demo.art import lights
-from demo.art.noise import Colour
+from demo.art.noise import Colour, toned
 from demo.models.mesh import Span, bar, crosswise, joined, lathe, loft, panel, ring, slab
 from demo.models.model import fixed
 from demo.models.sheet import Sheet
-from demo.models.view import darker
 from demo.route.buildings import PAINT, RAILWAY_GREEN, TIMBER
 from demo.route.works import Maker, Work, pane, plain
 from demo.stock.fittings import BLACK, RED, WHITE
@@ -32,9 +31,9 @@ def yacht() -> Work:
     hull = loft([ring([(x * 0.6, -0.3), (x, y), (-x, y), (-x * 0.6, -0.3)], z) for z, x, y in stations], WHITE)
     sails = [
         panel([(0, 1.4, 0.6), (0, 9, 0.6), (0.9, 1.5, -3)], PAINT),
-        panel([(0, 0.9, 3.3), (0, 7.6, 0.7), (0.8, 1.1, 0.4)], darker(RED, 1.1)),
+        panel([(0, 0.9, 3.3), (0, 7.6, 0.7), (0.8, 1.1, 0.4)], toned(RED, 1.1)),
     ]
-    rigged = joined([hull, *sails, bar((0, 0.5, 0.65), (0, 9.2, 0.65), 0.06, darker(TIMBER, 2))])
+    rigged = joined([hull, *sails, bar((0, 0.5, 0.65), (0, 9.2, 0.65), 0.06, toned(TIMBER, 2))])
     return plain(3, (1800, rigged.turned(roll_deg=-7)))
 
 
@@ -67,6 +66,6 @@ ROAD_VEHICLES: dict[str, tuple[Maker, float]] = {
     "car_cream": _car((224, 214, 180)),
     "car_green": _car((50, 92, 66)),
     "van": (partial(_vehicle, (214, 170, 50), (1.9, 2.1, 4.8), 1.1, (-1, 0.55), 1), 4.8),
-    "bus": (partial(_vehicle, darker(RAILWAY_GREEN, 1.3), (2.4, 2.9, 9.4), 1.5, (-1, 0.97), 7), 9.4),
+    "bus": (partial(_vehicle, toned(RAILWAY_GREEN, 1.3), (2.4, 2.9, 9.4), 1.5, (-1, 0.97), 7), 9.4),
 }
 """With their lengths, by the name of the shape."""

@@ -26,7 +26,7 @@ def write_sound_places(route: Path, plan: Plan, survey: Survey, land: Land, coun
     for name, pose in _sources(plan, survey, land, country):
         sources[pose.tile].append(SoundSource((pose.x, pose.y, pose.z), f"footplate_{name}.sms"))
     for track_type, end in _ends(survey):
-        for kind, pose in ((track_type, end), (_PLAIN, end.moved(ahead=-_OUTSIDE_M).turned(math.pi))):
+        for kind, pose in ((track_type, end), (_PLAIN, end.moved(ahead_m=-_OUTSIDE_M).turned(math.pi))):
             regions[pose.tile].append(SoundRegion((pose.x, pose.y, pose.z), pose.heading_r, kind))
     for tile in {*sources, *regions}:
         write_tile_sounds(route, tile, TileSounds(tuple(sources[tile]), tuple(regions[tile])))
@@ -34,7 +34,7 @@ def write_sound_places(route: Path, plan: Plan, survey: Survey, land: Land, coun
 
 def _sources(plan: Plan, survey: Survey, land: Land, country: Country) -> list[tuple[str, Pose]]:
     sources = [("town", survey.locate(town.spot)) for town in plan.towns]
-    sources += [("birds", berths[0].middle.moved(right=40)) for berths in survey.stations.values()]
+    sources += [("birds", berths[0].middle.moved(right_m=40)) for berths in survey.stations.values()]
     x, z = land.grid.places(COARSE_M)
     woods = np.argwhere(country.woodland & (land.from_line_m < _HEARD_FROM_LINE_M))
     sources += _spaced([("birds", Pose(x[0, column], 0, z[row, 0])) for row, column in woods], 400)
@@ -44,7 +44,7 @@ def _sources(plan: Plan, survey: Survey, land: Land, country: Country) -> list[t
         for east, north, radius_m in water_circles(survey, arm).tolist()
         if land.grid.sample(land.from_line_m, east, north) - radius_m < _HEARD_FROM_LINE_M
     ]
-    return [(name, land.grounded(pose).moved(up=6)) for name, pose in sources + _spaced(waters, 200)]
+    return [(name, land.grounded(pose).moved(up_m=6)) for name, pose in sources + _spaced(waters, 200)]
 
 
 def _spaced(sources: list[tuple[str, Pose]], apart_m: float) -> list[tuple[str, Pose]]:
@@ -57,9 +57,9 @@ def _ends(survey: Survey) -> list[tuple[int, Pose]]:
     ends = [(_TUNNEL, portal, 2) for tunnel in survey.tunnels for portal in tunnel]
     for first, last in ((viaduct[0], viaduct[-1]) for viaduct in survey.viaducts):
         for pose in (first.pose, last.pose.turned(math.pi)):
-            ends.append((_BRIDGE, pose.moved(ahead=-ARCH_M / 2), len(first.tracks)))
+            ends.append((_BRIDGE, pose.moved(ahead_m=-ARCH_M / 2), len(first.tracks)))
     return [
-        (kind, pose.moved(right=(track - (tracks - 1) / 2) * TRACK_SPACING_M))
+        (kind, pose.moved(right_m=(track - (tracks - 1) / 2) * TRACK_SPACING_M))
         for kind, pose, tracks in ends
         for track in range(tracks)
     ]

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from demo.art.noise import toned
 from demo.models.mesh import Mesh, bar, box, extruded, joined, panel, slab, upright
 from demo.models.model import fixed
 from demo.models.sheet import Sheet
-from demo.models.view import around, darker
+from demo.models.view import around
 from demo.route.buildings import (
     BRICK,
     GREYSTONE,
@@ -87,7 +88,7 @@ def station_building(storeys: int, *, has_awning: bool) -> Work:
     if has_awning:
         column = upright([(floor_m - 0.2, 0.13), (2.3, 0.11), (2.4, 0.07), (4.5, 0.07), (4.95, 0.2)], RAILWAY_GREEN, 6)
         details += [
-            extruded([(-7.3, 4.95), (-3.4, 4.95), (-3.4, 5.45), (-7.3, 5.05)], z, darker(SLATE, 1.3)),
+            extruded([(-7.3, 4.95), (-3.4, 4.95), (-3.4, 5.45), (-7.3, 5.05)], z, toned(SLATE, 1.3)),
             box((-7.36, -7.3), (4.55, 5.1), z, PAINT),
             box((-7.3, -3.4), (4.55, 5.1), (z[1], z[1] + 0.06), PAINT).both_ends(),
             column.moved(x=-5.9).along(np.linspace(-10, 10, 5)),
@@ -151,7 +152,7 @@ def _back_m(is_island: bool) -> float:
 
 def _platform_sheet(back_m: float) -> Sheet:
     sheet = Sheet(512, (1.5, back_m + 0.05), (-0.4, 4.6), around(0, BAY_M), GREYSTONE)
-    sheet.walls.cover(masonry(darker(GREYSTONE, 0.85)), 4.25)
+    sheet.walls.cover(masonry(toned(GREYSTONE, 0.85)), 4.25)
     sheet.sides.shadow((-9, 9), (0.4, _TOP_M - 0.1), 0.6)
     sheet.top.cover(masonry((150, 146, 138), 0.45), 8.5)
     for edge_m, inward in ((_EDGE_M, 1), (_ISLAND_BACK_M, -1)):
@@ -169,7 +170,7 @@ def _lamp(x: float) -> tuple[Mesh, list[Light]]:
 def _canopy(back_m: float) -> tuple[Mesh, list[Light]]:
     z, near_m, far_m = around(0, BAY_M), _EDGE_M + 0.35, min(back_m, _ISLAND_BACK_M - 0.35)
     x = (near_m + far_m) / 2
-    roof = extruded([(near_m, _CANOPY_M), (far_m, _CANOPY_M), (x, _CANOPY_M + 0.8)], z, darker(SLATE, 1.35))
+    roof = extruded([(near_m, _CANOPY_M), (far_m, _CANOPY_M), (x, _CANOPY_M + 0.8)], z, toned(SLATE, 1.35))
     ceiling = box((near_m, far_m), (_CANOPY_M - 0.04, _CANOPY_M), z, PAINT)
     boards = [(y, a) for a, y in ((-0.25, 0.1), (-0.25, -0.35), (0, -0.55), (0.25, -0.35), (0.25, 0.1))]
     board = panel([(0, _CANOPY_M + y, a) for y, a in boards], PAINT).along(np.arange(z[0] + 0.25, z[1], 0.5))

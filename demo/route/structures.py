@@ -9,11 +9,11 @@ import math
 import numpy as np
 
 from demo.art import surfaces
-from demo.art.noise import Colour
+from demo.art.noise import Colour, toned
 from demo.models.mesh import Span, bar, box, extruded, joined, lathe, loft, panel, ring, upright
 from demo.models.model import Model, Part, fixed, pitch_keys
 from demo.models.sheet import Sheet
-from demo.models.view import View, around, darker
+from demo.models.view import View, around
 from demo.route.buildings import SANDSTONE, masonry
 from demo.route.earthworks import PORTAL_DEPTH_M, PORTAL_HALF_M, PORTAL_HEIGHT_M
 from demo.route.survey import ARCH_M, TRACK_SPACING_M
@@ -23,7 +23,7 @@ from demo.stock.fittings import BLACK, BUFFER_HEIGHT_M, RED, WHITE
 
 RAIL_TOP_M = 0.325
 WIRE_HEIGHT_M = RAIL_TOP_M + WIRE_ABOVE_RAIL_M
-FENCE_M = 24.0
+FENCE_M, FENCE_OFFSET_M = 24.0, 7.5
 SPAN_M = 52.0
 BORE_HALF_M, BORE_SPRINGING_M = 4.7, 3.2
 """A tunnel's roof is a half circle."""
@@ -43,7 +43,7 @@ def arch(half_width_m: float = 3.25, size_px: int = 1024) -> Work:
     half_m, radius_m, springing_m, foot_m, x = ARCH_M / 2 + 0.07, 6.8, -8.0, -30.0, half_width_m
     sheet = Sheet(size_px, (-x - 0.8, x + 0.8), (-24, 1.2), (-half_m, half_m), SANDSTONE)
     sheet.walls.cover(masonry(SANDSTONE), 7.0)
-    sheet.top.cover(masonry(darker(SANDSTONE, 0.9), 0.8), 9.0)
+    sheet.top.cover(masonry(toned(SANDSTONE, 0.9), 0.8), 9.0)
     _voussoirs(sheet.sides, springing_m, radius_m)
     sheet.sides.shadow((-9, 9), (-1.4, -0.37), 0.4)
     sheet.sides.shadow((-9, 9), (0.4, 0.8), 0.4)
@@ -61,7 +61,7 @@ def arch(half_width_m: float = 3.25, size_px: int = 1024) -> Work:
 
 def portal() -> Work:
     """The mouth of a tunnel that runs along +Z, with the block behind it that holds up the hill."""
-    half_m, top_m, stone = PORTAL_HALF_M, PORTAL_HEIGHT_M, darker(SANDSTONE, 0.92)
+    half_m, top_m, stone = PORTAL_HALF_M, PORTAL_HEIGHT_M, toned(SANDSTONE, 0.92)
     sheet = Sheet(1024, (-half_m, half_m), (-1, top_m + 5), (-2, PORTAL_DEPTH_M), stone)
     sheet.walls.cover(masonry(stone), 8.0)
     sheet.top.cover(surfaces.grass(), 60)
@@ -92,7 +92,7 @@ def _voussoirs(view: View, springing_m: float, radius_m: float) -> None:
     for number, angle in enumerate(np.linspace(0, np.pi, 31, endpoint=False)):
         corners = [(r, angle + turn) for r, turn in ((0, 0.004), (0.85, 0.004), (0.85, 0.097), (0, 0.097))]
         stone = [((radius_m + r) * np.cos(a), springing_m + (radius_m + r) * np.sin(a)) for r, a in corners]
-        view.polygon(stone, darker(SANDSTONE, 1.06 + 0.04 * (number * 7 % 3)))
+        view.polygon(stone, toned(SANDSTONE, 1.06 + 0.04 * (number * 7 % 3)))
 
 
 def speed_sign(mph: int) -> Work:
@@ -150,7 +150,7 @@ def telegraph_pole() -> Work:
     arm = joined(
         [box((-0.7, 0.7), (-0.05, 0.05), (0.08, 0.16), _RUST), *(pot.moved(x, 0, 0.12) for x in (-0.6, -0.3, 0.3, 0.6))]
     )
-    pole = upright([(-1.5, 0.14), (7, 0.09)], darker(_WEATHERED_WOOD, 0.7), 5)
+    pole = upright([(-1.5, 0.14), (7, 0.09)], toned(_WEATHERED_WOOD, 0.7), 5)
     return plain(7, (250, joined([pole, *(arm.moved(y=y) for y in (5.7, 6.15, 6.6))])), (600, pole))
 
 
@@ -172,7 +172,7 @@ def barrier() -> Work:
     ]
     boom = joined([*bands, box((-0.12, 0.12), (-0.7, 0), (-0.15, 0.15), BLACK)])
     lamps = [
-        lathe([(0, 0.12), (0.06, 0.12)], darker(RED, 0.8), 8).turned(heading_deg=-90).moved(-0.95, 2.75, z)
+        lathe([(0, 0.12), (0.06, 0.12)], toned(RED, 0.8), 8).turned(heading_deg=-90).moved(-0.95, 2.75, z)
         for z in (-0.3, 0.3)
     ]
     frame = [

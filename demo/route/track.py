@@ -39,10 +39,10 @@ class Pose:
     def position(self) -> F64:
         return np.array([self.x, self.y, self.z])
 
-    def moved(self, right: float = 0, up: float = 0, ahead: float = 0) -> "Pose":
-        sine, cosine, level = math.sin(self.heading_r), math.cos(self.heading_r), ahead * math.cos(self.pitch_r)
-        x, z = self.x + right * cosine + level * sine, self.z - right * sine + level * cosine
-        return Pose(x, self.y + up - ahead * math.sin(self.pitch_r), z, self.heading_r, self.pitch_r)
+    def moved(self, right_m: float = 0, up_m: float = 0, ahead_m: float = 0) -> "Pose":
+        sine, cosine, level_m = math.sin(self.heading_r), math.cos(self.heading_r), ahead_m * math.cos(self.pitch_r)
+        x, z = self.x + right_m * cosine + level_m * sine, self.z - right_m * sine + level_m * cosine
+        return Pose(x, self.y + up_m - ahead_m * math.sin(self.pitch_r), z, self.heading_r, self.pitch_r)
 
     def turned(self, angle_r: float) -> "Pose":
         return Pose(self.x, self.y, self.z, self.heading_r + angle_r, self.pitch_r * math.cos(angle_r))
@@ -95,7 +95,7 @@ class Piece:
 
     def pose_at(self, distance_m: float) -> Pose:
         if not self.angle_r:
-            return self.start.moved(ahead=distance_m)
+            return self.start.moved(ahead_m=distance_m)
         curvature = self.angle_r / self.length_m
         turn_r = curvature * distance_m
         return self.start.moved((1 - math.cos(turn_r)) / curvature, 0, math.sin(turn_r) / curvature).turned(turn_r)
@@ -122,12 +122,12 @@ class Edge:
     def pose_at(self, distance_m: float) -> Pose:
         """Beyond either end, the track is taken to run straight on."""
         if distance_m < 0:
-            return self.pieces[0].start.moved(ahead=distance_m)
+            return self.pieces[0].start.moved(ahead_m=distance_m)
         for piece in self.pieces:
             if distance_m <= piece.length_m:
                 return piece.pose_at(distance_m)
             distance_m -= piece.length_m
-        return self.tip.moved(ahead=distance_m)
+        return self.tip.moved(ahead_m=distance_m)
 
 
 class Run:

@@ -1,8 +1,8 @@
-"""Things that are built: a `Work` is a model with its lights, and the `Scenery` is where each stands."""
+"""Things that are built beside the line: a `Work` is a model with its lights, which `save_work` writes as a shape."""
 
 import functools
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,15 +16,11 @@ from demo.folder import prepared, save_texture
 from demo.models.mesh import Mesh, Point, Span, face_normals
 from demo.models.model import Model, fixed, shape_of
 from demo.models.sheet import Sheet
-from demo.route.country import Planting
-from demo.route.survey import Marker
-from demo.route.track import Pose
 from msts.material import Address, Blend, Lighting, Material
 from msts.shape_descriptor import ShapeDescriptor, write_shape_descriptor
 from msts.shape_records import Level, Primitive
 from msts.shape_writer import write_shape
 from msts.texture_variants import SNOW
-from msts.world_records import CarSpawner, DynamicTrack, Forest, Kind, LevelCrossing
 
 _PANE = Material(lights.PANES_TEXTURE, lit=False, lighting=Lighting.FULL_BRIGHT)
 _POOL = Material(lights.POOL_TEXTURE, Blend.ADD, lit=False, lighting=Lighting.FULL_BRIGHT, address=Address.CLAMP)
@@ -55,61 +51,6 @@ class Work:
 
 
 Maker = Callable[[], Work]
-
-
-class Placed(NamedTuple):
-    """An object of a world file."""
-
-    kind: Kind
-    pose: Pose
-    name: str = ""
-    details: DynamicTrack | Forest | LevelCrossing | CarSpawner | int | None = None
-    """A platform's is its side."""
-    on_track: tuple[Marker, ...] = ()
-    on_road: tuple[Marker, ...] = ()
-    flags: int = 0
-    uid: int = 0
-    """0 unless a database refers to it."""
-    shape_id: int = 0
-
-
-@dataclass
-class Scenery:
-    makers: dict[str, Maker] = field(default_factory=dict)
-    """By the name of the shape, without its `.s`."""
-    objects: list[Placed] = field(default_factory=list)
-    footprints: list[tuple[Pose, float, float]] = field(default_factory=list)
-    """Buildings, with their depths and lengths."""
-    paving: list[tuple[F64, Colour]] = field(default_factory=list)
-    """The x and z of four corners, to be painted on the ground in this order."""
-    kept_open: list[Pose] = field(default_factory=list)
-    """Where towns must leave room for a way in, or for a view."""
-    trees: list[Planting] = field(default_factory=list)
-    cars: dict[str, float] = field(default_factory=dict)
-    """The length of each shape that drives on the roads."""
-
-    def add(self, name: str, maker: Maker, *poses: Pose, flags: int = 0) -> None:
-        for pose in poses:
-            self.add_object(maker, Placed(Kind.STATIC, pose, name, flags=flags))
-
-    def add_object(self, maker: Maker, placed: Placed) -> None:
-        self.makers[placed.name] = maker
-        self.objects.append(placed)
-
-    def add_building(self, name: str, maker: Maker, pose: Pose, size_m: Span, flags: int = 0) -> None:
-        self.add(name, maker, pose, flags=flags)
-        self.footprints.append((pose, *size_m))
-
-    def pave(self, pose: Pose, right_m: Span, ahead_m: Span, colour: Colour) -> None:
-        corners = (pose.moved(right_m[i], 0, ahead_m[j]) for i, j in ((0, 0), (0, 1), (1, 1), (1, 0)))
-        self.paving.append((np.array([(corner.x, corner.z) for corner in corners]), colour))
-
-    def pave_way(self, points: F64, width_m: float, colour: Colour) -> None:
-        middle = points[:, ::2]
-        along = np.gradient(middle, axis=0)
-        aside = along[:, ::-1] * (1, -1) * (width_m / 2 / np.linalg.norm(along, axis=1, keepdims=True))
-        left, right = middle - aside, middle + aside
-        self.paving += [(quad, colour) for quad in np.stack([left[:-1], left[1:], right[1:], right[:-1]], axis=1)]
 
 
 def plain(height_m: float, *levels: tuple[float, Mesh], lit: Iterable[Light] = ()) -> Work:

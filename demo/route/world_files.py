@@ -10,11 +10,12 @@ import numpy as np
 from common.coordinates import Tile, rotation_from_angles
 from demo.folder import prepared
 from demo.route.country import Planting
+from demo.route.placings import Placed, Scenery
 from demo.route.plan import LEFT, RIGHT
 from demo.route.survey import Survey
 from demo.route.track import Bore
 from demo.route.track_files import SHAPES, Numbering, arc_of, shape_id
-from demo.route.works import Placed, Scenery, save_work
+from demo.route.works import save_work
 from msts.road_cars import RoadCar, write_road_cars
 from msts.world import world_name, write_world
 from msts.world_records import OBJECT, CarSpawner, DynamicTrack, Forest, Kind, LevelCrossing, Signal, World

@@ -13,6 +13,7 @@ from demo.sounds.synthesis import (
     noise,
     placed,
     pulses,
+    ringing_down,
     rung,
     strike,
     swelling,
@@ -48,9 +49,7 @@ def _firing(rpm: F64, load: float, seed: int) -> F64:
         (370, 0.009, 0.9 + 0.6 * load),
         (610, 0.006, 0.5 + load),
     ]
-    stack = np.sum(
-        [gain * np.exp(-time_s / dying_s) * np.sin(2 * np.pi * hz * time_s) for hz, dying_s, gain in pipes], 0
-    )
+    stack = ringing_down(0.06, pipes)
     puffs = noise(seconds, seed, (350 + 300 * load, 1.6, 1.0)) * rung(train, time_s * np.exp(-time_s / 0.0022))
     knocks = noise(seconds, seed + 1, (1300, 0.5, 1.0), (2900, 0.8, 0.7)) * rung(train, np.exp(-time_s / 0.0025))
     return np.tanh(0.4 * (unit(rung(train, stack)) + (0.45 + 0.3 * load) * unit(puffs) + 0.33 * unit(knocks)))

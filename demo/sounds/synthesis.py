@@ -81,14 +81,19 @@ def tone(hz: F64, harmonics: Sequence[float] = (1.0,)) -> F64:
     return unit(np.interp(cycles % 1, turn, shape))
 
 
+def ringing_down(seconds: float, modes: Iterable[Mode]) -> F64:
+    time_s = times(seconds)
+    waves = [gain * np.exp(-time_s / dying_s) * np.sin(2 * np.pi * hz * time_s) for hz, dying_s, gain in modes]
+    return np.asarray(np.sum(waves, axis=0))
+
+
 def strike(seconds: float, seed: int, modes: Iterable[Mode], *, crack: float = 0.5) -> F64:
     """Something hit: its modes ring down, after a burst of noise."""
-    time_s = times(seconds)
-    rung = np.sum(
-        [gain * np.exp(-time_s / dying_s) * np.sin(2 * np.pi * hz * time_s) for hz, dying_s, gain in modes], 0
+    burst = noise(seconds, seed, (1500, 2.0, 1.0)) * np.exp(-times(seconds) / 0.007)
+    return np.asarray(
+        (ringing_down(seconds, modes) + crack * burst)
+        * envelope(seconds, (0, 0), (0.001, 1), (0.7 * seconds, 1), (seconds, 0))
     )
-    burst = noise(seconds, seed, (1500, 2.0, 1.0)) * np.exp(-time_s / 0.007)
-    return np.asarray((rung + crack * burst) * envelope(seconds, (0, 0), (0.001, 1), (0.7 * seconds, 1), (seconds, 0)))
 
 
 def placed(seconds: float, sounds: Iterable[tuple[float, F64]]) -> F64:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from demo.art.noise import Colour
+from demo.art.noise import Colour, toned
 from demo.models.forms import Opening, draped, patch, pipe, wall
 from demo.models.mesh import EMPTY, Mesh, Span, box, extruded, joined, lathe, panel, ring, symmetric, upright
 from demo.models.model import Model, Part, turn_keys
 from demo.models.sheet import Sheet
-from demo.models.view import around, darker
+from demo.models.view import around
 from demo.stock import saloon
 from demo.stock.bogies import bogies, equalised
 from demo.stock.coachwork import THICKNESS_M, Front, glazing, lining
@@ -163,7 +163,7 @@ def _bellows(half_widths: tuple[float, ...]) -> Mesh:
 def _end() -> Mesh:
     """With its gangway, the pipes that fill the lavatory tank, and a tail lamp."""
     filler = pipe([(1.1, 1.3, 0), (1.1, 2.5, 0), (0.9, 3.2, 0), (0.45, 3.62, 0)], 0.016, FRAME).moved(z=END_M + 0.04)
-    door = box((-0.3, 0.3), (1.3, 3.05), (END_M, LENGTH_M / 2 + 0.004), darker(ROOF, 0.6))
+    door = box((-0.3, 0.3), (1.3, 3.05), (END_M, LENGTH_M / 2 + 0.004), toned(ROOF, 0.6))
     lamp = box(around(0, 0.17), (-0.13, 0.15), (-0.17, -0.02), WHITE) + lamp_housing(0.05, WHITE, RED_LENS)
     pieces = [panel(ring(PROFILE.section(7), END_M + 0.002)), _bellows((0.52, 0.47, 0.52, 0.47, 0.54)), door]
     return joined([*pieces, filler.both_sides(), lamp.moved(*COACH_TAIL_LAMP_M), buffer_beam(LENGTH_M, GRIME)])
@@ -228,20 +228,20 @@ def _painted(livery: Livery, plan: Plan) -> Sheet:
     sides.band((_WAIST_M, 3.1), livery.window_band)
     for y in (_WAIST_M - 0.02, 3.1):
         sides.band(around(y, 0.04), livery.lining)
-        sides.band(around(y, 0.012), darker(livery.body, 0.5))
+        sides.band(around(y, 0.012), toned(livery.body, 0.5))
     sides.band((EAVES_M, 4), ROOF)
-    sheet.ends.band((0.9, 4), darker(livery.body, 0.85))
+    sheet.ends.band((0.9, 4), toned(livery.body, 0.85))
     sheet.top.band((-1.5, 1.5), ROOF)
     for z in np.arange(-8.4, 9, 1.2):
-        sheet.top.fill(around(z, 0.03), (-1.5, 1.5), darker(ROOF, 0.82))
-        sides.fill(around(z, 0.03), (EAVES_M + 0.02, 4), darker(ROOF, 0.82))
+        sheet.top.fill(around(z, 0.03), (-1.5, 1.5), toned(ROOF, 0.82))
+        sides.fill(around(z, 0.03), (EAVES_M + 0.02, 4), toned(ROOF, 0.82))
     for z in plan.bays_z:
         sides.window(around(z, 1.26), (WINDOW_UP[0] + 0.05, WINDOW_UP[1] - 0.05), FRAME, radius_m=0.1)
         sides.fill(around(z, 1.26), around(2.73, 0.035), STEEL)
     for z in plan.doors_z:
         if is_unit:
             sides.fill(around(z, DOOR_M), DOOR_UP, YELLOW)
-        sides.outline(around(z, DOOR_M + 0.02), DOOR_UP, darker(livery.body, 0.4), 0.014, 0.01)
+        sides.outline(around(z, DOOR_M + 0.02), DOOR_UP, toned(livery.body, 0.4), 0.014, 0.01)
         sides.window(around(z, 0.38), (DROPLIGHT_UP[0] + 0.05, DROPLIGHT_UP[1] - 0.05), FRAME)
     sides.text(-7.7, 1.7, livery.number, 0.15, livery.lettering)
     if is_unit:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from demo.art.noise import Colour
+from demo.art.noise import Colour, toned
 from demo.models.forms import Opening, draped, hoop, patch, pipe, wall
 from demo.models.mesh import Mesh, bar, box, crosswise, extruded, joined, lathe, loft, ring, slab, symmetric, upright
 from demo.models.model import Model, Part, turn_keys
 from demo.models.sheet import Sheet
-from demo.models.view import around, darker
+from demo.models.view import around
 from demo.stock.bogies import bogies, powered
 from demo.stock.coachwork import Front, Profile, glazing, lining
 from demo.stock.finishes import GRIME
@@ -197,7 +197,7 @@ def _roof_fittings() -> Mesh:
         (-0.29, 0.29), (3.8, 3.925), (-0.13, 0.13), BLACK
     )
     arch = symmetric(_PROFILE.arch(7))[2:-2]
-    straps = pipe(ring(arch, 0), 0.018, darker(ROOF, 0.8)).along((-5.2, -3.6, -1.0, 1.2, 2.6, 5.2))
+    straps = pipe(ring(arch, 0), 0.018, toned(ROOF, 0.8)).along((-5.2, -3.6, -1.0, 1.2, 2.6, 5.2))
     return joined([fan, port.along([z for _, _, z in EXHAUSTS_M]), straps])
 
 
@@ -215,7 +215,7 @@ def _moving() -> list[Part]:
 
 
 def _paint_sides(sheet: Sheet, livery: Livery) -> None:
-    sides, seam = sheet.sides, darker(livery.body, 0.5)
+    sides, seam = sheet.sides, toned(livery.body, 0.5)
     nose = YELLOW if livery.has_yellow_cabs else livery.body
     for end in (-1, 1):
         sides.fill((6.22 * end, 9.2 * end), (1, 4), nose)
@@ -225,16 +225,16 @@ def _paint_sides(sheet: Sheet, livery: Livery) -> None:
         sides.outline(around(5.82 * end, 0.62), (1.3, 3.29), seam, 0.014)
         sides.window(around(5.82 * end, 0.34), (2.73, 3.19), STEEL)
         for z in (7.45, 8.1):
-            sides.grille(around(z * end, 0.52), (1.72, 2.36), darker(nose, 0.85), 0.055)
-        sides.fill(around(6.95 * end, 0.015), (1.2, 2.6), darker(nose, 0.6))
+            sides.grille(around(z * end, 0.52), (1.72, 2.36), toned(nose, 0.85), 0.055)
+        sides.fill(around(6.95 * end, 0.015), (1.2, 2.6), toned(nose, 0.6))
     sides.band((3.4, 4.1), ROOF)
     sides.band((3.36, 3.385), (226, 104, 40))
-    sides.band((0.9, 1.3), darker(livery.body, 0.45))
+    sides.band((0.9, 1.3), toned(livery.body, 0.45))
     for z in np.arange(-4.6, 2.3, 0.95):
         sides.grille(around(z, 0.8), (3.46, 3.66), ROOF, 0.05)
     for along, up in _ENGINE_ROOM_WINDOWS:
         sides.window((along[0] + 0.05, along[1] - 0.05), (up[0] + 0.05, up[1] - 0.05), BLACK)
-    sides.grille(*_RADIATOR, darker(livery.body, 0.9), 0.09)
+    sides.grille(*_RADIATOR, toned(livery.body, 0.9), 0.09)
     for z in (-0.9, 0.5):
         sides.grille(around(z, 0.9), (2.72, 3.08), livery.body, 0.05)
     for z in (-5.2, -2.9, 2.5, 5.15):
@@ -267,8 +267,8 @@ def _paint_top(sheet: Sheet, livery: Livery) -> None:
         top.fill((7.25 * end, 9.2 * end), (-1.5, 1.5), BLACK if livery.has_yellow_cabs else livery.body)
         top.outline((7.5 * end, 8.45 * end), (-0.55, 0.55), FRAME, 0.03)
     for z in np.arange(-5.0, 2.5, 1.5):
-        top.outline((z, z + 1.4), (-0.7, 0.7), darker(ROOF, 0.7), 0.03)
+        top.outline((z, z + 1.4), (-0.7, 0.7), toned(ROOF, 0.7), 0.03)
     for _, _, z in EXHAUSTS_M:
         for step in range(8):
-            top.fill(around(z, 2.4 - 0.25 * step), around(0, 1.7 - 0.14 * step), darker(ROOF, 0.92 - 0.075 * step), 0.4)
+            top.fill(around(z, 2.4 - 0.25 * step), around(0, 1.7 - 0.14 * step), toned(ROOF, 0.92 - 0.075 * step), 0.4)
     top.disc(_FAN_Z, 0, 0.72, BLACK)

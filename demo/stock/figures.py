@@ -6,7 +6,7 @@ Everything is air braked, the steam engine as those still running on the main li
 from msgspec.structs import replace
 
 from common.units import BAR, FOOT, GRAVITY_MPS2, HORSEPOWER, INCH, LITRE, MPH, PSI, TONNE
-from demo.stock import carriages, diesel, equipment, saloon, steam, wagons
+from demo.stock import carriages, diesel, equipment, motion, saloon, steam, wagons
 from msts.stock import AirSupply, Brakes, Coupling, Diesel, Engine, Lever, Notch, Steam, Vehicle, Wagon
 from msts.stock_looks import Cab3D, FreightAnim
 
@@ -160,7 +160,7 @@ STEAM = Vehicle(
         name="Britannia Pacific",
         description='British Railways Standard Class 7 "Britannia" 4-6-2 of 1951: two cylinders and 250 psi.',
         head_out_m=(1.65, 3.1, -5.3),
-        driver_radius_m=steam.DRIVER_RADIUS_M,
+        driver_radius_m=motion.DRIVER_RADIUS_M,
         driven_axles=3,
         adhesive_mass_kg=61.7 * TONNE,
         max_speed_mps=90 * MPH,

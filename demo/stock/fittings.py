@@ -30,8 +30,8 @@ RED_LENS: Colour = (96, 14, 14)
 CLEAR_LENS: Colour = (196, 204, 204)
 
 BUFFER_HEIGHT_M = 1.05
-BUFFER_LENGTH_M = 0.52
 
+_BUFFER_LENGTH_M = 0.52
 _DISTANCES_M = (55, 300, 2000)
 
 
@@ -55,7 +55,7 @@ def buffer_beam(length_m: float, colour: Colour) -> Mesh:
         box(around(0, 0.34), around(0, 0.3), (0, 0.05), colour),
         lathe([(0.05, 0.125), (0.28, 0.105), (0.3, 0.12)], colour, 8),
         lathe([(0.3, 0.075), (0.47, 0.075)], STEEL, 8),
-        lathe([(0.46, 0.1), (0.47, 0.23), (0.5, 0.23), (BUFFER_LENGTH_M, 0.1)], GRIME, 14),
+        lathe([(0.46, 0.1), (0.47, 0.23), (0.5, 0.23), (_BUFFER_LENGTH_M, 0.1)], GRIME, 14),
     ]
     hose = pipe([(0, 0, 0.08), (0, -0.12, 0.2), (-0.04, -0.45, 0.3), (-0.1, -0.6, 0.42)], 0.025, BLACK, 5)
     cock = box(around(0, 0.07), around(0.02, 0.1), (0, 0.12), RED)
@@ -64,13 +64,13 @@ def buffer_beam(length_m: float, colour: Colour) -> Mesh:
         box((-1.25, 1.25), (-0.2, 0.2), (-0.12, 0.02), colour),
         joined(buffer).moved(x=0.87).both_sides(),
         box((-0.13, 0.13), (-0.12, 0.12), (0, 0.05), GRIME),
-        box((-0.03, 0.03), (-0.07, 0.03), (0, BUFFER_LENGTH_M), GRIME),
+        box((-0.03, 0.03), (-0.07, 0.03), (0, _BUFFER_LENGTH_M), GRIME),
         box((-0.03, 0.03), (0.03, 0.11), (0.26, 0.33), GRIME),
         link,
         (hose + cock).moved(x=0.38, y=-0.08),
         (hose + cock.repainted({RED: YELLOW})).mirrored().moved(x=-0.38, y=-0.08),
     ]
-    return joined(pieces).moved(y=BUFFER_HEIGHT_M, z=length_m / 2 - BUFFER_LENGTH_M)
+    return joined(pieces).moved(y=BUFFER_HEIGHT_M, z=length_m / 2 - _BUFFER_LENGTH_M)
 
 
 def handrail(start: Point, end: Point, out: Point, colour: Colour = STEEL) -> Mesh:

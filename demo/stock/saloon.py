@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from demo.art.noise import Colour
+from demo.art.noise import Colour, toned
 from demo.models.forms import Opening, draped, face_slope, patch, pipe, wall, window_frame
 from demo.models.mesh import Mesh, Span, bar, box, face_normals, facets, joined, loft, ring, slab, symmetric, upright
 from demo.models.model import Model
-from demo.models.view import around, darker
+from demo.models.view import around
 from demo.stock.coachwork import THICKNESS_M, Profile, lining
 from demo.stock.finishes import (
     BLUE_MOQUETTE,
@@ -85,7 +85,7 @@ def ventilator(z: float) -> Mesh:
 @functools.cache
 def glimpse(plan: Plan, decor: Decor) -> Mesh:
     """What shows through the windows, and the same again as it is lit at night."""
-    walls, cloth = darker(decor.walls, 0.85), darker(decor.seats, 1.1)
+    walls, cloth = toned(decor.walls, 0.85), toned(decor.seats, 1.1)
     side = lining(wall((-END_M, plan.front_m), (_FLOOR_M, 2.0, EAVES_M), plan.windows + plan.doorways), walls)
     seat = slab([(0.95, 1.3), (0.95, 2.4), (0.85, 2.4), (0.72, 1.3)], (0.3, 1.28), cloth)
     seat += box((0.3, 1.28), (1.4, 1.72), (0.32, 0.8), cloth)
@@ -99,9 +99,8 @@ def glimpse(plan: Plan, decor: Decor) -> Mesh:
     lit = joined(room).repainted({walls: LIT_WALL, cloth: LIT_SEAT, _CREAM: LIT_CEILING})
     lit = lit.only((face_slope(lit) > -0.9) | (lit.corners[:, 0, 1] > 3))
     least, most = (-_INSIDE_X - 0.03, 0, 0.25 - END_M), (_INSIDE_X + 0.03, 9, plan.front_m - 0.25)
-    lit = lit.only(
-        lit.normals[:, 0, 0] * lit.corners[:, 0, 0] < 1
-    )  # What lies against the sides could show through them.
+    # What lies against the sides could show through them.
+    lit = lit.only(lit.normals[:, 0, 0] * lit.corners[:, 0, 0] < 1)
     lit = Mesh(np.clip(lit.corners + 0.012 * lit.normals, least, most), lit.normals, lit.colours)
     lit = lit.only(np.abs(face_normals(lit.corners)).sum(axis=1) > 1e-6)
     return joined([*room, lit, _level(_FLOOR_M, (-END_M, plan.front_m), 1, BLACK)])
@@ -126,7 +125,7 @@ def interior(plan: Plan, decor: Decor) -> Model:
         facets(
             [[(x, _FLOOR_M + 0.004, length[end]) for x, end in ((-0.24, 0), (0.24, 0), (0.24, 1), (-0.24, 1))]],
             (0, 1, 0),
-            darker(decor.seats, 0.55),
+            toned(decor.seats, 0.55),
         ),
     ]
     return furnishing([joined(pieces)], [2000])
@@ -143,9 +142,7 @@ def _ceiling(length: Span) -> Mesh:
     arch = symmetric(PROFILE.arch(7, _INSIDE_X + 0.01, 3.7)) - (0, 0.01)
     vault = loft([ring(arch, z) for z in length], _CREAM, capped=False)
     vault = Mesh(vault.corners[:, ::-1], -vault.normals[:, ::-1], vault.colours)
-    ribs = pipe(ring(np.roll(arch, len(arch), axis=0), 0), 0.016, darker(_CREAM, 0.8)).along(
-        np.arange(-8.4, length[1], _BAY_M / 2)
-    )
+    ribs = pipe(ring(arch, 0), 0.016, toned(_CREAM, 0.8)).along(np.arange(-8.4, length[1], _BAY_M / 2))
     return vault.only(face_slope(vault) < 0.9) + ribs
 
 
@@ -160,7 +157,7 @@ def _ceiling_lamp(decor: Decor) -> Mesh:
 
 def _window_trim(decor: Decor) -> Mesh:
     """A sill, a heater and curtains, for a flat wall whose +X is into the saloon."""
-    sill = box((0, 0.05), (2.03, 2.06), around(0, _WINDOW_M + 0.06), darker(decor.walls, 0.7))
+    sill = box((0, 0.05), (2.03, 2.06), around(0, _WINDOW_M + 0.06), toned(decor.walls, 0.7))
     pieces = [sill, box((0, 0.08), (1.3, 1.5), around(0, _BAY_M), (120, 120, 118))]
     if not decor.is_modern:
         folds = np.array([(0.02 + 0.035 * (step % 2), step / 7) for step in range(8)])
@@ -176,7 +173,7 @@ def _window_trim(decor: Decor) -> Mesh:
 
 
 def _door_trim(decor: Decor) -> Mesh:
-    jambs = box((0, 0.02), DOOR_UP, around(DOOR_M / 2, 0.04), darker(decor.walls, 0.55)).both_ends()
+    jambs = box((0, 0.02), DOOR_UP, around(DOOR_M / 2, 0.04), toned(decor.walls, 0.55)).both_ends()
     return jambs + box((0, 0.04), (1.95, 2.0), (0.14, 0.28), decor.metal)
 
 
@@ -186,7 +183,7 @@ def _bay(decor: Decor) -> Mesh:
     back = [(0.945, 1.5), (0.945, 2.4), (0.92, 2.44), (0.85, 2.44), (0.8, 2.38), (0.79, 2.2), (0.7, 1.8), (0.7, 1.5)]
     cushion = [(0.75, 1.55), (0.75, 1.7), (0.42, 1.745), (0.34, 1.72), (0.31, 1.66), (0.33, 1.55)]
     arm = slab(
-        [(0.9, 1.88), (0.9, 1.95), (0.44, 1.95), (0.4, 1.92), (0.42, 1.88)], (0.26, 0.32), darker(decor.walls, 0.6)
+        [(0.9, 1.88), (0.9, 1.95), (0.44, 1.95), (0.4, 1.92), (0.42, 1.88)], (0.26, 0.32), toned(decor.walls, 0.6)
     )
     side = slab([(0.95, _FLOOR_M), (0.95, 2.3), (0.86, 2.3), (0.5, 1.88), (0.42, _FLOOR_M)], (0.27, 0.31), decor.walls)
     cloth = slab([(0.845, 2.447), (0.793, 2.385), (0.783, 2.24), (0.8, 2.24), (0.9, 2.447)], around(0, 0.26), WHITE)
@@ -207,7 +204,7 @@ def _bay(decor: Decor) -> Mesh:
         ]
     )
     table = [
-        box((0.42, 1.3), (1.965, 1.995), (-0.27, 0.27), darker(decor.walls, 0.6)),
+        box((0.42, 1.3), (1.965, 1.995), (-0.27, 0.27), toned(decor.walls, 0.6)),
         box((0.435, 1.3), (1.99, 2.0), (-0.255, 0.255), _CREAM),
         upright([(_FLOOR_M, 0.08), (1.3, 0.025), (1.965, 0.025)], STEEL, 8).moved(x=0.55),
     ]
@@ -246,7 +243,7 @@ def _partition(decor: Decor, *, is_open: bool) -> Mesh:
     """Across the car, with a doorway, and a framed print on each side of it."""
     doorway = Opening((-0.3, 0.3), (_FLOOR_M, 3.14))
     pieces = [wall((-1.32, 1.32), (_FLOOR_M, 3.72), [doorway] if is_open else [], decor.walls).moved(x=0.005)]
-    pieces.append(box((0, 0.025), doorway.up, around(0.31, 0.05), darker(decor.walls, 0.55)).both_ends())
+    pieces.append(box((0, 0.025), doorway.up, around(0.31, 0.05), toned(decor.walls, 0.55)).both_ends())
     if is_open:
         bands = ((2.58, 2.66, (70, 110, 150)), (2.66, 2.71, (74, 112, 66)), (2.71, 2.88, (176, 204, 224)))
         fell = facets(

@@ -44,7 +44,6 @@ from demo.stock.fittings import (
 )
 
 LENGTH_M = 13.6
-DRIVER_RADIUS_M = motion.DRIVER_RADIUS_M
 CARRYING_RADIUS_M = 0.457
 TENDER_LENGTH_M = 7.35
 TENDER_WHEEL_RADIUS_M = 0.502

@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 
-from demo.art.noise import Colour, seeded
+from demo.art.noise import Colour, seeded, toned
 from demo.models.forms import girder, hoop, pipe
 from demo.models.mesh import (
     EMPTY,
@@ -22,7 +22,7 @@ from demo.models.mesh import (
 )
 from demo.models.model import Model
 from demo.models.sheet import Sheet
-from demo.models.view import around, darker
+from demo.models.view import around
 from demo.stock.bogies import bogies, goods
 from demo.stock.coachwork import Profile
 from demo.stock.finishes import BARK, COAL, GRIME, STONE
@@ -63,10 +63,10 @@ def hopper() -> Model:
     body = loft([_rectangle(*plan) for plan in plans])
     chutes = loft([_rectangle(0.36, 0.5, 0.35), _rectangle(1.0, 0.95, 1.05)], GRIME).along((-2.1, 0, 2.1))
     ribs = box((1.24, 1.38), (_DECK_M, 3.3), around(0, 0.09)).along(np.linspace(-6, 6, 9))
-    struts = bar((0.9, _DECK_M, 6.5), (0.9, 2.55, 5.9), 0.05, darker(grey, 0.8)).both_ends()
+    struts = bar((0.9, _DECK_M, 6.5), (0.9, 2.55, 5.9), 0.05, toned(grey, 0.8)).both_ends()
     levers = pipe([(1.0, 0.5, 0), (1.3, 0.6, 0), (1.32, 0.95, 0.3)], 0.02, YELLOW).along((-2.1, 0, 1.7))
     ends = (ladder((_DECK_M, 3.35), WHITE).moved(0.3, 0, 6.15) + _platform_rail()).both_ends()
-    details = joined([(ribs + struts + levers).both_sides(), _coping(1.3, 6.05, 3.3, darker(grey, 0.9)), ends])
+    details = joined([(ribs + struts + levers).both_sides(), _coping(1.3, 6.05, 3.3, toned(grey, 0.9)), ends])
     near, middle = (heap(1.26, (-6.0, 6.0), 3.31, 0.55, STONE, 3, rows) for rows in (36, 8))
     return _wagon(sheet, body + chutes, near + details, middle)
 
@@ -75,14 +75,14 @@ def coal() -> Model:
     oxide = (112, 54, 40)
     sheet = _sheet(oxide, "B 920 417", (-5.65, 1.75))
     for z in (-3.0, 3.0):
-        sheet.sides.outline(around(z, 1.0), (1.35, 2.7), darker(oxide, 0.5), 0.025)
+        sheet.sides.outline(around(z, 1.0), (1.35, 2.7), toned(oxide, 0.5), 0.025)
     sheet.sides.polygon([(5.2, 1.3), (5.36, 1.3), (6.3, 2.9), (6.14, 2.9)], WHITE)
     sheet.soil((36, 32, 32), 0.75)
     body = box((-1.27, 1.27), (_DECK_M, 2.95), (-6.65, 6.65))
     ribs = extruded([(1.27, _DECK_M - 0.1), (1.39, _DECK_M - 0.1), (1.34, 2.95), (1.27, 2.95)], around(0, 0.11))
     across = joined([box((-1.27, 1.27), around(y, 0.12), (6.65, 6.74)) for y in (1.85, 2.4)])
     ends = (across + ladder((_DECK_M, 3.0), FRAME).moved(0.95, 0, 6.78)).both_ends()
-    details = [ribs.along(np.linspace(-6.3, 6.3, 11)).both_sides(), ends, _coping(1.27, 6.65, 2.95, darker(oxide, 0.7))]
+    details = [ribs.along(np.linspace(-6.3, 6.3, 11)).both_sides(), ends, _coping(1.27, 6.65, 2.95, toned(oxide, 0.7))]
     near, middle = (heap(1.24, (-6.6, 6.6), 2.96, 0.6, COAL, 4, rows) for rows in (40, 8))
     return _wagon(sheet, body, joined([near, *details]), middle)
 
@@ -122,13 +122,13 @@ def van() -> Model:
     bauxite = (134, 68, 46)
     sheet = _sheet(bauxite, "B 784 112", (-5.65, 1.75))
     for y in np.arange(1.4, 3.9, 0.17):
-        sheet.walls.band(around(y, 0.014), darker(bauxite, 0.62))
+        sheet.walls.band(around(y, 0.014), toned(bauxite, 0.62))
     sheet.sides.band((3.25, 4), ROOF)
     sheet.sides.shadow((-7, 7), (3.0, 3.25), 0.4)
     sheet.top.band((-1.5, 1.5), ROOF)
     sheet.sides.text(5.6, 2.7, "GOODS", 0.3, WHITE)
     sheet.soil((66, 54, 46), 0.6)
-    profile, iron = Profile(((_DECK_M, 1.3), (3.25, 1.3)), 3.75), darker(bauxite, 0.72)
+    profile, iron = Profile(((_DECK_M, 1.3), (3.25, 1.3)), 3.75), toned(bauxite, 0.72)
     posts = box((1.3, 1.37), (_DECK_M - 0.1, 3.25), around(0, 0.09), iron).along((-6.68, -4.55, 0, 4.55, 6.68))
     braces = bar((1.31, _DECK_M, 0.05), (1.31, 3.2, 1.3), 0.045, iron).both_ends()
     door = [
@@ -137,7 +137,7 @@ def van() -> Model:
         *(box((1.3, 1.4), around(y, 0.05), (-1.3, 1.9), FRAME) for y in (1.28, 3.13)),
         handrail((1.385, 1.7, 0), (1.385, 2.2, 0), (0.04, 0, 0), WHITE).along((-0.15, 0.15)),
     ]
-    hoops = pipe(ring(symmetric(profile.arch(5)), 0), 0.02, darker(ROOF, 0.8)).along(np.linspace(-6.7, 6.7, 9))
+    hoops = pipe(ring(symmetric(profile.arch(5)), 0), 0.02, toned(ROOF, 0.8)).along(np.linspace(-6.7, 6.7, 9))
     end = box(around(0.5, 0.1), (_DECK_M, 3.6), (_END_M - 0.05, _END_M + 0.03), iron).both_sides()
     end += slab([(_END_M - 0.05, 3.5), (_END_M - 0.05, 3.0), (_END_M + 0.12, 3.0)], (-0.35, 0.35), iron)
     details = joined(
@@ -151,15 +151,15 @@ def tank() -> Model:
     silver, axis_y, radius = (186, 190, 190), 2.52, 1.25
     sheet = _sheet(silver, "LL 85 310", (4.4, 2.15))
     for z in np.linspace(-5.4, 5.4, 7):
-        sheet.sides.fill(around(z, 0.025), (1, 4), darker(silver, 0.78))
-        sheet.top.fill(around(z, 0.025), (-1.5, 1.5), darker(silver, 0.78))
+        sheet.sides.fill(around(z, 0.025), (1, 4), toned(silver, 0.78))
+        sheet.top.fill(around(z, 0.025), (-1.5, 1.5), toned(silver, 0.78))
     sheet.walls.band((2.42, 2.54), RED)
-    sheet.sides.text(-3.0, 2.86, "FUEL OIL", 0.38, darker(RED, 0.9))
+    sheet.sides.text(-3.0, 2.86, "FUEL OIL", 0.38, toned(RED, 0.9))
     sheet.sides.fill((4.0, 4.8), (2.66, 3.0), (232, 128, 30))
     sheet.sides.text(4.4, 2.83, "1202", 0.18, BLACK)
     for z in (-2, 2):
         sheet.sides.shadow(around(z, 0.5), (2.5, 3.9), 0.6)
-        sheet.top.fill(around(z, 0.5), (-1.5, 1.5), darker(silver, 0.45))
+        sheet.top.fill(around(z, 0.5), (-1.5, 1.5), toned(silver, 0.45))
     sheet.soil((62, 52, 44), 0.65)
     head = [(6.0, radius), (6.2, 1.2), (6.38, 1.02), (6.54, 0.62), (6.62, 0.0)]
     profile = [*((-z, r) for z, r in head[::-1]), *head]

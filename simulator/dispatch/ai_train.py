@@ -85,7 +85,7 @@ class AiTrain(msgspec.Struct):
 
     def obstructed_m(self, holding: Holding, dispatcher: Dispatcher) -> float:
         """Where it must stop for something that has strayed onto track that it holds. That is a wait like any other."""
-        if holding.mask & dispatcher.obstructed:
+        if holding.mask & dispatcher.obstacles.mask:
             for index in range(holding.index_at(self.lump.front_m), len(holding.steps)):
                 if (stray := dispatcher.holder_of(holding.steps[index].mask, (holding.train,))) is not None:
                     self.obstructed_s = min(self.obstructed_s, self.lump.since_s)

@@ -4,8 +4,8 @@ The dispatcher keeps an *order*: moves that, made one at a time, would take ever
 the end of its run. It grants a request if the order still works afterwards, or if another can be found. The order's
 first move can always be granted, so some train can always go.
 
-It knows nothing of motion or signals. A train is a number from 0 up. An *obstacle* is anything else on the track, such
-as loose wagons or a train driven by hand, and has a number below 0. A `Signaller` can only narrow what is granted.
+It knows nothing of motion or signals. A train is a number from 0 up. Anything else on the track is one of the
+`Obstacles`, and has a number below 0. A `Signaller` can only narrow what is granted.
 """
 
 from collections.abc import Iterator
@@ -17,6 +17,7 @@ import msgspec
 from simulator.dispatch.corridor import Block, Corridor, mask_of
 from simulator.dispatch.holding import Holding, HoldingState
 from simulator.dispatch.network import Network, Step
+from simulator.dispatch.obstacles import Obstacle, Obstacles
 from simulator.dispatch.ordering import Move, find_order, move_along, route_to_end
 from simulator.dispatch.signaller import SIGNALLER, Signaller
 from simulator.dispatch.stages import Stage
@@ -42,15 +43,6 @@ class Why(StrEnum):
     """The blocker has waited longer for it."""
     SIGNALLER = "signaller"
     """No route is set for it, or its signal is held at danger."""
-
-
-class Obstacle(StrEnum):
-    PASSING = "passing"
-    """Trains wait for it to go."""
-    PARKED = "parked"
-    """Trains are routed round it, if they can be."""
-    LOOSE = "loose"
-    """The same, except that a train which couples keeps to its path and runs up to it."""
 
 
 class Wait(msgspec.Struct):
@@ -79,9 +71,7 @@ class Dispatcher:
         """Why each train's last request was refused."""
         self.woken: list[int] = []
         """Waiting trains whose blocker has moved, for the caller to take."""
-        self.obstacles: dict[int, tuple[int, Obstacle, list[Step]]] = {}
-        self.obstructed = self.loose = self._fixed = 0
-        """The masks of all obstacles, of the loose ones, and of those that are not passing."""
+        self.obstacles = Obstacles()
         self.signaller: Signaller | None = None
         self._order: list[Move] = []
         self._corridors: dict[tuple[tuple[Stage, ...], float], Corridor] = {}
@@ -92,13 +82,12 @@ class Dispatcher:
         holdings = {train: holding.state for train, holding in self.holdings.items()}
         obstacles = {
             key: ([(step.way, self.network.steps(step.way).index(step)) for step in steps], kind)
-            for key, (_, kind, steps) in self.obstacles.items()
+            for key, (_, kind, steps) in self.obstacles.by_key.items()
         }
         return DispatcherState(holdings, order, self.waits, self.woken, obstacles)
 
     def restore(self, state: DispatcherState) -> None:
-        self.holdings, self.obstacles = {}, {}
-        self._note_obstacles(0)
+        self.holdings, self.obstacles = {}, Obstacles()
         for key, (pieces, kind) in state.obstacles.items():
             self.obstruct(key, [self.network.steps(way)[index] for way, index in pieces], kind)
         self.holdings = {
@@ -123,12 +112,12 @@ class Dispatcher:
         for train, holding in self.holdings.items():
             if holding.mask & mask and train not in besides:
                 return train
-        return next((key for key, held in self.obstacles.items() if held[0] & mask and key not in besides), None)
+        return next((key for key in self.obstacles.on(mask) if key not in besides), None)
 
     def free_part(self, steps: list[Step], itself: tuple[int, ...]) -> list[Step]:
         """Up to the first that is held by anything but loose stock, or that the signaller withholds."""
         steps = steps[: self.signaller.allowed(steps)] if self.signaller else steps
-        besides = (*itself, *(key for key, (_, kind, _) in self.obstacles.items() if kind == Obstacle.LOOSE))
+        besides = (*itself, *self.obstacles.of_kind(Obstacle.LOOSE))
         if self.holder_of(mask_of(steps), besides) is None:
             return steps
         return list(takewhile(lambda step: self.holder_of(step.mask, besides) is None, steps))
@@ -137,34 +126,31 @@ class Dispatcher:
         """Whether the signaller does, any of them."""
         return bool(self.signaller and self.signaller.allowed(steps) < len(steps))
 
-    def is_lasting(self, obstacle: int) -> bool:
-        return obstacle in self.obstacles and self.obstacles[obstacle][1] != Obstacle.PASSING
-
     def obstruct(self, obstacle: int, steps: list[Step], kind: Obstacle) -> None:
-        mask = mask_of(steps)
-        if not mask:
-            self.remove_obstacle(obstacle)
-        elif self.obstacles.get(obstacle, ())[:2] != (mask, kind):
-            self.obstacles = dict(sorted((self.obstacles | {obstacle: (mask, kind, steps)}).items()))
-            self._note_obstacles(obstacle)
+        obstacles = self.obstacles
+        before = obstacles.lasting, obstacles.loose
+        if obstacles.put(obstacle, steps, kind):
+            self._wake(obstacle)
+        if (obstacles.lasting, obstacles.loose) != before and self.holdings:
+            for holding in self.holdings.values():
+                holding.avoids = self._avoidable(holding)
+            self._reorder()
 
     def remove_obstacle(self, obstacle: int) -> None:
-        if self.obstacles.pop(obstacle, None):
-            self._note_obstacles(obstacle)
+        self.obstruct(obstacle, [], Obstacle.PASSING)
 
     def admit(self, holding: Holding, clock_s: float, itself: tuple[int, ...] = ()) -> bool:
         """Puts a train on the track, if that is safe. `itself` are obstacles that it may overlap."""
-        train = holding.train
-        loose = (key for key, (_, kind, _) in self.obstacles.items() if kind == Obstacle.LOOSE and holding.couples)
-        besides = (*itself, *loose)
+        train, obstacles = holding.train, self.obstacles
+        besides = (*itself, *obstacles.of_kind(Obstacle.LOOSE)) if holding.couples else itself
         if (holder := self.holder_of(holding.mask, besides)) is not None:
             return self._refuse(train, holder, Why.HELD, clock_s)
         if self.signaller and not holding.couples and self.signaller.is_routed(holding.mask):
             return self._refuse(train, SIGNALLER, Why.SIGNALLER, clock_s)
         holding.avoids = self._avoidable(holding)
-        if self._fixed and not holding.avoids and not holding.couples:
-            in_the_way = holding.halt.needed if holding.halt.needed & self._fixed else holding.halt.booked
-            blocker = max(key for key, held in self.obstacles.items() if held[0] & in_the_way and self.is_lasting(key))
+        if obstacles.lasting and not holding.avoids and not holding.couples:
+            in_the_way = holding.halt.needed if holding.halt.needed & obstacles.lasting else holding.halt.booked
+            blocker = max(filter(obstacles.is_lasting, obstacles.on(in_the_way)))
             return self._refuse(train, blocker, Why.HELD, clock_s)
         if not holding.couples and len(queuing := self._queuing_before(holding, clock_s)) >= _LONGEST_QUEUE:
             return self._refuse(train, queuing[0], Why.TURN, clock_s)
@@ -248,18 +234,6 @@ class Dispatcher:
         """Whether somebody is waiting for it, and it would free track by drawing forward."""
         return holding.mask != holding.footprint and any(wait.blocker == holding.train for wait in self.waits.values())
 
-    def _note_obstacles(self, changed: int) -> None:
-        self._wake(changed)
-        masks, before = dict.fromkeys(Obstacle, 0), (self._fixed, self.loose)
-        for mask, kind, _ in self.obstacles.values():
-            masks[kind] |= mask
-        self.loose, self._fixed = masks[Obstacle.LOOSE], masks[Obstacle.LOOSE] | masks[Obstacle.PARKED]
-        self.obstructed = self._fixed | masks[Obstacle.PASSING]
-        if (self._fixed, self.loose) != before and self.holdings:
-            for holding in self.holdings.values():
-                holding.avoids = self._avoidable(holding)
-            self._reorder()
-
     def _queuing_before(self, holding: Holding, clock_s: float) -> list[int]:
         """The trains that have long been kept waiting on its way, each again for every hour that it has waited."""
         queuing = []
@@ -271,19 +245,19 @@ class Dispatcher:
 
     def _avoidable(self, holding: Holding) -> int:
         """The lasting obstacles, unless there is no way round them; then the train waits for them to go."""
-        fixed = self._in_the_way_of(holding)
-        return fixed if fixed and route_to_end(holding.halt, fixed) is not None else 0
+        lasting = self._in_the_way_of(holding)
+        return lasting if lasting and route_to_end(holding.halt, lasting) is not None else 0
 
     def _in_the_way_of(self, holding: Holding) -> int:
-        start = holding.corridor.start
-        return self._fixed & ~(self.loose & (start.mask | start.end.booked)) if holding.couples else self._fixed
+        start, lasting, loose = holding.corridor.start, self.obstacles.lasting, self.obstacles.loose
+        return lasting & ~(loose & (start.mask | start.end.booked)) if holding.couples else lasting
 
     def _held_by_others(self, holding: Holding, itself: tuple[int, ...]) -> int:
         mask = self._in_the_way_of(holding)
         for other in self.holdings.values():
             if other is not holding:
                 mask |= other.mask
-        for key, (held, kind, _) in self.obstacles.items():
+        for key, (held, kind, _) in self.obstacles.by_key.items():
             if kind == Obstacle.PASSING and key not in itself:
                 mask |= held
         return mask

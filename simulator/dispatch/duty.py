@@ -155,8 +155,8 @@ class Duty:
         if holder is not None and holder >= 0:
             return "your route: use manual mode" if holder == self.working else self.traffic.name_of(holder)
         obstacles = self._dispatcher.obstacles
-        others = (key for duty in self._duties() if duty is not self for key in duty.itself if key in obstacles)
-        return next((self.traffic.name_of(key) for key in others if obstacles[key][0] & mask), "")
+        others = (key for duty in self._duties() if duty is not self for key in duty.itself)
+        return next((self.traffic.name_of(key) for key in others if obstacles.mask_of(key) & mask), "")
 
     def is_signallers(self, junction: int) -> bool:
         return bool(self._dispatcher.signaller and self._dispatcher.signaller.keeps(junction))

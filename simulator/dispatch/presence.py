@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from simulator.commands import NOBODY
-from simulator.dispatch.dispatcher import Dispatcher, Obstacle
+from simulator.dispatch.dispatcher import Dispatcher
 from simulator.dispatch.network import Network, Step
+from simulator.dispatch.obstacles import Obstacle
 from simulator.dispatch.passage import occupy
 from simulator.keeping import Kept
 from simulator.railway import Railway

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 
 import msgspec
 
-from simulator.dispatch.dispatcher import Dispatcher, Obstacle
+from simulator.dispatch.dispatcher import Dispatcher
 from simulator.dispatch.network import Step
+from simulator.dispatch.obstacles import Obstacle
 from simulator.dispatch.passage import Passage
 from simulator.dispatch.presence import train_key
 from simulator.dispatch.signaller import SIGNALLER
@@ -77,7 +78,7 @@ class Roaming(msgspec.Struct):
                 if entered and (is_withheld or self.asked not in entered):
                     continue
             held += free
-            is_occupied = not is_open or any(step.mask & dispatcher.loose for step in free)
+            is_occupied = not is_open or any(step.mask & dispatcher.obstacles.loose for step in free)
             for signal in entered:
                 signals.clear(signal, key, Block.OCCUPIED if is_occupied else Block.CLEAR)
                 cleared.append(signal)

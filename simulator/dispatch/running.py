@@ -203,7 +203,7 @@ class Running:
         """Sets the points and clears the signals from that step on."""
         steps, passage = holding.steps, self.runs[holding.train].passage
         ahead, front_m = passage.ahead, passage.front_m
-        loose, cleared = self._dispatcher.loose if holding.couples else 0, len(ahead)
+        loose, cleared = self._dispatcher.obstacles.loose if holding.couples else 0, len(ahead)
         for index in range(first, len(steps)):
             step = steps[index]
             if index and not step.offset_m and (setting := self._setting(steps[index - 1].way, step.way)):

@@ -4,8 +4,10 @@ A train appears as soon after its time as the dispatcher finds safe, is moved as
 stands. The cost of a day is therefore in proportion to its trains, whatever the size of the route.
 """
 
+import contextlib
 import heapq
 import math
+from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -13,9 +15,10 @@ import msgspec
 
 from common.errors import ContentError
 from simulator.dispatch.ai_train import AiTrain
-from simulator.dispatch.dispatcher import Dispatcher, DispatcherState, Obstacle, Why
+from simulator.dispatch.dispatcher import Dispatcher, DispatcherState, Why
 from simulator.dispatch.holding import Holding
 from simulator.dispatch.network import Network
+from simulator.dispatch.obstacles import Obstacle
 from simulator.dispatch.passage import occupy
 from simulator.dispatch.running import POLL_S, Driver, Guidance, Phase, Run, Running
 from simulator.dispatch.signaller import SIGNALLER
@@ -36,6 +39,8 @@ _REVERSING_S = 20.0
 _STUCK_AFTER_S = 900.0
 _SIGHT_S, _SIGHT_M = 15.0, 300.0
 """A train asks for track this long and this far before it would have to brake."""
+_LAY_AHEAD_S = 90.0
+"""Not a whole number of minutes, as that is when timetables have the most to do."""
 
 
 class TrafficState(msgspec.Struct):
@@ -90,7 +95,8 @@ class Traffic:
         self._placed: dict[int, Placed] = {}
         self._sharing_start: dict[tuple[int, float], list[int]] = {}
         self.forms: dict[int, list[int]] = {}
-        for number in sorted(range(len(workings)), key=self._due_s.__getitem__):
+        self._unlaid = deque(sorted(range(len(workings)), key=self._due_s.__getitem__))
+        for number in self._unlaid:
             self._sharing_start.setdefault(self._origin(number), []).append(number)
             if (parent := workings[number].formed_from) is not None:
                 self.forms.setdefault(parent, []).append(number)
@@ -112,7 +118,7 @@ class Traffic:
         self._requeue()
 
     def advance(self, clock_s: float) -> None:
-        queue, signals = self._queue, self._signals
+        queue, signals, is_new_second = self._queue, self._signals, int(clock_s) != int(self.clock_s)
         while (next_s := min(queue[0][0] if queue else math.inf, signals.wake_s)) <= clock_s:
             self.clock_s = max(self.clock_s, next_s)
             if next_s == signals.wake_s:
@@ -122,6 +128,8 @@ class Traffic:
                 self._attend(number)
             self.rouse()
         self.clock_s = clock_s
+        if is_new_second:
+            self._lay_ahead()
 
     def is_driven(self, number: int) -> bool:
         """Car by car, from a cab, and so not as a lump."""
@@ -149,7 +157,7 @@ class Traffic:
 
     def on_track(self) -> list[int]:
         """The lumped trains."""
-        standing = map(_standing_working, self.dispatcher.obstacles)
+        standing = map(_standing_working, self.dispatcher.obstacles.by_key)
         return [
             number
             for number in (*self.dispatcher.holdings, *standing)
@@ -162,7 +170,7 @@ class Traffic:
     def mask_of(self, number: int) -> int:
         """Of all that a lumped train holds."""
         holding = self.dispatcher.holdings.get(number)
-        return holding.mask if holding else self.dispatcher.obstacles[standing_key(number)][0]
+        return holding.mask if holding else self.dispatcher.obstacles.mask_of(standing_key(number))
 
     def formation(self, number: int) -> Formation:
         """The working's, less any cars that there is no room for where it starts."""
@@ -232,7 +240,7 @@ class Traffic:
                 train in waits and self.clock_s - waits[train].since_s > _STUCK_AFTER_S
                 for train in self.dispatcher.holdings
             )
-            if (is_jammed and not self.dispatcher.signaller) or self.dispatcher.is_lasting(chain[-1]):
+            if (is_jammed and not self.dispatcher.signaller) or self.dispatcher.obstacles.is_lasting(chain[-1]):
                 self.give_up(number, "it waits for " + ", which waits for ".join(map(self.name_of, chain[1:])))
 
     def name_of(self, blocker: int) -> str:
@@ -282,13 +290,19 @@ class Traffic:
 
     def _start(self, number: int) -> Holding:
         """What the train must be given in order to appear."""
-        if number not in self._starts:
-            formation, stretch, front_m, _ = self._place(number)
-            holding = self.holding_for(number, stretch, (front_m - formation.length_m, front_m), driven=False)
-            if not holding:
-                raise ContentError(formation.name, "it cannot reach its path from where it starts")
-            self._starts[number] = holding
-        return self._starts[number]
+        formation, stretch, front_m, _ = self._place(number)
+        if holding := self.holding_for(number, stretch, (front_m - formation.length_m, front_m), driven=False):
+            return holding
+        raise ContentError(formation.name, "it cannot reach its path from where it starts")
+
+    def _lay_ahead(self) -> None:
+        """Has one train's place and corridor made and cached, so that no frame pays for all that are due together."""
+        unlaid = self._unlaid
+        while unlaid and (self._due_s[unlaid[0]] <= self.clock_s or self.is_driven(unlaid[0])):
+            unlaid.popleft()
+        if unlaid and self._due_s[unlaid[0]] <= self.clock_s + _LAY_AHEAD_S:
+            with contextlib.suppress(ContentError):  # It is reported when the train is due.
+                self._start(unlaid.popleft())
 
     def _call_next(self, number: int) -> None:
         """Trains that start from one place queue for it, and only the first asks."""
@@ -312,7 +326,7 @@ class Traffic:
         if number not in dispatcher.waits and any(self._origin(other) == self._origin(number) for other in asking):
             return None
         try:
-            holding = self._start(number)
+            holding = self._starts[number] = self._starts.get(number) or self._start(number)
         except ContentError as error:
             return self.give_up(number, error.reason)
         if not dispatcher.admit(holding, clock_s, () if parent is None else (standing_key(parent),)):

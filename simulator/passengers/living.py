@@ -18,6 +18,7 @@ from simulator.passengers import doors
 from simulator.passengers.capacity import capacities, loads_kg
 from simulator.passengers.commands import SetCustom, SetRules
 from simulator.passengers.conductor import Conductor
+from simulator.passengers.core.costs import Kind
 from simulator.passengers.core.day import AsBooked
 from simulator.passengers.core.demand import EARLIEST_S
 from simulator.passengers.core.network import Cargo
@@ -92,6 +93,7 @@ class LivingWorld:
         for trip, stand in self.stands.items():
             if self.network.trip[stand.visit] != trip or not -1 <= stand.platform < len(self.plan.gazetteer.platforms):
                 raise ValueError("its passengers' trains are impossible")
+        self.travellers.atlas.make_ready(*Kind)
 
     def apply(self, command: SetRules | SetCustom) -> None:
         self.changes += 1

@@ -90,8 +90,8 @@ class Lookout:
         if holding:
             ahead = _beyond(holding, front_m)
         else:
-            obstacles = self._dispatcher.obstacles
-            held = {step[:2] for key in duty.itself if key in obstacles for step in obstacles[key][2]}
+            obstacles = self._dispatcher.obstacles.by_key
+            held = {step[:2] for key in duty.itself if key in obstacles for step in obstacles[key].steps}
             steps = self._dispatcher.network.along(train.stretch.facing(heading), front_m, front_m + SIGHT_M)
             later = (placed for placed in steps if placed[0] >= front_m - _INSIDE_M)
             ahead = list(takewhile(lambda placed: placed[1][:2] in held, later))

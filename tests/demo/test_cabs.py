@@ -33,8 +33,7 @@ def flat(demo_content, kind):
 
 
 def pixels(file):
-    texture = read_texture(file)
-    return np.frombuffer(texture.levels[0], np.uint8).reshape(texture.height, texture.width, 4)
+    return read_texture(file).rgba()
 
 
 def frames_of(folder, control):

@@ -1,4 +1,4 @@
-"""The demo's routes, as the ordinary readers find it."""
+"""The demo's routes, as the ordinary readers find them."""
 
 from typing import NamedTuple
 
@@ -110,19 +110,21 @@ def in_tunnel(content, database):
     return load_track_sections(track_section_files(content)).shapes_of(database.sections["shape_id"])["is_tunnel"]
 
 
-def test_every_file_reads_without_a_warning_and_all_that_it_names_is_there(content, worlds, terrains, log):
+def test_every_file_reads_without_a_warning_and_all_that_it_names_is_there(content, log):
+    """It uses none of the module's fixtures, which are read before the log is opened."""
     route = load_route(content.route)
     read_track_database(database_file(content.route, route))
     load_track_sections(track_section_files(content))
     textures = [content.in_route(route.graphic), content.in_route(route.loading_screen)]
     names, shapes = set(), set()
-    for world in worlds:
+    for world in map(read_world, world_files(content.route).values()):
         names |= {forest.texture for forest in world.forests.values()}
         shapes |= {world.names[name] for name in world.objects["name"][world.shows_shape()]}
     for shape in (read_shape(content.shape(name, is_global=False)) for name in shapes):
         names |= {each.material.texture for level in shape.lod_controls[0] for each in level.primitives}
     textures += [find_texture(name, content.texture_folders()) for name in names]
-    for terrain in (*terrains.values(), *map(read_terrain, terrain_files(content.route, "LO_TILES").values())):
+    tiles = [*terrain_files(content.route).values(), *terrain_files(content.route, "LO_TILES").values()]
+    for terrain in map(read_terrain, tiles):
         textures += [content.in_route(f"TERRTEX/{name}") for s in terrain.shaders for name in (s.ground, s.detail)]
     assert len(shapes) > 15
     assert all(read_texture(file).width for file in set(textures))
@@ -270,9 +272,9 @@ def test_masts_on_viaducts_stand_within_the_parapets(worlds):
 
 
 def test_each_platform_is_on_the_side_that_its_world_object_says(database, worlds):
-    bays, places = placed(worlds, "board_"), database.items.places["position_m"]
+    boards, places = placed(worlds, "board_"), database.items.places["position_m"]
     platforms = [(places[list(w.track_items[row])], side) for w in worlds for row, side in w.platform_sides.items()]
     assert len(platforms) == len(database.items.platforms) // 2
     for (first, last), side in platforms:
-        board = bays[np.linalg.norm(bays - first, axis=1).argmin()]
+        board = boards[np.linalg.norm(boards - first, axis=1).argmin()]
         assert (np.cross(last - first, board - first)[1] > 0) == (side == 0x2)

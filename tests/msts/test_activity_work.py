@@ -1,7 +1,8 @@
 """What an activity holds besides its start: stops, traffic, events, loose wagons and the state of the line."""
 
 from msts.activity import Activity, Service, read_activity, write_activity
-from msts.activity_events import Event, EventKind, NamedTrain, Outcomes, Restart, WeatherChange
+from msts.activity_events import Event, EventKind, NamedTrain, Outcomes, Restart, WeatherChange, event_block, events_of
+from msts.blocks import parse_blocks
 from msts.traffic import BookedStop, TrafficTrain, read_traffic, write_traffic
 from tests.msts.damage import damage_words, survivors
 from tests.msts.texts import saved
@@ -78,6 +79,14 @@ def test_stops_traffic_and_events_survive_writing(tmp_path):
     assert (timed.service, timed.start_s, timed.stops[0].departure_s) == ("up goods", 600, 760)
     assert (again.stops[0].arrival_s, again.traffic[0].service) == (700, "up goods")
     assert (again.events[0].point_m, again.events[0].outcomes) == (event.point_m, event.outcomes)
+
+
+def test_a_shunting_event_writes_back(tmp_path):
+    outcomes = Outcomes(activate=(2, 3), decrease=(4,), failure="Late")
+    event = Event(
+        id=1, kind=EventKind.DROP_OFF_WAGONS, cars=(65536, 65537), item=9, task="Leave them", outcomes=outcomes, line=1
+    )
+    assert events_of(parse_blocks(event_block(event), tmp_path)) == (event,)
 
 
 def test_damage_gives_an_activity_or_a_content_error(tmp_path):

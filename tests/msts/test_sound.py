@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from common.errors import ContentError
-from msts.activity_events import Audience, Event, EventKind, EventSound, Outcomes, event_block, events_of
+from msts.activity_events import Audience, EventSound, event_block, events_of
 from msts.blocks import parse_blocks
 from msts.sound import Camera, Command, Do, Variable, When, read_sound_group, write_sound_group
 from msts.sound_places import read_tile_sounds, read_track_types
@@ -60,6 +60,8 @@ def test_a_sound_file_reads_as_it_is_written_and_writes_back(tmp_path, log):
     assert (travelled.interval, travelled.volumes, travelled.command.value) == ((10, 20), (0.2, 0.4), 0.3)
     assert [stream.volume_curves[0].at(psi) for psi in (-5, 15, 99)] == [0.5, 0.75, 1]
     assert stream.frequency_curve.at(5) == 12025
+    write_sound_group(tmp_path / "b.sms", group)
+    assert read_sound_group(tmp_path / "b.sms") == group
 
 
 def test_too_many_streams_are_refused(tmp_path):
@@ -106,14 +108,6 @@ def test_an_events_sound_is_read_written_and_called_for_once(tmp_path):
     for second in (4, 5, 6):
         fire_events(watches, state, Scene(second, (), None, (), None, {}, False), 100 + second)
     assert [(each.sound.file, each.clock_s) for each in state.sounds] == [("bells.wav", 105)]
-
-
-def test_a_shunting_event_writes_back(tmp_path):
-    outcomes = Outcomes(activate=(2, 3), decrease=(4,), failure="Late")
-    event = Event(
-        id=1, kind=EventKind.DROP_OFF_WAGONS, cars=(65536, 65537), item=9, task="Leave them", outcomes=outcomes, line=1
-    )
-    assert events_of(parse_blocks(event_block(event), tmp_path)) == (event,)
 
 
 def test_the_real_files_read_and_write_back(real_content, tmp_path):

@@ -76,7 +76,7 @@ def test_a_bad_value_in_xml_is_reported_with_its_line(tmp_path, log):
         ("Vertex", "Corner", "nothing to draw"),
         ("</Polyline>", "<Vertex/>" * MAX_VERTICES + "</Polyline>", "limit of 10,000"),
     ],
-    ids=range(4),
+    ids=["malformed", "entity", "empty", "huge"],
 )
 def test_an_unusable_profile_is_refused(tmp_path, old, new, reason):
     with pytest.raises(ContentError, match=reason):

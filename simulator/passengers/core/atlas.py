@@ -52,6 +52,11 @@ class Table:
         """By call. The difference between two of a line's is the cost of that ride."""
 
     @functools.cached_property
+    def reach(self) -> bytes:
+        """The same for two tables that have routes between the same stations."""
+        return np.packbits(self.routes.starting < NEVER).tobytes()
+
+    @functools.cached_property
     def brings_nearer(self) -> Bools:
         """(calls, destinations): whether a train that leaves from the call is of any use."""
         network, routes = self._network, self.routes
@@ -73,6 +78,7 @@ class Atlas:
         self._demand: dict[Cargo, tuple[object, F64]] = {}
         self._last_trains: dict[Kind, tuple[bytes, F64]] = {}
         self._stale: list[Kind] = []
+        self._unready: list[Kind] = []
         self._made_s, self._has_news = clock_s, False
         self._bases = dict.fromkeys(Kind, self._basis())
 
@@ -112,10 +118,10 @@ class Atlas:
 
     def trips_per_day(self, kind: Kind) -> F64:
         """Of its whole cargo, (source, destination), added up along each row."""
-        reachable = self.table(kind).routes.starting < NEVER
-        key = reachable.tobytes(), self.rules
+        table = self.table(kind)
+        key = table.reach, self.rules
         if self._demand.get(kind.cargo, (None,))[0] != key:
-            rates = trips_per_day(self.network.stations, kind.cargo, reachable, self.rules)
+            rates = trips_per_day(self.network.stations, kind.cargo, table.routes.starting < NEVER, self.rules)
             self._demand[kind.cargo] = key, np.cumsum(rates, axis=1)
         return self._demand[kind.cargo][1]
 
@@ -147,12 +153,22 @@ class Atlas:
         if self._has_news and clock_s >= due_s and not self._stale:
             self._stale, self._made_s, self._has_news = list(Kind), clock_s, False
         if not self._stale:
+            if self._unready:
+                self.make_ready(self._unready.pop())
             return None
         kind, *self._stale = self._stale
         self._bases = self._bases | {kind: self._basis()}
         if kind in self.kinds():
             self.table(kind)
+            self._unready.append(kind)
         return kind
+
+    def make_ready(self, *kinds: Kind) -> None:
+        """Makes now what the next draw of travellers would otherwise make, for all its kinds in one frame."""
+        for kind in set(kinds).intersection(self.kinds()):
+            table = self.table(kind)
+            if kind in self.cargoes().values():
+                _ = table.brings_nearer, self.trips_per_day(kind), self.last_trains_s(kind)
 
     def _basis(self) -> Basis:
         known_s = self.drive_s if self.rules.from_schedule else np.where(self.measured, self.drive_s, np.inf)

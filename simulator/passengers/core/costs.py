@@ -79,9 +79,9 @@ def costs_of(network: Network, kind: Kind, rules: Rules, drive_s: F64, wait_s: F
 def _walks(network: Network, within_m: float, effort: float) -> I32:
     if not within_m:
         return np.empty((0, 3), np.int32)
-    apart_m = network.stations.apart_m()
-    np.fill_diagonal(apart_m, np.inf)
-    start, end = np.nonzero(apart_m <= within_m)
+    apart_m = network.apart_m
+    start, end = np.divmod(np.flatnonzero(apart_m <= within_m), len(apart_m))
+    start, end = start[start != end], end[start != end]
     return _whole(np.column_stack([start, end, np.maximum(effort * apart_m[start, end] / WALKING_MPS, 1)]))
 
 

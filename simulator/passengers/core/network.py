@@ -12,7 +12,7 @@ from enum import IntEnum
 import msgspec
 import numpy as np
 
-from common.arrays import F64, I32, I64
+from common.arrays import F64, I32, I64, frozen
 from common.wording import counted
 
 FARE_PER_KM = 10.0
@@ -95,6 +95,10 @@ class Network:
         self.length_km[self.first_call[:-1]] = 0
         self.fare = np.rint(self.length_km * np.array([line.fare_per_km for line in self.lines])[self.line])
         """These two are from the call before."""
+
+    @functools.cached_property
+    def apart_m(self) -> F64:
+        return frozen(self.stations.apart_m())
 
     @functools.cached_property
     def line_names(self) -> list[str]:

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from common.arrays import F64, I64, Bools, Records
+from common.arrays import F64, I64, U8, Bools, Records
 from simulator.passengers.core.atlas import Atlas, Table
 from simulator.passengers.core.costs import NEVER, WALKING_MPS, Kind
 from simulator.passengers.core.demand import EARLIEST_S, share_of_day
-from simulator.passengers.core.network import Cargo
+from simulator.passengers.core.network import Cargo, Network
 
 PERSON = np.dtype(
     [
@@ -77,15 +77,27 @@ def has_train(atlas: Atlas, people: Records, stations: I64, to_come: Bools, cloc
     np.maximum.at(last_min, network.call[visits], (ahead_s[visits] // 60).astype(np.uint8))
     due = np.flatnonzero(last_min)
     due = due[np.argsort(network.station[due], kind="stable")]
-    served, firsts = np.unique(network.station[due], return_index=True)
+    cargoes = CARGO_OF[people["kind"]]
     for cargo, kind in atlas.cargoes().items():
-        table, rows = atlas.table(kind), CARGO_OF[people["kind"]] == cargo
-        until_min = np.zeros(table.routes.boarding.shape, np.uint8)
-        until_min[served] = np.maximum.reduceat(table.brings_nearer[due] * last_min[due, None], firsts)
+        table, rows = atlas.table(kind), np.flatnonzero(cargoes == cargo)
         at = stations[rows], people["destination"][rows]
-        is_in_time = people["since_s"][rows] < np.minimum(clock_s + 60.0 * until_min[at], atlas.last_trains_s(kind)[at])
+        until_s = clock_s + 60.0 * _last_useful_min(network, table, due, last_min, *at)
+        is_in_time = people["since_s"][rows] < np.minimum(until_s, atlas.last_trains_s(kind)[at])
         comes[rows] = is_in_time | (table.routes.boarding[at] == NEVER)
     return comes
+
+
+def _last_useful_min(network: Network, table: Table, due: I64, last_min: U8, stations: I64, destinations: I64) -> U8:
+    """For each person, the greatest `last_min` of the `due` calls that would bring him nearer. They are by station."""
+    count = len(network.stations.names)
+    due = due[np.bincount(stations, minlength=count)[network.station[due]] > 0]
+    served = network.station[due]
+    turns = np.arange(len(due)) - np.searchsorted(served, served)
+    useful_min, latest_min = table.brings_nearer[due] * last_min[due, None], np.zeros((count, count), np.uint8)
+    for turn in range(turns.max(initial=-1) + 1):  # Many times as fast as `reduceat`, which goes column by column.
+        calls = np.flatnonzero(turns == turn)
+        latest_min[served[calls]] = np.maximum(latest_min[served[calls]], useful_min[calls])
+    return latest_min[stations, destinations]
 
 
 def going_on(atlas: Atlas, random: np.random.Generator, arrived: Records) -> Records:

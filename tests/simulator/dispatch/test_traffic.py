@@ -9,7 +9,7 @@ import msgspec
 import pytest
 from pytest import approx
 
-from simulator.dispatch.dispatcher import Obstacle
+from simulator.dispatch.obstacles import Obstacle
 from simulator.dispatch.reasons import status
 from simulator.dispatch.working import Await, Ending, Happening, Release, Stop
 from simulator.signals.plan import Plan as Signals
