@@ -4,7 +4,6 @@ The link's thread calls `hear` and `speak`. The updater takes from `arrivals` an
 a bounded queue of frozen records, so neither thread ever waits for the other.
 """
 
-import contextlib
 from collections import deque
 from collections.abc import Mapping
 from typing import Any
@@ -21,6 +20,7 @@ from simulator.commands import Command, SetControl
 _QUICKEST_S, _SLOWEST_S = 0.02, 0.25
 """Between batches."""
 _MOST_ORDERS = 256
+_IGNORED = "Server: it has sent an answer that makes no sense, so a panel may be out of date"
 
 
 class Feed:
@@ -58,8 +58,10 @@ class Feed:
         answers = {number: answer for number, answer in self._answers.items() if number in watched}
         for number, data in frame.answers.items():
             if data and number in watched:
-                with contextlib.suppress(Rubbish):  # It costs only itself: the one before stands.
+                try:
                     answers[number] = read_answer(type(watched[number].query), data)
+                except Rubbish:  # It costs only itself: the one before stands.
+                    self.news.append(_IGNORED)
         self._seen, self._sent_s, self._answers = frame.number, frame.sent_s, answers
         self.news.extend(frame.news)
         self.arrivals.append(Arrival(frame.sent_s, now_s, snapshot, frame.clock, answers))

@@ -7,6 +7,7 @@ kind, finite, read-only, and as large as their bytes.
 import functools
 import math
 import operator
+from collections import Counter
 from typing import TYPE_CHECKING, Annotated, Any, get_args, get_origin
 
 import msgspec
@@ -16,8 +17,10 @@ from msgspec import Meta
 from common.arrays import frozen
 from run.remote.greeting import ClockS, Number, Rubbish, Text, decoded
 from run.remote.rights import MAY_ASK, MAY_GIVE
+from simulator.activity.views import ReadBriefing, ReadNotices, TakeResult
 from simulator.commands import Command
 from simulator.queries import Query
+from simulator.tower.views import Area
 
 MOST_WATCHES, MOST_COMMANDS = 48, 16
 FASTEST_TIME = 1000.0
@@ -25,7 +28,8 @@ LARGEST_ANSWER_BYTES = 2**20
 
 _LARGEST_ARGUMENT = 2**31
 _LONGEST_ARGUMENT = 260
-_LARGEST_FIGURE = 1e15
+_LARGEST_FIGURE, _LONGEST_TEXT = 1e15, 2000
+_IN_AN_AUTHORS_WORDS = ReadBriefing, ReadNotices, TakeResult
 
 if TYPE_CHECKING:
     AnyCommand = Command
@@ -117,20 +121,26 @@ def _decoder(kind: Any) -> msgspec.msgpack.Decoder[Any]:
     return msgspec.msgpack.Decoder(kind, dec_hook=_array)
 
 
-def decode(kind: Any, data: bytes, largest: float = math.inf) -> Any:
+def decode(kind: Any, data: bytes, largest: float = math.inf, longest: float = math.inf) -> Any:
     """Raises `Rubbish`. Infinity, which stands for "none", passes whatever is `largest`."""
     value = decoded(_decoder(kind), data)
     for leaf in _leaves(value):
         if isinstance(leaf, int | float) and (leaf != leaf or largest < abs(leaf) < math.inf):
             raise Rubbish("a number is not one, or is too large")
+        if isinstance(leaf, str) and len(leaf) > longest:
+            raise Rubbish("a text is too long")
     return value
 
 
 def read_answer(query: type, data: bytes) -> Any:
-    """Raises `Rubbish`. Its size and its figures are bounded, but what its numbers stand for may not exist."""
+    """Raises `Rubbish`. Its size, texts and figures are bounded, but what its numbers stand for may not exist."""
     if len(data) > LARGEST_ANSWER_BYTES:
         raise Rubbish("an answer is too long")
-    return decode(_answer_type(query), data, _LARGEST_FIGURE)
+    longest = len(data) if query in _IN_AN_AUTHORS_WORDS else _LONGEST_TEXT
+    answer = decode(_answer_type(query), data, _LARGEST_FIGURE, longest)
+    if isinstance(answer, Area) and max(Counter(span.way for span in answer.track).values(), default=0) > 2:
+        raise Rubbish("an area has the same track over and over")  # Drafting it would take hours.
+    return answer
 
 
 def read_frame(data: bytes) -> Frame:

@@ -5,20 +5,22 @@ its working. Ways and places are those of `simulator.track.graph`.
 """
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
 
 from simulator.queries import Query
 from simulator.track.graph import NONE
 
+_Offset = Annotated[float, msgspec.Meta(ge=-1e8, le=1e8)]
+
 
 class Span(NamedTuple):
     """Part of a way. Under a train or in a route, the way is the one that it travels."""
 
     way: int
-    from_m: float
-    to_m: float
+    from_m: _Offset
+    to_m: _Offset
 
 
 class GateKind(StrEnum):

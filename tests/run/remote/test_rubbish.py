@@ -22,8 +22,9 @@ from run.remote.rights import MAY_ASK, MAY_GIVE
 from run.remote.session import RemoteSession
 from run.remote.wire import Batch, Watch, encode, read_answer, read_frame
 from simulator.passengers.queries import TakeSurvey
-from simulator.queries import LineAhead, ListTrains
+from simulator.queries import LineAhead, ListTrains, NotYet
 from simulator.recorder import Recorder
+from simulator.tower.views import Area, ReadArea, Span
 from tests.run.remote.rig import Rig, replayed
 from tests.viewer3d.flat.console import strokes
 from viewer3d.graphics import PRESETS
@@ -153,11 +154,33 @@ def test_an_answer_that_names_what_is_not_there_ends_the_visit_with_a_sentence(s
     assert any("leaving the server" in line for line in log.lines())
 
 
-@pytest.mark.parametrize("points", [np.full((2, 3), 1e300), np.zeros((50_000, 3))], ids=["far", "many"])
-def test_an_answer_past_anything_real_is_refused(points):
-    assert read_answer(LineAhead, encode(np.ones((2, 3)))).shape == (2, 3)
+def area_of(*track, name="Yard"):
+    return Area(0, name, track, (), (), ())
+
+
+@pytest.mark.parametrize(
+    ("query", "real", "unreal"),
+    [
+        (LineAhead, np.ones((2, 3)), np.full((2, 3), 1e300)),
+        (LineAhead, np.ones((2000, 3)), np.ones((50_000, 3))),
+        (ReadArea, area_of(), area_of(name="a " * 5000)),
+        (ReadArea, area_of(Span(0, 0, 9)), area_of(Span(0, 0, math.inf))),
+        (ReadArea, area_of(Span(0, 0, 9), Span(0, 50, 59)), area_of(*[Span(0, 0, 9)] * 500)),
+    ],
+)
+def test_an_answer_past_anything_real_is_refused(query, real, unreal):
+    assert read_answer(query, encode(real)) is not None
     with pytest.raises(Rubbish):
-        read_answer(LineAhead, encode(points))
+        read_answer(query, encode(unreal))
+
+
+def test_the_player_is_told_of_a_refused_answer_and_plays_on(survey, monkeypatch):
+    guest = Rig(survey).join(Role.SIGNALLER)
+    monkeypatch.setattr(Recorder, "query", lambda *_: area_of(name="a " * 5000))
+    with pytest.raises(NotYet):
+        guest.remote.query(ReadArea(0))
+    guest.rig.run(0.5)
+    assert "Server: it has sent an answer that makes no sense" in guest.told()
 
 
 def test_a_second_driver_gets_a_result_card_that_leads_to_another_train(survey):
