@@ -66,17 +66,18 @@ class Roaming(msgspec.Struct):
             entered = tuple(signal for signal in entered if _is_free(signal, signals, key))
             ahead += [(start_m, signal) for signal in entered]
             is_set = clears and start_m < front_m + _CLEARS_M and block[-1][0] < against_m
-            is_open &= is_set or not entered or self.asked in entered
             if not is_open:
                 continue
             steps = [step for at_m, step in block if clears or entered or at_m < needs_m]
             free = dispatcher.free_part(steps, itself)
-            is_open = len(free) == len(block)
-            if len(free) < len(steps):
-                is_withheld = dispatcher.withholds(steps)
+            is_barred = len(free) < len(steps)
+            is_withheld = is_barred and dispatcher.withholds(steps)
+            if is_barred:
                 self.blocker = SIGNALLER if is_withheld else dispatcher.holder_of(steps[len(free)].mask, itself)
-                if entered and (is_withheld or self.asked not in entered):
-                    continue
+            if entered and (is_withheld or (self.asked not in entered and (is_barred or not is_set))):
+                is_open = False
+                continue
+            is_open = len(free) == len(block)
             held += free
             is_occupied = not is_open or any(step.mask & dispatcher.obstacles.loose for step in free)
             for signal in entered:

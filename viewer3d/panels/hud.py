@@ -207,7 +207,8 @@ def _graph(canvas: Canvas, graph: Graph, x: float, y: float) -> None:
     for mark in {low, high, 0.0}:
         level = float(np.interp(mark, (low, high), (bottom, top)))
         canvas.box(left, level, right - left, 1, theme.HOVERED)
-        canvas.text(left - 6, level - 7, f"{mark:z,.0f}", theme.DIM, 13, align=1)
+        if mark in (low, high) or top + 12 < level < bottom - 12:
+            canvas.text(left - 6, level - 7, f"{mark:z,.0f}", theme.DIM, 13, align=1)
     canvas.text(left, bottom + 8, "Front", theme.DIM, 13)
     canvas.text(right, bottom + 8, "Rear", theme.DIM, 13, align=1)
     for index, ((name, series), colour) in enumerate(zip(graph.series, _SERIES_COLOURS, strict=False)):

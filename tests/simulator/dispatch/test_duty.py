@@ -75,6 +75,16 @@ def test_the_driver_is_told_who_is_in_the_way_and_is_refused_the_signal_and_the_
     assert said(simulator)[-1] == "The points ahead are locked for Down"
 
 
+def test_manual_mode_gives_no_leave_to_pass_a_signal_towards_a_train_that_is_coming():
+    simulator = held_at_the_loop()
+    run_until(simulator, lambda snapshot: centres(snapshot, 1)[0, 2] < 4900, seconds=1200, step_s=5)
+    simulator.apply(SetManual(True))
+    simulator.update(1)
+    assert simulator.query(LookAhead()).waiting == "Signal at danger: the track ahead is held by Down"
+    simulator.apply(AskToPass())
+    assert said(simulator)[-1] == "Refused: Down is moving on the track ahead"
+
+
 def test_passing_a_signal_at_danger_applies_the_emergency_brake():
     simulator = held_at_the_loop()
     simulator.update(60)
