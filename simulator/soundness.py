@@ -5,6 +5,7 @@ and trains by `simulator.trains.storing`. This checks the rest against the scena
 each item or value, `#` is each key, and a number is a place in a tuple.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -51,10 +52,20 @@ def require_sound(state: bytes, first_state: bytes) -> None:
         count = sum(map(len, _at(first, counted)))
         for path in paths:
             _require(all(0 <= number < count for number in _at(tree, path)), path)
+    _require(_have_limits(tree["traffic"]), "traffic.trains.*.posted")
     _require(abs(tree["start_s"]) < _LATEST_START_S, "start_s")
     clock_s = tree["start_s"] + tree["tick"] * TICK_S
     for path in _CLOCKS:
         _require(all(abs(each - clock_s) < _CLOCKS_AGREE_S for each in _at(tree, path)), path)
+
+
+def _have_limits(traffic: Any) -> bool:
+    """Some speed limit is in force wherever one of the computer's trains may go."""
+    lumped = {*traffic["dispatcher"]["holdings"]} - {traffic["driven"], *traffic["also_driven"].values()}
+    return all(
+        train["posted"][-1][1] == math.inf if train["posted"] else number not in lumped
+        for number, train in enumerate(traffic["trains"])
+    )
 
 
 def _at(tree: Any, path: str) -> Iterator[Any]:

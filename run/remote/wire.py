@@ -138,7 +138,7 @@ def read_answer(query: type, data: bytes) -> Any:
         raise Rubbish("an answer is too long")
     longest = len(data) if query in _IN_AN_AUTHORS_WORDS else _LONGEST_TEXT
     answer = decode(_answer_type(query), data, _LARGEST_FIGURE, longest)
-    if isinstance(answer, Area) and max(Counter(span.way for span in answer.track).values(), default=0) > 2:
+    if isinstance(answer, Area) and max(Counter(span.way for span in answer.track).values(), default=0) > 4:
         raise Rubbish("an area has the same track over and over")  # Drafting it would take hours.
     return answer
 

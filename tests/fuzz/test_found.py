@@ -19,6 +19,7 @@ from run.start import StartOptions, resolve_start
 from simulator.keeping import pack
 from simulator.recorder import Recorder
 from simulator.saves import History, Keyframe
+from simulator.soundness import require_sound
 from tests.viewer3d.models import setting_of
 from viewer3d.cabs.panel import load_panel
 from viewer3d.cabs.sources import Light
@@ -103,6 +104,7 @@ def test_a_road_s_crossing_that_has_no_position_still_has_its_traffic(demo_conte
         lambda state: state["activity"]["schedules"].pop("stages"),
         lambda state: state["signals"]["due"].append(10**6),
         lambda state: state["traffic"]["runs"].append(state["traffic"]["runs"][0]),
+        lambda state: state["traffic"]["trains"][0].update(posted=[(0.0, 9.0, 20.0)]),
         lambda state: state["world"]["travellers"].update(drawn_to_s=-1e37),
     ],
 )
@@ -112,3 +114,14 @@ def test_a_state_that_does_not_fit_its_scenario_is_refused_when_it_is_opened(tut
     history = History((), (Keyframe.of(0, 0, msgspec.msgpack.encode(state)),))
     with pytest.raises(FatalError, match="does not fit its route and trains"):
         Recorder(simulator).open(history, Path("a.fpsave"), replay=False)
+
+
+def test_a_state_in_which_the_computer_s_train_has_no_speed_limit_is_refused(tutorial):
+    first = pack(simulator := build_simulator(tutorial))
+    simulator.update(100)
+    require_sound(pack(simulator), first)
+    state = msgspec.msgpack.decode(pack(simulator))
+    for train in state["traffic"]["trains"]:
+        train["posted"] = []
+    with pytest.raises(ValueError, match="posted"):
+        require_sound(msgspec.msgpack.encode(state), first)
