@@ -53,6 +53,8 @@ def require_sound(state: bytes, first_state: bytes) -> None:
         for path in paths:
             _require(all(0 <= number < count for number in _at(tree, path)), path)
     _require(_have_limits(tree["traffic"]), "traffic.trains.*.posted")
+    _require(all(-(2**31) <= each < 2**31 for each in _at(tree, "signals.draw_states.*")), "signals.draw_states")
+    _require(len((log := tree["activity"]["log"])["stores"]) in (0, len(log["used"])), "activity.log.stores")
     _require(abs(tree["start_s"]) < _LATEST_START_S, "start_s")
     clock_s = tree["start_s"] + tree["tick"] * TICK_S
     for path in _CLOCKS:

@@ -105,6 +105,8 @@ def test_a_road_s_crossing_that_has_no_position_still_has_its_traffic(demo_conte
         lambda state: state["signals"]["due"].append(10**6),
         lambda state: state["traffic"]["runs"].append(state["traffic"]["runs"][0]),
         lambda state: state["traffic"]["trains"][0].update(posted=[(0.0, 9.0, 20.0)]),
+        lambda state: state["activity"]["log"].update(stores=[1.0]),
+        lambda state: state["signals"].update(draw_states=[10**12] * len(state["signals"]["draw_states"])),
         lambda state: state["world"]["travellers"].update(drawn_to_s=-1e37),
     ],
 )
@@ -125,3 +127,11 @@ def test_a_state_in_which_the_computer_s_train_has_no_speed_limit_is_refused(tut
         train["posted"] = []
     with pytest.raises(ValueError, match="posted"):
         require_sound(msgspec.msgpack.encode(state), first)
+
+
+def test_a_state_in_which_a_train_has_made_more_calls_than_it_has_is_refused(tutorial):
+    state = msgspec.msgpack.decode(pack(simulator := build_simulator(tutorial)))
+    state["world"]["reached"] = {0: 1000}
+    history = History((), (Keyframe.of(0, 0, msgspec.msgpack.encode(state)),))
+    with pytest.raises(FatalError, match="impossible calls"):
+        Recorder(simulator).open(history, Path("a.fpsave"), replay=False)
