@@ -12,15 +12,15 @@ import msgspec
 from simulator.queries import Query
 from simulator.track.graph import NONE
 
-_Offset = Annotated[float, msgspec.Meta(ge=-1e8, le=1e8)]
+_Finite = Annotated[float, msgspec.Meta(ge=-1e8, le=1e8)]
 
 
 class Span(NamedTuple):
     """Part of a way. Under a train or in a route, the way is the one that it travels."""
 
     way: int
-    from_m: _Offset
-    to_m: _Offset
+    from_m: _Finite
+    to_m: _Finite
 
 
 class GateKind(StrEnum):
@@ -112,7 +112,7 @@ class TrainState(msgspec.Struct, frozen=True, omit_defaults=True):
     """From its rear to its front."""
     reserved: tuple[Span, ...] = ()
     """From its front to the end of its authority."""
-    speed_mps: float = 0.0
+    speed_mps: _Finite = 0.0
     length_m: float = 0.0
     is_driven: bool = False
     """A person is in it."""
@@ -152,7 +152,7 @@ class Expected(msgspec.Struct, frozen=True):
 
 
 class TowerState(msgspec.Struct, frozen=True):
-    clock_s: float
+    clock_s: _Finite
     manual: tuple[int, ...]
     """The areas under control, on the whole route."""
     calling: tuple[int, ...]
