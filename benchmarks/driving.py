@@ -2,6 +2,9 @@
 
 The game runs as a player's does, in a window, at a 60 Hz cap with `GALLIUM_NOOP=1`. It needs Xvfb and xdotool, and the
 machine to itself. The sound is mixed and goes to no device.
+
+Mesa's no-op driver never frees what it uploads for a uniform, so under it any program grows at every frame. The same
+hour is therefore driven again, faster, with the drawing done.
 """
 
 import statistics
@@ -19,16 +22,19 @@ _HOUR_S = 3600.0
 _START = ("--career=Hour", "--from=Rejowiec Fabryczny", "--to=Belzec", "--time=07:00", "--living-world", "--autopilot")
 _CLOCK_S = 7 * 3600
 _LOADING_S = 15
+_LEVEL, _HASTE = 1.05, 12
+_AS_ON_A_CARD = ("--preset=high", "--size=1280x720")
+_DRAWN = ("--preset=low", "--size=480x270", f"--time-speed={_HASTE}")
 
 
-def drive(content: Path, home: str, seconds: float, *options: str) -> dict:
+def drive(content: Path, home: str, seconds: float, *options: str, env: dict[str, str]) -> dict:
     run, report = [sys.executable, "-m", "run"], Path(home, "report.json")
-    environment = NO_DRAWING | home_in(home)
+    environment = env | home_in(home)
     career = ["career", "--new", "Hour", str(content / "ROUTES" / "Roztocze"), "--airlines=3"]
     with private_display() as display:
         for command in (["prepare"], career):
             display.start([*run, *command], env=environment, stdout=subprocess.DEVNULL).wait()
-        command = [*run, "drive", *_START, "--preset=high", "--size=1280x720", "--fps=60", f"--report={report}"]
+        command = [*run, "drive", *_START, "--fps=60", f"--report={report}"]
         game = display.start([*command, *options], env=environment, stdout=subprocess.DEVNULL)
         window = display.find_window("^Footplate", game)
         time.sleep(_LOADING_S)
@@ -44,15 +50,28 @@ def drive(content: Path, home: str, seconds: float, *options: str) -> dict:
 
 def measure(content: Path, unit_s: float) -> list[Result]:
     with tempfile.TemporaryDirectory() as home:
-        report = drive(content, home, _HOUR_S)
+        hour = drive(content, home, _HOUR_S, *_AS_ON_A_CARD, env=NO_DRAWING)
         assert any(Path(home).rglob("*.fpsave")), "nothing was saved"
-    frames, memory_mb = report["frames"], report["memory_mb"]
-    quarter = len(memory_mb) // 4
-    second, last = (statistics.mean(memory_mb[part * quarter :][:quarter]) for part in (1, 3))
+    return results(hour, hastened(content))
+
+
+def hastened(content: Path) -> dict:
+    with tempfile.TemporaryDirectory() as home:
+        return drive(content, home, _HOUR_S / _HASTE, *_DRAWN, env={})
+
+
+def results(hour: dict, drawn: dict) -> list[Result]:
+    frames = hour["frames"]
     return [
-        Result("Distance driven", report["player"]["distance_m"] / 1000, "km"),
+        Result("Distance driven", hour["player"]["distance_m"] / 1000, "km"),
         Result("Late frames", 100 * frames["late"] / frames["count"], "%", 0.1),
         Result("Longest frame", frames["interval_ms"]["max"], "ms", 50),
-        Result("Peak memory, all processes", report["peak_memory_mb"], "MB"),
-        Result("Memory, last quarter over the second", last / second, "x", 1.05),
+        Result("Memory, last quarter over the second, with the driver's leak", _growth(hour), "x", _LEVEL),
+        Result(f"The same on llvmpipe, at {_HASTE} times the speed", _growth(drawn), "x", _LEVEL),
     ]
+
+
+def _growth(report: dict) -> float:
+    quarter = len(report["memory_mb"]) // 4
+    second, last = (statistics.mean(report["memory_mb"][part * quarter :][:quarter]) for part in (1, 3))
+    return last / second
