@@ -93,6 +93,8 @@ class LivingWorld:
         for trip, stand in self.stands.items():
             if self.network.trip[stand.visit] != trip or not -1 <= stand.platform < len(self.plan.gazetteer.platforms):
                 raise ValueError("its passengers' trains are impossible")
+            if abs(stand.side) > 1:
+                raise ValueError("a platform is on no side of its train")
         trips = self.network.trips
         if not all(0 <= n < len(trips) and 0 < calls <= len(trips[n].stations) for n, calls in self.reached.items()):
             raise ValueError("its passengers' trains have made impossible calls")
