@@ -15,6 +15,8 @@ import msgspec
 from common.errors import ContentError, place
 
 IS_MISSING = " is missing; "
+CUT_SHORT = "a block is cut short; using what there is of it"
+"""Withdrawn if too little of the file is there to use."""
 
 
 class Problem(msgspec.Struct, frozen=True):
@@ -43,6 +45,9 @@ class WarningsLog:
         key = (problem.subject, "") if problem.subject else (problem.file, problem.message)
         first = self._groups.get(key)
         self._groups[key] = msgspec.structs.replace(first, count=first.count + problem.count) if first else problem
+
+    def withdraw(self, file: Path | str, message: str) -> None:
+        self._groups.pop((str(file), message), None)
 
     def problems(self) -> list[Problem]:
         return list(self._groups.values())
@@ -86,4 +91,5 @@ def warn_missing(name: str, instead: str, *, used_by: Path | str, line: int = 0,
 
 
 def warn_unusable(error: ContentError, instead: str) -> None:
+    current_log().withdraw(error.file, CUT_SHORT)
     warn(error.file, f"{error.reason}; {instead}", error.line, error.lacks)
