@@ -98,6 +98,7 @@ class TrainStore:
         train = Train(stored.id, dynamics, stretch, self._track, self._railway.looks)
         train.lay(stretch, self._points(stored.points))
         unpack(train, stored.kept)
+        _require(train.rear_m < train.front_m and dynamics.rear_m < dynamics.front_m, "ends")
         return train
 
     def _points(self, data: bytes) -> U8:

@@ -135,3 +135,24 @@ def test_a_state_in_which_a_train_has_made_more_calls_than_it_has_is_refused(tut
     history = History((), (Keyframe.of(0, 0, msgspec.msgpack.encode(state)),))
     with pytest.raises(FatalError, match="impossible calls"):
         Recorder(simulator).open(history, Path("a.fpsave"), replay=False)
+
+
+def never_started(state):
+    atlas = state["world"]["travellers"]["atlas"]
+    atlas["started_s"] = np.full(len(atlas["started_s"]) // 8, np.nan).tobytes()
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        (never_started, "impossible times"),
+        (lambda state: state["world"]["travellers"].update(capacities={0: [1] * 9}), "room for cargoes"),
+        (lambda state: state["trains_stored"]["trains"][0]["kept"].update(rear_m=1e6), "ends"),
+    ],
+)
+def test_a_state_with_impossible_figures_is_refused_with_the_reason(tutorial, change, reason):
+    state = msgspec.msgpack.decode(pack(simulator := build_simulator(tutorial)))
+    change(state)
+    history = History((), (Keyframe.of(0, 0, msgspec.msgpack.encode(state)),))
+    with pytest.raises(FatalError, match=reason):
+        Recorder(simulator).open(history, Path("a.fpsave"), replay=False)

@@ -94,6 +94,8 @@ class Atlas:
             np.frombuffer, (state.drive_s, state.wait_s, state.started_s)
         )
         self.measured[:] = np.frombuffer(state.measured, bool)
+        if not (np.isfinite(self.drive_s).all() and (self._started_s < np.inf).all()):
+            raise ValueError("its passengers' trains have kept impossible times")
         for basis in (Basis(self.rules, state.drive_s, state.wait_s), *state.bases.values()):
             sizes = len(basis.drive_s), len(basis.wait_s)
             if sizes != (self.drive_s.nbytes, self.wait_s.nbytes) or not (np.frombuffer(basis.wait_s) >= 0).all():

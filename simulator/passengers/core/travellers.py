@@ -101,6 +101,8 @@ class Travellers:
         places = np.concatenate([everyone[name] for name in ("origin", "destination", "home")])
         if len(self.waiting) != count or ((places < 0) | (places >= count)).any() or any(everyone["kind"] > max(Kind)):
             raise ValueError("its passengers are impossible")
+        if any(len(room) != len(Cargo) for room in state.capacities.values()):
+            raise ValueError("its trains have room for cargoes that there are not")
         self.atlas.restore(state.atlas)
         self.to_come[:] = np.frombuffer(state.to_come, bool)
         self.atlas.rules, self.accounts, self.seen = state.rules, state.accounts, state.seen
