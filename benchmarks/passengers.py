@@ -47,7 +47,7 @@ def measure(content: Path, unit_s: float) -> list[Result]:
         raise RuntimeError(f"too few set out: {day['passengers']}")
     return [
         Result("All pairs, with waiting times", own_s / unit_s, "U", scipy_s / 2 / unit_s, scipy_s / unit_s),
-        Result(f"A day: {day['passengers']}", day["day_cpu_s"] / unit_s, "U", target=90),
+        Result(f"A day of {day['passengers']['born']:,} journeys", day["day_cpu_s"] / unit_s, "U", target=90),
         Result("Its peak memory", peak_mb, "MB", target=500),
         *_in_play(content, unit_s),
     ]

@@ -17,7 +17,7 @@ from common.atomic import write_whole
 from common.errors import FatalError
 from common.folders import data_folder
 
-VERSION = 2
+VERSION = 3
 SUFFIX = ".fpsave"
 LARGEST_BYTES = 256 * 2**20
 

@@ -19,6 +19,8 @@ from run.start import Start
 from simulator.activity.views import TakeResult, TakeTally
 from simulator.commands import SetAutopilot
 from simulator.queries import TakeStock
+from simulator.tower.commands import HandBack
+from simulator.tower.views import ReadTower
 
 if TYPE_CHECKING:
     from simulator.simulator import Simulator
@@ -56,6 +58,8 @@ def simulate(
     recorder = start_recording(start, simulator, _KEYFRAME_S if save else math.inf)
     if not start.options.replay:
         recorder.apply(SetAutopilot(True))
+        if start.save and ((tower := simulator.query(ReadTower(brief=True))).manual or tower.held):
+            recorder.apply(HandBack())  # Nobody is here to set the routes.
     elif seconds is None:
         seconds = recorder.replay_left_s
     from_s = simulator.clock_s

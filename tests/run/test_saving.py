@@ -26,13 +26,18 @@ from run.saving import AUTOSAVE_S, Saver, open_start, start_recording
 from run.simulation import build_simulator, simulate
 from run.start import StartOptions
 from simulator.keeping import pack
+from simulator.queries import ListSeats
+from simulator.recorder import Recorder
 from simulator.saves import read_save
+from simulator.tower.views import ReadTower
 from tests.display import private_display, wait_for
 
 VERSION_1 = Path(__file__).with_name("version_1.zip")
 """A small route with an activity, and a save made on it by the first version. Never make it again."""
 VERSION_2 = VERSION_1.with_name("version_2.fpsave")
 """A save on that route, with passengers. Never make it again either."""
+VERSION_3 = VERSION_1.with_name("version_3.fpsave")
+"""The same run later, with a second driver and a signaller. Never make it again either."""
 
 
 @pytest.fixture
@@ -104,6 +109,17 @@ def test_a_save_from_each_version_opens_whole_and_runs_to_success(old, tmp_path,
     assert report["activity"]["outcome"] == "success"
     assert [report["trains"][count] for count in ("started", "finished", "collisions")] == [2, 2, 0]
     assert (report["passengers"]["arrived"] > 0) == (version == 2)
+
+
+def test_a_save_with_a_second_driver_and_a_signaller_opens_whole_and_runs_to_success(old, tmp_path):
+    start = open_start(StartOptions(old.route, resume=VERSION_3))
+    recorder = Recorder(simulator := build_simulator(start))
+    recorder.open(start.save.history, VERSION_3, replay=False)
+    saved = msgspec.msgpack.decode(start.save.history.keyframes[-1].state())
+    assert within(saved, msgspec.msgpack.decode(pack(simulator)))
+    assert [seat.name for seat in simulator.query(ListSeats())] == ["a", "up"]
+    assert simulator.query(ReadTower()).manual == (0,)
+    assert run(tmp_path, old.route, "--resume", VERSION_3, "--seconds", 2400)["activity"]["outcome"] == "success"
 
 
 @pytest.mark.parametrize(
