@@ -202,9 +202,9 @@ class ActivityRun:
     def _tally(self) -> Tally:
         schedules, outcome = self.state.schedules, self.state.events.outcome
         reasons = dict(schedules.stuck)
-        stages = list(schedules.stages)
+        stages, counted_s = list(schedules.stages), self.state.clock_s - self.excused_s()
         for number, deadline_s in enumerate(self._deadlines_s):
-            if self.state.clock_s > deadline_s + self.excused_s() and stages[number] < Stage.FINISHED:
+            if counted_s > deadline_s and stages[number] < Stage.FINISHED:
                 stages[number], reasons[number] = Stage.STUCK, "it is hours overdue"
         stuck = ((self._workings[number], why) for number, why in reasons.items())
         unfinished = Stage.RUNNING in stages or (self._task.whole_day and Stage.WAITING in stages)
