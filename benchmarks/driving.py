@@ -72,6 +72,6 @@ def results(hour: dict, drawn: dict) -> list[Result]:
 
 
 def _growth(report: dict) -> float:
-    quarter = len(report["memory_mb"]) // 4
-    second, last = (statistics.mean(report["memory_mb"][part * quarter :][:quarter]) for part in (1, 3))
-    return last / second
+    memory_mb = report["memory_mb"]
+    quarter = len(memory_mb) // 4
+    return statistics.mean(memory_mb[-quarter:]) / statistics.mean(memory_mb[quarter : 2 * quarter])

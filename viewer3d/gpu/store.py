@@ -20,7 +20,7 @@ from viewer3d.gpu.opengl import fill, gl
 from viewer3d.model import Model
 
 _S3TC_FORMATS = {Encoding.DXT1: 0x83F1, Encoding.DXT3: 0x83F2, Encoding.DXT5: 0x83F3}
-_MOST_SPARE_BYTES = 160e6
+_MOST_SPARE_BYTES = 64e6
 _SIZES_PER_DOUBLING = 2
 _SMALLEST_BUFFER_BYTES = 4096
 
