@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pytest import approx
 
 from common.settings import Preset
-from demo.stock import figures, steam
+from demo.stock import figures, motion, steam
 from tests.viewer3d.trains.siding import Siding, write_car
 
 
@@ -46,7 +46,7 @@ def test_smoke_is_left_behind_rises_drifts_downwind_and_clears(demo_content):
 
 def test_the_chimney_beats_four_times_to_a_turn_of_the_wheels(demo_content):
     siding = Siding(demo_content, "steam", "tender").set(exhaust=0.3, throttle=1)
-    siding.speed_mps = math.tau * steam.DRIVER_RADIUS_M / 8
+    siding.speed_mps = math.tau * motion.DRIVER_RADIUS_M / 8
     newest = np.array([siding.puffs(0.1)["colour"][0, 3] for _ in range(80)])
     assert np.abs(np.fft.rfft(newest - newest.mean())).argmax() == 4
 
