@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import PureWindowsPath
 
-from common.warnings_log import IS_MISSING, Problem
+from common.warnings_log import IS_MISSING, Kind, Problem
 from common.wording import counted
 
 _SHORT_ENOUGH = 12
@@ -27,9 +27,9 @@ def digest(problems: Sequence[Problem]) -> list[str]:
 
 def _sorted_into(problem: Problem) -> tuple[str, str, str]:
     """Its group's noun and words, and its name there. A vehicle goes by its folder, as that is what gets installed."""
-    name, is_missing, instead = problem.message.partition(IS_MISSING)
-    if not (is_missing and problem.subject):
+    if problem.kind is not Kind.MISSING:
         return "other fault", "in", PureWindowsPath(problem.file).name
+    name, _, instead = problem.message.partition(IS_MISSING)
     file = PureWindowsPath(name)
     if file.suffix.lower() in _VEHICLES:
         return "vehicle", "missing; using stand-ins for those of", file.parent.name or file.name

@@ -22,7 +22,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from common.errors import ContentError
-from common.warnings_log import CUT_SHORT, warn
+from common.warnings_log import warn_salvaged
 from msts.binary_tokens import TOKENS
 
 MAX_BLOCKS = 1_000_000
@@ -256,5 +256,5 @@ class _Reader:
 
     def _report_damage(self) -> None:
         if self._intact:
-            warn(self._file, CUT_SHORT)
+            warn_salvaged(self._file, "a block is cut short; using what there is of it")
         self._intact = False

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from common.arrays import F32, U32, Bools, frozen
 from common.errors import ContentError
-from common.warnings_log import warn
+from common.warnings_log import warn_salvaged
 from msts.binary_blocks import Grammar, Node
 from msts.material import Address, Lighting, Material, blend_and_lit, is_glossy
 from msts.shape_layouts import DRAWN
@@ -126,7 +126,7 @@ class _Tables:
         if usable is not None:
             triangles = triangles[usable[triangles].all(axis=1)]
         if triangles.size < len(indices):
-            warn(self._file, "some triangles have corners that are not there; leaving them out")
+            warn_salvaged(self._file, "some triangles have corners that are not there; leaving them out")
         return triangles.ravel()
 
     def _state(self, state: Node) -> tuple[Material, int]:
@@ -152,13 +152,13 @@ class _Tables:
     def _pick(self, table: Sequence[_Item], index: int, default: _Item, what: str) -> _Item:
         if 0 <= index < len(table):
             return table[index]
-        warn(self._file, f"the shape refers to a {what} entry that is not there; using a plain one")
+        warn_salvaged(self._file, f"the shape refers to a {what} entry that is not there; using a plain one")
         return default
 
     def _bounded(self, table: F32, what: str) -> F32:
         if not len(table) or np.abs(table).max() < LARGEST_M:
             return table
-        warn(self._file, f"a {what} is not a usable number; using 0")
+        warn_salvaged(self._file, f"a {what} is not a usable number; using 0")
         return np.where(np.abs(table) < LARGEST_M, table, np.float32(0))
 
 

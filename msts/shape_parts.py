@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from common.arrays import F32, frozen
-from common.warnings_log import warn
+from common.warnings_log import warn_salvaged
 from msts.binary_blocks import Node
 from msts.shape_records import Animation, Keys, Motion
 
@@ -23,7 +23,7 @@ def read_matrices(node: Node, file: Path, *, drop_root_translation: bool) -> tup
     parts = node.all("matrix") or [Node("matrix", _AT_REST, label="MAIN")]
     stored = np.array([(*part.values, *_AT_REST[len(part.values) :]) for part in parts], np.float32)
     if not np.abs(stored).max() < LARGEST_M:
-        warn(file, "a matrix holds an unusable number; leaving that part where its parent is")
+        warn_salvaged(file, "a matrix holds an unusable number; leaving that part where its parent is")
         stored[~(np.abs(stored) < LARGEST_M).all(axis=1)] = _AT_REST
     if drop_root_translation:
         stored[0, 9:] = 0
@@ -44,7 +44,7 @@ def repaired_parents(hierarchy: Sequence[int], parts: int, file: Path) -> tuple[
         if part >= 0 and reached_from[part] == start:
             parents[child] = -1
     if parents != listed:
-        warn(file, "a part's parent is not there or is its own descendant; treating the part as a root")
+        warn_salvaged(file, "a part's parent is not there or is its own descendant; treating the part as a root")
     return tuple(parents)
 
 
@@ -71,7 +71,7 @@ def _keys(keys: Sequence[Node], width: int, file: Path) -> Keys | None:
     table = np.array(rows, np.float32).reshape(-1, width + 1)
     table = table[(np.abs(table) < LARGEST_M).all(axis=1)]
     if len(table) < len(keys):
-        warn(file, "an animation key is unusable; leaving it out")
+        warn_salvaged(file, "an animation key is unusable; leaving it out")
     table = table[np.argsort(table[:, 0], kind="stable")]
     return Keys(frozen(table[:, 0].copy()), frozen(table[:, 1:].copy())) if len(table) else None
 

@@ -29,7 +29,7 @@ from msts.quantities import (
     TIME,
 )
 from msts.stock_keys import Key, Numbers, Record
-from msts.stock_looks import Argb, Cab3D, Emitter, FreightAnim, Light, Seat
+from msts.stock_looks import Cab3D, Emitter, FreightAnim, Light, Seat
 
 
 class Curve(Record, frozen=True):
@@ -207,7 +207,6 @@ class PrimeMover(Record, frozen=True):
     """A table of percent and rpm."""
     fuel_by_rpm: Annotated[Numbers, Key("DieselConsumptionTab", PLAIN, LIQUID)] = ()
     """A table of rpm and m³ an hour."""
-    exhaust_colour: Annotated[Argb, Key("ExhaustColor")] = Argb(0)
 
 
 class Diesel(Record, frozen=True):

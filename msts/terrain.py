@@ -13,7 +13,7 @@ import numpy as np
 
 from common.arrays import F32, U32, Bools, frozen
 from common.errors import ContentError
-from common.warnings_log import warn, warn_unusable
+from common.warnings_log import warn_salvaged, warn_unusable
 from msts.binary_blocks import Grammar, Layout, Node, Run
 from msts.container import SUB_HEADER_BYTES, is_binary, read_body, read_bytes
 from msts.lookup import find_file
@@ -104,7 +104,7 @@ def read_terrain(file: Path) -> Terrain:
     with np.errstate(invalid="ignore"):
         broken = (indices >= len(shaders)) | ~(np.abs(uvs) < _LARGEST_M).all(axis=-1)
     if broken.any():
-        warn(file, "some patches have an unusable texture or mapping; giving them the first texture")
+        warn_salvaged(file, "some patches have an unusable texture or mapping; giving them the first texture")
         indices[broken], uvs[broken] = 0, upright_uvs(samples // len(patches))
     return Terrain(
         ground.spacing_m,
@@ -183,7 +183,7 @@ def _patches(node: Node, samples: int, file: Path) -> U32:
     side, rows = node["terrain_patchset_npatches"].value(0, 0), node["terrain_patchset_patches"].rows
     if side > 0 and samples % side == 0 and len(rows) >= side**2:
         return rows[: side**2].reshape(side, side, -1)
-    warn(file, "the tile's patches are missing or do not fit it; covering it with its first texture")
+    warn_salvaged(file, "the tile's patches are missing or do not fit it; covering it with its first texture")
     side = math.gcd(samples, _DEFAULT_PATCHES)
     patches = np.zeros((side, side, 15), np.uint32)
     patches[..., UV_COLUMNS] = upright_uvs(samples // side).view(np.uint32)

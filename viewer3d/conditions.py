@@ -28,8 +28,6 @@ class Ambience(NamedTuple):
     """1 by day and 0 at night, and a half as the sun sets."""
     sky: Sky
     air: Air
-    underground: float = 0.0
-    """1 while the eye is in a tunnel."""
 
     @property
     def rain(self) -> float:
@@ -48,7 +46,7 @@ def ambience_at(season: Season, weather: Weather, air: Air, clock_s: float, eye:
 
 class Conditions:
     def __init__(self, season: Season, weather: Weather) -> None:
-        self.season, self.underground = season, 0.0
+        self.season = season
         self._at_start = self._weather = weather
         self._wanted = usual_air(season, weather)
         self._by_activity, self._shift_s = views.Sky(), 0
@@ -123,7 +121,7 @@ class Conditions:
         if not known or made_for != now:
             known = ambience_at(*now, eye)
             self._known = now, known
-        return known._replace(underground=self.underground) if self.underground else known
+        return known
 
     def _follow(self, sky: views.Sky) -> None:
         self._by_activity, self.weather = sky, sky.weather or self._at_start

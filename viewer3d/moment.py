@@ -10,6 +10,7 @@ from physics.controls import Control
 from simulator.snapshot import CarLook, Snapshot, TrainSnapshot
 from viewer3d.conditions import Ambience
 from viewer3d.scene import Scene
+from viewer3d.tunnels import Cover
 from viewer3d.view import View
 
 
@@ -45,6 +46,7 @@ class Moment(NamedTuple):
     metric: bool
     hint: Control | None = None
     """The handle that the player is being told to use."""
+    cover: Cover = Cover()
 
     @property
     def clock_s(self) -> float:

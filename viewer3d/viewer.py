@@ -43,6 +43,7 @@ from viewer3d.sound.sound_viewer import SoundViewer
 from viewer3d.streaming import Focus
 from viewer3d.timeline import Saves, Timeline
 from viewer3d.trains.trains_viewer import TrainsViewer
+from viewer3d.tunnels import Tunnels
 from viewer3d.view import View
 from viewer3d.weather import Air
 from viewer3d.windows.windows import Windows
@@ -111,18 +112,18 @@ class Viewer:
         self._pace = pace or Pace(options.time_speed)
         self._simulator, self._snapshot, self._options = simulator, snapshot, options
         self._keyboard, self._keys = Keyboard(options.keys), KeyNames(options.keys)
-        self._world = WorldViewer(options.graphics, options.season, options.weather)
+        self._conditions, self._tunnels = Conditions(options.season, options.weather), Tunnels()
+        self._world = WorldViewer(options.graphics)
         self._trains, self._lineside = TrainsViewer(options.graphics), Lineside()
         self._cab, self._sound = CabViewer(cabs, simulator.query), sound
         self._cab.keys, self._inspector = self._keys, inspector
-        self.windows, self._inputs = Windows(), (Inputs(), Inputs())
-        """The latest inputs, and what a window has left of them."""
+        self.windows = Windows()
         self._people = PassengersViewer(simulator.query, simulator.apply, self.windows, snapshot, metric=options.metric)
         self._requests: list[str] = []
         self.cast = Cast(self._subject(Scene(), Inputs().aspect), self._cab.aim, *_first_role(options))
         if kept := options.outlook:
             sky = kept.season, kept.weather, kept.light_shift_s, Air(*kept.air)
-            self._world.conditions.restore(*sky, snapshot.activity.sky)
+            self._conditions.restore(*sky, snapshot.activity.sky)
         if options.fly_mps is not None:
             self.cast.camera = FlyingCamera(options.fly_mps)
         self.dashboard = Dashboard(
@@ -166,11 +167,13 @@ class Viewer:
         """It waits for nothing but scenery."""
         return self._cab.is_ready
 
-    def handle_user_input(self, inputs: Inputs) -> None:
+    def handle_user_input(self, inputs: Inputs) -> Inputs:
+        """Returns what the map, the tower panel and the windows have left of them, for `prepare_frame`."""
         self._note_devices(inputs)
-        left = self.flats.hear(inputs, is_covered=self.dashboard.cards.is_open) if self.flats else inputs
-        self._inputs = inputs, left if self.dashboard.cards.is_open else self.windows.hear(left)
-        inputs = self._inputs[1]
+        if self.flats:
+            inputs = self.flats.hear(inputs, is_covered=self.dashboard.cards.is_open)
+        if not self.dashboard.cards.is_open:
+            inputs = self.windows.hear(inputs)
         for worked in self._cab.work(inputs):
             self._command(worked)
             self.dashboard.refresh()
@@ -187,9 +190,10 @@ class Viewer:
             with contextlib.suppress(NotYet):
                 self._explain_signal()
                 self._owes_explanation = False
+        return inputs
 
     def prepare_frame(self, snapshot: Snapshot, scene: Scene, inputs: Inputs, elapsed: ElapsedTime) -> RenderFrame:
-        self._snapshot, inputs = snapshot, self._inputs[1] if inputs is self._inputs[0] else inputs
+        self._snapshot = snapshot
         steering = self._keyboard.steering(inputs, elapsed.real_s, in_cab=self._is_at_desk)
         self.cast.view(steering, self._subject(scene, inputs.aspect))
         self._is_starting &= self.paused or self.dashboard.cards.holds_the_game
@@ -234,7 +238,7 @@ class Viewer:
 
     def outlook(self) -> Outlook:
         (x_m, y_m, z_m), view = self.view.eye.tolist(), self.view
-        heading_r, pitch_r, sky = float(view.heading_r), float(view.pitch_r), self._world.conditions.chosen
+        heading_r, pitch_r, sky = float(view.heading_r), float(view.pitch_r), self._conditions.chosen
         return Outlook(self.cast.number, (x_m, y_m, z_m), heading_r, pitch_r, *sky)
 
     def close(self) -> None:
@@ -282,7 +286,7 @@ class Viewer:
         elif action in (*_FLATS, Action.OWN_WINDOW):
             self._toggle_flat(action)
         elif action in _SKY:
-            self.dashboard.say(_SKY[action](self._world.conditions))
+            self.dashboard.say(_SKY[action](self._conditions))
         elif action in (Action.CAB_KIND, Action.CAB_PANEL):
             self.dashboard.say(self._cab.switch_kind() if action == Action.CAB_KIND else self._cab.toggle_panel())
         elif action == Action.EXPLAIN_SIGNAL:
@@ -356,10 +360,11 @@ class Viewer:
             self.view,
             self.cast.camera.stance,
             self._poses,
-            self._world.conditions.at(snapshot, self.view.eye, elapsed.real_s),
+            self._conditions.at(snapshot, self.view.eye, elapsed.real_s),
             elapsed,
             time_speed,
             inputs.aspect,
             self._options.metric,
             self.dashboard.hint,
+            self._tunnels.cover(scene, self.view, elapsed.real_s),
         )

@@ -7,10 +7,8 @@ from functools import partial
 import numpy as np
 
 from common.arrays import Records, frozen
-from common.conditions import Season, Weather
 from viewer3d import uniforms
 from viewer3d.cascades import Cascade, Cascades
-from viewer3d.conditions import Conditions
 from viewer3d.culling import cull
 from viewer3d.graphics import Graphics
 from viewer3d.model import PLACEMENT
@@ -20,25 +18,22 @@ from viewer3d.roofs import Roofs
 from viewer3d.scene import Scene, joined
 from viewer3d.sky import Sky
 from viewer3d.things import BEAM, Things, sprite_instances
-from viewer3d.tunnels import GroundMap
+from viewer3d.tunnels import Cover
 from viewer3d.world import Pass, Shading, World
 
 _NEAR_M, _INTERIOR_NEAR_M = 0.5, 0.03
 _DISTANT_NEAR = 0.3
 """Of the view distance. Mountains sink away before they come as near: see `placing.glsl`."""
 _DRY_WITHIN_M = {Where.CAB: 3.0, Where.COACH: 3.0}
-_EYES_ADAPT_S = 0.7
 _FAINTEST_SHADOW = 0.004
 _NOTHING = np.empty(0, PLACEMENT)
 
 
 class WorldViewer:
-    def __init__(self, graphics: Graphics, season: Season, weather: Weather) -> None:
-        self.conditions = Conditions(season, weather)
+    def __init__(self, graphics: Graphics) -> None:
         self._graphics, self._cascades = graphics, Cascades(graphics.shadow_radii_m)
-        self._ground, self._precipitation, self._roofs = GroundMap(), Precipitation(), Roofs()
+        self._precipitation, self._roofs = Precipitation(), Roofs()
         self._lit: tuple[Sky, Records] | None = None
-        self._tunnels: float | None = None
         self._shadows: tuple[Pass, ...] = ()
         self._shadowed_version = -1
 
@@ -49,7 +44,8 @@ class WorldViewer:
         beams = joined([rows for each in things for rows in each.beams], BEAM)
         sight = view.sight(moment.aspect, self._graphics)
         block = self._block(moment, sight)
-        tunnels = self._set_tunnels(block, moment)
+        self._set_tunnels(block, moment.cover)
+        tunnels = moment.cover.in_sight
         if len(beams) and (sky.darkness > 0 or tunnels > 0):
             uniforms.set_beams(block, beams, view.eye)
         new_shadows = self._cast_shadows(block, moment, sight, moving, inside)
@@ -60,7 +56,7 @@ class WorldViewer:
         return World(
             _culled(block, sight, scene, scene.placements, moving),
             sky.table,
-            self._ground.heights_m,
+            moment.cover.heights_m,
             self._interior(block, moment, sight, inside, lamp) if len(inside) else None,
             self._distant(block, moment, sight) if len(scene.distant) else None,
             self._shadows,
@@ -81,21 +77,14 @@ class WorldViewer:
         block["horizon_m"] = graphics.horizon_m if len(moment.scene.distant) else graphics.view_distance_m
         return block
 
-    def _set_tunnels(self, block: Records, moment: Moment) -> float:
+    def _set_tunnels(self, block: Records, cover: Cover) -> None:
         """Where looking for tunnels at each pixel is dear, it is done only while the eye is in one or facing one."""
-        self._ground.follow(moment.scene, moment.view.eye)
-        cover = self._ground.cover_ahead(moment.view)
-        wanted = float(any(cover))
-        step = 1.0 if self._tunnels is None else moment.elapsed.real_s / _EYES_ADAPT_S
-        self._tunnels = _towards(self._tunnels or 0.0, wanted, step)
-        self.conditions.underground = _towards(self.conditions.underground, cover[0], step)
-        block["tunnels"] = 1.0 if self._graphics.shadow_radii_m else self._tunnels
-        block["underground"], block["ground_place"] = self.conditions.underground, self._ground.place(moment.view.eye)
-        return self._tunnels
+        block["tunnels"] = 1.0 if self._graphics.shadow_radii_m else cover.in_sight
+        block["underground"], block["ground_place"] = cover.underground, cover.place
 
     def _set_drops(self, block: Records, moment: Moment) -> int:
         air = moment.ambience.air
-        drops = int(self._graphics.drops * min(air.rain + air.snow, 1.0) * (1 - self.conditions.underground))
+        drops = int(self._graphics.drops * min(air.rain + air.snow, 1.0) * (1 - moment.cover.underground))
         if drops:
             self._precipitation.set_uniforms(block, air, moment.view.eye, moment.elapsed)
             block["dry_m"] = _DRY_WITHIN_M.get(moment.stance.where, 0.6)
@@ -126,7 +115,7 @@ class WorldViewer:
 
     def _interior(self, block: Records, moment: Moment, sight: Records, inside: Records, lamp: float) -> Pass:
         has_shadows = bool(self._graphics.shadow_radii_m)
-        block = uniforms.indoors(block, lamp, self.conditions.underground, has_shadows=has_shadows)
+        block = uniforms.indoors(block, lamp, moment.cover.underground, has_shadows=has_shadows)
         block["view_projection"] = moment.view.projection(moment.aspect, _INTERIOR_NEAR_M)
         return _culled(block, sight, moment.scene, _NOTHING, inside)
 
@@ -148,7 +137,3 @@ def _seen_from(block: Records, moment: Moment, sight: Records, moving: Records, 
 def _culled(block: Records, sight: Records, scene: Scene, standing: Records, moving: Records) -> Pass:
     draws, opaque, instances, triangles = cull(sight, scene.models, scene.meshes, scene.parts, standing, moving)
     return Pass(frozen(block), frozen(instances), frozen(draws)[:opaque], draws[opaque:], triangles)
-
-
-def _towards(value: float, wanted: float, step: float) -> float:
-    return min(max(wanted, value - step), value + step)

@@ -37,15 +37,15 @@ def sorted_out(found: Iterable[Found]) -> list[Found]:
     distinct: dict[tuple[str, int, str], Found] = {}
     for each in sorted(found, key=lambda each: (not each.cause, -each.problem.count, each.problem.message)):
         problem = each.problem
-        key = problem.file, problem.line, problem.subject or problem.message.partition("; ")[0]
+        key = problem.file, problem.line, problem.lacks or problem.message.partition("; ")[0]
         distinct.setdefault(key, Found(problem, _cause(each)))
     return [each for _, each in sorted(distinct.items(), key=lambda pair: (_ORDER.index(pair[1].cause), pair[0]))]
 
 
 def _cause(found: Found) -> str:
     problem = found.problem
-    if problem.subject:
-        return f"Missing {_kind(problem.subject)}"
+    if problem.lacks:
+        return f"Missing {_kind(problem.lacks)}"
     return EVENTS if problem.message.endswith(NEVER) else found.cause or f"Faulty {_kind(problem.file)}"
 
 

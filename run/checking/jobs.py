@@ -45,21 +45,16 @@ def _run(job: Job) -> tuple[list[Found], list[Job]]:
             warn_unusable(error, "it cannot be used")
         except Exception as error:
             warn(job.file, f"Footplate met a fault of its own in checking this ({type(error).__name__}: {error})")
-    return [Found(problem, job.cause) for problem in _with_lines(map(_with_subject, log.problems()))], further
+    return [Found(problem, job.cause) for problem in _with_lines(log.problems())], further
 
 
-def _with_subject(problem: Problem) -> Problem:
-    return replace(problem, subject=problem.subject or problem.lacks.casefold())
-
-
-def _with_lines(problems: Iterable[Problem]) -> list[Problem]:
+def _with_lines(problems: Sequence[Problem]) -> list[Problem]:
     """A missing file is cited where it is first named."""
-    problems, wanted = list(problems), defaultdict(list)
+    wanted = defaultdict(list)
     for problem in problems:
-        if problem.subject and not problem.line:
-            wanted[problem.file].append(problem.subject)
+        if problem.lacks and not problem.line:
+            wanted[problem.file].append(problem.lacks)
     lines = {file: lines_naming(Path(file), names) for file, names in wanted.items()}
     return [
-        replace(each, line=lines[each.file][each.subject]) if each.subject and not each.line else each
-        for each in problems
+        replace(each, line=lines[each.file][each.lacks]) if each.lacks and not each.line else each for each in problems
     ]

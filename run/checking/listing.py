@@ -46,7 +46,7 @@ def _merged(problems: Sequence[Problem]) -> list[Problem]:
     """A file that is missing to many in one folder is one problem, cited where it is first named."""
     merged: dict[object, Problem] = {}
     for each in problems:
-        key = (Path(each.file).parent, each.subject) if each.subject else each
+        key = (Path(each.file).parent, each.lacks) if each.lacks else each
         first = merged.get(key)
         merged[key] = replace(first, count=first.count + each.count) if first else each
     return list(merged.values())

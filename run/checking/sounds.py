@@ -35,7 +35,7 @@ def event_sounds(events: Iterable[Event], activity: Path, content: Content) -> I
         files = (
             str(file)
             for file in (with_override(activity), activity)
-            if any(lines_naming(file, [problem.subject]).values())
+            if any(lines_naming(file, [problem.lacks]).values())
         )
         report([replace(problem, file=next(files, str(activity))) if problem.file == folder else problem])
     return waves_of(found)

@@ -39,7 +39,7 @@ class Paced(Protocol):
     def paused(self) -> bool: ...
     @property
     def time_speed(self) -> float: ...
-    def handle_user_input(self, inputs: Inputs) -> None: ...
+    def handle_user_input(self, inputs: Inputs) -> Inputs: ...
 
 
 class BaseUpdater:
@@ -58,7 +58,7 @@ class BaseUpdater:
 
     def step(self, inputs: Inputs) -> Step:
         with span("update") as timed:
-            self._paced.handle_user_input(inputs)
+            inputs = self._paced.handle_user_input(inputs)
             elapsed = self._elapsed()
             with span("simulate") as simulating:
                 self._advance(elapsed.clock_s)

@@ -26,6 +26,7 @@ from viewer3d.scene import build_scene
 from viewer3d.scenery.shape_model import shape_model
 from viewer3d.scenery.textures import located
 from viewer3d.things import Things
+from viewer3d.tunnels import Tunnels
 from viewer3d.view import View
 from viewer3d.weather import usual_air
 from viewer3d.world_viewer import WorldViewer
@@ -110,7 +111,8 @@ class Studio:
             width / height,
             True,
         )
-        viewer = WorldViewer(self.graphics, Season.SUMMER, weather)
+        moment = moment._replace(cover=Tunnels().cover(moment.scene, moment.view, 0.0))
+        viewer = WorldViewer(self.graphics)
         for _ in range(self.undrawn_frames + 1):
             self.world = viewer.world(moment, [things])
         self.renderer.draw(self.world, self.screen.target(), settled=self.settled)

@@ -29,5 +29,5 @@ class EngineSounds:
             heard = ears.receive((x_m, y_m, z_m), plane.velocity_mps, score.group.stop_m)
             if heard.distance_m < score.group.stop_m:
                 emitter = self._emitters[plane.number] = before.get(plane.number) or Emitter(score, self._stand, ())
-                heard = heard._replace(gain=heard.gain * (1 - moment.ambience.underground))
+                heard = heard._replace(gain=heard.gain * (1 - moment.cover.underground))
                 emitter.sound(variables_at(heard.distance_m, plane.state[Column.THRUST]), (), heard)

@@ -19,7 +19,7 @@ class CabLighting:
 
     def update(self, moment: Moment) -> None:
         self.lamp = float(moment.train.doings["cab_light"][moment.snapshot.cab.car])
-        daylight = moment.ambience.daylight * (1 - moment.ambience.underground)
+        daylight = moment.ambience.daylight * (1 - moment.cover.underground)
         red, green, blue = (each + (1 - each) * daylight for each in (_LAMPLIGHT if self.lamp else _NIGHT))
         self.colour = red, green, blue
         self._light = Light.DAY if daylight > _DARK_BELOW else Light.CAB_LIGHT if self.lamp else Light.NIGHT

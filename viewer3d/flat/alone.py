@@ -30,12 +30,14 @@ class FlatGame:
     def time_speed(self) -> float:
         return self._pace.speed
 
-    def handle_user_input(self, inputs: Inputs) -> None:
+    def handle_user_input(self, inputs: Inputs) -> Inputs:
         if inputs.caps is not None:
             self._keys.caps = inputs.caps
-        for event in self.host.hear(inputs).keys:
+        inputs = self.host.hear(inputs)
+        for event in inputs.keys:
             if isinstance(meant := self._keyboard.hear(event, Situation(view=self.host.view)), Action):
                 self._act(meant)
+        return inputs
 
     def prepare_frame(self, snapshot: Snapshot, inputs: Inputs, real_s: float) -> RenderFrame:
         self._notes.pass_time(real_s)

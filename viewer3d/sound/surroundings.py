@@ -59,7 +59,7 @@ class Surroundings:
             self._choose_sources(ears)
             self._choose_crossings(moment)
         self._take_events(moment)
-        daylight, in_the_open = moment.ambience.daylight, 1 - moment.ambience.underground
+        daylight, in_the_open = moment.ambience.daylight, 1 - moment.cover.underground
         for placed in (*self._sources.values(), *self._crossings.values()):
             self._sound_placed(placed, ears, daylight, in_the_open)
         self._sound_weather(moment, ears, in_the_open)

@@ -178,7 +178,7 @@ def test_a_gap_or_a_lost_joint_is_cited_at_its_node(tmp_path, demo_content, is_c
         node = int(np.bincount(sections["node"]).argmax())
         sections["position_m"][np.flatnonzero(sections["node"] == node)[2], 1] += 3.0
     write_track_database(file, database)
-    faults = [each for each in problems_of(check_joints, file, content) if not each.subject]
+    faults = [each for each in problems_of(check_joints, file, content) if not each.lacks]
     assert faults
     assert all(("not joined" if is_cut else "gap of 3.0 m") in each.message for each in faults)
     assert any(re.search(rf"TrackNode \( {node}\b", text_of(file).split("\n")[each.line - 1]) for each in faults)

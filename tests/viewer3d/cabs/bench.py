@@ -26,6 +26,7 @@ from viewer3d.inputs import Inputs, Pointer
 from viewer3d.moment import Moment, Stance, Where
 from viewer3d.scene import Scene
 from viewer3d.scenery.land import Setting
+from viewer3d.tunnels import Cover
 from viewer3d.view import View
 
 OUTSIDE = (255, 0, 255)
@@ -98,10 +99,10 @@ class Bench:
         snapshot = self.simulator.snapshot()
         self.aim = aim = self.cab.aim(snapshot.trains[0].cars[0], self.stance, turn_r, scroll, aspect)
         self.view = View(np.array(aim.eye_m), aim.yaw_r, aim.pitch_r, aim.field_of_view_r)
-        light = SimpleNamespace(daylight=self.daylight, underground=self.underground)
+        light = SimpleNamespace(daylight=self.daylight)
         poses, elapsed = {snapshot.trains[0].id: CAR}, ElapsedTime(seconds, seconds)
         moment = Moment(snapshot, self.scene, self.view, self.stance, poses, light, elapsed, 1, aspect, True, self.hint)
-        self.shown, self.things = self.cab.show(moment)
+        self.shown, self.things = self.cab.show(moment._replace(cover=Cover(self.underground)))
         self._load()
         return self
 

@@ -60,7 +60,7 @@ class Console:
 
     def frame(self, real_s=1 / 60, **inputs):
         inputs = Inputs(self.size[0] / self.size[1], pointer=self.pointer, size_pt=self.size, **inputs)
-        self.game.handle_user_input(inputs)
+        inputs = self.game.handle_user_input(inputs)
         self.simulator.update(0 if self.game.paused else real_s * self.game.time_speed)
         self.shown = self.game.prepare_frame(self.simulator.snapshot(), inputs, real_s)
         return self

@@ -39,7 +39,7 @@ class In3d:
 
     def frame(self, **inputs):
         inputs = Inputs(**inputs)
-        self.viewer.handle_user_input(inputs)
+        inputs = self.viewer.handle_user_input(inputs)
         self.snapshot = self.simulator.snapshot(eye_m=self.viewer.view.eye)
         self.shown = self.viewer.prepare_frame(self.snapshot, Scene(), inputs, ElapsedTime(0.1, 0))
         return self

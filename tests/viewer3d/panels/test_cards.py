@@ -29,7 +29,7 @@ class Game:
     def play(self, *keys, seconds=0):
         """Returns the HUD."""
         inputs = Inputs(minimised=True, keys=tuple(KeyEvent(key.rpartition("+")[2], True, key) for key in keys))
-        self.viewer.handle_user_input(inputs)
+        inputs = self.viewer.handle_user_input(inputs)
         for step_s in [1] * seconds or [0]:
             self.recorder.update(0 if self.viewer.paused else step_s)
             hud = self.viewer.prepare_frame(self.simulator.snapshot(), Scene(), inputs, ElapsedTime(0.2, step_s)).hud

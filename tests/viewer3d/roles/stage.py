@@ -68,7 +68,7 @@ class Stage:
 
     def frame(self, seconds=FRAME_S, **inputs):
         inputs = Inputs(minimised=True, **inputs)
-        self.viewer.handle_user_input(inputs)
+        inputs = self.viewer.handle_user_input(inputs)
         self.simulator.update(0 if self.viewer.paused else seconds)
         self.hud = self.viewer.prepare_frame(self.snapshot, self.scene, inputs, ElapsedTime(seconds, seconds)).hud
         self.trail.append(self.eye)
