@@ -137,7 +137,7 @@ def read_answer(query: type, data: bytes) -> Any:
     if len(data) > LARGEST_ANSWER_BYTES:
         raise Rubbish("an answer is too long")
     longest = len(data) if query in _IN_AN_AUTHORS_WORDS else _LONGEST_TEXT
-    answer = decode(_answer_type(query), data, _LARGEST_FIGURE, longest)
+    answer = decode(answer_type(query), data, _LARGEST_FIGURE, longest)
     if isinstance(answer, Area) and max(Counter(span.way for span in answer.track).values(), default=0) > 4:
         raise Rubbish("an area has the same track over and over")  # Drafting it would take hours.
     return answer
@@ -157,7 +157,7 @@ def read_batch(data: bytes) -> Batch:
     return batch
 
 
-def _answer_type(query: type) -> Any:
+def answer_type(query: type) -> Any:
     """As in `class ListTrains(Query[tuple[TrainRow, ...]])`."""
     return next(get_args(base)[0] for base in query.__orig_bases__ if get_origin(base) is Query)  # type: ignore[attr-defined]
 

@@ -25,6 +25,8 @@ from tests.fuzz import mutations
 PROJECT = Path(__file__).parents[2]
 MOST_CPU_S = 10.0
 MOST_GROWTH_KB = 2**20
+_KERNEL_OVERRUN = "index is out of bounds"
+"""Only a kernel that checks its indices says so. In play it would not, so this is no refusal, whoever catches it."""
 
 _watched = {}
 
@@ -81,8 +83,9 @@ def run_case(name, target, number):
         try:
             target.use()
             assert _peak_kb() - peak_kb < MOST_GROWTH_KB, "it took more than 1 GiB"
-        except FatalError:
-            return Outcome(refused=True)
+        except FatalError as error:
+            is_overrun = str(error.__cause__) == _KERNEL_OVERRUN
+            return Outcome(fault=_described(error.__cause__)) if is_overrun else Outcome(refused=True)
         except (Exception, TooSlow) as error:
             return Outcome(fault=_described(error))
         finally:

@@ -10,8 +10,10 @@ import os
 import shutil
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import msgspec
+import numpy as np
 from PIL import Image
 
 from common import careers, save_files, settings
@@ -28,14 +30,15 @@ from msts.consist import skim_consist
 from msts.container import write_binary
 from msts.lookup import files_in, find_file
 from msts.path import read_path
-from msts.sound_waves import read_wave
-from msts.terrain import read_heights
+from msts.sound_waves import Wave, read_wave, write_wave
+from msts.terrain import read_terrain
 from msts.tile_names import terrain_files, tile_name
 from msts.world import read_world, world_files, world_name
 from run.airlines.career import run_career
 from run.checking import track
 from run.inspection import facts_of
 from run.planning.boards import plan_boards
+from run.remote.address import Address, read_address
 from run.saving import open_start
 from run.start import StartOptions, named_route
 from run.travel.journeys import Request, run_journeys
@@ -58,6 +61,7 @@ from viewer3d.scenery.land import Setting
 from viewer3d.scenery.objects import ShapeUse
 from viewer3d.scenery.textures import TextureUse, load_texture
 from viewer3d.signals.skeleton import read_skeleton
+from viewer3d.sound.clips import Clip
 from viewer3d.trains.loading import load_vehicle
 
 _CAREER = Path(__file__).parents[1] / "run" / "career_1.json"
@@ -207,9 +211,15 @@ def _scenery(install):
         "roads.cars": Target(vale / "carspawn.dat", roadside),
         "profile": Target(lakes / "TrackProfiles/TrProfile.stf", swept, profile),
         "profile.xml": Target(lakes / "TrackProfiles/TrProfile.xml", swept, _text(XML), mutations.text),
-        "terrain": Target(terrain, _with(lambda: read_heights(terrain), on_land(jobs.load_ground, at_start), swept)),
+        "terrain": Target(terrain, _with(lambda: read_terrain(terrain), on_land(jobs.load_ground, at_start), swept)),
         "terrain.heights": Target(
             terrain.with_name(f"{terrain.stem}_y.raw"), on_land(jobs.load_ground, at_start), mutate=mutations.raw
+        ),
+        "terrain.holes": Target(
+            terrain.with_name(f"{terrain.stem}_f.raw"),
+            on_land(jobs.load_ground, at_start),
+            lambda: bytes(terrain.with_name(f"{terrain.stem}_y.raw").stat().st_size // 2),
+            mutations.raw,
         ),
         "terrain.distant": Target(hills, on_land(distant.load_distant, square)),
         "sound.places": Target(sounds, listening, _text(_TILE_SOUNDS)),
@@ -241,6 +251,22 @@ def _dds(**options):
     return stream.getvalue()
 
 
+def _wave(file):
+    def with_markers():
+        write_wave(file, Wave(np.sin(np.arange(60, dtype=np.float32))[:, None], 8000, (10, 40)))
+        return file.read_bytes()
+
+    def new_buffer(samples, rate_hz):
+        assert len(samples) and samples.shape[1] <= 2 and np.isfinite(samples).all()
+        return 1
+
+    def use():
+        clip = Clip(SimpleNamespace(new_buffer=new_buffer), read_wave(file), mono=False)
+        assert clip.whole and all(clip.attack_and_loop(clip.loop(between_cues=each)) for each in (False, True))
+
+    return Target(file, use, functools.cache(with_markers), mutations.raw, 10)
+
+
 def _vehicle(file, route, consist):
     redo = "cab_sources", "load_vehicle"
     game = functools.partial(
@@ -253,8 +279,8 @@ def _trains(install):
     lakes, stock_ = install / "ROUTES/LAKES", install / "TRAINS/TRAINSET"
     diesel, consist = stock_ / "footplate_diesel", install / "TRAINS/CONSISTS/footplate_mixed.con"
     light = functools.partial(play, StartOptions(str(lakes), consist="footplate_light", living_world=False))
+    steam = functools.partial(play, StartOptions(str(lakes), consist="footplate_steam", living_world=False))
     smallest = min((demo_folder() / "GLOBAL/TEXTURES").glob("*.ace"), key=lambda file: file.stat().st_size)
-    wave = install / "SOUND/footplate_joint1.wav"
     return {
         "consist": Target(consist, _with(lambda: skim_consist(consist), _game(lakes, consist=consist.stem))),
         "vehicle.diesel": _vehicle(diesel / "diesel.eng", lakes, "footplate_light"),
@@ -263,6 +289,12 @@ def _trains(install):
         "vehicle.coach": _vehicle(stock_ / "footplate_coach/coach.wag", lakes, "footplate_passenger"),
         "cab": Target(diesel / "CABVIEW/cab.cvf", lambda: light(redo=("cab_sources", "load_panel"))),
         "cab.solid": Target(diesel / "CABVIEW3D/cab.cvf", lambda: light(redo=("cab_sources",), solid_cab=True)),
+        "cab.solid.shape": Target(
+            diesel / "CABVIEW3D/cab.s", lambda: light(redo=("cab_sources", "load_solid"), solid_cab=True)
+        ),
+        "cab.steam": Target(
+            stock_ / "footplate_steam/CABVIEW/cab.cvf", lambda: steam(redo=("cab_sources", "load_panel"))
+        ),
         "shape": _shape(stock_ / "footplate_steam/tender.s", lakes, weight=1),
         "shape.text": _shape(lakes / "SHAPES/text.s", lakes, _text(shapes.WAGON)),
         "shape.descriptor": _shape(
@@ -272,7 +304,7 @@ def _trains(install):
         "texture.dds": _texture(lakes / "TEXTURES/a.dds", _dds, mutations.raw),
         "texture.dxt": _texture(lakes / "TEXTURES/b.dds", lambda: _dds(pixel_format="DXT5"), mutations.raw),
         "sound": Target(install / "SOUND/footplate_diesel_eng.sms", lambda: light(listen=True)),
-        "sound.wave": Target(wave, lambda: read_wave(wave), mutate=mutations.raw, weight=10),
+        "sound.wave": _wave(install / "SOUND/a.wav"),
     }
 
 
@@ -353,6 +385,13 @@ def _our_own(install):
         ),
         "order": Target(
             install / "Last order.json", lambda: _last_order(install), lambda: msgspec.json.encode(Order()), as_json, 10
+        ),
+        "address": Target(
+            install / "address.txt",
+            lambda: read_address((install / "address.txt").read_text("utf-8", "replace")),
+            _text(Address("127.0.0.1", 4000, "a" * 22, "b" * 43).url),
+            mutations.text,
+            10,
         ),
         "cache": Target(entry, recall, mutate=mutations.raw, weight=10),
     }

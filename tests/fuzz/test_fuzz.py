@@ -45,6 +45,10 @@ def refuse():
     raise ContentError("a", "no")
 
 
+def blame_a_kernel_s_overrun_on_the_file():
+    raise ContentError("a", "no") from IndexError("index is out of bounds")
+
+
 def spin():
     while True:
         pass
@@ -56,6 +60,7 @@ def spin():
         (refuse, ""),
         (lambda: [][0], "IndexError"),
         (lambda: warnings.warn("overflow", RuntimeWarning, stacklevel=1), "overflow"),
+        (blame_a_kernel_s_overrun_on_the_file, "IndexError"),
         (spin, "TooSlow"),
     ],
 )

@@ -17,7 +17,7 @@ from physics.doings import DOING
 from run.driving.loader import Loaded
 from run.driving.updater import Updater
 from run.remote.frames import Catalogue, FrameReader
-from run.remote.greeting import Role, Rubbish
+from run.remote.greeting import VERSION, Hello, Role, Rubbish
 from run.remote.rights import MAY_ASK, MAY_GIVE
 from run.remote.session import RemoteSession
 from run.remote.wire import Batch, Watch, encode, read_answer, read_frame
@@ -25,7 +25,8 @@ from simulator.passengers.queries import TakeSurvey
 from simulator.queries import LineAhead, ListTrains, NotYet
 from simulator.recorder import Recorder
 from simulator.tower.views import Area, ReadArea, Span
-from tests.run.remote.rig import Rig, replayed
+from tests.run.remote.forging import any_of
+from tests.run.remote.rig import Pipe, Rig, replayed
 from tests.viewer3d.flat.console import strokes
 from viewer3d.graphics import PRESETS
 from viewer3d.inputs import Inputs, KeyEvent
@@ -62,21 +63,6 @@ def scratched(data, chance):
     return bytes(data)
 
 
-def any_of(kind, chance):
-    """Of the right type, and so heard, but with no thought for what exists."""
-    match kind:
-        case inspect.StructType():
-            return kind.cls(*(any_of(field.type, chance) for field in kind.fields))
-        case inspect.UnionType():
-            return any_of(chance.choice(kind.types), chance)
-        case inspect.TupleType():
-            return tuple(any_of(each, chance) for each in kind.item_types)
-        case inspect.EnumType():
-            return chance.choice(list(kind.cls))
-    choices = {inspect.IntType: NUMBERS, inspect.FloatType: (*NUMBERS, 1e-300, 0.5), inspect.BoolType: (False, True)}
-    return chance.choice(choices.get(type(kind), (None,)))
-
-
 def test_nothing_that_a_viewer_sends_harms_the_server_or_another_viewer(survey, log):
     rig, chance = Rig(survey), random.Random(1)
     good, *bad = rig.join(working=0), rig.join(working=1), rig.join(Role.SIGNALLER)
@@ -85,7 +71,7 @@ def test_nothing_that_a_viewer_sends_harms_the_server_or_another_viewer(survey, 
     for turn in range(600):
         guest, (command, query) = (
             bad[turn % 2],
-            (any_of(kinds[chance.choice(list(t))], chance) for t in (MAY_GIVE, MAY_ASK)),
+            (any_of(kinds[chance.choice(list(t))], chance, NUMBERS) for t in (MAY_GIVE, MAY_ASK)),
         )
         eye_m = tuple(chance.choices(NUMBERS[:-2], k=3))
         message = encode(Batch(0, (command,), {1000 + turn % 8: Watch(query, 1.0)}, eye_m=eye_m))
@@ -103,6 +89,18 @@ def test_nothing_that_a_viewer_sends_harms_the_server_or_another_viewer(survey, 
     assert rig.seat_row(good).working == 0 and seen.cab.autopilot and seen.cab.speed_mps > 0
     assert len(seen.trains[0].cars) == len(survey.start.scenario.workings[0].formation.cars)
     assert replayed(survey.start, rig.recorder.history()).state_hash == rig.simulator.state_hash
+
+
+def test_a_damaged_hello_is_refused_or_else_answered(survey):
+    rig, chance, refused = Rig(survey), random.Random(3), 0
+    for turn in range(60):
+        hello = Hello(VERSION, chance.choice(list(Role)), chance.choice(NUMBERS), b"%d" % turn)
+        down, message = Pipe(rig, float), msgspec.msgpack.encode(damaged(msgspec.msgpack.decode(encode(hello)), chance))
+        try:
+            assert rig.room.greet(down, message, rig.now_s) or down.closed or down.sent
+        except Rubbish:
+            refused += 1
+    assert 30 < refused < 60
 
 
 def test_a_damaged_frame_is_refused_or_else_safe_to_draw(survey):
