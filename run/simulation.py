@@ -16,7 +16,7 @@ from run.process_age import process_age_s
 from run.report import RunLog, run_log, write_report
 from run.saving import Saver, end_career_drive, start_recording
 from run.start import Start
-from simulator.activity.views import TakeResult, TakeTally
+from simulator.activity.views import ReadBriefing, TakeResult, TakeTally
 from simulator.commands import SetAutopilot
 from simulator.queries import TakeStock
 from simulator.tower.commands import HandBack
@@ -119,10 +119,11 @@ def summary(start: Start, simulator: "Simulator", more: Mapping[str, str] = {}) 
     mass_kg, cars = sum(car.mass_kg for car in formation.cars), len(formation.cars)
     result, tally = simulator.query(TakeResult()), simulator.query(TakeTally())
     size = f"{counted(cars, 'car')}, {formation.length_m:,.0f} m, {mass_kg / TONNE:,.0f} t"
+    taken_over = simulator.query(ReadBriefing()).taken_over
     lines = {
         "Route": start.route.name,
         **_chosen(start, result.title),
-        "Train": f"{formation.name}: {size}",
+        "Train": f"{taken_over}, taken over on the way" if taken_over else f"{formation.name}: {size}",
         "Clock": f"{clock_text(start.clock_s)} to {clock_text(simulator.clock_s)}, {start.season}, {start.weather}",
         "Distance": journey_text(standing.distance_m, start.route.metric, 2),
         "Speed": speed_with_unit(standing.speed_mps, start.route.metric),

@@ -49,6 +49,8 @@ class ActivityState(msgspec.Struct):
     driven: int = 0
     """The working that the player drives."""
     collisions: int = 0
+    marked: int = 0
+    """The working whose stops are marked. An activity keeps to its own, and a timetable follows the player."""
 
 
 class ActivityRun:
@@ -74,7 +76,7 @@ class ActivityRun:
         whereabouts: Whereabouts,
         voices: Mapping[int, "Voice"],
     ) -> list[Release]:
-        """`driven` is crew 0's working, by which the activity is judged. `voices` are every driver's, by working."""
+        """`driven` is crew 0's working. `voices` are every driver's, by working."""
         state, train = self.state, railway.player
         state.clock_s, state.driven = clock_s, driven
         for report in reports:
@@ -91,6 +93,7 @@ class ActivityRun:
         if not state.log.seconds:
             for supply, share in self._task.fuel.items():
                 train.dynamics.engines[STORES[supply]] *= share
+        state.marked = driven if self._task.whole_day else 0
         state.schedules.finish_last_stop(0, clock_s)
         state.collisions = railway.players_collisions
         state.log.note(
@@ -107,7 +110,7 @@ class ActivityRun:
         if state.events.outcome == Outcome.RUNNING:
             if train.dynamics.rows["derailed"].any():
                 state.events.outcome, state.events.reason = Outcome.FAILURE, "The train is off the rails."
-            elif not self._ends_by_event and state.schedules.stages[0] == Stage.FINISHED:
+            elif not self._ends_by_event and state.schedules.stages[state.marked] == Stage.FINISHED:
                 state.events.outcome = Outcome.SUCCESS
         return releases
 
@@ -123,18 +126,30 @@ class ActivityRun:
 
     def answers(self, other: int | None = None) -> dict[type, Callable[[Any], object]]:
         answers: dict[type, Callable[[Any], object]] = {
-            views.ReadBriefing: lambda _: Briefing(self._task.title, self._task.briefing, self._orders()),
+            views.ReadBriefing: lambda _: self._briefing(),
             views.ReadSchedule: lambda asked: self._schedule(other if asked.working is None else asked.working),
             views.ReadNotices: lambda _: tuple(self.state.events.notices),
             views.TakeResult: lambda _: self._result(),
             views.TakeTally: lambda _: self._tally(),
         }
         if other is not None:
-            name = self._workings[other].name
-            answers[views.ReadBriefing] = lambda _: Briefing(name, f"Drive {name}.", ())
+            answers[views.ReadBriefing] = lambda _: self._briefing_of(other)
             answers[views.ReadNotices] = lambda _: ()
             answers[views.TakeResult] = lambda _: self._result_of(other)
         return answers
+
+    def _name(self, working: int) -> str:
+        return self._workings[working].name if 0 <= working < len(self._workings) else ""
+
+    def _briefing(self) -> Briefing:
+        task, driven = self._task, self.state.driven
+        if driven and task.whole_day:
+            return self._briefing_of(driven)
+        return Briefing(task.title, task.briefing, self._orders(), self._name(driven) if driven else "")
+
+    def _briefing_of(self, working: int) -> Briefing:
+        name = self._name(working)
+        return Briefing(name, f"Drive {name}.", (), name)
 
     def _call_of(self, report: Report) -> ScheduleRow | None:
         rows = self.state.schedules.rows[report.working]
@@ -179,7 +194,7 @@ class ActivityRun:
         if not self._workings:
             return Result(self._task.title, events.outcome, more)
         marks = marks_for(
-            state.schedules.calls(0), state.log, self._orders(), state.collisions, metric=self._task.metric
+            state.schedules.calls(state.marked), state.log, self._orders(), state.collisions, metric=self._task.metric
         )
         marks += more
         closing = (
@@ -187,8 +202,10 @@ class ActivityRun:
             for watch, fired in zip(self._task.watches, events.fired, strict=True)
         )
         remarks = self._unmet() if events.outcome == Outcome.RUNNING else tuple(filter(None, (events.reason, *closing)))
-        tip = tip_for(marks, events.outcome)
-        return Result(self._task.title, events.outcome, (*marks, *self.signallers_marks()), remarks, tip)
+        if state.driven != state.marked:
+            remarks += (f"You have taken over {self._name(state.driven)}. The stops marked are not that train's.",)
+        title, tip = self._name(state.marked) if state.marked else self._task.title, tip_for(marks, events.outcome)
+        return Result(title, events.outcome, (*marks, *self.signallers_marks()), remarks, tip)
 
     def _unmet(self) -> tuple[str, ...]:
         """Once the path is finished, the events that would have ended the activity."""
@@ -208,7 +225,8 @@ class ActivityRun:
                 stages[number], reasons[number] = Stage.STUCK, "it is hours overdue"
         stuck = ((self._workings[number], why) for number, why in reasons.items())
         unfinished = Stage.RUNNING in stages or (self._task.whole_day and Stage.WAITING in stages)
-        alighting = outcome == Outcome.RUNNING and stages[:1] == [Stage.FINISHED] and self.view().next_stop
+        has_arrived = stages[self.state.marked :][:1] == [Stage.FINISHED]
+        alighting = outcome == Outcome.RUNNING and has_arrived and self.view().next_stop
         is_over = not unfinished and not (alighting and alighting.served == Served.STANDING)
         return Tally(
             started=len(stages) - stages.count(Stage.WAITING),

@@ -75,6 +75,8 @@ class Briefing(msgspec.Struct, frozen=True):
     text: str
     orders: tuple[tuple[str, bool], ...]
     """Each piece of work, and whether it is done."""
+    taken_over: str = ""
+    """The name of the train that is driven, if it is not the one that the run began with."""
 
 
 class ReadBriefing(Query[Briefing], frozen=True):

@@ -128,7 +128,8 @@ class CardStack:
             self._chosen = trains[0].working if trains and self._chosen < 0 else self._chosen
             return cards.trains_card(trains, self._chosen, metric=self._metric)
         if self._open == Action.SCHEDULE:
-            return cards.schedule_card(ask(views.ReadBriefing()).title, ask(views.ReadSchedule()))
+            briefing = ask(views.ReadBriefing())
+            return cards.schedule_card(briefing.taken_over or briefing.title, ask(views.ReadSchedule()))
         if self._open == Action.RESULT:
             return cards.result_card(ask(views.TakeResult()), shared=self._shared)
         return cards.briefing_card(ask(views.ReadBriefing()), ask(views.ReadNotices()))

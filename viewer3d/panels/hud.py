@@ -36,10 +36,9 @@ def draw_hud(canvas: Canvas, hud: Hud) -> None:
     if hud.driving and (hud.card or not hud.window):
         (_strip if hud.driving.strip else _cab)(canvas, hud.driving)
         line_bottom = _line_ahead(canvas, hud.driving, hud.monitor)
-        if hud.next_stop and not hud.show_threads:
-            left_top += _next_stop(canvas, hud.next_stop) + 8
-        if hud.load and not hud.show_threads:
-            left_top += _load(canvas, hud.load, left_top) + 8
+        if not hud.show_threads:
+            floor = canvas.height - (above or MARGIN + _cab_height(hud.driving)) - 8
+            left_top = _load(canvas, hud.load, _next_stop(canvas, hud.next_stop, floor), floor)
         if hud.driving.advice:
             top += key_lists.draw_advice(canvas, top, hud.driving.advice, hud.driving.advice_keys) + 8
     _graphs(canvas, hud.graphs, line_bottom, above)
@@ -62,8 +61,12 @@ def draw_hud(canvas: Canvas, hud: Hud) -> None:
         )
 
 
+def _cab_height(driving: Driving) -> float:
+    return 2 * PADDING + 62 + len(driving.handles) * (LINE + 7) + len(driving.gauges) * _GAUGE_LINE
+
+
 def _cab(canvas: Canvas, driving: Driving) -> None:
-    height = 2 * PADDING + 62 + len(driving.handles) * (LINE + 7) + len(driving.gauges) * _GAUGE_LINE
+    height = _cab_height(driving)
     x, y, right = MARGIN + PADDING, canvas.height - MARGIN - height, MARGIN + _CAB_WIDTH - PADDING
     canvas.panel(MARGIN, y, _CAB_WIDTH, height)
     y += PADDING
@@ -126,23 +129,29 @@ def _line_ahead(canvas: Canvas, driving: Driving, ahead: Monitor | None) -> floa
     return bottom
 
 
-def _next_stop(canvas: Canvas, stop: NextStop) -> float:
-    """Returns its height."""
-    height = 2 * PADDING + 40 + 19 * bool(stop.booked)
+def _next_stop(canvas: Canvas, stop: NextStop | None, floor: float) -> float:
+    """If it fits above `floor`. Returns where the next panel may start."""
+    height = 2 * PADDING + 40 + 19 * bool(stop and stop.booked)
+    if not stop or MARGIN + height > floor:
+        return MARGIN
     x, y, width = MARGIN + PADDING, MARGIN + PADDING - 3, _CAB_WIDTH - 2 * PADDING
     canvas.panel(MARGIN, MARGIN, _CAB_WIDTH, height)
     canvas.fitted(x, y, stop.station, width, theme.TEXT, 20, bold=True)
     canvas.text(x, y + 26, stop.status, TONES[stop.tone])
     canvas.text(x, y + 47, stop.booked, theme.DIM, 14)
-    return height
+    return MARGIN + height + 8
 
 
-def _load(canvas: Canvas, lines: tuple[Line, ...], top: float) -> float:
-    """Returns its height."""
+def _load(canvas: Canvas, lines: tuple[Line, ...], top: float, floor: float) -> float:
+    """As many lines as fit above `floor`. Returns where the next panel may start."""
     heights = [_LOAD_LINE + 8 * (line.fill is not None) for line in lines]
+    while heights and top + sum(heights) + 17 > floor:
+        heights.pop()
+    if not heights:
+        return top
     x, y, width = MARGIN + PADDING, top + 10, _CAB_WIDTH - 2 * PADDING
     canvas.panel(MARGIN, top, _CAB_WIDTH, sum(heights) + 17)
-    for line, height in zip(lines, heights, strict=True):
+    for line, height in zip(lines, heights, strict=False):
         left, right = (*line.cells, "")[:2]
         canvas.text(x + width, y, right, TONES[line.tone] if line.fill is None else theme.DIM, 15, align=1)
         canvas.fitted(x, y, left, width - canvas.measure(right, 15)[0] - 8, TONES[line.tone], 15)
@@ -150,7 +159,7 @@ def _load(canvas: Canvas, lines: tuple[Line, ...], top: float) -> float:
             canvas.box(x, y + 19, width, 3, theme.HOVERED)
             canvas.box(x, y + 19, width * min(line.fill, 1), 3, theme.ACCENT)
         y += height
-    return sum(heights) + 17
+    return top + sum(heights) + 17 + 8
 
 
 def _card(canvas: Canvas, card: Card) -> None:

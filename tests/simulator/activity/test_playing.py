@@ -8,7 +8,7 @@ from common.conditions import Weather
 from common.results import Outcome
 from msts.stock import Supply
 from msts.track_database import read_track_database
-from run.simulation import build_simulator
+from run.simulation import build_simulator, summary
 from simulator.activity.views import ReadBriefing, ReadNotices, ReadSchedule, Served, TakeResult, TakeTally
 from simulator.commands import Refuel, SetAutopilot, TakeOver, Uncouple
 from simulator.queries import TakeStock
@@ -301,6 +301,19 @@ def test_events_keep_to_the_train_of_the_activity_when_another_is_taken_over(lin
     assert to_the_end(simulator).outcome == Outcome.SUCCESS
     assert [text for text, _ in notices(simulator)] == ["moving", "near end", "far end"]
     assert notices(simulator)[0][1] > 200
+    assert simulator.query(ReadBriefing()).taken_over == "up"
+    assert "taken over up" in simulator.query(TakeResult()).remarks[-1]
+
+
+def test_a_timetable_is_judged_by_the_train_that_is_taken_over(line):
+    day = ";Down;Up\n#path;outward;homeward\n#consist;footplate_unit;footplate_unit\n#start;10:00;10:00\n"
+    start = line.timetable(day + "Birchgarth;10:07;10:20\n", train="Down")
+    simulator = playing(start, 10)
+    simulator.apply(TakeOver())
+    run_until(simulator, lambda _: simulator.snapshot().activity.outcome == Outcome.SUCCESS, seconds=4000, step_s=10)
+    assert simulator.clock_s > TEN + 1200
+    assert (simulator.query(TakeResult()).title, simulator.query(ReadBriefing()).title) == ("Up", "Up")
+    assert "Up, taken over" in summary(start, simulator)
 
 
 def test_stops_that_the_author_never_timed_cannot_be_late(line):
