@@ -1,6 +1,6 @@
 """Counts, speeds and journeys in words, and text from content made fit to show, for the menu, HUD and terminal."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from common.units import KMH, MILE, MPH
 
@@ -24,6 +24,15 @@ def journey_text(distance_m: float, metric: bool, decimals: int = 1) -> str:
 def labelled(lines: Mapping[str, str | None]) -> list[str]:
     """In two columns, without those that have no text."""
     return [f"{label:<13}{text}" for label, text in lines.items() if text]
+
+
+def folded(words: list[str], fits: Callable[[str], bool], most_lines: int = 0) -> list[str]:
+    """Lines that each `fits`, unless they are one word, or the last of `most_lines` and so hold all that is left."""
+    lines = words[:1]
+    for word in words[1:]:
+        longer = f"{lines[-1]} {word}"
+        lines[-1:] = [longer] if len(lines) == most_lines or fits(longer) else [lines[-1], word]
+    return lines
 
 
 def printable(text: str) -> str:

@@ -4,7 +4,7 @@ import math
 
 from imgui_bundle import imgui
 
-from common.wording import legible
+from common.wording import folded, legible
 from viewer3d.ui import theme
 from viewer3d.ui.box import Box
 from viewer3d.ui.theme import Colour, font, packed
@@ -59,14 +59,7 @@ def line(
 
 def wrapped(text: str, width_pt: float, size_pt: float, most_lines: int, *, bold: bool = False) -> list[str]:
     """The last line holds all that is left, for `line` to cut short."""
-    lines = [""]
-    for word in text[:600].split():
-        longer = f"{lines[-1]} {word}".strip()
-        if lines[-1] and len(lines) < most_lines and width_of(longer, size_pt, bold=bold) > width_pt:
-            lines.append(word)
-        else:
-            lines[-1] = longer
-    return lines if lines[0] else []
+    return folded(text[:600].split(), lambda words: width_of(words, size_pt, bold=bold) <= width_pt, most_lines)
 
 
 def caption(box: Box, text: str, colour: Colour = theme.DIM) -> None:

@@ -15,6 +15,7 @@ from imgui_bundle import imgui
 from PIL import ImageFont
 
 from common.arrays import F64
+from common.wording import folded
 from viewer3d.panels.drawing import Canvas
 from viewer3d.ui import theme
 from viewer3d.ui.box import Box, Point
@@ -55,14 +56,10 @@ def shortened(text: str, room_pt: float, size_pt: float) -> str:
 
 
 def wrapped(text: str, room_pt: float, size_pt: float) -> list[str]:
-    lines = []
-    for paragraph in text.splitlines():
-        first, *words = paragraph.split(" ")
-        lines.append(first)
-        for word in words:
-            longer = f"{lines[-1]} {word}"
-            lines[-1:] = [longer] if width_pt(longer, size_pt) <= room_pt else [lines[-1], word]
-    return lines
+    def fits(words: str) -> bool:
+        return width_pt(words, size_pt) <= room_pt
+
+    return [line for paragraph in text.splitlines() for line in folded(paragraph.split(" "), fits)]
 
 
 class Sheet(NamedTuple):
