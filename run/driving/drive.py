@@ -188,7 +188,7 @@ class _In3d:
     def __init__(self, start: StartOptions, options: DriveOptions, settings: Settings, workers: Workers) -> None:
         self._options, self._settings, self._workers = options, settings, workers
         camera = (options.camera.eye[0], options.camera.eye[2]) if options.camera else None
-        self.startup = SceneryStartup(start, camera, workers.submit, options.connect)
+        self.startup = SceneryStartup(start, camera, workers, options.connect)
 
     def painter(self, screen: Screen) -> Painter:
         self._graphics = choose_graphics(self._options.preset or self._settings.preset, screen.ctx.info["GL_RENDERER"])

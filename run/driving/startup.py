@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from common.arrays import F64
 from common.tracing import span
 from run.background import in_background
+from run.driving.workers import Workers
 from run.kernels import begin_compiling, load_kernels
 from run.remote.address import Address
 from run.saving import open_start
@@ -25,7 +26,7 @@ from viewer3d.gpu.store import Store
 from viewer3d.graphics import Graphics
 from viewer3d.panels.loading import Progress
 from viewer3d.scenery.land import Setting
-from viewer3d.streaming import Focus, Spot, Streaming, Submit
+from viewer3d.streaming import Focus, Spot, Streaming
 from viewer3d.trains.loading import wanted_for
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from simulator.simulator import Simulator
 
 _SLOW_KERNELS_S = 4.0
+_LOOK_EVERY_S = 0.05
 _MAKING_UP = "Making up the train"
 _JOBS_PER_TILE = 40
 """A guess, until tiles have named their shapes and shapes their textures."""
@@ -126,8 +128,9 @@ class SceneryStartup(Startup):
     scenery: Scenery
     """Once it is ready."""
 
-    def __init__(self, options: StartOptions, camera: Spot | None, submit: Submit, server: Address | None) -> None:
-        self._camera, self._submit = camera, submit
+    def __init__(self, options: StartOptions, camera: Spot | None, workers: Workers, server: Address | None) -> None:
+        self._camera, self._workers = camera, workers
+        self._streaming: Streaming | None = None
         self._card: Future[tuple[Store, Graphics]] = Future()
         super().__init__(options, server)
 
@@ -136,24 +139,30 @@ class SceneryStartup(Startup):
 
     @contextmanager
     def _loading_scenery(self, start: Start, train: Spot, looks: list[CarLook]) -> Iterator[None]:
-        camera, submit = self._camera, self._submit
+        camera, submit = self._camera, self._workers.submit
         airways = start.career.airways if start.career else None
         setting = Setting(start.content, start.route, start.season, start.weather, airways=airways)
         cabs = CabLibrary(setting, submit)
         for look in [look for look in looks if look.eye_m][:1]:
             cabs.want(look)
         focus = Focus(camera or train, train, wanted_for(looks))
-        store, graphics = self._card.result()
-        streaming = Streaming(setting, graphics.view_distance_m, submit, store, graphics.horizon_m)
-        self.scenery, filling = (
-            Scenery(streaming, setting, cabs),
-            in_background("loader", lambda: streaming.fill(focus)),
-        )
+
+        def fill() -> Streaming:
+            store, graphics = self._card.result()
+            self._streaming = Streaming(setting, graphics.view_distance_m, submit, store, graphics.horizon_m)
+            self._streaming.fill(focus)
+            return self._streaming
+
+        filling = in_background("loader", fill)
         yield
-        filling.result()
+        while not wait([filling], _LOOK_EVERY_S).done:  # This process has little more to do, so its CPU is free.
+            self._workers.reinforce()
+        self._workers.stand_down()
+        self.scenery = Scenery(filling.result(), setting, cabs)
 
     def _scenery_progress(self) -> tuple[float, str]:
-        streaming = self.scenery.streaming
+        if not (streaming := self._streaming):
+            return 0.0, "Loading scenery"
         share = streaming.finished / max(streaming.started, _JOBS_PER_TILE)
         return share, f"Loading scenery: {streaming.finished} of {streaming.started}" if share < 1 else _MAKING_UP
 

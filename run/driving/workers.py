@@ -8,6 +8,7 @@ worker dies half way through a result.
 """
 
 import contextlib
+import gc
 import importlib
 import multiprocessing
 import queue
@@ -28,6 +29,8 @@ from run.background import in_background
 
 _MOST_WORKERS = 3
 _TRIES = 2
+_STARTING_CPU_S = 0.3
+"""About what a worker takes to start."""
 _JOB_MODULES = (
     "viewer3d.scenery.jobs",
     "viewer3d.scenery.distant",
@@ -50,15 +53,19 @@ class _Worker:
         self._process = _SPAWN.Process(target=_serve, args=(theirs,), daemon=True)
         with theirs:
             self._process.start()
-        self.started = False
+        self.started, self.spent_s = False, 0.0
+
+    def await_start(self) -> None:
+        self.started = self.started or self._pipe.recv()
 
     def run(self, job: _Job) -> Any:
         """Raises `EOFError` or `OSError` if the process has died."""
-        self.started = self.started or self._pipe.recv()
+        self.await_start()
         self._pipe.send(job)
         result, problems, timed = self._pipe.recv()
         report(problems)
         add_spans([timed])
+        self.spent_s += timed.cpu_s
         return result
 
     def end(self) -> None:
@@ -71,16 +78,31 @@ class Workers:
 
     def __init__(self, spare_cpus: int = 1) -> None:
         self._jobs: queue.SimpleQueue[tuple[_Job, Future[Any]] | None] = queue.SimpleQueue()
-        self._workers = [_Worker() for _ in range(min(max(usable_cpus() - spare_cpus, 1), _MOST_WORKERS))]
+        self._most = min(usable_cpus(), _MOST_WORKERS)
+        self._usual = min(max(usable_cpus() - spare_cpus, 1), self._most)
+        self._workers: list[_Worker] = []
         self._closed = False
-        for index in range(len(self._workers)):
-            in_background(f"worker {index + 1}", partial(self._feed, index))
+        for _ in range(self._usual):
+            self._hire()
 
     def submit(self, about: str, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
         """`about` names the file or place, for a warning."""
         future: Future[Any] = Future()
         self._jobs.put((_Job(about, function, arguments), future))
         return future
+
+    def reinforce(self) -> None:
+        """For a game that only waits: takes a spare CPU too, once the jobs have cost more than a worker's start."""
+        is_worth_it = sum(worker.spent_s for worker in self._workers) > _STARTING_CPU_S and not self._jobs.empty()
+        if is_worth_it and len(self._workers) < self._most and not self._closed:
+            with contextlib.suppress(OSError):
+                self._hire()
+
+    def stand_down(self) -> None:
+        """Gives the spare CPUs back for good. Workers are all alike, so whichever are free first go."""
+        for _ in self._workers[self._usual : self._most]:
+            self._jobs.put(None)
+        self._most = self._usual
 
     def __enter__(self) -> "Workers":
         return self
@@ -91,13 +113,21 @@ class Workers:
             self._jobs.put(None)
             worker.end()
 
+    def _hire(self) -> None:
+        self._workers.append(_Worker())
+        in_background(f"worker {len(self._workers)}", partial(self._feed, len(self._workers) - 1))
+
     def _feed(self, index: int) -> None:
+        with contextlib.suppress(EOFError, OSError):
+            self._workers[index].await_start()  # Until then, a job is better left to the others.
         while (item := self._jobs.get()) and not self._closed:
             job, future = item
             try:
                 future.set_result(self._run(index, job))
             except Exception as error:
                 future.set_exception(error)
+        if not self._closed:
+            self._workers[index].end()
 
     def _run(self, index: int, job: _Job) -> Any:
         for _ in range(_TRIES):
@@ -120,8 +150,11 @@ def _serve(pipe: Any) -> None:
     threading.current_thread().name = "worker"
     with contextlib.suppress(psutil.Error):
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+    gc.disable()  # Importing makes a great many objects and no garbage.
     for module in _JOB_MODULES:
         importlib.import_module(module)
+    gc.freeze()
+    gc.enable()
 
     with contextlib.suppress(EOFError, OSError):
         pipe.send(True)

@@ -40,9 +40,10 @@ class Backdrop:
         noise = noise_texture()
         self._noise = ctx.texture(noise.shape[:2], 4, noise)
         self._flat_clouds = ctx.texture(noise.shape[:2], 4, noise)
-        self._noise.build_mipmaps()
-        if not graphics.blend_mipmaps:
-            self._noise.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
+        self._noise.use(0)
+        gl.glGenerateMipmap(gl.GL_TEXTURE_2D)  # Not moderngl's, which would hold the GIL while the driver compiles.
+        minify = moderngl.LINEAR_MIPMAP_LINEAR if graphics.blend_mipmaps else moderngl.LINEAR_MIPMAP_NEAREST
+        self._noise.filter = minify, moderngl.LINEAR
         self._dome = ctx.vertex_array(programs("sky"), [])
         bodies = np.pad(star_table(), ((_SUN_AND_MOON, 0), (0, 0)))
         self._bodies = ctx.vertex_array(programs("bodies"), [(ctx.buffer(bodies), "4f/i", "in_star")])

@@ -10,7 +10,8 @@ from common.arrays import F32, U8
 from viewer3d.gpu.opengl import fill, gl
 from viewer3d.gpu.programs import Programs
 
-_PUFF_PIXELS = 96
+_PUFF_PIXELS = 128
+"""A power of two: for the mipmaps of any other size, a software renderer would first compile another shader."""
 _INSTANCE = ("3f 1f 4f 1f/i", "in_centre", "in_radius_m", "in_colour", "in_pattern")
 
 

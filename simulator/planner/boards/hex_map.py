@@ -15,13 +15,18 @@ from simulator.planner.core.company import Plan, Run
 from simulator.planner.core.primary import Edge
 from simulator.planner.core.search import best_runs
 
+_SIDES, _BORDERS = ([f"{kind}\n{side}\n" for side in range(6)] for kind in ("side", "border"))
+"""How their names begin. That of the hex follows."""
+
 
 class HexMap:
     def __init__(self, hexes: Iterable[Hex] = (), graph: CoarseGraph | None = None) -> None:
         """A saved `graph` spares the tracing of whatever has not changed since."""
         self.hexes = {tile.id: tile for tile in hexes}
         self.graph = graph or CoarseGraph()
-        edges = {name: edge for tile in self.hexes.values() for name, edge in _edges(tile).items()}
+        edges: dict[str, Edge] = {}
+        for tile in self.hexes.values():
+            edges |= _edges(tile)
         stops = [stop.id for tile in self.hexes.values() for stop in _paying(tile)]
         self.graph.update(remove=list(self.graph.edges), add=edges, remove_stops=self.graph.stops, add_stops=stops)
 
@@ -69,19 +74,21 @@ def paths_of(run: Run) -> list[tuple[str, int]]:
 
 
 def _edges(tile: Hex) -> dict[str, Edge]:
-    def vertex(end: int | str, name: str = tile.id) -> str:
-        return end if isinstance(end, str) else f"side\n{end}\n{name}"
-
-    edges = {
-        f"path\n{index}\n{tile.id}": Edge(
-            vertex(path.a), vertex(path.b), (isinstance(path.a, int), isinstance(path.b, int)), path.terminal
-        )
-        for index, path in enumerate(tile.paths)
-    }
-    for side in {end for path in tile.paths for end in (path.a, path.b) if isinstance(end, int)}:
-        if other := tile.neighbours[side]:
-            near, far = (tile.id, other) if side < 3 else (other, tile.id)
-            edges[f"border\n{side % 3}\n{near}"] = Edge(vertex(side % 3, near), vertex(side % 3 + 3, far))
+    edges, name, sides = {}, tile.id, {}
+    for index, path in enumerate(tile.paths):
+        a, b = path.a, path.b
+        starred = isinstance(a, int), isinstance(b, int)
+        if isinstance(a, int):
+            a = sides[path.a] = _SIDES[a] + name
+        if isinstance(b, int):
+            b = sides[path.b] = _SIDES[b] + name
+        edges[f"path\n{index}\n{name}"] = Edge(a, b, starred, path.terminal)
+    for side, other in enumerate(tile.neighbours):
+        if other and side in sides:
+            if side < 3:
+                edges[_BORDERS[side] + name] = Edge(sides[side], _SIDES[side + 3] + other)
+            else:
+                edges[_BORDERS[side - 3] + other] = Edge(_SIDES[side - 3] + other, sides[side])
     return edges
 
 

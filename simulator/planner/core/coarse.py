@@ -35,7 +35,7 @@ class CoarseGraph:
         """`stops` are vertices. `edges` is the primary graph, by name."""
         self.stops: set[str] = set()
         self.edges: dict[str, Edge] = {}
-        self._edges_at: defaultdict[str, set[str]] = defaultdict(set)
+        self._edges_at: defaultdict[str, list[str]] = defaultdict(list)
         self._regions: dict[str, Region] = {}
         """By their first edge."""
         self._region_of: dict[str, Region] = {}
@@ -110,35 +110,44 @@ class CoarseGraph:
     def _trace(self, loose: set[str]) -> None:
         budget = Budget(None, _MOST_TRACING)
         while loose:
-            names = self._joined_to(loose.pop())
-            for name in names:
+            names, ends = self._joined_to(loose.pop())
+            for name in self._region_of.keys() & names:
                 loose.update(self._forget_region(name))
             loose -= names
-            self._keep_region(trace_region(names, self.edges, self.stops, budget))
+            if len(ends) < 2:
+                self._keep_region(Region(tuple(sorted(names)), (), True))
+            else:
+                self._keep_region(trace_region(names, self.edges, self.stops, budget))
 
     def _add_edge(self, name: str, edge: Edge) -> None:
         self.edges[name] = edge
-        self._edges_at[edge.a].add(name)
-        self._edges_at[edge.b].add(name)
+        self._edges_at[edge.a].append(name)
+        self._edges_at[edge.b].append(name)
 
     def _remove_edge(self, name: str) -> None:
         edge = self.edges.pop(name)
-        self._edges_at[edge.a].discard(name)
-        self._edges_at[edge.b].discard(name)
+        self._edges_at[edge.a].remove(name)
+        self._edges_at[edge.b].remove(name)
 
-    def _joined_to(self, name: str) -> set[str]:
-        found, waiting = {name}, [name]
-        while waiting:
-            edge = self.edges[waiting.pop()]
-            for vertex in (edge.a, edge.b):
-                if vertex not in self.stops:
-                    waiting += self._edges_at[vertex] - found
-                    found |= self._edges_at[vertex]
-        return found
+    def _joined_to(self, name: str) -> tuple[set[str], set[str]]:
+        """The edges of its region, and the stops at which that ends."""
+        found, ends, edge = {name}, set(), self.edges[name]
+        waiting = [edge.a, edge.b]
+        for vertex in waiting:
+            if vertex in self.stops:
+                ends.add(vertex)
+                continue
+            for each in self._edges_at[vertex]:
+                if each not in found:
+                    found.add(each)
+                    edge = self.edges[each]
+                    waiting.append(edge.b if edge.a == vertex else edge.a)
+        return found, ends
 
     def _keep_region(self, region: Region) -> None:
         self._regions[region.edges[0]] = region
-        self._region_of.update(dict.fromkeys(region.edges, region))
+        for name in region.edges:
+            self._region_of[name] = region
 
     def _forget_region(self, name: str) -> list[str]:
         """That of an edge, if it has one. Returns the region's edges that are still in the graph."""

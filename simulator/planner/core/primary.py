@@ -6,13 +6,12 @@ trunk. `links` shrinks a part of the graph before its segments are traced.
 """
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Container, Iterable, Mapping
 
 import msgspec
 
 
-class Edge(msgspec.Struct, frozen=True, omit_defaults=True):
+class Edge(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     a: str
     b: str
     starred: tuple[bool, bool] = (False, False)
@@ -25,80 +24,80 @@ class Edge(msgspec.Struct, frozen=True, omit_defaults=True):
     """In any unit. Of ways that are otherwise alike, the shortest is run."""
 
 
-class End(NamedTuple):
-    vertex: str
-    starred: bool
-
-
-class Link(NamedTuple):
+class Link(msgspec.Struct, frozen=True, gc=False):
     """Edges in a row, with no choice of way between them."""
 
-    start: End
-    end: End
+    start: str
+    start_starred: bool
+    end: str
+    end_starred: bool
     edges: tuple[str, ...]
     length: float
 
-    def reversed(self) -> "Link":
-        return Link(self.end, self.start, self.edges[::-1], self.length)
+
+Leaving = dict[str, dict[str, Link]]
+"""By the vertex that they start at, then by first edge. Each link is there in both directions."""
 
 
-def links(names: Iterable[str], edges: Mapping[str, Edge], stops: Container[str]) -> list[Link]:
+def links(names: Iterable[str], edges: Mapping[str, Edge], stops: Container[str]) -> Leaving:
     """The named edges without dead ends, transient vertices, and loops that could never pass a second train."""
-    graph = _Shrinking(edges)
-    usable = {name: edge for name in names if not (edge := edges[name]).terminal or edge.a in stops or edge.b in stops}
-    for link in _plain_lines(usable, stops):
+    graph = _Shrinking(edges, stops)
+    for link in _plain_lines(names, edges, stops):
         graph.add(link)
     while graph.changed:
-        vertex, _ = graph.changed.popitem()
-        if vertex not in stops:
-            graph.shrink(vertex)
-    return [link for vertex, leaving in graph.leaving.items() for link in leaving.values() if vertex < link.end.vertex]
+        graph.shrink(graph.changed.popitem()[0])
+    return graph.leaving
 
 
-def _plain_lines(edges: Mapping[str, Edge], stops: Container[str]) -> Iterator[Link]:
+def _plain_lines(names: Iterable[str], edges: Mapping[str, Edge], stops: Container[str]) -> list[Link]:
     """Most transient vertices go in this one pass, which is much quicker than joining their edges two at a time."""
     leaving: defaultdict[str, list[tuple[str, bool, str, bool]]] = defaultdict(list)
-    for name, edge in edges.items():
-        leaving[edge.a].append((name, edge.starred[0], edge.b, edge.starred[1]))
-        leaving[edge.b].append((name, edge.starred[1], edge.a, edge.starred[0]))
-    transient = {
+    for name in names:
+        edge = edges[name]
+        if not edge.terminal or edge.a in stops or edge.b in stops:
+            at_a, at_b = edge.starred
+            leaving[edge.a].append((name, at_a, edge.b, at_b))
+            leaving[edge.b].append((name, at_b, edge.a, at_a))
+    forks = {
         vertex: ways
         for vertex, ways in leaving.items()
-        if len(ways) == 2 and not (ways[0][1] and ways[1][1]) and vertex not in stops
+        if len(ways) != 2 or vertex in stops or (ways[0][1] and ways[1][1])
     }
-    walked = set()
-    for start, ways in leaving.items():
-        for name, start_starred, end, end_starred in () if start in transient else ways:
+    walked, found = set(), []
+    for start, ways in forks.items():
+        for name, start_starred, end, end_starred in ways:
             if name not in walked:
-                names = [name]
-                while onward := transient.get(end):
-                    name, _, end, end_starred = onward[onward[0][0] == name]
-                    names.append(name)
+                row, length = [name], edges[name].length
+                while end not in forks:
+                    one, other = leaving[end]
+                    name, _, end, end_starred = other if one[0] == name else one
+                    row.append(name)
+                    length += edges[name].length
                 walked.add(name)
-                length = sum([edges[each].length for each in names])
-                yield Link(End(start, start_starred), End(end, end_starred), tuple(names), length)
+                found.append(Link(start, start_starred, end, end_starred, tuple(row), length))
+    return found
 
 
 class _Shrinking:
-    def __init__(self, edges: Mapping[str, Edge]) -> None:
-        self._edges = edges
-        self.leaving: defaultdict[str, dict[str, Link]] = defaultdict(dict)
-        """By vertex, then by first edge."""
+    def __init__(self, edges: Mapping[str, Edge], stops: Container[str]) -> None:
+        self._edges, self._stops = edges, stops
+        self.leaving: Leaving = defaultdict(dict)
         self.changed: dict[str, None] = {}
+        """Vertices that are not stops."""
 
     def add(self, link: Link) -> None:
-        self.changed[link.start.vertex] = self.changed[link.end.vertex] = None
-        if link.start.vertex != link.end.vertex:
-            self.leaving[link.start.vertex][link.edges[0]] = link
-            self.leaving[link.end.vertex][link.edges[-1]] = link.reversed()
+        self._touch(link)
+        if link.start != link.end:
+            back = Link(link.end, link.end_starred, link.start, link.start_starred, link.edges[::-1], link.length)
+            self.leaving[link.start][link.edges[0]], self.leaving[link.end][link.edges[-1]] = link, back
 
     def remove(self, link: Link) -> None:
-        self.changed[link.start.vertex] = self.changed[link.end.vertex] = None
-        del self.leaving[link.start.vertex][link.edges[0]], self.leaving[link.end.vertex][link.edges[-1]]
+        self._touch(link)
+        del self.leaving[link.start][link.edges[0]], self.leaving[link.end][link.edges[-1]]
 
     def shrink(self, vertex: str) -> None:
         leaving = list(self.leaving[vertex].values())
-        unstarred = sum(not link.start.starred for link in leaving)
+        unstarred = [link.start_starred for link in leaving].count(False)
         if len(leaving) < 2 or not unstarred:
             for link in leaving:
                 self.remove(link)
@@ -106,17 +105,24 @@ class _Shrinking:
             first, second = leaving
             self.remove(first)
             self.remove(second)
-            self.add(Link(first.end, second.end, first.edges[::-1] + second.edges, first.length + second.length))
-        elif unstarred == 1:
+            row, length = first.edges[::-1] + second.edges, first.length + second.length
+            self.add(Link(first.end, first.end_starred, second.end, second.end_starred, row, length))
+        elif unstarred == 1 and len({link.end for link in leaving}) < len(leaving):
             self._drop_loops(leaving)
+
+    def _touch(self, link: Link) -> None:
+        if link.start not in self._stops:
+            self.changed[link.start] = None
+        if link.end not in self._stops:
+            self.changed[link.end] = None
 
     def _drop_loops(self, leaving: list[Link]) -> None:
         """All trains here use the one trunk, so one of several roads to the same place is enough."""
         reached = set()
         for link in sorted(leaving, key=lambda link: (link.length, link.edges)):
-            if link.start.starred and link.end in reached:
+            if link.start_starred and (link.end, link.end_starred) in reached:
                 self.remove(link)
-            elif link.start.starred and not any(
+            elif link.start_starred and not any(
                 self._edges[e].terminal or self._edges[e].resources for e in link.edges
             ):
-                reached.add(link.end)
+                reached.add((link.end, link.end_starred))

@@ -6,24 +6,23 @@ is a segment that claims all that another between the same stops does.
 """
 
 import heapq
-import itertools
-from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
 
 import msgspec
 
 from simulator.planner.core.budget import Budget
-from simulator.planner.core.primary import Edge, Link, links
+from simulator.planner.core.primary import Edge, Leaving, Link, links
 
 _MOST_STEPS = 40_000
-"""To trace a region in full. The densest real board takes 1,200."""
+"""To trace a region in full. The densest real board takes under 1,200."""
 _SHORTEST_FEW = 4
 _STEP_COST = 20
 
 _Way = tuple[Link, ...]
 
 
-class Segment(msgspec.Struct, frozen=True, order=True):
+class Segment(msgspec.Struct, frozen=True, order=True, gc=False):
     """A way from stop `a` to stop `b` that passes no other."""
 
     a: str
@@ -45,116 +44,136 @@ class Region(msgspec.Struct, frozen=True):
     """False in a maze with too many ways to list, of which only the shortest few between any two places are kept."""
 
 
+class _Draft(msgspec.Struct, order=True, gc=False):
+    """A segment whose claims are still being thinned."""
+
+    a: str
+    b: str
+    edges: tuple[str, ...]
+    ends_run: tuple[bool, bool]
+    length: float
+    track: set[str]
+    crossings: set[str]
+
+
 def trace_region(names: Iterable[str], edges: Mapping[str, Edge], stops: Container[str], budget: Budget) -> Region:
     ordered = tuple(sorted(names))
-    if len({vertex for name in ordered for vertex in (edges[name].a, edges[name].b) if vertex in stops}) < 2:
-        return Region(ordered, (), True)
-    leaving: defaultdict[str, list[Link]] = defaultdict(list)
-    for link in links(ordered, edges, stops):
-        leaving[link.start.vertex].append(link)
-        leaving[link.end.vertex].append(link.reversed())
-    starts = [link for vertex in leaving if vertex in stops for link in leaving[vertex]]
-    most_steps = _MOST_STEPS + len(starts)
-    steps = list(itertools.islice(_ways(starts, leaving, stops, most_steps, budget), most_steps))
-    complete = len(steps) < most_steps
-    ways = steps if complete else _ways(starts, leaving, stops, _SHORTEST_FEW, budget)
-    whole = (way for way in ways if way[-1].end.vertex in stops and way[0].start.vertex < way[-1].end.vertex)
-    claims = _Claims(leaving, edges)
-    segments: list[Segment] = []
-    for way in whole:
-        segments += claims.segments(way)
-        budget.spend(_STEP_COST * len(way) + len(segments[-1].edges))
-    return Region(ordered, tuple(sorted(_undominated(segments))), complete)
+    leaving = links(ordered, edges, stops)
+    ends = sorted([vertex for vertex in leaving if vertex in stops])
+    starts = [link for stop in ends[:-1] for link in leaving[stop].values()]
+    ways = _ways(starts, leaving, stops, None, budget)
+    complete = ways is not None
+    ways = ways if complete else _ways(starts, leaving, stops, _SHORTEST_FEW, budget)
+    segments = [
+        Segment(d.a, d.b, d.edges, d.ends_run, d.length, tuple(sorted(d.track)), tuple(sorted(d.crossings)))
+        for d in _undominated(_drafts(ways or (), leaving, edges, budget))
+    ]
+    return Region(ordered, tuple(sorted(segments)), complete)
 
 
 def _ways(
-    starts: Sequence[Link], leaving: Mapping[str, Sequence[Link]], stops: Container[str], most_each: int, budget: Budget
-) -> Iterator[_Way]:
-    """Every step on from each start, shortest first, and at most `most_each` of them that end with the same link."""
+    starts: Sequence[Link], leaving: Leaving, stops: Container[str], most_each: int | None, budget: Budget
+) -> list[_Way] | None:
+    """From each start to every stop of a later name, shortest first, passing each link at most `most_each` times.
+
+    With no such limit it gives None if they are too many.
+    """
+    found, steps = [], 0
     for start in starts:
-        taken: Counter[str] = Counter()
-        count = itertools.count()
-        waiting: list[tuple[float, int, _Way]] = [(start.length, next(count), (start,))]
+        taken: dict[int, int] = {}
+        waiting: list[tuple[float, int, _Way, set[str]]] = [(start.length, 0, (start,), {start.start})]
         while waiting:
-            length, _, way = heapq.heappop(waiting)
-            here, key = way[-1].end, f"{way[-1].edges[-1]} {way[-1].end.vertex}"
-            taken[key] += 1
-            if taken[key] > most_each:
-                continue
+            length, _, way, passed = heapq.heappop(waiting)
+            last = way[-1]
+            if most_each:
+                taken[id(last)] = taken.get(id(last), 0) + 1
+                if taken[id(last)] > most_each:
+                    continue
+            elif steps > _MOST_STEPS:
+                return None
             budget.spend(_STEP_COST + len(way))
-            yield way
-            if here.vertex not in stops:
-                passed = {link.start.vertex for link in way}
-                for link in leaving[here.vertex]:
-                    if link.end.vertex not in passed and not (here.starred and link.start.starred):
-                        heapq.heappush(waiting, (length + link.length, next(count), (*way, link)))
+            if last.end not in stops:
+                passed = passed | {last.end}
+                for link in leaving[last.end].values():
+                    if not (last.end_starred and link.start_starred) and link.end not in passed:
+                        steps += 1
+                        heapq.heappush(waiting, (length + link.length, steps, (*way, link), passed))
+            elif start.start < last.end:
+                found.append(way)
+    return found
 
 
-class _Claims:
-    def __init__(self, leaving: Mapping[str, Sequence[Link]], edges: Mapping[str, Edge]) -> None:
-        self._edges = edges
-        self._narrow = {
-            vertex
-            for vertex, ways in leaving.items()
-            if len(ways) < 4 or sum(not link.start.starred for link in ways) < 2
-        }
-        """Two runs cannot both pass these without sharing an edge. Claiming the vertex itself tightens the bounds."""
-        self._shared = {
-            link.edges: [f"resource {name}" for edge in link.edges for name in edges[edge].resources]
-            for ways in leaving.values()
-            for link in ways
-        }
-
-    def segments(self, way: _Way) -> Iterator[Segment]:
-        start, end = way[0].start, way[-1].end
-        names = tuple(name for link in way for name in link.edges)
-        passed = [link.start.vertex for link in way[1:]]
-        track = {f"edge {min(link.edges[0], link.edges[-1])}" for link in way}
-        track.update(name for link in way for name in self._shared[link.edges])
-        track.update(f"vertex {vertex}" for vertex in passed if vertex in self._narrow)
-        crossings = [f"vertex {vertex}" for vertex in passed if vertex not in self._narrow]
-        crossings += [f"stars {each.vertex}" for each in (start, end) if each.starred]
-        first, last = self._edges[names[0]].terminal, self._edges[names[-1]].terminal
-        length = sum(link.length for link in way)
-        for ends in [(True, False), (False, True)] if first and len(names) == 1 else [(first, last)]:
-            yield Segment(start.vertex, end.vertex, names, ends, length, tuple(sorted(track)), tuple(sorted(crossings)))
+def _drafts(ways: Iterable[_Way], leaving: Leaving, edges: Mapping[str, Edge], budget: Budget) -> list[_Draft]:
+    drafts = []
+    claims: dict[int, tuple[list[str], list[str]]] = {}
+    for way in ways:
+        first, last = way[0], way[-1]
+        names, length, track, crossings = list[str](), 0.0, set[str](), set[str]()
+        for link in way:
+            if id(link) not in claims:
+                claims[id(link)] = _claims(link, leaving[link.end] if link is not last else {}, edges)
+            of_track, of_crossings = claims[id(link)]
+            names += link.edges
+            length += link.length
+            track.update(of_track)
+            crossings.update(of_crossings)
+        if first.start_starred:
+            crossings.add(f"stars {first.start}")
+        if last.end_starred:
+            crossings.add(f"stars {last.end}")
+        ends_run = edges[names[0]].terminal, edges[names[-1]].terminal
+        for each in ((True, False), (False, True)) if ends_run[0] and len(names) == 1 else (ends_run,):
+            drafts.append(_Draft(first.start, last.end, tuple(names), each, length, track, crossings))
+        budget.spend(_STEP_COST * len(way) + len(names))
+    return drafts
 
 
-def _undominated(segments: list[Segment]) -> list[Segment]:
-    while len(segments) > 1:
-        alike: defaultdict[object, list[tuple[set[str], set[str]]]] = defaultdict(list)
+def _claims(link: Link, onward: Mapping[str, Link], edges: Mapping[str, Edge]) -> tuple[list[str], list[str]]:
+    """Of track and of crossings: the link's own, and those of its end if there are ways `onward` from there."""
+    track, crossings = [f"edge {min(link.edges[0], link.edges[-1])}"], list[str]()
+    for name in link.edges:
+        for resource in edges[name].resources:
+            track.append(f"resource {resource}")
+    if onward:
+        # Two runs cannot both pass a narrow vertex without sharing an edge. Claiming it too tightens the bounds.
+        is_narrow = len(onward) < 4 or sum(not each.start_starred for each in onward.values()) < 2
+        (track if is_narrow else crossings).append(f"vertex {link.end}")
+    return track, crossings
+
+
+def _undominated(drafts: list[_Draft]) -> list[_Draft]:
+    while len(drafts) > 1:
+        _drop_implied_claims(drafts)
+        alike: defaultdict[object, list[_Draft]] = defaultdict(list)
         kept = []
-        for segment in sorted(_fewest_claims(segments), key=lambda s: (len(s.track), len(s.crossings), s.length, s)):
-            others = alike[segment.a, segment.b, segment.ends_run]
-            track, crossings = set(segment.track), set(segment.crossings)
-            if not any(theirs <= track and crossed <= crossings for theirs, crossed in others[:200]):
-                others.append((track, crossings))
-                kept.append(segment)
-        if len(kept) == len(segments):
-            return kept
-        segments = kept
-    return segments
+        for draft in sorted(drafts, key=lambda draft: (len(draft.track), len(draft.crossings), draft.length, draft)):
+            others = alike[draft.a, draft.b, draft.ends_run]
+            for other in others[:200]:
+                if other.track <= draft.track and other.crossings <= draft.crossings:
+                    break
+            else:
+                others.append(draft)
+                kept.append(draft)
+        if len(kept) == len(drafts):
+            break
+        drafts = kept
+    return drafts
 
 
-def _fewest_claims(segments: Sequence[Segment]) -> list[Segment]:
+def _drop_implied_claims(drafts: Sequence[_Draft]) -> None:
     """A claim is implied when all that make it also make one other claim of track."""
     makers: defaultdict[str, int] = defaultdict(int)
-    first_maker: dict[str, Segment] = {}
-    for index, segment in enumerate(segments):
-        for claim in (*segment.track, *segment.crossings):
+    for index, draft in enumerate(drafts):
+        for claim in (*draft.track, *draft.crossings):
             makers[claim] |= 1 << index
-            first_maker.setdefault(claim, segment)
     needed: set[str] = set()
-    for claim in sorted(makers, key=lambda claim: (-makers[claim].bit_count(), claim)):
+    for _, claim, these in sorted([(-these.bit_count(), claim, these) for claim, these in makers.items()]):
         reaches_out = claim.startswith(("resource ", "stars "))
-        others = (makers[other] for other in first_maker[claim].track if other in needed)
-        if reaches_out or not any(makers[claim] & ~theirs == 0 for theirs in others):
+        for other in () if reaches_out else drafts[these.bit_length() - 1].track & needed:
+            if makers[other] & these == these:
+                break
+        else:
             needed.add(claim)
-    return [
-        msgspec.structs.replace(
-            segment,
-            track=tuple(claim for claim in segment.track if claim in needed),
-            crossings=tuple(claim for claim in segment.crossings if claim in needed),
-        )
-        for segment in segments
-    ]
+    for draft in drafts:
+        draft.track &= needed
+        draft.crossings &= needed

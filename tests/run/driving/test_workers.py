@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 
 import psutil
 
@@ -34,3 +35,24 @@ def test_a_job_that_raises_or_keeps_killing_its_worker_is_left_out_with_a_warnin
         results = [workers.submit(*job) for job in (("shed.s", int, "x"), ("mill.s", os._exit, 1), ("sum", int, "7"))]
         assert [future.result() for future in results] == [None, None, 7]
     assert {line.partition(":")[0] for line in warned() if line.endswith("left out")} >= {"shed.s", "mill.s"}
+
+
+def until_there(file):
+    while not file.exists():
+        time.sleep(0.01)
+
+
+def test_a_long_load_takes_the_spare_cpu_and_gives_it_back(monkeypatch, tmp_path):
+    monkeypatch.setattr("run.driving.workers.usable_cpus", lambda: 2)
+    monkeypatch.setattr("run.driving.workers._STARTING_CPU_S", 0)
+    with Workers() as workers:
+        first = workers.submit("pid", os.getpid).result()
+        held, waiting = workers.submit("held", until_there, tmp_path / "go"), workers.submit("pid", os.getpid)
+        workers.reinforce()
+        second = waiting.result(60)
+        workers.stand_down()
+        while psutil.pid_exists(second):
+            time.sleep(0.01)
+        (tmp_path / "go").touch()
+        held.result()
+        assert workers.submit("pid", os.getpid).result() == first != second

@@ -36,8 +36,9 @@ def excluded_by_first(graph):
 
 def test_transient_vertices_and_dead_ends_are_eliminated():
     edges = {pair: Edge(*pair) for pair in ("Ap", "pq", "qr", "rB", "qx", "xy", "Bz")}
-    (link,) = links(edges, edges, {"A", "B"})
-    assert (link.start.vertex, link.edges, link.end.vertex) == ("A", ("Ap", "pq", "qr", "rB"), "B")
+    left = [link for leaving in links(edges, edges, {"A", "B"}).values() for link in leaving.values()]
+    assert {(link.start, link.end) for link in left} == {("A", "B"), ("B", "A")}
+    assert {link.edges for link in left} == {("Ap", "pq", "qr", "rB"), ("rB", "qr", "pq", "Ap")}
 
 
 def test_a_train_cannot_reverse_at_points_and_the_trunk_takes_one_run():
