@@ -14,6 +14,7 @@ from msts.consist import ConsistCar, read_consist
 from msts.content import Content
 from msts.lookup import find_file
 from msts.stock_reader import read_vehicle
+from msts.vehicle_guesses import guess_kinds
 from viewer3d.ui import theme
 from viewer3d.ui.box import Box
 from viewer3d.ui.theme import Colour, packed
@@ -56,12 +57,13 @@ class CarPreview:
     power_w: float = 0.0
 
 
-def train_preview(content: Content, file: Path) -> list[CarPreview]:
+def train_preview(content: Content, file: Path, electrified: bool = False) -> list[CarPreview]:
     with collecting(), contextlib.suppress(ContentError):
-        cars = read_consist(file).cars
-        kinds = {car.reference: car for car in cars}
-        previews = {reference: _car_preview(content, car) for reference, car in kinds.items()}
-        return [previews[car.reference] for car in cars]
+        consist = read_consist(file)
+        guessed = zip(consist.cars, guess_kinds(consist, electrified=electrified), strict=True)
+        kinds = {car.reference: (car, guess) for car, guess in guessed}
+        previews = {reference: _car_preview(content, *kind) for reference, kind in kinds.items()}
+        return [previews[car.reference] for car in consist.cars]
     return []
 
 
@@ -79,7 +81,7 @@ def draw_train(box: Box, cars: Sequence[CarPreview]) -> None:
         _car(car, x + place * _CAR_PT * zoom, y + row * _ROW_PT * zoom, zoom)
 
 
-def _car_preview(content: Content, car: ConsistCar) -> CarPreview:
+def _car_preview(content: Content, car: ConsistCar, guess: str) -> CarPreview:
     if file := content.in_roots(car.reference):
         with contextlib.suppress(ContentError):
             vehicle = read_vehicle(file)
@@ -88,7 +90,7 @@ def _car_preview(content: Content, car: ConsistCar) -> CarPreview:
             lacks_shape = bool(wagon.shape) and not find_file(file.parent, wagon.shape)
             kind = (vehicle.engine or wagon).kind.lower()
             return CarPreview(car.file, car.is_engine, lacks_shape, kind, length_m, wagon.mass_kg, power_w)
-    return CarPreview(car.file, car.is_engine, is_stood_in=True)
+    return CarPreview(car.file, car.is_engine, True, "carriage" if guess in ("coach", "unit_trailer") else guess)
 
 
 def _car(car: CarPreview, x: float, y: float, zoom: float) -> None:

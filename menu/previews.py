@@ -55,7 +55,8 @@ class Previews:
         self.map = self._map.get(Path(route.key), route.item) if route else None
         ends = (choices.origin, choices.destination) if choices.start.places else ()
         self.way = self._way.get(self.map, choices.start.path, ends) if self.map else None
-        self.cars = (self._train.get(choices.content, train.item) if train and choices.content else None) or []
+        wired = bool(route and route.item.electrified)
+        self.cars = (self._train.get(choices.content, train.item, wired) if train and choices.content else None) or []
 
     @property
     def is_map_wide(self) -> bool:

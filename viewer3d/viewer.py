@@ -165,7 +165,7 @@ class Viewer:
     @property
     def is_ready(self) -> bool:
         """It waits for nothing but scenery."""
-        return self._cab.is_ready
+        return self._cab.is_ready and self.cast.is_ready
 
     def handle_user_input(self, inputs: Inputs) -> Inputs:
         """Returns what the map, the tower panel and the windows have left of them, for `prepare_frame`."""
@@ -195,7 +195,8 @@ class Viewer:
     def prepare_frame(self, snapshot: Snapshot, scene: Scene, inputs: Inputs, elapsed: ElapsedTime) -> RenderFrame:
         self._snapshot = snapshot
         steering = self._keyboard.steering(inputs, elapsed.real_s, in_cab=self._is_at_desk)
-        self.cast.view(steering, self._subject(scene, inputs.aspect))
+        clearest = self._inspector.clearest if self._inspector else None
+        self.cast.view(steering, self._subject(scene, inputs.aspect), clearest)
         self._is_starting &= self.paused or self.dashboard.cards.holds_the_game
         time_speed = 0.0 if self.paused else self.time_speed
         self._timeline.listen()

@@ -1,5 +1,9 @@
 """The card that tells how the last drive went: its outcome, its marks, one tip, and the next job."""
 
+import contextlib
+import os
+
+from common.atomic import write_whole
 from common.folders import warnings_file
 from common.results import PLAN_SUBJECTS, Mark, Outcome
 from common.wording import counted
@@ -38,7 +42,7 @@ def draw_result(desk: Desk, box: Box, report: Report) -> None:
             paragraph(f"{icons.ICON_FA_LIGHTBULB}  {result.tip}", theme.ACCENT_BRIGHT)
         next_box(0)
         for mark in sorted(result.marks, key=lambda mark: mark.subject not in PLAN_SUBJECTS):
-            _mark(next_box(44), mark)
+            _mark(next_box(44).cut_right(6, 0)[1], mark)
     _actions(desk, actions, report)
     if button(icons.ICON_FA_TIMES, close.inset(0, 2), theme.CLEAR):
         choices.report = None
@@ -67,4 +71,12 @@ def _actions(desk: Desk, box: Box, report: Report) -> None:
     elif action == onward:
         desk.go(Page.START)
     elif action:
-        show_file(warnings_file())
+        _show_warnings(report)
+
+
+def _show_warnings(report: Report) -> None:
+    """A later run with nothing to report, such as beginning a career, has perhaps removed the file."""
+    with contextlib.suppress(OSError):
+        if not (file := warnings_file()).exists():
+            write_whole(file, os.linesep.join(report.warnings).encode(errors="backslashreplace"))
+        show_file(file)

@@ -66,4 +66,4 @@ def _picture(desk: Desk, page: Page, box: Box) -> None:
             draw_train(box.inset(8, box.height / 2 - 22), previews.cars[:_CARS_SHOWN])
         case _:
             draw_sky(box, desk.choices)
-            outline(box.inset(-1), theme.BACKGROUND, 3, 8)  # Rounds its corners.
+            outline(box.inset(-2), theme.BACKGROUND, 4, 8)  # Rounds its corners.

@@ -5,8 +5,6 @@ with no engine is given one, and a consist that cannot be read becomes a short t
 """
 
 import math
-import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -18,27 +16,12 @@ from demo.standins import VEHICLES
 from msts.consist import Consist, ConsistCar, read_consist
 from msts.content import Content
 from msts.stock import Vehicle
+from msts.vehicle_guesses import guess_kinds, wagon_kind
 from physics.cars import Locomotive, TrainCar
 from physics.library import CarLibrary, load_car
 from simulator.snapshot import CarLook, Interior
 from simulator.trains.contents import interior_of, loads_of
 
-_WAGON_NAMES = (
-    ("tender", r"(?i)tender"),
-    ("tank", r"(?i)tank|kessel|cistern|citerne|\boil"),
-    ("hopper", r"(?i)hopper|coal|gondola|\bore\b|grain|ballast|mineral"),
-    ("coach", r"(?i)coach|passenger|pullman|sleep|diner|dining|lounge|baggage|voiture|\bmk [1-4]\b"),
-    ("van", r"(?i)box|\bvan\b|reefer|flat|caboose|container|autorack"),
-    ("tank", r"\b[ZU][a-z]{1,4}\b"),
-    ("hopper", r"\b[EFT][a-z]{1,5}s\b"),
-    ("van", r"\b[GHIKLRS][a-z]{1,7}s\b|(?i:freight|goods|cargo)"),
-    ("coach", r"\b(?:[AB]{1,2}D?|W[RL])[cdhimnoprsuvz]{1,7}\b"),
-)
-"""Words in the names of wagons, then the letter codes of European stock. The first that matches is taken."""
-_STEAM_NAMES = re.compile(r"(?i:steam|dampf|vapeur|scotsman|mikado)|\b[024] [468] [0246]\b")
-_ELECTRIC_NAMES = re.compile(r"(?i:electri|\bemu\b|\bice\b|tgv|acela|velaro|metro|shinkansen)|\bE[NDTW]\b")
-_PASSENGER_SPEED_MPS = 30.0
-"""A consist that may run this fast, and gives no other hint, is taken for a passenger train."""
 _STAND_IN_TRAIN = ("diesel", "coach", "coach", "coach", "coach")
 
 
@@ -149,46 +132,11 @@ def look_of(car: TrainCar, stand_in_shape: str, interior: Interior | None = None
     )
 
 
-def guess_kinds(consist: Consist, *, electrified: bool) -> list[str]:
-    """For each vehicle, by names alone, the key in `VEHICLES` of its stand-in."""
-    named = [None if car.is_engine else _wagon_kind(_words(car)) for car in consist.cars]
-    usual = _usual_wagon(consist, named)
-    is_unit = len(consist.cars) > 1 and len({car.folder.casefold() for car in consist.cars}) == 1
-    if is_unit and electrified and any(_ELECTRIC_NAMES.search(_words(car)) for car in consist.cars):
-        return ["electric" if car.is_engine else "unit_trailer" for car in consist.cars]
-    kinds = [kind or usual for kind in named]
-    for index, car in enumerate(consist.cars):
-        if car.is_engine:
-            behind = consist.cars[index + 1 : index + 2]
-            has_tender = any(not other.is_engine and named[index + 1] == "tender" for other in behind)
-            own_wagon = any(not other.is_engine and other.folder == car.folder for other in behind)
-            if has_tender or (own_wagon and _STEAM_NAMES.search(_words(car))):
-                kinds[index : index + 2] = "steam", "tender"
-            else:
-                kinds[index] = "diesel"  # The demo's steam engine is no use without a tender.
-    return kinds
-
-
-def _usual_wagon(consist: Consist, named: Sequence[str | None]) -> str:
-    if counts := Counter(kind for kind in named if kind not in (None, "tender")):
-        return str(counts.most_common(1)[0][0])
-    return "coach" if consist.max_speed_mps >= _PASSENGER_SPEED_MPS else "van"
-
-
-def _words(car: ConsistCar) -> str:
-    """With letters and digits parted, so that `PKP_EN57` holds the word `EN`."""
-    return " ".join(re.findall(r"[^\W\d_]+|\d+", f"{car.file} {car.folder}"))
-
-
-def _wagon_kind(words: str) -> str | None:
-    return next((kind for kind, names in _WAGON_NAMES if re.search(names, words)), None)
-
-
 def _kind_of(car: TrainCar, train: str) -> str:
     if car.kind == "engine":
         return car.car_class if car.car_class in VEHICLES else "diesel"
     if car.kind == "freight":
         hints = car.name, *(each.supply for each in car.intakes), *(each.shape for each in car.wagon.freight_anims)
-        guess = _wagon_kind(" ".join(hints)) or _wagon_kind(train)
+        guess = wagon_kind(" ".join(hints)) or wagon_kind(train)
         return guess if guess in ("hopper", "tank") else "van"
     return "tender" if car.kind == "tender" else "coach"

@@ -36,9 +36,9 @@ def test_the_stations_on_the_map_are_those_of_the_quick_drive(demo_content):
 
 def test_a_train_is_weighed_and_its_missing_vehicles_are_marked(real_content, tmp_path):
     coal = read_consist(real_content / "TRAINS" / "CONSISTS" / "Coal 50.con")
-    write_consist(tmp_path / "more.con", Consist("", (*coal.cars, ConsistCar("payware", "nowhere"))))
+    write_consist(tmp_path / "more.con", Consist("", (*coal.cars, ConsistCar("payware coach", "nowhere"))))
     cars = train_preview(Content(real_content / "ROUTES" / "stjlc", tmp_path), tmp_path / "more.con")
-    assert [car.name for car in cars if car.is_stood_in] == ["payware"]
+    assert [(car.name, car.kind) for car in cars if car.is_stood_in] == [("payware coach", "carriage")]
     assert sum(car.power_w for car in cars) == approx(3 * 1500 * 745.7, rel=0.01)  # A CF7 has 1,500 hp.
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from pathlib import Path
 
+from common.arrays import F64
 from common.sources import Stamp, stamp_of
 from msts.route import database_file
 from msts.signal_config import Aspect, signal_config_file
@@ -16,7 +17,7 @@ from simulator.queries import Ask, ExplainSignal, NotYet
 from simulator.signals.reports import SignalReport
 from viewer3d.frame import Line, Tone
 from viewer3d.inputs import Clicks, Inputs
-from viewer3d.inspecting.picking import REACH_M, Picked, pick
+from viewer3d.inspecting.picking import REACH_M, Picked, clearest, pick
 from viewer3d.scenery.land import Dress, Setting
 from viewer3d.streaming import Submit
 from viewer3d.view import View
@@ -52,6 +53,10 @@ class Inspector:
     def dress(self, dress: Dress | None) -> Dress | None:
         """What the loader is to be asked for."""
         return dress and dress._replace(edition=self._edition)
+
+    def clearest(self, eyes: F64, sights: F64) -> Future[int | None]:
+        """For the railfans, by the same rays."""
+        return self._submit("the railfan's view", clearest, self._setting, eyes, sights)
 
     def hear(self, inputs: Inputs, view: View, dress: Dress | None, windows: Windows, *, is_free: bool) -> str:
         """Returns anything that is to be said. The pointer `is_free` if nothing else is using it."""

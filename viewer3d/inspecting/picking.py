@@ -1,6 +1,6 @@
-"""A worker's job: what a ray from the eye meets first, among the shapes, the signals' lamps and the ground.
+"""Workers' jobs: what a ray from the eye meets first among shapes, signals' lamps and ground, and which view is clear.
 
-It goes by the same placements and models as are drawn, at their finest level, so it needs nothing kept for it. Clear
+They go by the same placements and models as are drawn, at their finest level, so nothing is kept for them. Clear
 parts of a texture count as solid, and trees in forests and trains are not met.
 """
 
@@ -17,12 +17,14 @@ from msts.world_records import Kind, World
 from viewer3d.model import Model
 from viewer3d.scenery.jobs import load_shapes
 from viewer3d.scenery.land import Land, Setting, land_of
-from viewer3d.scenery.objects import ShapeUse, tile_objects
+from viewer3d.scenery.objects import Objects, ShapeUse, tile_objects
 from viewer3d.signals.fitting import fit_out, lineside_of
 
 REACH_M = 1500.0
 _LARGEST_M = 400.0
 """No shape is taken to reach further than this from its origin."""
+_BESIDE_M = 120.0
+"""The same for one that spoils a view. Each shape within it has to be loaded."""
 _GROUND_STEP_M = 1.0
 _SUNK_M = 1.0
 """Track lies so close to the ground that it is preferred up to this far behind it."""
@@ -50,6 +52,20 @@ def pick(setting: Setting, eye: F64, ray: F64) -> Picked | None:
         reach_m = found[0].distance_m + _SUNK_M if found else REACH_M
         nearest = [each for tile in _tiles(eye, ray, reach_m) for each in _on_tile(land, tile, eye, ray, reach_m)]
     return min(nearest or found, key=lambda each: each.distance_m, default=None)
+
+
+def clearest(setting: Setting, eyes: F64, sights: F64) -> int:
+    """The first of `eyes` from which shapes hide at most one of `sights`, or else the one from which fewest are."""
+    hidden: list[int] = []
+    with collecting():
+        land = land_of(setting)
+        worlds = map(land.world, _tiles(sights[0], np.zeros(3), 0.0))
+        tiles = [_Shapes(land, world, tile_objects(land, world, frozenset()), _BESIDE_M) for world in worlds]
+        for eye in eyes:
+            hidden.append(sum(any(shapes.hide(sight, eye) for shapes in tiles) for sight in sights))
+            if hidden[-1] <= 1:
+                break
+    return hidden.index(min(hidden))
 
 
 def distance_to_m(model: Model, origin: F64, ray: F64) -> float:
@@ -93,28 +109,45 @@ def _on_tile(land: Land, tile: Tile, eye: F64, ray: F64, reach_m: float) -> Iter
         masts = (row for row, mast in world.signals.items() if any(item == each for _, each in mast.heads))
         picked = Picked(float(ahead_m[lamp] - _LAMP_M), "Signal", signals=(plan.signal_of_item[item],))
         yield picked if (row := next(masts, None)) is None else _described(land, world, row, picked.distance_m, None)
-    positions_m = world.objects["position_m"].copy()
-    positions_m[objects.rows] = objects.placements["position"][: len(objects.rows)]
-    yield from _shapes(land, world, positions_m, eye, ray, reach_m)
+    for row, distance_m, model in _Shapes(land, world, objects, _LARGEST_M).met(eye, ray, reach_m):
+        yield _described(land, world, row, distance_m, model)
 
 
-def _shapes(land: Land, world: World, positions_m: F64, eye: F64, ray: F64, reach_m: float) -> Iterator[Picked]:
-    ahead_m, aside_m = _passing(positions_m, eye, ray)
-    is_near = (aside_m < _LARGEST_M) & (ahead_m > -_LARGEST_M) & (ahead_m < reach_m + _LARGEST_M)
-    models: dict[int, tuple[Model | None, float]] = {}
-    for row in np.flatnonzero(is_near & world.shows_shape()).tolist():
-        placed = world.objects[row]
-        if placed["name"] not in models:
-            file = _shape_file(land, world, row)
+class _Shapes:
+    """Those of one tile, each loaded when a ray first passes within `largest_m` of it."""
+
+    def __init__(self, land: Land, world: World, objects: Objects, largest_m: float) -> None:
+        self._land, self._world, self._largest_m = land, world, largest_m
+        self._positions_m = world.objects["position_m"].copy()
+        self._positions_m[objects.rows] = objects.placements["position"][: len(objects.rows)]
+        self._models: dict[int, tuple[Model | None, float]] = {}
+
+    def hide(self, sight: F64, eye: F64) -> bool:
+        reach_m = math.dist(sight, eye)
+        return any(self.met(eye, (sight - eye) / reach_m, reach_m))
+
+    def met(self, eye: F64, ray: F64, reach_m: float) -> Iterator[tuple[int, float, Model]]:
+        """Each one's row in the world file, its distance and its model."""
+        world, largest_m = self._world, self._largest_m
+        ahead_m, aside_m = _passing(self._positions_m, eye, ray)
+        is_near = (aside_m < largest_m) & (ahead_m > -largest_m) & (ahead_m < reach_m + largest_m)
+        for row in np.flatnonzero(is_near & world.shows_shape()).tolist():
+            rotation, (model, radius_m) = world.objects[row]["rotation"], self._model(row)
+            if model and aside_m[row] < radius_m * np.linalg.norm(rotation, axis=0).max():
+                inward = np.linalg.pinv(rotation.astype(np.float64))
+                distance_m = distance_to_m(model, inward @ (eye - self._positions_m[row]), inward @ ray)
+                if distance_m < reach_m:
+                    yield row, distance_m, model
+
+    def _model(self, row: int) -> tuple[Model | None, float]:
+        """And its radius."""
+        placed = self._world.objects[row]
+        if placed["name"] not in self._models:
+            file = _shape_file(self._land, self._world, row)
             uses = [ShapeUse(file, bool(placed["kind"] == Kind.TRACK))] if file else []
-            loaded = next(iter(load_shapes(land.setting, uses)), None)
-            models[placed["name"]] = loaded, loaded.radius_m if loaded else 0.0
-        model, radius_m = models[placed["name"]]
-        if model and aside_m[row] < radius_m * np.linalg.norm(placed["rotation"], axis=0).max():
-            inward = np.linalg.pinv(placed["rotation"].astype(np.float64))
-            distance_m = distance_to_m(model, inward @ (eye - positions_m[row]), inward @ ray)
-            if distance_m < reach_m:
-                yield _described(land, world, row, distance_m, model)
+            loaded = next(iter(load_shapes(self._land.setting, uses)), None)
+            self._models[placed["name"]] = loaded, loaded.radius_m if loaded else 0.0
+        return self._models[placed["name"]]
 
 
 def _passing(points_m: F64, eye: F64, ray: F64) -> tuple[F64, F64]:

@@ -78,6 +78,15 @@ class Canvas:
             x -= align * self.measure(text, size_pt, bold=bold, wrap=wrap)[0]
         self._list.add_text(self._fonts[bold], size_pt, (x, y), theme.packed(colour), text, wrap)
 
+    def key_hints(self, right: float, y: float, hints: str, size_pt: float = 15) -> None:
+        """Ends at `right`. Two spaces part a key from what it does, and six part that from the next key."""
+        for hint in filter(None, reversed(hints.split("      "))):
+            key, _, does = hint.partition("  ")
+            for text, colour, is_key, gap in ((does, theme.DIM, False, 0.4), (key, theme.TEXT, True, 1.4)):
+                right -= self.measure(text, size_pt, bold=is_key)[0]
+                self.text(right, y, text, colour, size_pt, bold=is_key)
+                right -= gap * size_pt
+
     def speed_board(self, x: float, middle_y: float, speed: str) -> None:
         self.box(x, middle_y - 9, 36, 18, SIGN_WHITE, rounding=4)
         self.text(x + 18, middle_y - 7, speed, theme.BACKGROUND, 14, align=0.5, bold=True)

@@ -188,7 +188,7 @@ def _card(canvas: Canvas, card: Card) -> None:
             canvas.box(edges[1] - 92, y + 5, 80, 6, theme.HOVERED, rounding=3)
             canvas.box(edges[1] - 92, y + 5, 80 * line.fill, 6, colour, rounding=3)
         y += LINE
-    canvas.text(x + width, y + 18, card.keys, theme.DIM, 15, align=1)
+    canvas.key_hints(x + width, y + 18, card.keys)
 
 
 def _row(canvas: Canvas, row: Row, left: float, right: float, y: float, size_pt: float = BODY_PT) -> None:

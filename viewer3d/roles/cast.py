@@ -15,7 +15,7 @@ from viewer3d.roles.crew import Aiming, Crewman
 from viewer3d.roles.flying import FreeCamera
 from viewer3d.roles.keys import KeyNames
 from viewer3d.roles.passenger import Passenger
-from viewer3d.roles.railfan import LinesideFan, Railfan
+from viewer3d.roles.railfan import Clearest, LinesideFan, Railfan
 from viewer3d.roles.steering import Steering
 from viewer3d.roles.subject import Subject
 from viewer3d.view import View, looking_at
@@ -65,6 +65,10 @@ class Cast:
     def situation(self) -> Situation:
         return Situation(self.camera.role, self._subject.driven.car_class, self.camera.afoot)
 
+    @property
+    def is_ready(self) -> bool:
+        return not isinstance(self.camera, Railfan) or self.camera.is_ready
+
     def press(self, id_: str) -> Answer:
         if id_ == "role.next":
             return self._choose(self._number % len(_NUMBERS) + 1)
@@ -89,13 +93,15 @@ class Cast:
     def prompt(self, keys: KeyNames, *, metric: bool) -> Groups:
         return self.camera.prompt(self._subject, keys, metric=metric)
 
-    def view(self, steering: Steering, subject: Subject) -> View:
+    def view(self, steering: Steering, subject: Subject, clearest: Clearest | None = None) -> View:
         is_another_train, self._subject = subject.own.id != self._subject.own.id, subject
         if is_another_train:
             self._cameras = self._hired()
             self._choose(self._number)
         if self._sought:
             self._seek(*self._sought, steering.real_s)
+        if clearest and isinstance(self.camera, Railfan):
+            self.camera.keep_in_sight(subject, clearest)
         self.seen = self.camera.view(steering, subject)
         return self.seen
 

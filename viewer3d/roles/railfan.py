@@ -1,9 +1,12 @@
 """The railfans. Each circles a car and rides with it, or stands on the ground and watches it go by.
 
-One that has been put somewhere stays there until it is moved. The lineside one, until then, keeps going on ahead.
+One that has been put somewhere stays there until it is moved. The lineside one, until then, keeps going on ahead, and
+the others step out from behind canopies and buildings when the train stops.
 """
 
 import math
+from collections.abc import Callable
+from concurrent.futures import Future
 
 import numpy as np
 
@@ -22,6 +25,13 @@ _MIDDLE_M = (0.0, 2.2, 0.0)
 AHEAD = LineAhead(110.0, 10.0)
 _LEFT_BEHIND_M, _ASIDE_M = 170.0, 7.5
 _OUT_OF_SIGHT_M = 800.0
+_UNDER_ROOFS_R = -0.03
+_SIGHTS = ((0.0, 2.2), (-0.4, 2.2), (0.4, 2.2), (-0.2, 3.4), (0.2, 3.4))
+"""What he wants to see of a car: along it as a share of its length, and the height."""
+_SAME_STOP_M, _OUT_OF_STATION_M = 10.0, 200.0
+
+Clearest = Callable[[F64, F64], Future[int | None]]
+"""Asks a worker from which of some eyes the scenery hides the fewest of some points."""
 
 
 class Railfan(Camera):
@@ -38,6 +48,13 @@ class Railfan(Camera):
         self._closer = 1.0
         self._follows = True
         """On foot, his eyes stay on the train until the player looks elsewhere."""
+        self._usual_r, self._is_steered = self._circling_r, False
+        self._stopped_at_m = np.full(3, np.inf)
+        self._coming: tuple[Future[int | None], list[tuple[float, float]]] | None = None
+
+    @property
+    def is_ready(self) -> bool:
+        return not self._coming
 
     @property
     def afoot(self) -> bool:
@@ -48,7 +65,20 @@ class Railfan(Camera):
 
     def stand_off(self) -> None:
         """High enough to see the train over a station's roofs."""
-        self.pitch_r, self._distance_m = -0.5, 60.0
+        self.pitch_r, self._distance_m, self._is_steered = -0.5, 60.0, True
+
+    def keep_in_sight(self, subject: Subject, clearest: Clearest) -> None:
+        """Once at each stop, he tries the other side, then under the roofs, then close to the track.
+
+        Beyond the station he is back at his usual height, which clears fences and other trains.
+        """
+        if self._is_steered or self.afoot:
+            self._coming = None
+        elif not self._coming:
+            self._ask_round(subject, clearest)
+        if self._coming and self._coming[0].done():
+            (answer, angles_r), self._coming = self._coming, None
+            self.yaw_r, self.pitch_r = self._circling_r = angles_r[answer.result() or 0]
 
     def press(self, id_: str, subject: Subject) -> Answer:
         if id_ == "railfan.ride":
@@ -81,6 +111,27 @@ class Railfan(Camera):
     def _car(self, rake: Rake) -> int:
         return rake.rank(rake.last - self._cars_in if self._from_rear else self._cars_in)
 
+    def _ask_round(self, subject: Subject, clearest: Clearest) -> None:
+        rake = self._rake(subject)
+        car = self._car(rake)
+        gone_m = math.dist(rake.origins[car], self._stopped_at_m)
+        if gone_m > _OUT_OF_STATION_M:
+            self.yaw_r, self.pitch_r = self._circling_r = self._usual_r
+        if not rake.is_standing(car) or gone_m < _SAME_STOP_M:
+            return
+        self._stopped_at_m, (yaw_r, pitch_r) = rake.origins[car].copy(), self._usual_r
+        aside_r = math.remainder(yaw_r, math.pi)
+        tried = ((1, pitch_r), (1, _UNDER_ROOFS_R), (0.15, _UNDER_ROOFS_R))
+        angles_r = [(yaw_r + (side * share - 1) * aside_r, pitch_r) for share, pitch_r in tried for side in (1, -1)]
+        angles_r = list(dict.fromkeys([self._circling_r, *angles_r]))
+        eyes = [subject.above_ground(self._eye(rake, car, *each)) for each in angles_r]
+        sights = [rake.point(car, (0, up_m, along * rake.cars[car].size_m[2])) for along, up_m in _SIGHTS]
+        self._coming = clearest(np.array(eyes), np.array(sights)), angles_r
+
+    def _eye(self, rake: Rake, car: int, yaw_r: float, pitch_r: float) -> F64:
+        aim = View(rake.point(car, _MIDDLE_M), rake.heading_r(car, rake.forward(car)) + yaw_r, pitch_r)
+        return np.asarray(aim.eye - np.multiply(aim.axes()[2], self._distance_m))
+
     def _ride(self) -> str:
         if self._walker:
             self._walker, (self.yaw_r, self.pitch_r) = None, self._circling_r
@@ -102,13 +153,13 @@ class Railfan(Camera):
         target = rake.point(car, _MIDDLE_M)
         if self._walker:
             return self._watch(self._walker, target, steering, subject)
-        self._look_round(steering)
-        self.yaw_r -= TURN_RPS * steering.axis("circle.left", "circle.right", steering.sticks.move[0])
-        self._circling_r = self.yaw_r, self.pitch_r
+        circled = steering.axis("circle.left", "circle.right", steering.sticks.move[0])
         nearer = steering.scroll + 8 * steering.sticks.move[1] * steering.real_s
+        self._is_steered |= bool(self._look_round(steering) or circled or nearer)
+        self.yaw_r -= TURN_RPS * circled
+        self._circling_r = self.yaw_r, self.pitch_r
         self._distance_m = min(max(self._distance_m / ZOOM_PER_CLICK**nearer, 5.0), 600.0)
-        aim = View(target, rake.heading_r(car, rake.forward(car)) + self.yaw_r, self.pitch_r)
-        eye = target - np.multiply(aim.axes()[2], self._distance_m)
+        eye = self._eye(rake, car, self.yaw_r, self.pitch_r)
         return (
             looking_at(subject.above_ground(eye), target)
             if not self._is_in_tunnel(subject)

@@ -70,7 +70,8 @@ def draw_window(canvas: Canvas, window: Window) -> None:
         pen.fill(Box(INSET - 8, layout.NOTE.y - 8, width + 16, layout.NOTE.height + 10), theme.PANEL)
         pen.prose(layout.NOTE, page.note)
     keys = "      ".join(filter(None, (page.keys, "Tab  next tab", "Esc  close")))
-    pen.text(Box(INSET, layout.HEIGHT - 32, width, 20), keys, theme.DIM, 15, align=1)
+    foot = pen.on_canvas(Box(INSET, layout.HEIGHT - 30, width, 20))
+    canvas.key_hints(foot.x + foot.width, foot.y, keys, round(15 * pen.scale))
 
 
 def _table(pen: _Pen, table: Table, box: Box, first: int) -> None:

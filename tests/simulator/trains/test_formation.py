@@ -7,7 +7,8 @@ import pytest
 from demo.standins import VEHICLES
 from msts.consist import Consist, ConsistCar, read_consist, write_consist
 from msts.content import Content
-from simulator.trains.formation import Depot, guess_kinds
+from msts.vehicle_guesses import guess_kinds
+from simulator.trains.formation import Depot
 
 
 def engine(file, folder="engines"):

@@ -24,6 +24,7 @@ from tests.display import wait_for
 from tests.simulator.tracks import Plan
 from tests.viewer3d.lineside.test_lineside import slider
 from tests.viewer3d.models import run_inline, setting_of
+from tests.viewer3d.roles.stage import Stage
 from tests.viewer3d.test_streaming import CountingStore
 from viewer3d.inputs import Inputs, Pointer
 from viewer3d.inspecting.inspector import Inspector
@@ -151,3 +152,16 @@ def test_reloading_is_refused_once_the_track_has_changed(setting):
     write_track_database(setting.content.route / "r.tdb", rails.database())
     assert "not reloaded" in inspector.reload()
     assert inspector.dress(setting.dress) == setting.dress
+
+
+@pytest.mark.parametrize(("walls_x_m", "aside_m"), [((), 13.5), ((6,), -13.5), ((6, -6), 2.1)])
+@pytest.mark.parametrize("is_placed", [False, True])
+def test_a_railfan_steps_out_from_behind_a_wall_and_back_unless_he_is_placed(setting, walls_x_m, aside_m, is_placed):
+    wall = "Static ( UiD ( 1 ) FileName ( near.s ) Position ( {} 0 260 ) Matrix3x3 ( 0 0 99 0 99 0 -1 0 0 ) )"
+    world = f"Tr_Worldfile ( {' '.join(map(wall.format, walls_x_m))} )"
+    (setting.content.route / "WORLD" / "w+000000+000000.w").write_text(world)
+    stage = Stage(role=2, inspector=Inspector(setting, run_inline, None))
+    assert stage.eye[0] == approx(aside_m, abs=0.1) and stage.viewer.cast.is_ready
+    if is_placed:
+        stage.frame(scroll=0.01)
+    assert stage.under_way().wait(60, 5).eye[0] == approx(aside_m if is_placed else 13.5, abs=0.1)

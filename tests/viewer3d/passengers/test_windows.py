@@ -1,5 +1,7 @@
 """The station and network windows, worked by keys and mouse through the viewer, and drawn."""
 
+import itertools
+
 import numpy as np
 import pytest
 
@@ -14,7 +16,7 @@ from tests.viewer3d.roles.stage import Stage
 from viewer3d.frame import Tone
 from viewer3d.gpu.opengl import offscreen_context
 from viewer3d.inputs import Pointer
-from viewer3d.panels.drawing import Canvas
+from viewer3d.panels.drawing import MARGIN, Canvas
 from viewer3d.panels.hud import draw_hud
 from viewer3d.passengers.crowds import Crowds
 from viewer3d.ui.backend import Ui
@@ -148,6 +150,21 @@ def test_every_tab_is_drawn(stage):
     ui.release()
     context.release()
     assert len(pictures) == 8
+
+
+@pytest.mark.parametrize("size", [(320, 200), (480, 270), (640, 360)])
+def test_the_panels_at_the_left_keep_clear_of_each_other_in_a_small_window(demo_content, monkeypatch, size):
+    hud = Stage(simulator=build_simulator(resolve_start(StartOptions(activity="1_tutorial"))), role=2).hud
+    context, panels = offscreen_context(), []
+    target, ui = context.simple_framebuffer(size), Ui(context)
+    monkeypatch.setattr(Canvas, "panel", lambda _, x, y, width, height, *opacity: panels.append((x, y, y + height)))
+    with ui.frame(target, scale=0.5, elapsed_s=0.1):
+        draw_hud(Canvas(), hud)
+    ui.release()
+    context.release()
+    left = sorted((top, bottom) for x, top, bottom in panels if x == MARGIN)
+    assert len(left) == (1 if size[1] == 200 else 3)
+    assert all(upper[1] < lower[0] for upper, lower in itertools.pairwise(left))
 
 
 def test_clicking_someone_on_a_platform_opens_his_group(stage, monkeypatch):

@@ -56,13 +56,25 @@ class Land(Scene):
 
 
 class Stage:
-    def __init__(self, *cars, others=(), ground=lambda x, z: 0.0, flipped=(), simulator=None, saves=None, **options):
+    def __init__(
+        self,
+        *cars,
+        others=(),
+        ground=lambda x, z: 0.0,
+        flipped=(),
+        simulator=None,
+        saves=None,
+        inspector=None,
+        **options,
+    ):
         """`others` are the front and the cars of more trains on the first 400 m."""
         layout, cars = yard(), cars or (ENGINE, WAGON, WAGON, WAGON)
         trains = [placed(layout, 300, cars, flipped), *(placed(layout, front_m, cars) for front_m, *cars in others)]
         self.simulator = simulator or simulator_on(layout, *trains)
         self.scene = Land(height=ground)
-        self.viewer = Viewer(self.simulator, self.snapshot, ViewerOptions(PRESETS[Preset.LOW], **options), saves)
+        self.viewer = Viewer(
+            self.simulator, self.snapshot, ViewerOptions(PRESETS[Preset.LOW], **options), saves, inspector=inspector
+        )
         self.trail = []
         self.frame()
 
