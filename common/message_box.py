@@ -23,9 +23,10 @@ tkinter.messagebox.showerror(sys.argv[1], sys.argv[2])
 _PYGLET = """
 import sys, pyglet
 window = pyglet.window.Window(640, 360, sys.argv[1])
-text = sys.argv[2] + "\\n\\nPress Escape to close."
+text = sys.argv[2] + "\\n\\nPress Enter to close."
 label = pyglet.text.Label(text, 20, 340, width=600, anchor_y="top", multiline=True)
 window.push_handlers(on_draw=lambda: (window.clear(), label.draw()) and None)
+window.push_handlers(on_key_press=lambda key, _: window.close() if key == pyglet.window.key.ENTER else None)
 pyglet.app.run(0.1)
 """
 

@@ -90,7 +90,7 @@ def _play(python: Path, findings: Findings) -> int:
         return _hand_over([*run, "simulate", f"--seconds={_DEMO_CLOCK_S}"])
     picture = Path(findings.data_folder.text, "Footplate demo.png")
     print(f"Its picture will be {picture}")
-    options = f"--offscreen --autopilot --seconds={_DEMO_CLOCK_S} --time-speed=16 --role=2"
+    options = f"--offscreen --autopilot --seconds={_DEMO_CLOCK_S} --time-speed=90 --role=2"
     return _hand_over([*run, "drive", *options.split(), f"--screenshot={picture}"])
 
 

@@ -1,8 +1,8 @@
 """A tile of terrain: its `.t` file, with the heights in `_y.raw` and the hidden vertices in `_f.raw` beside it.
 
 Arrays are indexed [row, column], with row 0 on the north edge and column 0 on the west. There are N samples each way,
-`spacing_m` apart; the south and east edges are the first row and column of the neighbours, for which `read_heights` is
-enough. `msts.tile_names` says which ground a file covers.
+`spacing_m` apart; the south and east edges are the first row and column of the neighbours. `msts.tile_names` says
+which ground a file covers.
 """
 
 import math
@@ -27,7 +27,7 @@ PATCH_WATER = 0xC0
 _LARGEST_M = 1e6
 _DEFAULT_PATCHES = 16
 
-_SAMPLES: dict[str, Layout] = {
+_LAYOUTS: dict[str, Layout] = {
     "terrain": ".*",
     "terrain_samples": ".*",
     "terrain_nsamples": "u",
@@ -37,8 +37,6 @@ _SAMPLES: dict[str, Layout] = {
     "terrain_sample_size": "f",
     "terrain_sample_fbuffer": "s",
     "terrain_sample_ybuffer": "s",
-}
-_SURFACE: dict[str, Layout] = {
     "terrain_water_height_offset": "ffff",
     "terrain_shaders": "n.*",
     "terrain_shader": "s.*",
@@ -54,14 +52,8 @@ _SURFACE: dict[str, Layout] = {
     # Flags, centre x y z, radius, vertical range, half width, shader, six texture numbers, error bias.
     "terrain_patchset_patches": Run("terrain_patchset_patch", "<u4", range(0, 60, 4), counted=False),
 }
-_SAMPLES_GRAMMAR = Grammar(_SAMPLES)
-GRAMMAR = Grammar(_SAMPLES | _SURFACE)
+GRAMMAR = Grammar(_LAYOUTS)
 FLAGS_COLUMN, SHADER_COLUMN, UV_COLUMNS = 0, 7, slice(8, 14)
-
-
-class Heights(msgspec.Struct, frozen=True):
-    spacing_m: float
-    heights_m: F32
 
 
 class TerrainShader(msgspec.Struct, frozen=True):
@@ -90,14 +82,10 @@ class Terrain(msgspec.Struct, frozen=True):
     """The water's height at the south-west, south-east, north-east and north-west corners, on `PATCH_WATER` patches."""
 
 
-def read_heights(file: Path) -> Heights:
-    return _heights(_root(file, _SAMPLES_GRAMMAR)["terrain_samples"], file)
-
-
 def read_terrain(file: Path) -> Terrain:
-    root = _root(file, GRAMMAR)
-    ground = _heights(root["terrain_samples"], file)
-    samples = len(ground.heights_m)
+    root = _root(file)
+    spacing_m, heights_m = _heights(root["terrain_samples"], file)
+    samples = len(heights_m)
     shaders = tuple(map(_shader, root["terrain_shaders"].all("terrain_shader"))) or (TerrainShader(),)
     patches = _patches(root["terrain_patches"]["terrain_patchsets"]["terrain_patchset"], samples, file)
     indices, uvs = patches[..., SHADER_COLUMN].copy(), patches[..., UV_COLUMNS].copy().view(np.float32)
@@ -107,8 +95,8 @@ def read_terrain(file: Path) -> Terrain:
         warn_salvaged(file, "some patches have an unusable texture or mapping; giving them the first texture")
         indices[broken], uvs[broken] = 0, upright_uvs(samples // len(patches))
     return Terrain(
-        ground.spacing_m,
-        ground.heights_m,
+        spacing_m,
+        heights_m,
         shaders,
         frozen(patches[..., FLAGS_COLUMN].copy()),
         frozen(indices),
@@ -123,14 +111,15 @@ def upright_uvs(cells: int) -> F32:
     return np.array((0, 0, 1 / cells, 0, 0, 1 / cells), np.float32)
 
 
-def _root(file: Path, grammar: Grammar) -> Node:
+def _root(file: Path) -> Node:
     body = read_body(file)
     if not is_binary(body):
         raise ContentError(file, "the file is not a binary terrain tile")
-    return grammar.read(body, file, SUB_HEADER_BYTES)["terrain"]
+    return GRAMMAR.read(body, file, SUB_HEADER_BYTES)["terrain"]
 
 
-def _heights(node: Node, file: Path) -> Heights:
+def _heights(node: Node, file: Path) -> tuple[float, F32]:
+    """After their spacing."""
     samples = node["terrain_nsamples"].value(0, 0)
     if not 0 < samples <= MAX_SAMPLES:
         raise ContentError(file, f"the tile has {samples} samples each way, outside the limits of 1 to {MAX_SAMPLES}")
@@ -143,7 +132,7 @@ def _heights(node: Node, file: Path) -> Heights:
     if stored is None:
         raise ContentError(file, f"its heights, {file.stem}_y.raw, are missing")
     steps = np.frombuffer(stored, "<u2").reshape(samples, samples)
-    return Heights(spacing_m, frozen(steps * np.float32(scale_m) + np.float32(floor_m)))
+    return spacing_m, frozen(steps * np.float32(scale_m) + np.float32(floor_m))
 
 
 def _hidden(file: Path, samples: int) -> Bools | None:

@@ -12,8 +12,8 @@ pytestmark = pytest.mark.skipif(not sys.platform.startswith("linux"), reason="ne
 SHOW = [sys.executable, "-c", "from common.message_box import show_fatal; show_fatal('Footplate stopped', 'Zamość')"]
 
 
-@pytest.mark.parametrize("has_tkinter", [True, False])
-def test_the_box_waits_until_it_is_closed(tmp_path, has_tkinter):
+@pytest.mark.parametrize(("has_tkinter", "key"), [(True, "Escape"), (False, "Escape"), (False, "Return")])
+def test_the_box_waits_until_it_is_closed(tmp_path, has_tkinter, key):
     if not has_tkinter:
         (tmp_path / "tkinter.py").write_text("raise ImportError")
     only_python = {"FOOTPLATE_NO_DIALOGS": "", "PATH": str(tmp_path), "PYTHONPATH": str(tmp_path)}
@@ -22,7 +22,7 @@ def test_the_box_waits_until_it_is_closed(tmp_path, has_tkinter):
         window = display.find_window("^Footplate stopped", process)
         with pytest.raises(subprocess.TimeoutExpired):
             process.wait(0.5)
-        display.keys(window, "Escape")
+        display.keys(window, key)
         assert process.wait(60) == 0
 
 

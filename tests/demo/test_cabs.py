@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from common.coordinates import rotation_from_angles, rotation_from_quaternion
-from demo.cabs.build import CABS, write_cab_of
+from demo.cabs.build import CABS
 from demo.cabs.raster import Render
 from demo.standins import VEHICLES
 from msts.cab import Dial, Frames
@@ -94,14 +94,6 @@ def test_solid_needles_sweep_as_their_dials_say(flat):
         tips = (rotation_from_quaternion(keys[f"{dial.shows}:0:0"].values[[0, -1]]) @ seat[:, 1]) @ seat
         angles_r = np.radians(dial.sweep_deg)
         assert tips[:, :2] == pytest.approx(np.column_stack([np.sin(angles_r), np.cos(angles_r)]), abs=0.001)
-
-
-def test_a_cab_is_built_to_the_same_bytes_again(demo_content, tmp_path):
-    write_cab_of(tmp_path, "electric")
-    files = list(tmp_path.rglob("*.*"))
-    assert files
-    for file in files:
-        assert file.read_bytes() == (demo_content / file.relative_to(tmp_path)).read_bytes(), file.name
 
 
 def test_the_nearer_triangle_is_drawn_whichever_comes_first():

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.spatial import KDTree
 
 from common.coordinates import TILE_M, rotation_from_angles, tile_of
 from msts.content import Content, find_texture
@@ -95,15 +96,8 @@ def placed(worlds, *words):
 
 
 def from_nearest_m(points, others):
-    """In plan, and only up to about 100 m."""
-    squares, nearest_m = points[:, ::2] // 200, np.full(len(points), np.inf)
-    for square in np.unique(squares, axis=0):
-        here, near = (
-            (squares == square).all(axis=1),
-            others[(np.abs(others[:, ::2] / 200 - square - 0.5) < 1).all(axis=1)],
-        )
-        nearest_m[here] = np.linalg.norm(points[here, None, ::2] - near[:, ::2], axis=2).min(axis=1, initial=np.inf)
-    return nearest_m
+    """In plan."""
+    return KDTree(others[:, ::2]).query(points[:, ::2])[0]
 
 
 def in_tunnel(content, database):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pytest import approx
 
 from common.errors import ContentError
-from msts.terrain import Terrain, TerrainShader, read_heights, read_terrain, upright_uvs
+from msts.terrain import Terrain, TerrainShader, read_terrain, upright_uvs
 from msts.terrain_writer import write_terrain
 from msts.tile_names import Square, named_square, square_covering, terrain_files, tile_name
 from tests.msts.damage import damage_bytes, survivors
@@ -72,7 +72,6 @@ def test_written_terrain_reads_back_within_a_step(tmp_path_factory, heights_m, u
     read = read_terrain(file)
     assert read.heights_m.dtype == np.float32
     assert read.heights_m == approx(heights_m, abs=float(np.ptp(heights_m)) / 65535 + 1e-3)
-    assert (read_heights(file).heights_m == read.heights_m).all()
     assert (read.spacing_m, read.shaders, read.water_m) == (512, SLOPE.shaders, water_m)
     assert (read.patch_flags == SLOPE.patch_flags).all() and (read.patch_shaders == SLOPE.patch_shaders).all()
     assert (read.patch_uvs == uvs).all() and np.array_equal(read.hidden, hidden)
@@ -116,7 +115,7 @@ def test_a_damaged_tile_is_safe_to_draw_or_refused(tmp_path):
 
 def test_real_tiles_meet_their_neighbours_to_the_south_and_east(real_content, log):
     files = terrain_files(real_content / "ROUTES" / "stjlc")
-    heights = {square.south_west: read_heights(file).heights_m for square, file in files.items()}
+    heights = {square.south_west: read_terrain(file).heights_m for square, file in files.items()}
     south = [tile[-1] - heights[x, z - 1][0] for (x, z), tile in heights.items() if (x, z - 1) in heights]
     east = [tile[:, -1] - heights[x + 1, z][:, 0] for (x, z), tile in heights.items() if (x + 1, z) in heights]
     assert np.median(np.abs(south)) < 1 and np.median(np.abs(east)) < 1
