@@ -4,6 +4,7 @@ The file's name chooses the reader. Each reader is imported only when a file nee
 """
 
 import json
+import os
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
@@ -42,7 +43,10 @@ def facts_of(file: Path) -> Facts:
 
 def _describer(file: Path) -> Callable[[Path], Facts]:
     name = file.name.lower()
-    key = "tsection.dat" if "tsection" in name and name.endswith(".dat") else file.suffix.lower()
+    if os.path.isdir(file):  # noqa: PTH112 (never raises)
+        raise ContentError(file, "it is a folder; name files in it, or use `check` for the whole of a route")
+    key = next((key for key in _DESCRIBERS if file.suffix.lower() == ".dat" == key[-4:] and key[:-4] in name), None)
+    key = key or file.suffix.lower()
     if key not in _DESCRIBERS:
         raise ContentError(file, f"this kind of file is not known; the known ones are {', '.join(_DESCRIBERS)}")
     return _DESCRIBERS[key]
@@ -256,6 +260,55 @@ def _service(file: Path) -> Facts:
     return _record(read_service(file))
 
 
+def _cab(file: Path) -> Facts:
+    from msts.cab_file import read_cab
+
+    cab = read_cab(file)
+    return {"views": list(map(_record, cab.views)), "controls": dict(Counter(each.shows for each in cab.controls))}
+
+
+def _sounds(file: Path) -> Facts:
+    from msts.sound import read_sound_group
+
+    group = read_sound_group(file)
+    waves = sorted({name for stream in group.streams for name in stream.files})
+    return {**_record(msgspec.structs.replace(group, streams=())), "streams": len(group.streams), "waves": waves}
+
+
+def _wave(file: Path) -> Facts:
+    from msts.sound_waves import read_wave
+
+    wave = read_wave(file)
+    frames, channels = wave.samples.shape
+    return {"seconds": frames / wave.rate_hz, "rate_hz": wave.rate_hz, "channels": channels, "markers": wave.markers}
+
+
+def _tile_sounds(file: Path) -> Facts:
+    from msts.sound_places import read_tile_sounds
+
+    sounds = read_tile_sounds(file, (0, 0))
+    return {"sources": dict(Counter(each.file for each in sounds.sources)), "regions": len(sounds.regions)}
+
+
+def _track_types(file: Path) -> Facts:
+    from msts.sound_places import read_track_types
+
+    return {"types": list(map(_record, read_track_types(file)))}
+
+
+def _road_cars(file: Path) -> Facts:
+    from msts.road_cars import read_road_cars
+
+    return {"lists": {name or "usual": [car.shape for car in cars] for name, cars in read_road_cars(file).items()}}
+
+
+def _signal_config(file: Path) -> Facts:
+    from msts.signal_config import read_signal_config
+
+    config = read_signal_config(file)
+    return {"types": sorted(config.types), "shapes": sorted(config.shapes), "script_files": config.script_files}
+
+
 _DESCRIBERS = {
     ".trk": _route,
     "tsection.dat": _track_sections,
@@ -278,4 +331,11 @@ _DESCRIBERS = {
     ".timetable_or": _timetable,
     ".timetablelist-or": _timetable,
     ".timetablelist_or": _timetable,
+    ".cvf": _cab,
+    ".sms": _sounds,
+    ".wav": _wave,
+    ".ws": _tile_sounds,
+    "ttype.dat": _track_types,
+    "carspawn.dat": _road_cars,
+    "sigcfg.dat": _signal_config,
 }

@@ -5,10 +5,11 @@ import gc
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
+from typer.core import TyperGroup
 
 from common.errors import FatalError
 from run.airlines.command import airline, career
@@ -20,12 +21,22 @@ from run.planning.command import PlanCommand, plan
 from run.remote.command import serve
 from run.travel.command import journeys
 
+
+class _Commands(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """Wraps each one's first sentence, which would otherwise be cut short."""
+        shown = [(name, each.get_short_help_str(200)) for name, each in self.commands.items() if not each.hidden]
+        with formatter.section("Commands"):
+            formatter.write_dl(shown)
+
+
 app = typer.Typer(
     help="Runs Microsoft Train Simulator and Open Rails content.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
 

@@ -39,6 +39,17 @@ def test_json_has_an_entry_for_each_file_in_order(tmp_path, capsys):
     assert ".tdb" in unknown["error"]
 
 
+def test_cabs_sounds_road_cars_and_signal_types_are_shown(demo_content, tmp_path, capsys):
+    expected = {"*.cvf": "controls", "*.sms": "waves", "*.wav": "seconds", "sigcfg.dat": "types"}
+    expected |= {"carspawn.dat": "lists", "*.ws": "regions"}
+    for pattern, fact in expected.items():
+        entries = inspected(capsys, *sorted(demo_content.rglob(pattern))[:20])[1]
+        assert any(entry[fact] for entry in entries), pattern
+    types = saved(tmp_path / "TTYPE.dat", '1 TrackType ( "Wood" "in.sms" "out.sms" )')
+    assert inspected(capsys, types)[1][0]["types"] == [{"label": "Wood", "inside": "in.sms", "outside": "out.sms"}]
+    assert "it is a folder" in inspected(capsys, demo_content)[1][0]["error"]
+
+
 def test_the_status_is_1_when_nothing_could_be_read(tmp_path, capsys):
     status, (entry,) = inspected(capsys, tmp_path / "absent.w")
     assert (status, "no such file" in entry["error"]) == (1, True)
