@@ -73,6 +73,14 @@ NIGHT_ONLY = 128
 """Added to the `Lighting` of a vertex that is not drawn by day."""
 
 
+class Variant(IntEnum):
+    """What a texture has painted in already, which the shaders must not do again. As in `materials.glsl`."""
+
+    PLAIN = 0
+    SNOW = 1
+    NIGHT = 2
+
+
 class Wrap(IntEnum):
     REPEAT = 0
     MIRROR = 1

@@ -24,7 +24,7 @@ def sources(request, tmp_path):
     """The vertex and the fragment file of each program of a preset."""
     shadings = [each for each in Shading if (each >= Shading.PER_PIXEL) == (request.param == Preset.HIGH)]
     programs, files = {shaders_for(surface, shading) for surface in Surface for shading in shadings} - {()}, []
-    for name, *variants in sorted(programs | {("sky",), ("bodies",), ("drops",), ("sprite",)}):
+    for name, *variants in sorted(programs | {("sky",), ("bodies",), ("drops",), ("sprite",), ("blank",)}):
         for stage in ("vert", "frag"):
             files.append(tmp_path / "-".join([name, *variants, f".{stage}"]))
             files[-1].write_text(source(f"{name}.{stage}", PRESETS[request.param], *variants))
@@ -48,7 +48,8 @@ def test_each_input_of_a_fragment_shader_is_an_output_of_its_vertex_shader(sourc
             set(re.findall(rf"^ *(flat )?{way} (\w+) (\w+) *;", stage, re.MULTILINE))
             for way, stage in (("out", vertex), ("in", fragment))
         )
-        assert given and taken <= given, file.name
+        assert taken <= given, file.name
+        assert given or file.name.startswith("blank"), file.name
 
 
 def test_the_block_of_uniforms_is_laid_out_as_the_driver_has_it(studio):

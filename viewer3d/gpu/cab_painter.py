@@ -1,6 +1,7 @@
 """Draws a flat cab over the world, or a 3D cab's displays: one atlas, and one instanced draw."""
 
 from collections import deque
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from common.arrays import U8
 from viewer3d.cabs.cab_frame import QUAD, CabFrame, Edges
+from viewer3d.gpu.constants import Constants
 from viewer3d.gpu.opengl import fill, gl
 
 _SHADERS = Path(__file__).parent / "shaders"
@@ -37,14 +39,13 @@ class CabPainter:
     def draw(self, cab: CabFrame, target: moderngl.Framebuffer) -> None:
         if not cab.quads:
             return
-        (cab, texture), program = self._drawable(cab), self._pictures.program
+        cab, texture = self._drawable(cab)
         target.use()
         self._ctx.enable_only(moderngl.BLEND)
         self._ctx.blend_func = _OVER
-        program["light"], program["texel"] = cab.light, (1 / texture.width, 1 / texture.height)
         texture.use(0)
         gl.glBindSampler(0, 0)
-        self._pictures.draw(cab.quads, cab.window)
+        self._pictures.draw(cab.quads, cab.window, cab.light, texture.size)
 
     def _drawable(self, cab: CabFrame) -> tuple[CabFrame, moderngl.Texture]:
         """While a new atlas goes up, a part at each frame, the last frame of the same subject stays."""
@@ -64,19 +65,21 @@ class CabPainter:
 class _Quads:
     def __init__(self, ctx: moderngl.Context, fragment: str) -> None:
         vertex, fragment = ((_SHADERS / name).read_text(encoding="utf-8") for name in ("cab.vert", fragment))
-        self.program = ctx.program(vertex, fragment)
+        program, self._constants = ctx.program(vertex, fragment), Constants(ctx, 12)
         self._meshes: deque[tuple[moderngl.VertexArray, moderngl.Buffer]] = deque()
-        used = [name for name in _ATTRIBUTES if name in set(self.program)]  # A driver drops those that do nothing.
+        used = [name for name in _ATTRIBUTES if name in set(program)]  # A driver drops those that do nothing.
         formats = " ".join(f"{floats}{'f' if name in used else 'x4'}" for name, floats in _ATTRIBUTES.items())
         for _ in range(_BUFFERS):
             buffer = ctx.buffer(reserve=256 * QUAD.size, dynamic=True)
-            self._meshes.append((ctx.vertex_array(self.program, [(buffer, f"{formats}/i", *used)]), buffer))
+            self._meshes.append((ctx.vertex_array(program, [(buffer, f"{formats}/i", *used)]), buffer))
 
-    def draw(self, quads: bytes, window: Edges) -> None:
+    def draw(
+        self, quads: bytes, window: Edges, light: Sequence[float] = (1, 1, 1), atlas_px: tuple[int, int] = (1, 1)
+    ) -> None:
         self._meshes.rotate()
         mesh, buffer = self._meshes[0]
         fill(buffer, np.frombuffer(quads, np.uint8).ctypes.data, len(quads))
-        self.program["window"] = window
+        self._constants.use(*window, *light, 0, 1 / atlas_px[0], 1 / atlas_px[1])
         mesh.render(moderngl.TRIANGLE_STRIP, 4, instances=len(quads) // QUAD.size)
 
 

@@ -5,7 +5,6 @@ import numpy as np
 STATE = np.dtype(
     [
         ("program", "u4"),  # 0 if the surface is not drawn.
-        ("variant_location", "i4"),  # Of that uniform in the program, or -1.
         ("source", "u4"),  # Blend factors, or 0. What is blended writes no depth.
         ("target", "u4"),
         ("behind", "u4"),  # Apply the polygon offset.
@@ -13,6 +12,9 @@ STATE = np.dtype(
     ]
 )
 """How one `Surface` is drawn."""
+
+VARIANT_BINDING = 1
+"""Of the block `Painted` in `materials.glsl`."""
 
 INSTANCE_FLOATS = 13
 INSTANCE_ATTRIBUTES = ((3, 4, 0), (4, 4, 4), (5, 4, 8), (6, 1, 12))

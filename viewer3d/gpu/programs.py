@@ -9,6 +9,7 @@ import re
 import moderngl
 
 from viewer3d import atmosphere, cascades
+from viewer3d.gpu.layouts import VARIANT_BINDING
 from viewer3d.graphics import Graphics
 from viewer3d.uniforms import SHADERS
 
@@ -31,6 +32,8 @@ class Programs:
             program = self._compiled[name, *variants] = self._ctx.program(vertex, fragment)
             for sampler in UNITS.keys() & set(program):
                 program[sampler] = UNITS[sampler]
+            if isinstance(block := program.get("Painted", None), moderngl.UniformBlock):
+                block.binding = VARIANT_BINDING
         return self._compiled[name, *variants]
 
 

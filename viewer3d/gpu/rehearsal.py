@@ -30,6 +30,7 @@ class Rehearsal:
         self._frames += 1
         if self._frames == _FRAMES_FIRST:
             self._programs("drops")
+            self._programs("blank")
         elif self._frames > _FRAMES_FIRST and self._left:
             self._rehearse(*self._left.popleft(), scenery)
 

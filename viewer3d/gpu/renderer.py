@@ -29,9 +29,9 @@ class Renderer:
         self._surfaces = Surfaces(ctx, graphics, programs)
         self._shadow_map = None
         if graphics.shadow_radii_m:
-            self._shadow_map = ShadowMap(ctx, self._surfaces, "shadow_map", cascades.SIDE, 2)
+            self._shadow_map = ShadowMap(ctx, programs, self._surfaces, "shadow_map", cascades.SIDE, 2)
             self._surfaces.states(Shading.SHADOW)
-        self._roof_map = ShadowMap(ctx, self._surfaces, "roof_map", roofs.SIDE, 1)
+        self._roof_map = ShadowMap(ctx, programs, self._surfaces, "roof_map", roofs.SIDE, 1)
         self._shading = Shading.PER_PIXEL if self._shadow_map else Shading.PER_VERTEX
         self._surfaces.states(self._shading)
         self._backdrop, self._sprites = Backdrop(ctx, graphics, programs), Sprites(ctx, programs)

@@ -14,7 +14,7 @@ from numba.extending import intrinsic
 from common.arrays import U32, Records
 from common.errors import FatalError
 from common.kernels import array_type, entry_kernel, kernel
-from viewer3d.gpu.layouts import INSTANCE_ATTRIBUTES, INSTANCE_FLOATS, STATE
+from viewer3d.gpu.layouts import INSTANCE_ATTRIBUTES, INSTANCE_FLOATS, STATE, VARIANT_BINDING
 from viewer3d.scene import DRAW
 
 FUNCTIONS = np.dtype(
@@ -31,12 +31,12 @@ FUNCTIONS = np.dtype(
         ("glDisable", "i8"),
         ("glDepthMask", "i8"),
         ("glBlendFunc", "i8"),
-        ("glUniform1i", "i8"),
+        ("glBindBufferBase", "i8"),
     ]
 )
 
 _TRIANGLES, _UNSIGNED_INT, _FLOAT = 0x0004, 0x1405, 0x1406
-_TEXTURE_2D, _TEXTURE0, _ARRAY_BUFFER = 0x0DE1, 0x84C0, 0x8892
+_TEXTURE_2D, _TEXTURE0, _ARRAY_BUFFER, _UNIFORM_BUFFER = 0x0DE1, 0x84C0, 0x8892, 0x8A11
 _BLEND, _POLYGON_OFFSET_FILL, _SAMPLE_ALPHA_TO_COVERAGE = 0x0BE2, 0x8037, 0x809E
 
 
@@ -87,12 +87,18 @@ def _set_state(gl: Records, source: np.uint32, target: np.uint32, behind: np.uin
         array_type(FUNCTIONS, readonly=True),
         array_type(STATE, readonly=True),
         array_type(np.dtype("u4"), readonly=True),
+        array_type(np.dtype("u4"), readonly=True),
         array_type(DRAW, readonly=True),
         types.int64,
     )
 )
-def submit(functions: Records, states: Records, samplers: U32, draws: Records, instance_buffer: int) -> None:
-    """`states` is by surface and `samplers` by wrap. Leaves depth writing on, and blending and samplers off."""
+def submit(
+    functions: Records, states: Records, samplers: U32, variants: U32, draws: Records, instance_buffer: int
+) -> None:
+    """`states` is by surface, `samplers` by wrap, and `variants` names the buffer that holds each one's number.
+
+    Leaves depth writing on, and blending and samplers off.
+    """
     gl = functions[0]
     surface = variant = wrap = texture = detail = vertex_array = first_instance = -1
     _call(gl["glBindBuffer"], (_ARRAY_BUFFER, instance_buffer))
@@ -103,12 +109,12 @@ def submit(functions: Records, states: Records, samplers: U32, draws: Records, i
         if not state["program"]:
             continue
         if draw["surface"] != surface:
-            surface, variant = draw["surface"], -1
+            surface = draw["surface"]
             _call(gl["glUseProgram"], (state["program"],))
             _set_state(gl, state["source"], state["target"], state["behind"], state["by_coverage"])
         if draw["variant"] != variant:
             variant = draw["variant"]
-            _call(gl["glUniform1i"], (state["variant_location"], variant))
+            _call(gl["glBindBufferBase"], (_UNIFORM_BUFFER, VARIANT_BINDING, variants[variant]))
         if draw["wrap"] != wrap:
             wrap = draw["wrap"]
             _call(gl["glBindSampler"], (0, samplers[wrap]))

@@ -13,7 +13,7 @@ from viewer3d.gpu.layouts import STATE
 from viewer3d.gpu.opengl import address_of, fill, gl
 from viewer3d.gpu.programs import Programs
 from viewer3d.graphics import Graphics
-from viewer3d.model import Surface, Wrap
+from viewer3d.model import Surface, Variant, Wrap
 from viewer3d.world import Pass, Shading
 
 _BLEND_FACTORS = {
@@ -57,6 +57,7 @@ class Surfaces:
         self._ctx, self._programs = ctx, programs
         self._states: dict[Shading, Records] = {}
         self._samplers = _samplers(min(graphics.anisotropy, ctx.max_anisotropy), graphics.blend_mipmaps)
+        self._variants = np.array([ctx.buffer(np.full(4, each, np.int32)).glo for each in Variant], np.uint32)
         self.buffers = itertools.cycle(
             [Loaded(*(ctx.buffer(reserve=2048, dynamic=True) for _ in Loaded._fields)) for _ in range(_BUFFERS)]
         )
@@ -80,7 +81,7 @@ class Surfaces:
         from viewer3d.gpu.submit import submit  # It holds a kernel, which the updater thread has loaded by now.
 
         loaded.use()
-        submit(self._functions, states, self._samplers, draws, loaded.instances.glo)
+        submit(self._functions, states, self._samplers, self._variants, draws, loaded.instances.glo)
 
     def states(self, shading: Shading) -> Records:
         """Compiles their programs the first time."""
@@ -96,11 +97,10 @@ class Surfaces:
 
     def _state(self, surface: Surface, shading: Shading) -> tuple[int, ...]:
         if not (shaders := shaders_for(surface, shading)):
-            return 0, -1, 0, 0, 0, 0
+            return 0, 0, 0, 0, 0
         program, factors = self._programs(*shaders), _BLEND_FACTORS.get(surface)
-        location = getattr(program.get("variant", None), "location", -1)
         behind = surface == Surface.TERRAIN or shading == Shading.SHADOW
-        return program.glo, location, *(factors or (0, 0)), behind, shading == Shading.PER_PIXEL and not factors
+        return program.glo, *(factors or (0, 0)), behind, shading == Shading.PER_PIXEL and not factors
 
 
 def shaders_for(surface: Surface, shading: Shading) -> tuple[str, ...]:

@@ -1,7 +1,6 @@
 """Finds the textures that a model's materials name, and makes each ready for the graphics card."""
 
 from collections.abc import Sequence
-from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,20 +16,12 @@ from msts.container import is_compressed
 from msts.content import find_texture
 from msts.pixels import Alpha, Encoding, Texture, rgba_texture
 from msts.texture import read_texture
-from viewer3d.model import Material, Model, Surface, Wrap
+from viewer3d.model import Material, Model, Surface, Variant, Wrap
 from viewer3d.scenery.mipmaps import cut_out_levels
 
 _BLEED_CELLS = 16
 _LARGEST_CUT_OUT = 1024 * 1024
 """Texels. A larger picture is a sheet for a whole vehicle, and not worth the time or the memory."""
-
-
-class Variant(IntEnum):
-    """What a texture has painted in already, which the shaders must not do again. As in `materials.glsl`."""
-
-    PLAIN = 0
-    SNOW = 1
-    NIGHT = 2
 
 
 class TextureUse(NamedTuple):

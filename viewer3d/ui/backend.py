@@ -18,6 +18,7 @@ import moderngl
 from imgui_bundle import imgui
 
 from common.arrays import U8
+from viewer3d.gpu.constants import Constants
 from viewer3d.gpu.opengl import fill
 from viewer3d.ui.theme import apply_theme, load_fonts
 
@@ -47,6 +48,7 @@ class Ui:
             vertex_shader=(_HERE / "imgui.vert").read_text(encoding="utf-8"),
             fragment_shader=(_HERE / "imgui.frag").read_text(encoding="utf-8"),
         )
+        self._constants = Constants(ctx, 4)
         self._meshes = deque(self._new_mesh() for _ in range(_MESHES))
         self._textures: dict[int, moderngl.Texture] = {}
 
@@ -101,7 +103,7 @@ class Ui:
     def release(self) -> None:
         while self._textures:
             self._textures.popitem()[1].release()
-        for resource in (*(each for mesh in self._meshes for each in mesh), self._program):
+        for resource in (*(each for mesh in self._meshes for each in mesh), self._program, self._constants):
             resource.release()
         imgui.destroy_context(self._context)
 
@@ -146,7 +148,7 @@ class Ui:
         target.use()
         ctx.enable_only(moderngl.BLEND)
         ctx.blend_func = _OVER
-        self._program["display_size"] = data.display_size.x, data.display_size.y
+        self._constants.use(data.display_size.x, data.display_size.y)
         origin_x, origin_y, _, height_px = target.viewport
         for draw_list in data.cmd_lists:
             self._meshes.rotate()

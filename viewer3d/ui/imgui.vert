@@ -1,6 +1,8 @@
 #version 330 core
 
-uniform vec2 display_size;
+layout(std140) uniform Display {
+    vec2 display_size;
+};
 
 in vec2 position;
 in vec2 uv;

@@ -1,4 +1,5 @@
 // Raindrops and snowflakes: each a streak along its motion past the eye. See `precipitation.py`.
+#include quad
 
 uniform sampler2DShadow roof_map;  // See `roofs.py`.
 
@@ -6,7 +7,6 @@ out vec2 corner;
 flat out vec4 tint;
 
 const float BOX_M = 32.0;
-const vec2 CORNERS[6] = vec2[6](vec2(-1, -1), vec2(-1, 1), vec2(1, 1), vec2(-1, -1), vec2(1, 1), vec2(1, -1));
 
 vec4 chance(int number) {
     uvec4 bits = uint(number + 1) * uvec4(2654435769u, 2246822519u, 3266489917u, 668265263u);
@@ -35,7 +35,7 @@ void main() {
     vec3 along = normalize(trail + 1e-5), across = cross(along, centre) / distance_m;
     float true_m = is_snow == 1 ? 0.008 + 0.012 * fract(random.w * 37.0) : 0.004;
     float radius_m = max(true_m, 1.7 * distance_m * eye_up.w / height_px);
-    corner = CORNERS[gl_VertexID % 6];
+    corner = vec2(2 * quad_corner() - 1);
 
     float strength = (is_snow == 1 ? 1.0 : 0.33) * true_m / radius_m * unsheltered(centre);
     strength *= smoothstep(dry_m, dry_m + 1.5, distance_m) * (1.0 - smoothstep(0.38, 0.5, distance_m / box_m));

@@ -1,7 +1,9 @@
 // How each kind of material takes light, snow and rain, whether that is worked out at vertices or at pixels.
 
-uniform int variant;          // A `Variant`.
-uniform sampler2D ground_map; // See `tunnels.py`.
+layout(std140) uniform Painted {
+    int variant;  // A `Variant`.
+};
+uniform sampler2D ground_map;  // See `tunnels.py`.
 
 const int SNOW_TEXTURE = 1, NIGHT_TEXTURE = 2;
 const int NORMAL = 0, FULL_BRIGHT = 1, VEGETATION = 2, HALF_BRIGHT = 3, DARK_SHADE = 4, SHINY = 5, GLOSSY = 6;

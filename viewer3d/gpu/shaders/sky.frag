@@ -20,9 +20,15 @@ void main() {
 #else
 in vec3 ray;
 
+// As `gl_FragCoord`, for which Mesa uploads a uniform at every draw.
+vec2 pixel() {
+    vec4 seen = view_projection * vec4(ray, 1.0);
+    return (0.5 + 0.5 * seen.xy / seen.w) * height_px * vec2(eye_right.w / eye_up.w, 1.0);
+}
+
 void main() {
     vec3 direction = normalize(ray), sky = sky_colour(direction);
-    float dither = fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
+    float dither = fract(52.9829189 * fract(dot(pixel(), vec2(0.06711056, 0.00583715))));
     vec4 cover = clouds(direction, dither) * cloud_clearness(direction);
     sky = mix(sky * (1.0 - cover.a) + cover.rgb, from_below.rgb, smoothstep(0.12, 1.0, -direction.y));
     colour = vec4(tone(sky) + (dither - 0.5) / 255.0, 1.0);

@@ -1,5 +1,6 @@
 // A dome behind everything else, whose rings are closest at the horizon. Its vertices are numbered, not stored.
 #include clouds
+#include quad
 
 #if CLOUD_SLICES > 1
 out vec3 ray;
@@ -11,11 +12,9 @@ out vec3 lit_colour;
 out vec2 lean;  // A cloud is brighter where its thickness falls off this way.
 #endif
 
-const ivec2 CORNERS[6] = ivec2[6](ivec2(0, 0), ivec2(0, 1), ivec2(1, 1), ivec2(0, 0), ivec2(1, 1), ivec2(1, 0));
-
 void main() {
     int quad = gl_VertexID / 6;
-    ivec2 corner = ivec2(quad % DOME_SIDES, quad / DOME_SIDES) + CORNERS[gl_VertexID % 6];
+    ivec2 corner = ivec2(quad % DOME_SIDES, quad / DOME_SIDES) + quad_corner();
     float bearing = 6.2831853 * float(corner.x % DOME_SIDES) / float(DOME_SIDES);
     float ring = float(corner.y - 2) / float(DOME_RINGS - 2);
     float altitude = corner.y == 0 ? -1.5707963 : corner.y == 1 ? -0.12 : 1.5707963 * ring * ring;

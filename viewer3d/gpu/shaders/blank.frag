@@ -1,0 +1,3 @@
+// Leaves nothing but its depth.
+
+void main() {}
