@@ -6,6 +6,9 @@ A reader raises `ContentError` when a file cannot be used at all; its caller war
 
 from pathlib import Path
 
+OF_WRONG_VALUES = (LookupError, ValueError, ArithmeticError, AssertionError, StopIteration, TypeError)
+"""How Python objects when code is given data that is not as it assumes."""
+
 
 class FatalError(Exception):
     """The program cannot continue. The message is a sentence for the player."""

@@ -9,13 +9,35 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from common.atomic import write_whole
-from common.errors import FatalError, UsageError
+from common.errors import OF_WRONG_VALUES, FatalError, UsageError
 from common.folders import warnings_file
 from common.message_box import show_fatal
 from common.warnings_digest import digest
 from common.warnings_log import current_log
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+class SuspectSave(FatalError):
+    """Play from a save has met an exception, which is its `__cause__`."""
+
+
+@contextlib.contextmanager
+def suspecting(save: Path | None) -> Iterator[None]:
+    """Around all that follows from a save, if there is one. This puts Python's objection to its numbers into words.
+
+    No check on opening can show that a state could have come about, so only those are made that Python could not make
+    as it goes: see `simulator.soundness`.
+    """
+    try:
+        yield
+    except OF_WRONG_VALUES as error:
+        if not save:
+            raise
+        raise SuspectSave(
+            f"The save {save} is damaged, or else Footplate has a fault of its own: play cannot go on from it. "
+            "Try an earlier one."
+        ) from error
 
 
 def write_warnings(*closing: str) -> Path | None:
@@ -50,7 +72,8 @@ def reporting(*, message_box: bool) -> Iterator[None]:
             sys.exit(_PIPE_CLOSED)
         foreseen = isinstance(error, FatalError)
         reason = str(error) if foreseen else f"It met a fault of its own ({type(error).__name__}: {error})."
-        details = [] if foreseen else ["For a bug report:", traceback.format_exc()]
+        may_be_ours = not foreseen or isinstance(error, SuspectSave)
+        details = ["For a bug report:", traceback.format_exc()] if may_be_ours else []
         file = write_warnings(f"Footplate could not continue. {reason}", *details)
         text = f"{reason}\n\nDetails are in {file}" if file else reason
         print(f"Footplate could not continue. {text}", file=sys.stderr)

@@ -15,7 +15,7 @@ from common.errors import FatalError
 from run.airlines.command import airline, career
 from run.checking.command import check
 from run.driving.command import drive
-from run.ending import reporting
+from run.ending import reporting, suspecting
 from run.options import AsJson, Log, Report, SaveFile, Seconds, StartArguments, with_start_options
 from run.planning.command import PlanCommand, plan
 from run.remote.command import serve
@@ -54,7 +54,7 @@ def simulate(
     report: Report = None,
 ) -> None:
     """Run on autopilot with no graphics, as fast as possible, and print a summary."""
-    with reporting(message_box=False):
+    with reporting(message_box=False), suspecting(start.resume or start.replay):
         from run import simulation
         from run.saving import open_start
         from run.start import StartOptions

@@ -115,7 +115,7 @@ class Saver:
 
     def save(self, kind: Kind = Kind.BY_HAND) -> None:
         """Into the saves folder, in the background. `news` tells how it went."""
-        self._writing.append(self._writer.submit(_file_away, *self._take(kind), self._ask_for_picture()))
+        self._writing.append(self._file_away(kind, self._ask_for_picture()))
 
     def rewind(self, seconds: float) -> float:
         with span("rewind"):
@@ -141,11 +141,15 @@ class Saver:
         """Waits for the disk. Returns why it is not saved, or nothing."""
         if self.recorder.simulator.tick == self._first_tick or self.is_replaying:
             return ""
-        return self._writer.submit(_file_away, *self._take(Kind.ON_QUITTING), picture).result()
+        return self._file_away(Kind.ON_QUITTING, picture).result()
 
     def close(self) -> None:
         """Waits for what is being written."""
         self._writer.shutdown()
+
+    def _file_away(self, kind: Kind, picture: Picture) -> Future[str]:
+        opened = self._start.options.resume or self._start.options.replay
+        return self._writer.submit(_file_away, *self._take(kind), picture, opened.name if opened else "")
 
     def _take(self, kind: Kind) -> tuple[Header, Callable[[], Save]]:
         start = self._start
@@ -204,8 +208,8 @@ def _write(file: Path, header: Header, save: Callable[[], Save], picture: Pictur
         write_save(file, msgspec.structs.replace(header, thumbnail=picture()), save())
 
 
-def _file_away(header: Header, save: Callable[[], Save], picture: Picture) -> str:
-    """Returns what to tell the player. Old saves go only once the new one is safely written."""
+def _file_away(header: Header, save: Callable[[], Save], picture: Picture, opened: str) -> str:
+    """Returns what to tell the player. Old saves go only once the new one is safely written, and never `opened`."""
     folder, when = saves_folder(), datetime.now()
     names = (f"{header.kind} {when + timedelta(milliseconds=later):%Y-%m-%d %H.%M.%S.%f}"[:-3] for later in count())
     file = next(filterfalse(os.path.lexists, (folder / f"{name}{SUFFIX}" for name in names)))
@@ -216,7 +220,8 @@ def _file_away(header: Header, save: Callable[[], Save], picture: Picture) -> st
         return f"Not saved: {error.reason if isinstance(error, WritingError) else error}"
     if most := MOST_KEPT.get(header.kind):
         with contextlib.suppress(OSError):  # Another copy of the game may be doing the same.
-            others = (other for other in folder.glob(f"{header.kind} ????-??-?? ??.??.??.???{SUFFIX}") if other != file)
+            alike = folder.glob(f"{header.kind} ????-??-?? ??.??.??.???{SUFFIX}")
+            others = (other for other in alike if other.name not in (file.name, opened))
             for old in sorted(others, key=lambda other: (other.stat().st_mtime_ns, other.name))[: 1 - most]:
                 old.unlink()
     return "Saved" if header.kind == Kind.BY_HAND else ""

@@ -1,8 +1,11 @@
 """Checks that a state from a file counts things as its scenario does, before the simulator goes on from it.
 
 A save's checksum shows that it is as it was written, not that Footplate wrote it. Types are checked as it is decoded,
-and trains by `simulator.trains.storing`. This checks the rest against the scenario's own first state. In a path, `*` is
-each item or value, `#` is each key, and a number is a place in a tuple.
+and trains by `simulator.trains.storing`. This checks the rest against the scenario's own first state. It need not be
+complete: a number that only makes Python raise an exception is left to `run.ending.suspecting`. One that sets the
+length of a loop or an array, or that a kernel indexes with, must be bounded.
+
+In a path, `*` is each item or value, `#` is each key, and a number is a place in a tuple.
 """
 
 import math
@@ -37,10 +40,16 @@ _NUMBERED_BY = {
     "world.travellers.accounts.boarded": ("world.travellers.seen.*.0",),
 }
 """Each list, with the numbers that are places in it."""
+_WITHIN = {
+    (-1e7, 1e7): ("start_s",),
+    (-(2**31), 2**31 - 1): ("signals.draw_states.*", "traffic.dispatcher.holdings.*.bounds_m.*"),
+    (-1e12, 1e12): tuple(f"traffic.trains.*.{name}" for name in ("lump.*", "rolled_m", "stands_on.1")),
+    (0, 2): ("world.travellers.accounts.custom.*",),
+    (0, 2**31): ("world.travellers.accounts.pleased.*", "world.travellers.accounts.upset.*"),
+}
 _CLOCKS = ("traffic.clock_s", "world.clock_s", "world.travellers.drawn_to_s")
 """Each is caught up with the simulator's own, step by step."""
 _CLOCKS_AGREE_S = 10 * 86_400.0
-_LATEST_START_S = 1e7
 
 
 def require_sound(state: bytes, first_state: bytes) -> None:
@@ -48,14 +57,12 @@ def require_sound(state: bytes, first_state: bytes) -> None:
     tree, first = (msgspec.msgpack.decode(each) for each in (state, first_state))
     for path in _SAME_LENGTH:
         _require([*map(len, _at(tree, path))] == [*map(len, _at(first, path))], path)
-    for counted, paths in _NUMBERED_BY.items():
-        count = sum(map(len, _at(first, counted)))
+    numbered = (((0, sum(map(len, _at(first, counted))) - 1), paths) for counted, paths in _NUMBERED_BY.items())
+    for (least, most), paths in (*numbered, *_WITHIN.items()):
         for path in paths:
-            _require(all(0 <= number < count for number in _at(tree, path)), path)
+            _require(all(least <= number <= most for number in _at(tree, path)), path)
     _require(_have_limits(tree["traffic"]), "traffic.trains.*.posted")
-    _require(all(-(2**31) <= each < 2**31 for each in _at(tree, "signals.draw_states.*")), "signals.draw_states")
     _require(len((log := tree["activity"]["log"])["stores"]) in (0, len(log["used"])), "activity.log.stores")
-    _require(abs(tree["start_s"]) < _LATEST_START_S, "start_s")
     clock_s = tree["start_s"] + tree["tick"] * TICK_S
     for path in _CLOCKS:
         _require(all(abs(each - clock_s) < _CLOCKS_AGREE_S for each in _at(tree, path)), path)

@@ -13,7 +13,7 @@ from typer import Option
 
 from common.errors import UsageError
 from common.settings import LARGEST_WINDOW, SMALLEST_WINDOW, Preset
-from run.ending import reporting
+from run.ending import reporting, suspecting
 from run.options import Log, Report, SaveFile, Seconds, StartArguments, TimeSpeed, finite, with_start_options
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def drive(
 ) -> None:
     """Drive a train in 3D. F1 lists the keys."""
     size_px, viewpoint = _size(size) if size else None, _viewpoint(camera) if camera else None
-    with reporting(message_box=not offscreen):
+    with reporting(message_box=not offscreen), suspecting(start.resume or start.replay):
         server = None if connect is None else _server(connect, save=save, log=log, fly=fly, time_speed=time_speed != 1)
         from run.driving.workers import Workers
 

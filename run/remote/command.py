@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from run.ending import reporting
+from run.ending import reporting, suspecting
 from run.options import Report, SaveFile, Seconds, StartArguments, TimeSpeed, with_start_options
 
 
@@ -24,7 +24,7 @@ def serve(
     lease: Annotated[Path | None, Option(hidden=True)] = None,
 ) -> None:
     """Run the simulator alone, and print the address by which viewers join it."""
-    with reporting(message_box=False):
+    with reporting(message_box=False), suspecting(start.resume or start.replay):
         from run.remote import serving
         from run.start import StartOptions
 

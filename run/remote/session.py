@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 import msgspec
 
 from common.clock import clock_text
-from common.errors import FatalError
+from common.errors import OF_WRONG_VALUES, FatalError
 from common.results import Result
 from common.warnings_log import current_log, warn
 from run.driving.options import DriveOptions
@@ -18,15 +18,13 @@ from simulator.activity.views import TakeResult
 from simulator.commands import SetAutopilot
 from simulator.queries import NotYet
 
-_OF_WRONG_VALUES = (LookupError, ValueError, ArithmeticError, AssertionError, StopIteration, TypeError)
-
 
 @contextlib.contextmanager
 def blaming_the_server() -> Iterator[None]:
     """Panels trust an answer's numbers, and Python checks each as it is used. This puts its objection into words."""
     try:
         yield
-    except _OF_WRONG_VALUES as error:
+    except OF_WRONG_VALUES as error:
         where = traceback.extract_tb(error.__traceback__)[-1]
         warn(where.filename, f"{error!r}; leaving the server", where.lineno or 0)
         raise FatalError(

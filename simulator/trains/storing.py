@@ -15,7 +15,8 @@ from numpy.lib.recfunctions import repack_fields
 from common.arrays import U8, Records
 from common.conditions import Weather
 from physics.cars import Locomotive, TrainCar
-from physics.records import Penalty, Valve
+from physics.controls import Control
+from physics.records import COUPLER_STEPS, Penalty, Valve
 from physics.train import TrainDynamics
 from simulator.commands import NOBODY
 from simulator.keeping import pack_canonical, unpack
@@ -31,6 +32,7 @@ _FROM_THE_CARS = ("car", "motive", "gears", "traction", "braking")
 """Columns that never change, and that kernels index with. They are not saved, so they cannot be wrong."""
 _FASTEST_MPS = 1000.0
 _LONGEST_AXIS_M = 1e9
+_MOST_NOTCHES = 1000
 _CELL_TYPES = {"f": "<f8", "i": "<i8"}
 
 
@@ -144,10 +146,14 @@ def _check(cars: Sequence[TrainCar], rows: Records, engines: Records, cab: Recor
         (rows, "position_m", -_LONGEST_AXIS_M, _LONGEST_AXIS_M),
         (rows, "speed_mps", -_FASTEST_MPS, _FASTEST_MPS),
         (rows, "inertia_kg", 1e-3, 1e12),
+        (rows, "tipping_mps2", 0, np.inf),
         (rows, "valve", 0, max(Valve)),
         (engines, "gear", 0, engines["gears"]),
         (engines, "load", 0, 1),
+        (engines, "blowing_off", 0, 1),
         (cab, "throttle", 0, 1),
+        *((cab, control, -_MOST_NOTCHES, _MOST_NOTCHES) for control in Control),
+        (cab, "steps", 1, 10 * COUPLER_STEPS),
         (cab, "lead", -1, len(cars) - 1),
         (cab, "facing", -1, 1),
         (cab, "weather", 0, len(Weather) - 1),

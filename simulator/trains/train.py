@@ -28,6 +28,7 @@ from simulator.trains.poses import bogie_poses
 
 _OVER_POINTS_M = 0.5
 """Points count as under a train from this far off, so they cannot move beneath its first wheels."""
+_FURTHEST_IN_ALL_M = 1e12
 
 
 def bogie_offsets_m(cars: Sequence[TrainCar]) -> F64:
@@ -223,7 +224,10 @@ class Train:
         return int(np.argmin(np.abs(self.dynamics.position_m - distance_m)))
 
     def snapshot(self) -> TrainSnapshot:
+        """Raises `ArithmeticError` if the physics has run wild, so that neither a viewer nor a save is given that."""
         dynamics, sense = self.dynamics, self._sense
+        if not abs(dynamics.position_m.sum()) < _FURTHEST_IN_ALL_M:
+            raise ArithmeticError("a train is nowhere")
         return TrainSnapshot(
             self.id,
             self._looks,

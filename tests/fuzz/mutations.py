@@ -19,6 +19,7 @@ import numpy as np
 
 from common import save_files
 from msts.container import decode, is_binary
+from simulator.passengers.core.people import PERSON
 
 _NUMBERS = (0, 0, 0, -1, 1, 2, 255, 65536, 2**31 - 1, 2**32 - 1, -(2**31), 1e-30, 1e-6, 1e6, 1e12, 1e37, -1e37)
 _NOT_FINITE = (math.nan, math.inf, -math.inf)
@@ -26,6 +27,7 @@ _WORDS = ("", "(", ")", '"', '""', "x", "x ( )", "{", "}", ";", "\0", "ż\U0001f
 _VALUES = (None, True, "", "x", "\0", [], {}, [[]], 0.5)
 _NUMBER = re.compile(r"[-+]?\d+\.?\d*(?:[eE][-+]?\d+)?")
 _TOKEN = re.compile(r'"[^"\n]*"|[^\s(){};,:=\[\]"]+|\S')
+_ARRAYS = {"cells", "drive_s", "wait_s", "started_s", "waiting", "aboard"}
 _OPENING, _CLOSING = "({[", ")}]"
 
 
@@ -129,7 +131,8 @@ def save_file(stored, chance):
         save = _changed_tree(save, chance)
     else:
         for keyframe in save["history"]["keyframes"][:: len(save["history"]["keyframes"]) - 1]:
-            state = _changed_tree(msgspec.msgpack.decode(zlib.decompress(keyframe["deflated"])), chance)
+            state = msgspec.msgpack.decode(zlib.decompress(keyframe["deflated"]))
+            state = (_changed_tree if part < 0.5 else _changed_figures)(state, chance)
             keyframe["deflated"] = zlib.compress(msgspec.msgpack.encode(state), 1)
     rest = header + msgspec.msgpack.encode(save)
     return save_files._FRONT.pack(magic, version, len(header), zlib.crc32(rest)) + rest
@@ -233,8 +236,9 @@ def _binary_blocks(body, chance):
     return _perhaps_cut(bytes(data), chance)
 
 
-def _changed_tree(tree, chance):
-    holder, kinds = [tree], defaultdict(list)
+def _places_in(holder):
+    """Each is a parent and a key, and they are grouped by kind."""
+    kinds = defaultdict(list)
 
     def gather(parent, kind):
         for key, value in parent.items() if isinstance(parent, dict) else enumerate(parent):
@@ -244,6 +248,38 @@ def _changed_tree(tree, chance):
                 gather(value, name)
 
     gather(holder, ())
+    return kinds
+
+
+def _changed_figures(state, chance):
+    """Many at once, of one type, and those in arrays too. Few are refused, so most are played with."""
+    kinds, kind = _places_in(state), chance.choice((float, float, int))
+    plain = [same for name, same in kinds.items() if type(same[0][0][same[0][1]]) is kind and "rules" not in name]
+    arrays = [same for name, same in kinds.items() if {*name[-2:]} & _ARRAYS]
+    arrays = [same for same in arrays if isinstance(same[0][0][same[0][1]], bytes)]
+    for _ in range(_how_many(chance, 30 if kind is float else 6)):
+        parent, key = chance.choice(chance.choice(arrays if chance.random() < 0.3 else plain))
+        if not isinstance(old := parent[key], bytes):
+            new = _changed_number(old or 0, chance)
+            parent[key] = float(new) if kind is float else int(new) if abs(new) < 2**63 else 2**62
+        elif len(cells := np.frombuffer(bytearray(old), _row_of(parent, key))):
+            column = cells[chance.choice(cells.dtype.names)]
+            at = chance.randrange(column.size)
+            with np.errstate(all="ignore"):
+                column.flat[at] = np.float64(_changed_number(column.flat[at].item(), chance)).astype(column.dtype)
+            parent[key] = cells.tobytes()
+    return state
+
+
+def _row_of(parent, key):
+    if isinstance(key, int):
+        return PERSON
+    columns = (each.split(":") for each in parent["columns"].split()) if key == "cells" else [(key, "f1")]
+    return [(name, f"<{form[0]}8", (int(form[1:]),)) for name, form in columns]
+
+
+def _changed_tree(tree, chance):
+    kinds = _places_in(holder := [tree])
     for _ in range(_how_many(chance, 3)):
         same = chance.choice(list(kinds.values()))
         (parent, key), (other, other_key) = chance.choice(same), chance.choice(same)

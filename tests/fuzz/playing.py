@@ -13,7 +13,6 @@ import numpy as np
 
 from common.clock import ElapsedTime
 from common.errors import FatalError
-from common.folders import data_folder
 from common.settings import Preset
 from common.sources import stamp_of
 from run.driving.measures import FrameTimes
@@ -24,11 +23,12 @@ from run.simulation import build_simulator, summary
 from simulator.commands import SetAutopilot
 from simulator.keeping import pack
 from simulator.soundness import require_sound
+from tests.viewer3d.flat.console import SIZE, desk_of, strokes
 from tests.viewer3d.models import done
 from viewer3d.cabs.library import CabLibrary
 from viewer3d.gpu.store import Stored
 from viewer3d.graphics import PRESETS
-from viewer3d.inputs import Inputs, KeyEvent
+from viewer3d.inputs import Inputs
 from viewer3d.scenery import distant, land, track
 from viewer3d.sound.device import Device, NoSoundError
 from viewer3d.sound.soundscape import Soundscape
@@ -87,6 +87,15 @@ def _painter():
     return screen() and Painter(screen(), None)
 
 
+def _paint(frame):
+    try:
+        if painter := _painter():
+            painter.frame(frame, FrameTimes(1))
+    except BaseException:
+        _painter.cache_clear()  # It has been left in mid-frame.
+        raise
+
+
 def run_job(redo, about, function, *arguments):
     if function.__name__ in redo:
         return done(function(*arguments))
@@ -102,8 +111,8 @@ def forget_land():
         inspect.getclosurevars(function).nonlocals["made"].cache_clear()
 
 
-def play(options, *, redo=(), seconds=40.0, listen=False, solid_cab=False, eye_m=None):
-    """Returns what would save it. With `eye_m` the scenery is seen from there, and not from the train."""
+def play(options, *, redo=(), seconds=40.0, listen=False, solid_cab=False, eye_m=None, chords=None):
+    """With `eye_m` the scenery is seen from there, and not from the train. `chords` may open any panel."""
     start = open_start(options)
     simulator = build_simulator(start)
     first_state = pack(simulator)
@@ -120,29 +129,22 @@ def play(options, *, redo=(), seconds=40.0, listen=False, solid_cab=False, eye_m
         ears = _Ears(setting, stack) if listen else None
         camera = None if eye_m is None else View(eye_m, 0.0, 0.0)
         chosen = ViewerOptions(GRAPHICS, start.season, start.weather, resumed=True, camera=camera)
-        viewer = Viewer(recorder, simulator.snapshot(), chosen, None, CabLibrary(setting, submit), ears)
-        for chord in ["F5"] * 4 if camera else (*_CHORDS, "Alt+1") if solid_cab else _CHORDS:
-            inputs = Inputs(keys=(KeyEvent(key := chord.rpartition("+")[2], True, chord), KeyEvent(key, False)))
-            viewer.handle_user_input(inputs)
-            recorder.update(step_s := seconds / len(_CHORDS))
+        desk = desk_of(start, recorder) if chords else None
+        viewer = Viewer(recorder, simulator.snapshot(), chosen, None, CabLibrary(setting, submit), ears, desk=desk)
+        for chord in chords or (["F5"] * 4 if camera else (*_CHORDS, "Alt+1") if solid_cab else _CHORDS):
+            inputs = viewer.handle_user_input(Inputs(keys=strokes(chord), size_pt=SIZE))
+            recorder.update(step_s := seconds / len(chords or _CHORDS))
             snapshot = simulator.snapshot()
-            assert all(np.isfinite(train.bogie_position_m).all() for train in snapshot.trains)
+            if not all(np.isfinite(train.bogie_position_m).all() for train in snapshot.trains):
+                raise RuntimeError("the kernels are given a train that is nowhere")
             frame = viewer.prepare_frame(snapshot, streaming.scene, inputs, ElapsedTime(0.5, step_s))
-        if painter := _painter():
-            painter.frame(frame._replace(world=None, cab=frame.cab if "load_panel" in redo else None), FrameTimes(1))
+        _paint(frame._replace(world=None, cab=frame.cab if "load_panel" in redo else None))
         streaming.fill(viewer.load_prep()._replace(camera=at, dress=None))
         viewer.prepare_frame(snapshot, streaming.scene, Inputs(), ElapsedTime(0.5, 0.0))
     summary(start, simulator)
-    saver = Saver(start, recorder)
+    Saver(start, recorder)
     try:
         require_sound(pack(simulator), first_state)
         recorder.rewind(0)
     except (FatalError, ValueError) as error:
         assert start.save, f"its own state is refused: {error}"
-    return saver
-
-
-def save_of(options, seconds):
-    file = data_folder() / "played.fpsave"
-    play(options, seconds=seconds).write(file)
-    return file.read_bytes()

@@ -16,7 +16,7 @@ import msgspec
 import numpy as np
 from PIL import Image
 
-from common import careers, save_files, settings
+from common import careers, settings
 from common.cache import cached
 from common.conditions import Season, Weather
 from common.coordinates import tile_of
@@ -48,9 +48,9 @@ from simulator.passengers.custom import custom_file, read_custom
 from simulator.planner.boards.board import EXAMPLE, read_board
 from simulator.planner.boards.hex_map import HexMap
 from simulator.planner.core.coarse import CoarseGraph
-from tests.fuzz import answers, mutations
+from tests.fuzz import answers, mutations, saves
 from tests.fuzz.harness import Target
-from tests.fuzz.playing import forget_land, play, save_of
+from tests.fuzz.playing import forget_land, play
 from tests.msts import shapes, texts
 from tests.msts.test_track_profile import XML
 from tests.run.test_journeys import FEED
@@ -77,7 +77,8 @@ def chosen(wanted, folder):
     made = {}
     if not wanted or not all(name.startswith("real") for name in wanted):
         install = _copied(demo_folder(), folder / "demo")
-        made |= _running(install) | _scenery(install) | _trains(install) | _our_own(install) | answers.targets(folder)
+        made |= _running(install) | _scenery(install) | _trains(install) | _our_own(install)
+        made |= saves.targets() | answers.targets(folder)
     if any(name.startswith("real") for name in wanted):
         made |= _real(_copied(Path(os.environ["FOOTPLATE_TEST_CONTENT"]), folder / "real"))
     return [(name, made[name]) for start in wanted or [""] for name in made if name.startswith(start)]
@@ -333,8 +334,7 @@ def _board(file, seed):
 
 
 def _our_own(install):
-    lakes, save, graph = install / "ROUTES/LAKES", save_files.saves_folder() / "a.fpsave", install / "graph.json"
-    saved = functools.cache(lambda: save_of(StartOptions("LAKES", "1_morning", living_world=True), 100))
+    lakes, graph = install / "ROUTES/LAKES", install / "graph.json"
     chosen = settings.Settings(content_folders=(str(install),), keys={"throttle.up": ("K",)})
 
     def use_settings():
@@ -368,13 +368,6 @@ def _our_own(install):
         "feed": _feed(install / "feed.zip", lambda: _zipped(FEED)),
         "board": _board(install / "board.json", EXAMPLE.read_bytes),
         "board.graph": Target(graph, use_graph, functools.cache(coarse_graph), as_json, 3),
-        "save": Target(
-            save,
-            _with(save_files.list_saves, lambda: play(StartOptions(resume=save))),
-            saved,
-            mutations.save_file,
-        ),
-        "save.replay": Target(save, lambda: play(StartOptions(replay=save), seconds=120), saved, mutations.save_file),
         "settings": Target(settings.settings_file(), use_settings, lambda: msgspec.json.encode(chosen), as_json, 10),
         "career": Target(careers.career_file("Sample"), use_career, _CAREER.read_bytes, as_json),
         "custom": Target(

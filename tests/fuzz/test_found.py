@@ -108,6 +108,8 @@ def test_a_road_s_crossing_that_has_no_position_still_has_its_traffic(demo_conte
         lambda state: state["activity"]["log"].update(stores=[1.0]),
         lambda state: state["signals"].update(draw_states=[10**12] * len(state["signals"]["draw_states"])),
         lambda state: state["world"]["travellers"].update(drawn_to_s=-1e37),
+        lambda state: state["world"]["travellers"]["accounts"]["custom"].__setitem__(0, 1e9),
+        lambda state: state["traffic"]["trains"][1]["lump"].update(front_m=np.inf),
     ],
 )
 def test_a_state_that_does_not_fit_its_scenario_is_refused_when_it_is_opened(tutorial, change):

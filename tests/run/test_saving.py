@@ -7,6 +7,7 @@ import queue
 import shutil
 import sys
 import zipfile
+import zlib
 from pathlib import Path
 
 import msgspec
@@ -16,13 +17,13 @@ from PIL import Image
 from typer.testing import CliRunner
 
 from common.errors import FatalError, UsageError
-from common.folders import screenshots_folder
+from common.folders import screenshots_folder, warnings_file
 from common.save_files import Kind, list_saves, read_save_file, saves_folder, write_save_file
 from run.driving.options import DriveOptions
 from run.driving.screenshots import keep_screenshot
 from run.driving.session import Session
 from run.main import app
-from run.saving import AUTOSAVE_S, Saver, open_start, start_recording
+from run.saving import AUTOSAVE_S, MOST_KEPT, Saver, open_start, start_recording
 from run.simulation import build_simulator, simulate
 from run.start import StartOptions
 from simulator.keeping import pack
@@ -155,6 +156,20 @@ def test_a_whole_file_with_nonsense_in_it_is_damaged(old, change):
         open_start(old)
 
 
+def test_damage_that_shows_only_in_play_names_the_save_and_harms_no_file(old):
+    body = msgspec.msgpack.decode(read_save_file(old.resume))
+    last = body["history"]["keyframes"][-1]
+    state = msgspec.msgpack.decode(zlib.decompress(last["deflated"]))
+    state["traffic"]["runs"][0]["calls"]["stop"] = -99
+    last["deflated"] = zlib.compress(msgspec.msgpack.encode(state))
+    write_save_file(old.resume, {}, msgspec.msgpack.encode(body))
+    before = old.resume.read_bytes()
+    result = CliRunner().invoke(app, ["simulate", old.route, "--resume", str(old.resume), "--save", str(old.resume)])
+    assert result.exit_code == 1 and f"The save {old.resume} is damaged, or else" in result.output
+    assert "Traceback" not in result.output and "IndexError" in warnings_file().read_text()
+    assert old.resume.read_bytes() == before
+
+
 def test_content_that_the_state_no_longer_fits_is_named(old):
     consists = old.resume.parent / "TRAINS" / "CONSISTS"
     shutil.copy(consists / "footplate_goods.con", consists / "footplate_unit.con")
@@ -262,6 +277,19 @@ def test_only_the_oldest_automatic_saves_are_deleted(saver):
         (Kind.ON_QUITTING, 24),
         (Kind.BY_HAND, 0),
     ]
+
+
+def test_the_autosave_that_a_run_was_opened_from_outlasts_it(saver, monkeypatch):
+    monkeypatch.setitem(MOST_KEPT, Kind.AUTOSAVE, 2)
+    saver.autosave(AUTOSAVE_S)
+    saver.close()
+    ((opened, _),) = list_saves()
+    start = open_start(StartOptions(resume=opened))
+    later = Saver(start, start_recording(start, saver.recorder.simulator))
+    for _ in range(3):
+        later.autosave(AUTOSAVE_S)
+    later.close()
+    assert opened.exists() and len(list_saves()) == 3
 
 
 def test_quitting_before_anything_has_happened_saves_nothing(saver):

@@ -98,7 +98,8 @@ class Atlas:
             raise ValueError("its passengers' trains have kept impossible times")
         for basis in (Basis(self.rules, state.drive_s, state.wait_s), *state.bases.values()):
             sizes = len(basis.drive_s), len(basis.wait_s)
-            if sizes != (self.drive_s.nbytes, self.wait_s.nbytes) or not (np.frombuffer(basis.wait_s) >= 0).all():
+            has_costs = (np.frombuffer(basis.wait_s) >= 0).all() and not np.isnan(np.frombuffer(basis.drive_s)).any()
+            if sizes != (self.drive_s.nbytes, self.wait_s.nbytes) or not has_costs:
                 raise ValueError("its passengers' routes are impossible")
         self._bases, self._stale = self._bases | state.bases, state.stale
         self._made_s, self._has_news = state.made_s, state.has_news

@@ -193,6 +193,8 @@ def test_columns_are_found_by_name_and_a_missing_one_is_as_on_a_new_train():
         cell("cab", "lead", -1),
         cell("cab", "weather", 99),
         cell("cab", "throttle", -1e9),
+        cell("cab", "steps", 2**40),
+        cell("cab", "horn", 1e30),
         cell("engines", "gear", 11),
         cell("cars", "speed_mps", np.inf),
         cell("cars", "pipe_pa", np.nan),
@@ -207,6 +209,13 @@ def test_columns_are_found_by_name_and_a_missing_one_is_as_on_a_new_train():
 def test_an_impossible_train_is_refused_before_the_physics_sees_it(change):
     with pytest.raises(FatalError, match=r"a\.fpsave is damaged"):
         altered(change)
+
+
+def test_a_train_whose_physics_has_run_wild_is_not_shown():
+    recorder = altered(cell("cars", "extra_force_n", 1e30))
+    recorder.update(0.02)
+    with pytest.raises(ArithmeticError, match="nowhere"):
+        recorder.simulator.snapshot()
 
 
 def test_a_state_that_inflates_without_end_is_refused():
