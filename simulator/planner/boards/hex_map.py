@@ -27,7 +27,7 @@ class HexMap:
         edges: dict[str, Edge] = {}
         for tile in self.hexes.values():
             edges |= _edges(tile)
-        stops = [stop.id for tile in self.hexes.values() for stop in _paying(tile)]
+        stops = [stop.id for stop in _paying(*self.hexes.values())]
         self.graph.update(remove=list(self.graph.edges), add=edges, remove_stops=self.graph.stops, add_stops=stops)
 
     def lay(self, tile: Hex) -> None:
@@ -58,7 +58,7 @@ class HexMap:
         seconds: float | None = None,
         steps: int | None = None,
     ) -> Plan:
-        stops = [stop for tile in self.hexes.values() for stop in _paying(tile)]
+        stops = _paying(*self.hexes.values())
         view = core.Company(
             {stop.id: _seen_by(company, stop) for stop in stops},
             [_train(train, stops) for train in trains],
@@ -92,8 +92,8 @@ def _edges(tile: Hex) -> dict[str, Edge]:
     return edges
 
 
-def _paying(tile: Hex) -> list[Stop]:
-    return [stop for stop in tile.stops if stop.kind != "junction"]
+def _paying(*tiles: Hex) -> list[Stop]:
+    return [stop for tile in tiles for stop in tile.stops if stop.kind != "junction"]
 
 
 def _seen_by(company: str, stop: Stop) -> core.Stop:

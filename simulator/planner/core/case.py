@@ -51,8 +51,9 @@ class Case:
 
     def try_without_prices(self) -> None:
         priced, offers = self._best_runs(self._finder.free, _QUICK_STEPS)
-        self._fleet.take_in_turn(offers)
-        self._offers = joined([self._offers, offers])
+        if self.open:
+            self._fleet.take_in_turn(offers)
+            self._offers = joined([self._offers, offers])
         if priced.exact and self.open:
             self._settle(priced, self._fleet.target, _QUICK_STEPS)
 

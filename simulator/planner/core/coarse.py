@@ -57,15 +57,13 @@ class CoarseGraph:
         turned = (self.stops & set(remove_stops) - add_stops) | (add_stops - self.stops)
         self.stops ^= turned
         loose = {name for vertex in turned for name in self._edges_at.get(vertex, ())}
-        for name in {*remove, *add} & self.edges.keys():
+        for name in (self.edges.keys() & remove) | (self.edges.keys() & add.keys()):
             if add.get(name) != self.edges[name]:
                 loose.update(self._forget_region(name))
                 self._remove_edge(name)
-        for name, edge in add.items():
-            if name not in self.edges:
-                self._add_edge(name, edge)
-                loose.add(name)
-        loose &= self.edges.keys()
+        new = {name: edge for name, edge in add.items() if name not in self.edges}
+        self._add_edges(new)
+        loose = {name for name in loose if name in self.edges}.union(new)
         try:
             self._trace(loose)
         except SpentError:
@@ -96,8 +94,7 @@ class CoarseGraph:
         if saved.format != _FORMAT or traced != sorted(saved.edges) or not all(r.edges for r in saved.regions):
             raise ContentError(file, "this coarse graph is damaged, or from another version")
         graph = cls(saved.stops)
-        for name, edge in saved.edges.items():
-            graph._add_edge(name, edge)
+        graph._add_edges(saved.edges)
         for region in saved.regions:
             graph._keep_region(region)
         return graph
@@ -111,18 +108,20 @@ class CoarseGraph:
         budget = Budget(None, _MOST_TRACING)
         while loose:
             names, ends = self._joined_to(loose.pop())
-            for name in self._region_of.keys() & names:
-                loose.update(self._forget_region(name))
+            for name in names:
+                if name in self._region_of:
+                    loose.update(self._forget_region(name))
             loose -= names
             if len(ends) < 2:
                 self._keep_region(Region(tuple(sorted(names)), (), True))
             else:
                 self._keep_region(trace_region(names, self.edges, self.stops, budget))
 
-    def _add_edge(self, name: str, edge: Edge) -> None:
-        self.edges[name] = edge
-        self._edges_at[edge.a].append(name)
-        self._edges_at[edge.b].append(name)
+    def _add_edges(self, edges: Mapping[str, Edge]) -> None:
+        self.edges.update(edges)
+        for name, edge in edges.items():
+            self._edges_at[edge.a].append(name)
+            self._edges_at[edge.b].append(name)
 
     def _remove_edge(self, name: str) -> None:
         edge = self.edges.pop(name)

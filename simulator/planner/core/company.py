@@ -3,9 +3,10 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+import msgspec
 
-@dataclass(frozen=True)
-class Stop:
+
+class Stop(msgspec.Struct, frozen=True):
     """A stop as one company sees it."""
 
     value: int = 0

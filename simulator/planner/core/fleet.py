@@ -21,20 +21,26 @@ GLANCE_STEPS = 30_000
 class Fleet:
     def __init__(self, network: Network, trains: Sequence[Train]) -> None:
         alike: dict[object, Kind] = {}
-        kinds = map(network.kind, trains)
-        self.kinds = [alike.setdefault((kind.limit, *map(bytes, kind[1:])), kind) for kind in kinds]
-        earnings = [part for kind in self.kinds for part in (np.rint(kind.values - kind.shares), kind.bonus_values)]
+        self.kinds: list[Kind] = []
+        for train in trains:
+            first = trains.index(train)
+            kind = self.kinds[first] if first < len(self.kinds) else network.kind(train)
+            self.kinds.append(alike.setdefault((kind.limit, *[each.tobytes() for each in kind[1:]]), kind))
+        ceilings = {id(kind): _ceiling(kind) for kind in alike.values()}
+        self._ceilings = [ceilings[id(kind)] for kind in self.kinds]
+        earnings = [part for kind in alike.values() for part in (np.rint(kind.values - kind.shares), kind.bonus_values)]
         self.unit = int(np.gcd.reduce(np.concatenate(earnings).astype(np.int64))) or 1
         """Every revenue is a multiple of it."""
-        self.ceiling = self.floor(sum(map(_ceiling, self.kinds)))
+        self.ceiling = self.floor(sum(self._ceilings))
         """A bound that takes no notice of track."""
         self.track: Bits = np.zeros((len(trains), network.track_words), np.uint64)
         self.revenue: F64 = np.zeros(len(trains))
+        self._earned = 0
 
     @property
     def target(self) -> int:
         """What a better plan must earn."""
-        return int(self.revenue.sum()) + self.unit
+        return self._earned + self.unit
 
     @property
     def offers(self) -> Offers:
@@ -44,20 +50,22 @@ class Fleet:
         return math.floor((revenue + ROUNDING) / self.unit) * self.unit
 
     def propose(self, track: Bits, revenue: F64) -> None:
-        if revenue.sum() >= self.target:
-            self.track, self.revenue = track.copy(), revenue.copy()
+        if (earned := int(revenue.sum())) >= self.target:
+            self.track, self.revenue, self._earned = track.copy(), revenue.copy(), earned
 
     def take_in_turn(self, offers: Offers, finder: RunFinder | None = None) -> None:
         """Proposes each run that still fits. With a finder, each train then takes the best that the others leave."""
-        track, revenue = np.zeros_like(self.track), np.zeros_like(self.revenue)
-        while len(offers.train):
-            train = int(offers.train[0])
-            track[train], revenue[train] = offers.track[0], offers.revenue[0]
-            offers = offers.only((offers.train != train) & ~(offers.track & track[train]).any(axis=1))
+        track, revenue = np.zeros(self.track.shape, np.uint64), np.zeros(len(self.kinds))
+        served, taken = set(), 0
+        for row, train in enumerate(offers.train.tolist()):
+            if train not in served and not (claims := int.from_bytes(offers.track[row].tobytes())) & taken:
+                track[train], revenue[train] = offers.track[row], offers.revenue[row]
+                served.add(train)
+                taken |= claims
         self.propose(track, revenue)
         if finder is None:
             return
-        for train in sorted(range(len(track)), key=lambda train: -_ceiling(self.kinds[train])):
+        for train in sorted(range(len(track)), key=lambda train: -self._ceilings[train]):
             others = np.bitwise_or.reduce(track) ^ track[train]
             runs = finder.best(self.kinds[train], others, finder.free, revenue[train] + MARGIN, GLANCE_STEPS)
             if len(runs.revenue):
@@ -78,7 +86,9 @@ class Fleet:
 
 def _ceiling(kind: Kind) -> float:
     """The stops that pay most for what they count, the last of them in part."""
-    counts, values = kind.counts[kind.counts > 0], kind.values[kind.counts > 0]
-    order = np.argsort(-values / counts)
-    parts = np.clip((kind.limit - np.cumsum(counts[order])) / counts[order] + 1, 0, 1)
-    return float((parts * values[order]).sum() + kind.values[kind.counts == 0].sum())
+    stops, total, left = list(zip(kind.values.tolist(), kind.counts.tolist(), strict=True)), 0.0, kind.limit
+    for rate, count in sorted([(value / count, count) for value, count in stops if count], reverse=True):
+        total += rate * min(count, left)
+        if (left := left - count) <= 0:
+            break
+    return total + float(sum([value for value, count in stops if not count]))

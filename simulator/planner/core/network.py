@@ -61,9 +61,9 @@ class Network:
         segments = _within_reach(graph.segments, company)
         self.stops = sorted({stop for segment in segments for stop in (segment.a, segment.b)})
         self.homes = [index for index, name in enumerate(self.stops) if company.stops[name].home]
-        self._marks = [{f"stop {name}", *(f"group {g}" for g in company.stops[name].groups)} for name in self.stops]
-        track = dict.fromkeys(claim for segment in segments for claim in segment.track)
-        within = sorted(set().union(*self._marks, *(segment.crossings for segment in segments)))
+        self._marks = [{f"stop {name}", *[f"group {g}" for g in company.stops[name].groups]} for name in self.stops]
+        track = {claim: None for segment in segments for claim in segment.track}
+        within = sorted(set().union(*self._marks, *[segment.crossings for segment in segments]))
         self.track_count, self.track_words = len(track), len(track) // 64 + 1
         self._words = self.track_words + len(within) // 64 + 1
         _refuse_if_too_large(len(segments) * self._words * 8)
@@ -74,39 +74,41 @@ class Network:
 
     def kind(self, train: Train) -> Kind:
         free = set(train.free)
-        counts = np.array([0 if name in free else train.counts.get(name, 1) for name in self.stops], np.int64)
-        values = np.array([train.values.get(name, self._company.stops[name].value) for name in self.stops], np.float64)
+        counts = [0 if name in free else train.counts.get(name, 1) for name in self.stops]
+        values = [train.values.get(name, self._company.stops[name].value) for name in self.stops]
         bonuses = (*self._company.bonuses, *train.bonuses)
-        if min(counts.min(), values.min(), train.stops or 0, *(bonus.value for bonus in bonuses)) < 0:
+        if min(*counts, *values, train.stops or 0, *(bonus.value for bonus in bonuses)) < 0:
             raise ValueError("Values, bonuses, counts and limits cannot be negative.")
-        if train.stops is None or train.stops >= counts.sum():
-            counts[:] = 0
-        limit = (train.stops or 0) if counts.any() else 0
+        limit = train.stops or 0
+        if train.stops is None or limit >= sum(counts):
+            counts, limit = [0] * len(counts), 0
         _refuse_if_too_large(limit * len(self.ways))
-        shares, needs, paid = np.zeros(len(values)), [], []
-        by_stop = self._bonuses_by_stop(bonuses)
-        for stop, marks in enumerate(self._marks):
-            values[stop] += sum(value for places, value in by_stop[stop] if places <= marks)
-            by_stop[stop] = [(places, value) for places, value in by_stop[stop] if not places <= marks]
-            shares[stop] = sum(value * len(places & marks) / len(places) for places, value in by_stop[stop])
-            needs += [places for places, _ in by_stop[stop]]
-            paid += [value for _, value in by_stop[stop]]
-        first = np.cumsum([0, *map(len, by_stop)], dtype=np.int64)
-        bonus_values, barred = np.array(paid, np.float64), self._barred(train)
-        return Kind(limit, counts, values + shares, shares, first, self._rows(needs), bonus_values, barred)
+        shares, first, needs, paid = np.zeros(len(values)), np.zeros(len(values) + 1, np.int64), [], []
+        for stop, offered in sorted(self._bonuses_by_stop(bonuses).items()):
+            marks, share = self._marks[stop], 0.0
+            for places, value in offered:
+                if places <= marks:
+                    values[stop] += value
+                else:
+                    share += value * len(places & marks) / len(places)
+                    needs.append(places)
+                    paid.append(value)
+            shares[stop], first[stop + 1 :] = share, len(paid)
+        bonus_parts = shares, first, self._rows(needs), np.array(paid, np.float64)
+        return Kind(limit, np.array(counts, np.int64), values + shares, *bonus_parts, self._barred(train))
 
     def _barred(self, train: Train) -> I64:
         pairs = {ends for pair in train.barred for ends in (pair, pair[::-1])}
         ways = enumerate(self.ways if pairs else ())
         return np.array([dart for dart, (segment, _) in ways if (segment.a, segment.b) in pairs], np.int64)
 
-    def _bonuses_by_stop(self, bonuses: Iterable[Bonus]) -> list[list[tuple[set[str], int]]]:
+    def _bonuses_by_stop(self, bonuses: Sequence[Bonus]) -> dict[int, list[tuple[set[str], int]]]:
         """Each with the marks that it needs. Those with a place out of reach are left out."""
         marked = defaultdict(set)
-        for stop, marks in enumerate(self._marks):
+        for stop, marks in enumerate(self._marks if bonuses else ()):
             for mark in marks:
                 marked[mark].add(stop)
-        by_stop: list[list[tuple[set[str], int]]] = [[] for _ in self.stops]
+        by_stop = defaultdict(list)
         for bonus in bonuses:
             places = {f"stop {place}" if place in self._company.stops else f"group {place}" for place in bonus.places}
             if places <= marked.keys():
@@ -116,21 +118,25 @@ class Network:
 
     def _darts(self, segments: Sequence[Segment]) -> tuple[list[tuple[Segment, bool]], Darts]:
         number = {name: index for index, name in enumerate(self.stops)}
-        ways = [(number[segment.a], number[segment.b], index, False) for index, segment in enumerate(segments)]
-        ways = sorted(ways + [(head, tail, index, True) for tail, head, index, _ in ways])
-        tail, head, segment, backwards = np.array(ways, np.int64).reshape(-1, 4).T.copy()
-        passable = np.array([not self._company.stops[name].blocked for name in self.stops], bool)
-        ends_run = np.array([each.ends_run for each in segments], bool).reshape(-1, 2)
-        return [(segments[index], back) for _, _, index, back in ways], Darts(
-            np.searchsorted(tail, np.arange(len(self.stops) + 1)).astype(np.int64),
+        ways = [(number[each.a], number[each.b], index, 0, *each.ends_run) for index, each in enumerate(segments)]
+        ways = sorted(ways + [(b, a, index, 1, at_b, at_a) for a, b, index, _, at_a, at_b in ways])
+        tail, head, segment, _, starts_run, ends_run = np.array(ways, np.int64).reshape(-1, 6).T.copy()
+        passable = np.array([not self._company.stops[name].blocked for name in self.stops], np.int64)
+        return [(segments[way[2]], way[3] == 1) for way in ways], Darts(
+            tail.searchsorted(np.arange(len(self.stops) + 1)).astype(np.int64),
             head,
-            self._rows((*each.track, *each.crossings) for each in segments)[segment] | self.stop_claims[head],
-            (passable[head] & ~ends_run[segment, 1 - backwards]).astype(np.int64),
-            (passable[tail] & ~ends_run[segment, backwards]).astype(np.int64),
+            self._rows([each.track + each.crossings for each in segments])[segment] | self.stop_claims[head],
+            passable[head] & ~ends_run,
+            passable[tail] & ~starts_run,
         )
 
     def _rows(self, claims: Iterable[Iterable[str]]) -> Bits:
-        rows = (sum(1 << self._bit[claim] for claim in row).to_bytes(8 * self._words, "little") for row in claims)
+        rows, bit, size = [], self._bit, 8 * self._words
+        for row in claims:
+            bits = 0
+            for claim in row:
+                bits |= 1 << bit[claim]
+            rows.append(bits.to_bytes(size, "little"))
         return np.frombuffer(b"".join(rows), "<u8").astype(np.uint64).reshape(-1, self._words)
 
 
@@ -145,17 +151,17 @@ def _refuse_if_too_large(cells: int) -> None:
 
 
 def _within_reach(segments: Sequence[Segment], company: Company) -> list[Segment]:
-    leaving = defaultdict(list)
+    leaving, stops = defaultdict(list), company.stops
     for index, segment in enumerate(segments):
-        if segment.a in company.stops and segment.b in company.stops:
+        if segment.a in stops and segment.b in stops:
             leaving[segment.a].append((index, segment.b))
             leaving[segment.b].append((index, segment.a))
-    waiting = [name for name, stop in company.stops.items() if stop.home]
+    waiting = [name for name, stop in stops.items() if stop.home]
     reached, used = set(waiting), set()
     while waiting:
         for index, name in leaving[waiting.pop()]:
             used.add(index)
-            if name not in reached and not company.stops[name].blocked:
+            if name not in reached and not stops[name].blocked:
                 reached.add(name)
                 waiting.append(name)
     return [segments[index] for index in sorted(used)]

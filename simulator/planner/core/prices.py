@@ -50,6 +50,8 @@ def touches(track: Bits, triples: I64) -> U8:
 
 def triple_bits(track: Bits, triples: I64, least: int) -> Bits:
     """For each row, a word with a bit for each triple of which it claims so many."""
+    if not len(triples):
+        return np.zeros((len(track), 1), np.uint64)
     flags = np.zeros((len(track), MOST_TRIPLES), bool)
     flags[:, : len(triples)] = touches(track, triples) >= least
     return np.packbits(flags, axis=1, bitorder="little").view("<u8").astype(np.uint64)

@@ -1,19 +1,21 @@
-"""Lists a train's runs at given prices of track, by driving the kernels of `walk` from each home stop in turn.
+"""Lists a train's runs at given prices of track, by driving the kernels of `homes`.
 
 A listed run is only its track and its revenue. `trace` finds its stops and edges again once it has been chosen.
 """
 
+import functools
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from common.arrays import F64
+from common.arrays import F64, I64
 from simulator.planner.core.budget import Budget
 from simulator.planner.core.company import Run
+from simulator.planner.core.homes import Allowance, Homes, fill_gain, walk_from_homes
 from simulator.planner.core.network import Bits, Kind, Network, unpacked
 from simulator.planner.core.prices import Prices, free_track, triple_bits
-from simulator.planner.core.walk import HOPELESS, LEVEL, PROGRESS, Found, Outlook, Trail, Triples, fill_outlook, walk
+from simulator.planner.core.walk import LEVEL, PROGRESS, Found, Outlook, Trail, Triples
 
 _STEPS_AT_ONCE, _STEPS_FOR_OUTLOOKS = 1_000_000, 3_000_000
 _STEPS_PER_CALL = 5_000
@@ -37,7 +39,6 @@ class RunFinder:
         self.free = free_track(network.track_count)
         claims, depth = network.darts.claims, len(network.stops) + 3
         self._track = claims[:, : network.track_words].copy()
-        self._claimant, self._claimed = np.nonzero(unpacked(claims, network.track_count))
         self._trail = Trail(
             np.zeros(depth, LEVEL),
             np.zeros((depth, claims.shape[1]), np.uint64),
@@ -45,82 +46,81 @@ class RunFinder:
             np.zeros(depth, np.int64),
             np.zeros(depth, np.int64),
         )
-        self._last = np.zeros(depth, np.int64)
+        self._last, self._progress = np.zeros(depth, np.int64), self._trail.progress[0]
+        self._homes = Homes(np.array(network.homes, np.int64), network.stop_claims, np.empty(len(claims)))
         self._set_prices(self.free)
+        self._answers: dict[tuple[int, bytes, float], Runs] = {}
+        """What `best` has settled with no prices, by kind, closed track and least worth."""
+        self._darts: dict[tuple[int, bytes, float], list[int]] = {}
+        """Of the runs that it has found so, by kind, track and revenue."""
 
-    def best(self, kind: Kind, closed: Bits, prices: Prices, least: float, steps: float = math.inf) -> Runs:
+    def best(self, kind: Kind, closed: Bits, prices: Prices, least: float, steps: int) -> Runs:
         """The run of most worth, if any has `least`, and a few that were found on the way. None takes closed track."""
-        return self._list(kind, self._gain(kind, closed, prices), least, _RUNNERS_UP, steps, rising=True)
+        question = id(kind), closed.tobytes(), least
+        if prices is self.free and question in self._answers:
+            return self._answers[question]
+        runs = self._list(kind, closed, prices, least, _RUNNERS_UP, steps, rising=True)
+        if prices is self.free and runs.complete:
+            self._answers[question] = runs
+        if prices is self.free and len(runs.revenue):
+            darts = self._last[: self._progress["length"]].tolist()
+            self._darts[id(kind), runs.track[0].tobytes(), runs.revenue[0]] = darts
+        return runs
 
-    def all(self, kind: Kind, closed: Bits, prices: Prices, least: float, most: int, steps: float) -> Runs:
-        return self._list(kind, self._gain(kind, closed, prices), least, most, steps, rising=False)
+    def all(self, kind: Kind, closed: Bits, prices: Prices, least: float, most: int, steps: int) -> Runs:
+        return self._list(kind, closed, prices, least, most, steps, rising=False)
 
     def trace(self, train: int, kind: Kind, track: Bits, revenue: float) -> Run:
         """A run on this track that earns at least so much."""
         steps = _STEPS_AT_ONCE
-        while not (runs := self.best(kind, ~track, self.free, revenue - 0.5, steps)).complete and not runs.revenue.size:
+        while not (darts := self._darts.get((id(kind), track.tobytes(), revenue))):
+            runs = self.best(kind, ~track, self.free, revenue - 0.5, steps)
+            if runs.complete or runs.revenue.size:
+                track, revenue = runs.track[0], runs.revenue[0]
             steps *= 8
-        darts = self._last[: self._trail.progress["length"][0]].tolist()
         turn = darts.index(-1) if -1 in darts else len(darts)
         ways = self.network.ways
         legs = [(segment, not back) for segment, back in (ways[dart] for dart in reversed(darts[:turn]))]
         legs += [ways[dart] for dart in darts[turn + 1 :]]
         ends = [(segment.b, segment.a) if back else (segment.a, segment.b) for segment, back in legs]
         edges = (edge for segment, back in legs for edge in segment.edges[:: -1 if back else 1])
-        return Run(train, int(runs.revenue[0]), (ends[0][0], *(end for _, end in ends)), tuple(edges))
+        return Run(train, int(revenue), (ends[0][0], *(end for _, end in ends)), tuple(edges))
+
+    @functools.cached_property
+    def _claims(self) -> tuple[I64, ...]:
+        """Pairs of a dart and a claim of track. Most searches never need prices."""
+        return np.nonzero(unpacked(self._track, self.network.track_count))
 
     def _set_prices(self, prices: Prices) -> None:
         self._prices = prices
-        self._tolls = np.bincount(self._claimant, prices.track[self._claimed], len(self._track))
+        self._tolls = np.zeros(len(self._track))
+        if prices is not self.free:
+            claimant, claimed = self._claims
+            self._tolls += np.bincount(claimant, prices.track[claimed], len(self._track))
         once, twice = (triple_bits(self._track, prices.triples, least) for least in (1, 2))
         self._triples = Triples(once, twice, prices.of_triples)
 
-    def _gain(self, kind: Kind, closed: Bits, prices: Prices) -> F64:
+    def _list(
+        self, kind: Kind, closed: Bits, prices: Prices, least: float, most: int, steps: int, *, rising: bool
+    ) -> Runs:
         if prices is not self._prices:
             self._set_prices(prices)
+        network, homes, progress = self.network, self._homes, self._progress
         self.budget.spend(self._track.size + _STEPS_PER_CALL)
-        is_closed = np.asarray((self._track & closed).any(axis=1))
-        is_closed[kind.barred] = True
-        return np.where(is_closed, HOPELESS, kind.values[self.network.darts.head] - self._tolls)
-
-    def _list(self, kind: Kind, gain: F64, least: float, most: int, steps: float, *, rising: bool) -> Runs:
-        network, darts, progress = self.network, self.network.darts, self._trail.progress[0]
-        found = Found(np.empty((most, network.track_words), np.uint64), np.empty(most), np.empty(most), self._last)
-        progress["found"], progress["least"] = 0, least
-        complete, until = True, self.budget.steps + steps + _STEPS_FOR_OUTLOOKS
-        steps_each = max(steps / len(network.homes), 10 * len(gain)) if rising else steps
-        for home in network.homes:
-            left = kind.limit - int(kind.counts[home])
-            if left >= 0 and gain[darts.first[home] : darts.first[home + 1]].max() > HOPELESS:
-                if self.budget.steps > until or not (complete or rising):
-                    complete = False
-                    break
-                complete &= self._walk(kind, self._outlook(kind, gain, home, left), home, found, steps_each, rising)
-                gain[darts.head == home] = HOPELESS  # Every run through it has been seen.
-        order = np.argsort(-found.worth[: progress["found"]], kind="stable")
-        return Runs(found.track[order], found.revenue[order], found.worth[order], complete)
-
-    def _outlook(self, kind: Kind, gain: F64, home: int, left: int) -> Outlook:
-        darts, marks = self.network.darts, self.network.stop_claims
-        gain = np.where((marks & marks[home]).any(axis=1)[darts.head], HOPELESS, gain)
-        loose, shape = np.zeros(len(kind.counts)), (2, left + 1, len(gain))
-        np.maximum.at(loose, darts.head, gain)
+        fill_gain(network.darts, kind, self._tolls, closed, homes.gain)
+        shape = 2, kind.limit + 1, len(homes.gain)
         tables = np.empty(shape), np.empty(shape, np.int64), np.empty(shape[:2])
-        outlook = Outlook(gain, loose * (kind.counts == 0), *tables)
-        fill_outlook(darts, kind, outlook, home)
-        self.budget.spend(4 * outlook.score.size + _STEPS_PER_CALL)
-        return outlook
-
-    def _walk(self, kind: Kind, outlook: Outlook, home: int, found: Found, steps: float, rising: bool) -> bool:
-        """Returns whether it came to the end."""
-        network, trail, progress = self.network, self._trail, self._trail.progress[0]
-        value, left, loose = kind.values[home], outlook.score.shape[1] - 1, outlook.loose.sum()
-        trail.levels[0] = home, -1, 0, left, network.darts.first[home], value, value, loose, kind.shares[home], 0, 0
-        trail.claims[0], progress["depth"] = network.stop_claims[home], 0
-        rules = network.darts, kind, outlook, self._triples
-        while progress["depth"] >= 0 and steps > 0 and (rising or progress["found"] < len(found.worth)):
-            before = int(progress["steps"])
-            walk(*rules, trail, found, rising, before + math.ceil(min(steps, _STEPS_AT_ONCE)))
-            steps -= progress["steps"] - before
-            self.budget.spend(int(progress["steps"]) - before)
-        return bool(progress["depth"] < 0)
+        outlook = Outlook(np.empty(len(homes.gain)), np.empty(len(kind.counts)), *tables)
+        found = Found(np.empty((most, network.track_words), np.uint64), np.empty(most), np.empty(most), self._last)
+        progress["depth"], progress["least"] = -1, least
+        progress["found"] = progress["homes"] = progress["missed"] = 0
+        each = math.ceil(max(steps / len(homes.stops), 10 * len(homes.gain)) if rising else steps)
+        work = network.darts, kind, homes, outlook, self._triples, self._trail, found, rising
+        finished, step = False, int(progress["steps"])
+        last = step + steps + _STEPS_FOR_OUTLOOKS
+        while not finished:
+            finished = walk_from_homes(*work, Allowance(each, last, step + _STEPS_AT_ONCE))
+            before, step = step, int(progress["steps"])
+            self.budget.spend(step - before)
+        order = (-found.worth[: progress["found"]]).argsort(kind="stable")
+        return Runs(found.track[order], found.revenue[order], found.worth[order], not progress["missed"])

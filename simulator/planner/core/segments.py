@@ -37,7 +37,7 @@ class Segment(msgspec.Struct, frozen=True, order=True, gc=False):
     """Claims against its own run only."""
 
 
-class Region(msgspec.Struct, frozen=True):
+class Region(msgspec.Struct, frozen=True, gc=False):
     edges: tuple[str, ...]
     segments: tuple[Segment, ...]
     complete: bool
@@ -56,11 +56,10 @@ class _Draft(msgspec.Struct, order=True, gc=False):
     crossings: set[str]
 
 
-def trace_region(names: Iterable[str], edges: Mapping[str, Edge], stops: Container[str], budget: Budget) -> Region:
+def trace_region(names: Iterable[str], edges: Mapping[str, Edge], stops: set[str], budget: Budget) -> Region:
     ordered = tuple(sorted(names))
     leaving = links(ordered, edges, stops)
-    ends = sorted([vertex for vertex in leaving if vertex in stops])
-    starts = [link for stop in ends[:-1] for link in leaving[stop].values()]
+    starts = [link for stop in sorted(stops.intersection(leaving))[:-1] for link in leaving[stop].values()]
     ways = _ways(starts, leaving, stops, None, budget)
     complete = ways is not None
     ways = ways if complete else _ways(starts, leaving, stops, _SHORTEST_FEW, budget)
@@ -68,7 +67,8 @@ def trace_region(names: Iterable[str], edges: Mapping[str, Edge], stops: Contain
         Segment(d.a, d.b, d.edges, d.ends_run, d.length, tuple(sorted(d.track)), tuple(sorted(d.crossings)))
         for d in _undominated(_drafts(ways or (), leaving, edges, budget))
     ]
-    return Region(ordered, tuple(sorted(segments)), complete)
+    segments.sort()
+    return Region(ordered, tuple(segments), complete)
 
 
 def _ways(
@@ -78,8 +78,13 @@ def _ways(
 
     With no such limit it gives None if they are too many.
     """
-    found, steps = [], 0
+    found: list[_Way] = []
+    steps = 0
     for start in starts:
+        if start.end in stops:
+            if start.start < start.end:
+                found.append((start,))
+            continue
         taken: dict[int, int] = {}
         waiting: list[tuple[float, int, _Way, set[str]]] = [(start.length, 0, (start,), {start.start})]
         while waiting:
@@ -108,7 +113,10 @@ def _drafts(ways: Iterable[_Way], leaving: Leaving, edges: Mapping[str, Edge], b
     claims: dict[int, tuple[list[str], list[str]]] = {}
     for way in ways:
         first, last = way[0], way[-1]
-        names, length, track, crossings = list[str](), 0.0, set[str](), set[str]()
+        names: list[str] = []
+        track: set[str] = set()
+        crossings: set[str] = set()
+        length = 0.0
         for link in way:
             if id(link) not in claims:
                 claims[id(link)] = _claims(link, leaving[link.end] if link is not last else {}, edges)
@@ -130,7 +138,8 @@ def _drafts(ways: Iterable[_Way], leaving: Leaving, edges: Mapping[str, Edge], b
 
 def _claims(link: Link, onward: Mapping[str, Link], edges: Mapping[str, Edge]) -> tuple[list[str], list[str]]:
     """Of track and of crossings: the link's own, and those of its end if there are ways `onward` from there."""
-    track, crossings = [f"edge {min(link.edges[0], link.edges[-1])}"], list[str]()
+    track = [f"edge {min(link.edges[0], link.edges[-1])}"]
+    crossings: list[str] = []
     for name in link.edges:
         for resource in edges[name].resources:
             track.append(f"resource {resource}")
@@ -164,8 +173,9 @@ def _drop_implied_claims(drafts: Sequence[_Draft]) -> None:
     """A claim is implied when all that make it also make one other claim of track."""
     makers: defaultdict[str, int] = defaultdict(int)
     for index, draft in enumerate(drafts):
+        bit = 1 << index
         for claim in (*draft.track, *draft.crossings):
-            makers[claim] |= 1 << index
+            makers[claim] |= bit
     needed: set[str] = set()
     for _, claim, these in sorted([(-these.bit_count(), claim, these) for claim, these in makers.items()]):
         reaches_out = claim.startswith(("resource ", "stars "))

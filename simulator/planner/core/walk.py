@@ -8,12 +8,11 @@ of the outlook and bounded apart, by what is still within reach.
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from common.arrays import F64, I64
-from common.kernels import array_type, entry_kernel, kernel
+from common.kernels import kernel
 from simulator.planner.core.network import Bits, Darts, Kind
 
 HOPELESS = -1e18
@@ -38,8 +37,20 @@ LEVEL = np.dtype(
 """Where an arm has got to and by which dart, the counted stops left, the next dart to try, the uncounted pay in reach,
 the shares of bonuses in `worth` and `revenue` that are still incomplete, and the triples of which the run has one
 claim and two."""
-PROGRESS = np.dtype([("depth", "i8"), ("found", "i8"), ("length", "i8"), ("steps", "i8"), ("least", "f8")])
-"""`length` is that of the last run found, and `least` the worth that a run needs to be listed."""
+PROGRESS = np.dtype(
+    [
+        ("depth", "i8"),
+        ("found", "i8"),
+        ("length", "i8"),
+        ("steps", "i8"),
+        ("least", "f8"),
+        ("homes", "i8"),
+        ("leave_at", "i8"),
+        ("missed", "i8"),
+    ]
+)
+"""`length` is that of the last run found, and `least` the worth that a run needs to be listed. Then come the homes that
+have been tried, the step at which to give up this one, and whether any runs have been missed that way."""
 
 
 class Outlook(NamedTuple):
@@ -77,17 +88,6 @@ class Found(NamedTuple):
     worth: F64
     last: I64
     """The darts of the last run found, with -1 between its arms."""
-
-
-_I, _F, _BITS = array_type(np.int64), array_type(np.float64), array_type(np.uint64, 2)
-_DARTS = numba.types.NamedTuple((_I, _I, _BITS, _I, _I), Darts)
-_KIND = numba.types.NamedTuple((numba.int64, _I, _F, _F, _I, _BITS, _F, _I), Kind)
-_OUTLOOK = numba.types.NamedTuple(
-    (_F, _F, array_type(np.float64, 3), array_type(np.int64, 3), array_type(np.float64, 2)), Outlook
-)
-_TRIPLES = numba.types.NamedTuple((_BITS, _BITS, _F), Triples)
-_TRAIL = numba.types.NamedTuple((array_type(LEVEL), _BITS, array_type(PROGRESS), _I, _I), Trail)
-_FOUND = numba.types.NamedTuple((_BITS, _F, _F, _I), Found)
 
 
 @kernel
@@ -147,14 +147,14 @@ def _score_darts(darts: Darts, kind: Kind, outlook: Outlook, arm: int, left: int
     return rose
 
 
-@entry_kernel((_DARTS, _KIND, _OUTLOOK, numba.int64))
+@kernel
 def fill_outlook(darts: Darts, kind: Kind, outlook: Outlook, home: int) -> None:
     _, _, score, order, finish = outlook
     any_free = False
     for count in kind.counts:
         any_free |= count == 0
     for arm in range(1, -1, -1):
-        for left in range(score.shape[1]):
+        for left in range(kind.limit - kind.counts[home] + 1):
             finish[arm, left] = 0.0
             if arm == 0:
                 finish[0, left] = max(score[1, left, order[1, left, darts.first[home]]], 0.0)
@@ -230,7 +230,7 @@ def _note_run(trail: Trail, depth: int, found: Found, rising: bool) -> None:
             found.last[index] = levels[index + 1]["dart"]
 
 
-@entry_kernel((_DARTS, _KIND, _OUTLOOK, _TRIPLES, _TRAIL, _FOUND, numba.boolean, numba.int64))
+@kernel
 def walk(
     darts: Darts,
     kind: Kind,
