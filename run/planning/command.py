@@ -64,13 +64,16 @@ def plan(
         if sources and len(sources) == 1 and not _is_board(sources[0]):
             gc.disable()  # Importing makes a great many objects and no garbage.
             from common.service_plans import Order
-            from run.planning.route import plan_route
+            from run.planning.surveying import surveying
+
+            with surveying(sources[0]) as content:
+                from run.planning.route import plan_route
 
             gc.freeze()  # Else every sweep would go through them.
             gc.enable()
             folder = str(typed_path(export)) if export else None
             order = Order(tuple(trains or ()), tuple(home or ()), tuple(close or ()), slot, folder)
-            plan_route(sources[0], order, seconds=seconds, picture=picture, as_json=as_json, follow=follow)
+            plan_route(content, order, seconds=seconds, picture=picture, as_json=as_json, follow=follow)
         elif trains or home or close or export or slot is not None:
             raise UsageError("--trains, --home, --close, --slot and --export are for one route, named before them.")
         elif sources and not all(map(_is_board, sources)):

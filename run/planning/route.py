@@ -14,10 +14,7 @@ import msgspec
 from common.clock import hour_and_minute
 from common.errors import FatalError
 from common.service_plans import DayPlan, Order, Refusal, money_text, span_of, verdict_of
-from common.settings import load_settings
 from common.wording import counted, journey_text, labelled, printable
-from demo.install import demo_folder
-from msts import catalog
 from msts.content import Content
 from msts.route import load_route
 from run.outputs import check_writable, explaining
@@ -28,10 +25,8 @@ from simulator.planner.route.showing import day_plan
 
 
 def plan_route(
-    route: str, order: Order, *, seconds: float | None, picture: Path | None, as_json: bool, follow: bool
+    content: Content, order: Order, *, seconds: float | None, picture: Path | None, as_json: bool, follow: bool
 ) -> None:
-    others, demo = load_settings().content_roots, demo_folder()
-    content = Content(catalog.find_route(route, (*others, demo)), demo, others)
     if order.export:
         check_folder(Path(order.export), content)
     check_writable(picture)
