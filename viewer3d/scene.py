@@ -67,6 +67,10 @@ class Scene:
     """None while it is being changed."""
     airways: "Airways | None" = None
 
+    def is_yet_to_load(self, x_m: float, z_m: float) -> bool:
+        """Whether all that is loaded lies elsewhere, as after a jump to a far train."""
+        return bool(self.grounds) and tile_of(x_m, z_m) not in self.grounds
+
     def ground_height_m(self, x_m: float, z_m: float) -> float:
         """Minus infinity where nothing is loaded."""
         ground = self.grounds.get(tile_of(x_m, z_m))

@@ -214,6 +214,8 @@ class Viewer:
         hud = self.dashboard.hud(
             snapshot, elapsed.real_s, time_speed, replaying=self._timeline.is_replaying, at_desk=self._is_at_desk
         )
+        if hud.driving and scene.is_yet_to_load(*self.view.eye[::2].tolist()):
+            hud = hud._replace(messages=(*hud.messages, "Loading the scenery"))
         if Action.SCREENSHOT.value in self._requests:  # Said after the HUD is made, so that the picture is without it.
             self.dashboard.say(f"The screenshot goes to {screenshots_folder()}")
         requests, self._requests = tuple(self._requests), []

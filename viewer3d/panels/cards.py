@@ -10,7 +10,7 @@ from simulator.queries import TrainRow
 from viewer3d.frame import Card, Line, NextStop, Tone
 from viewer3d.panels.readouts import shortened, speed_text
 
-_LETTERS = 100
+_LETTERS = 88
 _MOST_LETTERS = 50_000
 _GAP = Line(())
 _ON_TIME_S = 60
@@ -47,7 +47,7 @@ def schedule_card(title: str, rows: Sequence[ScheduleRow]) -> Card:
 def trains_card(trains: Sequence[TrainRow], chosen: int | None, *, metric: bool) -> Card:
     lines = tuple(
         Line(
-            (shortened(train.name, 26), speed_text(train.speed_mps, metric), shortened(train.status, 56)),
+            (shortened(train.name, 34), speed_text(train.speed_mps, metric), shortened(train.status, 52)),
             Tone.PLAIN if train.can_take_over else Tone.DIM,
             train.working == chosen,
         )
@@ -56,7 +56,7 @@ def trains_card(trains: Sequence[TrainRow], chosen: int | None, *, metric: bool)
     if not lines:
         return Card("Trains", "Take over a train", tuple(_prose("No other train is running.", Tone.DIM)))
     heading = ("Train", "km/h" if metric else "mph", "")
-    return Card("Trains", "Take over a train", lines, (0, 0.32, 0.40), heading, "Up Down  choose      Enter  take over")
+    return Card("Trains", "Take over a train", lines, (0, 0.39, 0.46), heading, "Up Down  choose      Enter  take over")
 
 
 def result_card(result: Result, *, shared: bool) -> Card:

@@ -10,6 +10,7 @@ from simulator.queries import ListTrains
 from tests.simulator.runs import run_until, said, set_controls
 from tests.viewer3d.roles.stage import Stage
 from viewer3d.panels.readouts import in_units
+from viewer3d.scene import Scene
 
 
 @pytest.mark.parametrize(
@@ -52,3 +53,11 @@ def test_an_engine_that_is_left_against_its_wagons_stays_in_service(coupled_on):
     coupled_on.update(30)
     assert not coupled_on.query(TakeTally()).stuck
     assert [row.speed_mps > 1 for row in coupled_on.query(ListTrains()) if row.working == 0] == [True]
+
+
+def test_an_empty_sky_is_explained_until_the_scenery_is_there():
+    stage = Stage()
+    stage.scene = Scene(grounds={(9, 9): None})
+    assert stage.frame().said == "Loading the scenery"
+    stage.scene = Scene(grounds={(0, 0): None})
+    assert "Loading the scenery" not in stage.frame().hud.messages
