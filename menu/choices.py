@@ -57,7 +57,8 @@ class Choices:
         self.folders: Picker[Path | None] = Picker("")
         self.routes: Picker[Route] = Picker(last.route)
         self.starts: Picker[Start] = Picker(last.activity or last.path, is_in_groups=True)
-        self.trains: Picker[Path] = Picker(last.consist or f"{EASIEST_TRAIN}.con")
+        easiest = f"{EASIEST_TRAIN}.con"
+        self.trains: Picker[Path] = Picker(last.consist or easiest, usual=easiest)
         self.saves: Picker[Header] = Picker("")
         self.verdicts, self.careers = Verdicts(), Careers(last.career)
         self.start_minute, self.season, self.weather = last.start_minute, last.season, last.weather

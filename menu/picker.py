@@ -14,7 +14,8 @@ _Item = TypeVar("_Item")
 
 
 class Picker(Generic[_Item]):
-    def __init__(self, key: str, *, is_in_groups: bool = False) -> None:
+    def __init__(self, key: str, *, is_in_groups: bool = False, usual: str = "") -> None:
+        """The `usual` row, or else the first, takes the place of a choice that is not listed."""
         self.listing: Listing[_Item] | None = None
         """None while it is being read."""
         self.query = ""
@@ -25,7 +26,7 @@ class Picker(Generic[_Item]):
         """Set when the chosen row should be scrolled into view. The drawing clears it."""
         self.group = ""
         """Empty for all the rows."""
-        self._is_in_groups = is_in_groups
+        self._is_in_groups, self._usual = is_in_groups, usual
         self._must_choose = True
 
     @property
@@ -87,4 +88,4 @@ class Picker(Generic[_Item]):
         elif self.key.casefold() in (folded := [key.casefold() for key in keys]):
             self.pick(folded.index(self.key.casefold()))
         elif self._must_choose:
-            self.pick(0)
+            self.pick(keys.index(self._usual) if self._usual in keys and not words else 0)

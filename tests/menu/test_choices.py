@@ -216,3 +216,10 @@ def test_forgetting_a_folder_keeps_one_that_another_copy_of_the_menu_has_added(i
     change_settings(content_folders=(str(install), str(tmp_path / "theirs")))
     choices.remove_folder(install)
     assert load_settings().content_roots == (tmp_path / "theirs",)
+
+
+def test_the_easiest_train_takes_the_place_of_one_that_the_route_lacks(install):
+    add_consist(install / "TRAINS" / "CONSISTS", "footplate_passenger.con", "Zebra")
+    choices = with_folder(install)
+    choices.trains.choose("another route's.con")
+    assert choices.trains.index > 0 and choices.trains.key == "footplate_passenger.con"
