@@ -26,6 +26,7 @@ PEERS = {
     "commands": "",
     "saving": "",
     "maps": "",
+    "tower": "",
     "passengers": "scipy",
     "planner": "Best other solver",
     "services": "",

@@ -32,7 +32,7 @@ _SCALES = {"at 5 km": 0.02, "at 2 km": 0.07, "at 500 m": 0.2, "at 200 m": 0.7, "
 
 def measure(content: Path, unit_s: float) -> list[Result]:
     os.environ.update(NO_DRAWING)
-    console = _crowded_console(content)
+    console = crowded_console(content, _CROWDING_S)
     count = len(console.map.traffic.trains)
     costs_ms = _frame_costs_ms(console)
     every_ms = np.concatenate(list(costs_ms.values()))
@@ -44,12 +44,12 @@ def measure(content: Path, unit_s: float) -> list[Result]:
     ]
 
 
-def _crowded_console(content: Path) -> Console:
+def crowded_console(content: Path, after_s: float) -> Console:
     console = Console(str(content / "ROUTES" / "Roztocze"), activity="test Rejowiec - Zamosc")
     crowded = generated(console.start, 2500, 1, stations=7)
     console.simulator = Simulator(crowded)
     console.simulator.apply(SetAutopilot(True))
-    console.simulator.update(_CROWDING_S)
+    console.simulator.update(after_s)
     console.reopen(simulator=console.simulator, scenario=crowded)
     return console
 

@@ -12,7 +12,7 @@ from msgspec import Meta
 from common.conditions import Season, Weather
 from common.wording import printable
 
-VERSION = 1
+VERSION = 2
 """Of all the messages. It goes up whenever any of them changes."""
 SILENCE_S = 5.0
 """A line, or a viewer, that does nothing for this long has dropped."""

@@ -18,6 +18,14 @@ class Move(NamedTuple):
     mask: int
 
 
+class _Walk(NamedTuple):
+    """All the berths that a token can reach, with its footprint at each, while the same part of `seen` is blocked."""
+
+    seen: int
+    blocked: int
+    berths: list[tuple[Halt, int]]
+
+
 class Token:
     """A train as the search moves it about."""
 
@@ -82,6 +90,7 @@ class _Search:
     def __init__(self, tokens: list[Token]) -> None:
         self._tokens = list(tokens)
         self._moves: list[Move] = []
+        self._walks: dict[Token, _Walk] = {}
         self._parked = self._taken = 0
         for token in tokens:
             self._taken |= token.footprint
@@ -117,54 +126,68 @@ class _Search:
     def _hide_some(self) -> bool:
         """Moves trains that are in the way to where they leave a through line for all the others."""
         moved = False
-        for token in self._tokens:
-            needed, ahead = self._wanted_by_others(token)
+        for token, needed, ahead in self._free_to_move():
             blocked = self._blocked(token)
 
-            def is_aside(halt: Halt, at: int, needed: int = needed, ahead: int = ahead, blocked: int = blocked) -> bool:
-                if at & needed:
-                    return False
+            def is_aside(halt: Halt, at: int, ahead: int = ahead, blocked: int = blocked) -> bool:
                 return not (at & ahead and halt.bypasses) or any(not mask & (blocked | at) for mask in halt.bypasses)
 
-            if not is_aside(token.halt, token.footprint):
-                moved |= self._move(token, is_aside)
+            if token.footprint & needed or not is_aside(token.halt, token.footprint):
+                moved |= self._move(token, needed, is_aside)
         return moved
 
     def _pass_one(self) -> bool:
         """Moves a train past one that it faces: into the last free track of a loop if it can, or else out beyond it."""
+        in_the_way = [(token, needed) for token, needed, ahead in self._free_to_move() if ahead & token.footprint]
+        aheads = [(token, token.halt.ahead) for token in self._tokens]
         for fits in (True, False):
-            for token in self._tokens:
-                facing = [
-                    other.halt.ahead
-                    for other in self._tokens
-                    if other is not token and other.halt.ahead & token.footprint
-                ]
-                needed = self._wanted_by_others(token)[0] * fits
+            for token, needed in in_the_way:
+                facing: list[int] = []
 
-                def has_passed(_: Halt, at: int, facing: list[int] = facing, needed: int = needed) -> bool:
-                    return not at & needed and any(not ahead & at for ahead in facing)
+                def has_passed(_: Halt, at: int, own: Token = token, facing: list[int] = facing) -> bool:
+                    if not facing:
+                        facing += [ahead for other, ahead in aheads if ahead & own.footprint and other is not own]
+                    return not all(map(at.__and__, facing))
 
-                if facing and self._move(token, has_passed):
+                if self._move(token, needed * fits, has_passed):
                     return True
         return False
 
-    def _wanted_by_others(self, token: Token) -> tuple[int, int]:
+    def _free_to_move(self) -> Iterator[tuple[Token, int, int]]:
+        """Each with what all the others need, and what they might use. It may be moved before the next is taken."""
+        later = [(0, 0)]
+        for token in reversed(self._tokens[1:]):
+            later.append((later[-1][0] | token.halt.needed, later[-1][1] | token.halt.ahead))
         needed = ahead = 0
-        for other in self._tokens:
-            if other is not token:
-                needed, ahead = needed | other.halt.needed, ahead | other.halt.ahead
-        return needed, ahead
+        for token, (needed_later, ahead_later) in zip(self._tokens, reversed(later), strict=True):
+            blocked = self._blocked(token)
+            for block in token.halt.blocks:
+                if not block.mask & blocked:
+                    yield token, needed | needed_later, ahead | ahead_later
+                    break
+            needed, ahead = needed | token.halt.needed, ahead | token.halt.ahead
 
-    def _move(self, token: Token, suits: Callable[[Halt, int], bool]) -> bool:
-        corridor = token.corridor
-        for route in reachable(token.halt, self._blocked(token)):
-            halt = route[-1].end
+    def _move(self, token: Token, needed: int, suits: Callable[[Halt, int], bool]) -> bool:
+        """To the first berth that suits and is clear of `needed`. Most tries fail, on the same track as the last."""
+        corridor, blocked, walk = token.corridor, self._blocked(token), self._walks.get(token)
+        is_known = walk and blocked & walk.seen == walk.blocked
+        if walk and is_known and not any(suits(halt, at) for halt, at in walk.berths if not at & needed):
+            return False
+        halts, berths = [token.halt], []
+        for route in reachable(token.halt, blocked):
+            halts.append(halt := route[-1].end)
             footprint = route[-1].footprint or corridor.footprint(token.trail + route)
-            if halt.blocks and suits(halt, footprint) and corridor.is_berth(halt, footprint):
+            if not (halt.blocks and corridor.is_berth(halt, footprint)):
+                continue
+            berths.append((halt, footprint))
+            if not footprint & needed and suits(halt, footprint):
                 move = move_along(token.train, list(route))
                 footprint &= token.footprint | move.mask
                 self._moves.append(move)
                 self._taken = self._taken & ~token.footprint | footprint
                 token.halt, token.footprint, token.trail = halt, footprint, token.trail + route
+                self._walks.pop(token, None)
                 return True
+        seen = move_along(token.train, [block for halt in halts for block in halt.blocks]).mask
+        self._walks[token] = _Walk(seen, blocked & seen, berths)
         return False

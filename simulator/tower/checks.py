@@ -26,6 +26,8 @@ class Checks:
     def __init__(self, permits: Permits, dispatcher: Dispatcher, sightings: list[Sighting]) -> None:
         self._permits, self._dispatcher, self._district = permits, dispatcher, permits.district
         self.sightings = sightings
+        self.trains_ordered = 0
+        """A measure of the work so far: each look for a deadlock may put every train in order."""
         self._courses: dict[tuple[int, int, bool], list[Course]] = {}
 
     @cached_property
@@ -139,6 +141,7 @@ class Checks:
             return obstruction
         if self._obstruction(need.lead, others, couples=holding.couples):
             return ""  # Much may change before it gets here. The dispatcher will judge then.
+        self.trains_ordered += len(self._dispatcher.holdings)
         if (first := self._dispatcher.must_go_first(holding, course.blocks)) is None:
             return ""
         if first == holding.train:

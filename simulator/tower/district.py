@@ -100,9 +100,13 @@ class District:
             return [steps[steps.index(step) + 1]]
         return [self.network.steps(way)[0] for way in dict.fromkeys(self.network.onward[step.way]) if way != NONE]
 
-    def exits_from(self, first: Step, *, through: bool = False) -> list[int]:
-        """The next gates beyond a step, nearest first. With `through`, those beyond them too."""
-        return list(dict.fromkeys(gate for gate, _ in self._search(first, through=through)))
+    def exits_from(self, first: Step) -> list[int]:
+        """The next gates beyond a step, nearest first."""
+        return list(dict.fromkeys(gate for gate, _ in self._search(first, through=False)))
+
+    def exits_of(self, entrance: int, *, through: bool) -> list[int]:
+        """Nearest first. With `through`, those beyond other gates too."""
+        return list(self._tracks_from(entrance, through))
 
     def track_between(self, entrance: int, exit_: int) -> list[Step]:
         """The shortest, past other gates only if it must be. Empty if there is none."""
@@ -144,7 +148,10 @@ class District:
 
     def _find_tracks(self, entrance: int, through: bool) -> dict[int, tuple[Step, ...]]:
         """By exit, the first that is found."""
-        return dict(reversed(list(self._search(self.first_step[entrance], through=through))))
+        tracks: dict[int, tuple[Step, ...]] = {}
+        for gate, steps in self._search(self.first_step[entrance], through=through):
+            tracks.setdefault(gate, steps)
+        return tracks
 
     def _search(self, first: Step, *, through: bool) -> Iterator[tuple[int, tuple[Step, ...]]]:
         area, order, seen = self.area_of.get(key(first)), count(), {key(first)}

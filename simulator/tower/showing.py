@@ -1,10 +1,11 @@
 """Answers `ReadTower`: the trains, routes, points and signals of one area or of the whole route, as they are now."""
 
 import math
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
+import msgspec
 import numpy as np
 
 from common.clock import DAY_S
@@ -51,20 +52,16 @@ class Showing:
         permits, district = self._permits, self._permits.district
         area = asked.area if asked.area is not None and 0 <= asked.area < len(district.sites) else None
         mask = -1 if area is None else district.masks[area]
-        junctions = sorted(district.area_of_junction) if area is None else district.sites[area].junctions
-        manual = {
-            each.train: self._want(each, permits.manual) for each in sightings if permits.manual and not asked.brief
-        }
-        trains, taken = [], mask_of([step for route in permits.routes.values() for step in route.steps])
+        junctions = self._junctions if area is None else district.sites[area].junctions
+        manual = {each.train: self._want(each, permits.manual) for each in sightings if permits.manual}
+        trains = []
         for each in sightings:
             want = first = manual.get(each.train)
-            if not asked.brief and not (want and area in (None, want.area)):
+            if not (want and area in (None, want.area)):
                 want = self._want(each, None if area is None else (area,))
-            held = each.under_mask | each.ahead_mask
-            taken |= held
-            if want or held & mask or self._is_routed_in(each, mask):
-                trains.append(self._train(each, want, first))
-        soon_s, network = self._traffic.clock_s + _CALLS_WITHIN_S, district.network
+            if want or each.mask & mask or self._is_routed_in(each, mask):
+                trains.append(self.train(each, want, first))
+        soon_s = self._traffic.clock_s + _CALLS_WITHIN_S
         reversed_ = set(np.flatnonzero(self._railway.track.points).tolist())
         return TowerState(
             clock_s=self._traffic.clock_s,
@@ -72,13 +69,32 @@ class Showing:
             calling=tuple(sorted({want.area for want in manual.values() if want and want.due_s < soon_s})),
             trains=tuple(trains),
             routes=tuple(self._routes(area, sightings)),
-            reversed=tuple(junction for junction in junctions if junction in reversed_),
-            locked=tuple(junction for junction in junctions if taken & network.junction_mask(junction)),
+            reversed=tuple(filter(reversed_.__contains__, junctions)),
+            locked=() if asked.brief else self.locked(junctions, sightings),
             aspects=self._aspects(area),
             held=tuple(sorted(permits.held)),
             expected=() if asked.brief else tuple(self._expected(area)),
             remarks=tuple(remarks),
         )
+
+    def train(self, each: Sighting, want: Want | None = None, first: Want | None = None) -> TrainState:
+        """`first` is what it wants at the first area under control, which may lie before the one on show."""
+        traffic, number = self._traffic, each.train
+        wait = traffic.dispatcher.waits.get(number) if each.holding else None
+        return msgspec.structs.replace(
+            located(each),
+            late_s=self.late_s(number),
+            bound_for=self._bound_for(number) if number >= 0 else "",
+            status=self._status(each, want, first),
+            is_held=bool(wait and wait.why == Why.SIGNALLER) or _waits_roaming(each, first),
+            want=want,
+        )
+
+    def locked(self, junctions: Iterable[int], sightings: list[Sighting]) -> tuple[int, ...]:
+        taken = mask_of([step for route in self._permits.routes.values() for step in route.steps])
+        for each in sightings:
+            taken |= each.mask
+        return tuple(junction for junction in junctions if taken & self._junctions.get(junction, 0))
 
     def areas_passed(self, working: int) -> frozenset[int]:
         if working not in self._areas:
@@ -98,25 +114,6 @@ class Showing:
     def _is_routed_in(self, each: Sighting, mask: int) -> bool:
         """Its way through is set, so it wants nothing, but it is still to come."""
         return bool(each.holding and self._permits.is_routed(each.holding.halt.ahead & mask))
-
-    def _train(self, each: Sighting, want: Want | None, first: Want | None) -> TrainState:
-        """`first` is what it wants at the first area under control, which may lie before the one on show."""
-        traffic, number = self._traffic, each.train
-        wait = traffic.dispatcher.waits.get(number) if each.holding else None
-        return TrainState(
-            train=number,
-            name=each.name,
-            occupied=each.spans(each.rear_m, each.front_m),
-            reserved=each.spans(each.front_m, math.inf) if each.holding or each.ahead else (),
-            speed_mps=round(each.speed_mps, 1),
-            length_m=round(each.front_m - each.rear_m, 1),
-            is_driven=bool(each.duty),
-            late_s=self.late_s(number),
-            bound_for=self._bound_for(number) if number >= 0 else "",
-            status=self._status(each, want, first),
-            is_held=bool(wait and wait.why == Why.SIGNALLER) or _waits_roaming(each, first),
-            want=want,
-        )
 
     def _status(self, each: Sighting, want: Want | None, first: Want | None) -> str:
         if each.train < 0 or (each.duty and each.duty.is_running and not each.holding):
@@ -193,6 +190,12 @@ class Showing:
             yield Expected(train, workings[train].name, workings[train].start_s, self._bound_for(train))
 
     @cached_property
+    def _junctions(self) -> dict[int, int]:
+        """Those of all the areas, in order, each with its mask."""
+        district = self._permits.district
+        return {junction: district.network.junction_mask(junction) for junction in sorted(district.area_of_junction)}
+
+    @cached_property
     def _by_start(self) -> list[int]:
         starts = sorted((working.start_s, train) for train, working in enumerate(self._traffic.workings))
         return [train for start_s, train in starts if start_s < math.inf]
@@ -205,6 +208,12 @@ class Showing:
             calls = (stop.station for stop in reversed(working.stops) if stop.station)
             self._ends[train] = next(calls, "") or district.name_near(end_m)
         return self._ends[train]
+
+
+def located(each: Sighting) -> TrainState:
+    occupied, reserved = each.spans()
+    length_m = round(each.front_m - each.rear_m, 1)
+    return TrainState(each.train, each.name, occupied, reserved, round(each.speed_mps, 1), length_m, bool(each.duty))
 
 
 def _roams(each: Sighting) -> bool:

@@ -4,9 +4,10 @@ The computer's trains give up the track behind them only when they next wake, so
 not. Looking changes nothing.
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from physics.driving import service_brake_force_n
 from simulator.dispatch.corridor import mask_of
@@ -58,15 +59,15 @@ class Sighting(NamedTuple):
     def ahead_mask(self) -> int:
         return mask_of([step for _, step in self.ahead])
 
-    def spans(self, from_m: float, to_m: float) -> tuple[Span, ...]:
-        spans: list[Span] = []
-        for at_m, step in self.under + self.ahead:
-            start_m, end_m = max(from_m - at_m, 0.0), min(to_m - at_m, step.length_m)
-            if start_m < end_m:
-                goes_on = spans and step.offset_m and spans[-1].way == step.way
-                first_m = spans.pop().from_m if goes_on else round(step.offset_m + start_m, 1)
-                spans.append(Span(step.way, first_m, round(step.offset_m + end_m, 1)))
-        return tuple(spans)
+    @property
+    def mask(self) -> int:
+        return mask_of([step for _, step in self.under + self.ahead])
+
+    def spans(self) -> tuple[tuple[Span, ...], tuple[Span, ...]]:
+        """From its rear to its front, and from there to the end of what it holds."""
+        placed = self.under + self.ahead
+        reserved = _spans(placed, self.front_m, math.inf) if self.holding or self.ahead else ()
+        return _spans(placed, self.rear_m, self.front_m), reserved
 
 
 class Lookout:
@@ -74,13 +75,14 @@ class Lookout:
         self._railway, self._traffic, self.duties = railway, traffic, duties
         self._dispatcher = traffic.dispatcher
 
-    def sightings(self) -> list[Sighting]:
+    def sightings(self, is_wanted: Callable[[int], bool] = lambda _: True) -> list[Sighting]:
         duties = {duty.train.id: duty for duty in self.duties()}
         cars = (
             self.driven(duties[train.id]) if train.id in duties else self._loose(train)
             for train in self._railway.on_track
+            if is_wanted(_number_of(duties[train.id]) if train.id in duties else train_key(train.id))
         )
-        return [*cars, *map(self._lumped, self._traffic.on_track())]
+        return [*cars, *map(self._lumped, filter(is_wanted, self._traffic.on_track()))]
 
     def driven(self, duty: Duty) -> Sighting:
         train, holding, (_, heading, offset_m) = duty.train, duty.holding, duty.signalling()
@@ -97,9 +99,8 @@ class Lookout:
             ahead = list(takewhile(lambda placed: placed[1][:2] in held, later))
         braking_mps2 = _BRAKE_SHARE * service_brake_force_n(train.dynamics, speed_mps) / train.dynamics.mass_kg
         stopping_m = _stopping_m(speed_mps, max(braking_mps2, _GENTLEST_MPS2), _DRIVER_REACTS_S + train.brake_delay_s)
-        number = train_key(train.id) if working == NONE else working
         name = "The player's train" if working == NONE else self._traffic.workings[working].name
-        return Sighting(number, name, under, ahead, rear_m, front_m, speed_mps, stopping_m, holding, duty)
+        return Sighting(_number_of(duty), name, under, ahead, rear_m, front_m, speed_mps, stopping_m, holding, duty)
 
     def _loose(self, train: Train) -> Sighting:
         number = train_key(train.id)
@@ -127,6 +128,28 @@ class Lookout:
     def _under(self, train: Train, heading: int) -> Iterator[tuple[float, Step]]:
         rear_m, front_m = train.span(heading)
         return self._dispatcher.network.along(train.stretch.facing(heading), rear_m + _INSIDE_M, front_m - _INSIDE_M)
+
+
+def _number_of(duty: Duty) -> int:
+    return train_key(duty.train.id) if duty.working == NONE else duty.working
+
+
+def _spans(placed: Placed, from_m: float, to_m: float) -> tuple[Span, ...]:
+    """A map asks for every train's several times a second, so they are joined first and only then rounded."""
+    parts: list[list[Any]] = []
+    for at_m, step in placed:
+        if at_m >= to_m:
+            break
+        way, offset_m, length_m = step[:3]
+        start_m = from_m - at_m if from_m > at_m else 0.0
+        end_m = to_m - at_m if to_m - at_m < length_m else length_m
+        if start_m >= end_m:
+            continue
+        if parts and offset_m and parts[-1][0] == way:
+            parts[-1][2] = offset_m + end_m
+        else:
+            parts.append([way, offset_m + start_m, offset_m + end_m])
+    return tuple([Span(way, round(start_m * 10) / 10, round(end_m * 10) / 10) for way, start_m, end_m in parts])
 
 
 def _beyond(holding: Holding, front_m: float) -> Placed:

@@ -26,7 +26,7 @@ _SAMPLE_M = 100.0
 _BESIDE_M = 120.0
 _SAME_PLACE_M, _SHUNT_M = 1000.0, 3000.0
 _MOST_THREADS = 150
-_ROWS_AT_ONCE = 256
+_ROWS_AT_ONCE, _LAID_IN_A_HURRY = 256, 6
 
 Line = tuple[tuple[int, int], ...]
 Places = tuple[tuple[float, str, int], ...]
@@ -45,14 +45,26 @@ class Chart:
         if (along := self._along(asked)) == NONE:
             return TimeDistance(NONE, 0.0, (), (), ())
         axis = self._axes[along]
-        threads = (
-            self._thread(axis, train, traces.get(train, []))
-            for train, working in enumerate(self._workings)
-            if _runs_between(working, traces.get(train, []), asked.from_s, asked.to_s)
-        )
-        drawn = tuple(islice((each for each in threads if each.booked or each.actual), _MOST_THREADS))
+        drawn: list[Thread] = []
+        most_laid, is_whole = len(self._laid) + _LAID_IN_A_HURRY if asked.is_hurried else math.inf, True
+        for train, working in enumerate(self._workings):
+            if len(drawn) == _MOST_THREADS:
+                break
+            if not _runs_between(working, traces.get(train, []), asked.from_s, asked.to_s):
+                continue
+            if len(self._laid) >= most_laid and (axis, train) not in self._booked:
+                is_whole = False
+            elif (thread := self._thread(axis, train, traces.get(train, []))).booked or thread.actual:
+                drawn.append(thread)
         length_m = round(float(self._on_ground(axis)[0][-1] - axis.start_m))
-        return TimeDistance(along, length_m, self._places_on(axis), drawn, self._lines)
+        return TimeDistance(along, length_m, self._places_on(axis), tuple(drawn), self._lines, is_whole)
+
+    def survey_on(self) -> bool:
+        """Finds the places on a few of the axes, ahead of the first `read`. True once it has them all."""
+        axes = list(islice((axis for axis in self._axes if axis not in self._places), _LAID_IN_A_HURRY))
+        for axis in axes:
+            self._places_on(axis)
+        return not axes
 
     def _along(self, asked: ReadTimeDistance) -> int:
         if asked.along is not None and 0 <= asked.along < len(self._axes):

@@ -25,12 +25,13 @@ from simulator.tower.interlocking import Interlocking
 from simulator.tower.marking import charge_delays, marks_of, result_of
 from simulator.tower.permits import Permits, PermitsState
 from simulator.tower.register import Register
-from simulator.tower.showing import Showing
+from simulator.tower.showing import Showing, located
 from simulator.tower.sightings import Lookout
 from simulator.tower.time_distance import Chart
 
 _REMARKS = 6
 _FIX_S, _CHARGE_S = 15, 5
+_ORDERED_IN_A_SLICE = 30
 
 
 class Tower:
@@ -104,10 +105,13 @@ class Tower:
 
     def answers(self) -> dict[type, Callable[[Any], object]]:
         return {
-            views.SurveyAreas: lambda _: self._survey_on(),
+            views.SurveyAreas: lambda asked: self._survey_on() and (not asked.and_lines or self._chart.survey_on()),
             views.ListAreas: lambda _: self._areas,
             views.ReadArea: self._area,
-            views.ReadTower: lambda asked: self._showing.state(asked, self._lookout.sightings(), self._remarks),
+            views.ReadTower: self._read,
+            views.LocateTrains: self._locate_trains,
+            views.ExplainTrain: self._explain_train,
+            views.IsLocked: lambda asked: bool(self._showing.locked([asked.junction], self._lookout.sightings())),
             views.TryRoutes: self._try_routes,
             views.TraceRoute: self._trace_route,
             views.ReadTimeDistance: lambda asked: self._chart.read(asked, self.register.traces),
@@ -138,17 +142,31 @@ class Tower:
         district = self._permits.district
         return district.area(asked.area) if 0 <= asked.area < len(district.sites) else None
 
+    def _read(self, asked: views.ReadTower) -> views.TowerState:
+        return self._showing.state(asked, [] if asked.brief else self._lookout.sightings(), self._remarks)
+
+    def _locate_trains(self, asked: views.LocateTrains) -> views.Located:
+        sightings = self._lookout.sightings(lambda train: train % asked.shares == asked.share)
+        return views.Located(self._traffic.clock_s, tuple(map(located, sightings)))
+
+    def _explain_train(self, asked: views.ExplainTrain) -> views.TrainState | None:
+        return next(map(self._showing.train, self._lookout.sightings(lambda train: train == asked.train)), None)
+
     def _try_routes(self, asked: views.TryRoutes) -> dict[int, str]:
         if asked.entrance not in (district := self._permits.district).first_step:
             return {}
+        if not (exits := district.exits_of(asked.entrance, through=asked.through)[asked.after :]):
+            return {}
         checks = self._interlocking.checks()
         need, reasons = checks.next_train(asked.entrance), {}
-        for exit_ in district.exits_from(district.first_step[asked.entrance], through=asked.through):
+        for exit_ in exits:
             try:
                 checks.routes_for(asked.entrance, exit_, need)
                 reasons[exit_] = ""
             except RefusalError as refusal:
                 reasons[exit_] = str(refusal)
+            if asked.after is not None and checks.trains_ordered >= _ORDERED_IN_A_SLICE:
+                break
         return reasons
 
     def _trace_route(self, asked: views.TraceRoute) -> tuple[views.Span, ...]:

@@ -70,6 +70,9 @@ class AreaRow(msgspec.Struct, frozen=True):
 class SurveyAreas(Query[bool], frozen=True):
     """The first of the other queries finds the areas, which is slow. This does a slice of that. True once done."""
 
+    and_lines: bool = False
+    """The same for the lines of `ReadTimeDistance`."""
+
 
 class ListAreas(Query[tuple[AreaRow, ...]], frozen=True):
     """The stations and junctions, in order of number."""
@@ -179,7 +182,32 @@ class ReadTower(Query[TowerState], frozen=True):
     area: int | None = None
     """None for the whole route."""
     brief: bool = False
-    """Leaves out what trains want, `calling` and `expected`, which are most of the cost."""
+    """Leaves out all that needs a look at the trains, which is most of the cost."""
+
+
+class Located(msgspec.Struct, frozen=True):
+    clock_s: _Finite
+    trains: tuple[TrainState, ...]
+    """Each has its fields as far as `is_driven`."""
+
+
+class LocateTrains(Query[Located], frozen=True):
+    """Where the trains are, at the least cost. To ask in several frames, take each share of them in turn."""
+
+    share: int = 0
+    shares: Annotated[int, msgspec.Meta(ge=1)] = 1
+
+
+class ExplainTrain(Query[TrainState | None], frozen=True):
+    """All about one train but what it wants. None if it is not on the line."""
+
+    train: int
+
+
+class IsLocked(Query[bool], frozen=True):
+    """Whether a train or a route holds the points."""
+
+    junction: int
 
 
 class TryRoutes(Query[dict[int, str]], frozen=True):
@@ -188,6 +216,8 @@ class TryRoutes(Query[dict[int, str]], frozen=True):
     entrance: int
     through: bool = False
     """Also for the exits that lie beyond further gates."""
+    after: int | None = None
+    """For asking a slice in each frame: skips that many exits, and stops when it has worked long. Empty at the end."""
 
 
 class TraceRoute(Query[tuple[Span, ...]], frozen=True):
@@ -217,6 +247,7 @@ class TimeDistance(msgspec.Struct, frozen=True):
     threads: tuple[Thread, ...]
     lines: tuple[tuple[int, str], ...]
     """Each different axis that can be asked for: its number, and "From - To"."""
+    is_whole: bool = True
 
 
 class ReadTimeDistance(Query[TimeDistance], frozen=True):
@@ -227,6 +258,8 @@ class ReadTimeDistance(Query[TimeDistance], frozen=True):
     along: int | None = None
     """A line's number. None for the longest through `area`, or the longest of all."""
     area: int | None = None
+    is_hurried: bool = False
+    """Only a few more paths are laid on the axis at each asking, and until all are, the answer is not whole."""
 
 
 class SignallerResult(msgspec.Struct, frozen=True):

@@ -54,7 +54,8 @@ class FlatHost:
     def viewer(self, view: str) -> FlatViewer:
         if view not in self._viewers:
             coming = self._aside(functools.partial(KINDS[view].make, self._desk))
-            self._viewers[view] = coming.result() if self._is_at_once else Opening(self._desk.simulator, coming)
+            opening = Opening(self._desk.simulator, coming, needs_lines=KINDS[view].needs_lines)
+            self._viewers[view] = coming.result() if self._is_at_once else opening
         return self._viewers[view]
 
     def toggle(self, view: str) -> None:

@@ -13,6 +13,8 @@ class Kind(NamedTuple):
     messages_above: float
     """The share of its height, at the bottom, that messages leave clear."""
     most_messages: int
+    needs_lines: bool = False
+    """Those of the time-distance graph."""
 
     def make(self, desk: Desk) -> FlatViewer:
         viewer: FlatViewer = pkgutil.resolve_name(self.maker)(desk)
@@ -21,5 +23,5 @@ class Kind(NamedTuple):
 
 KINDS = {
     "map": Kind("Map", "viewer3d.maps.map_viewer:MapViewer", 0.03, 3),
-    "tower": Kind("Tower", "viewer3d.tower.tower_viewer:TowerViewer", 0.26, 1),
+    "tower": Kind("Tower", "viewer3d.tower.tower_viewer:TowerViewer", 0.26, 1, needs_lines=True),
 }

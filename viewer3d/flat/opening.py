@@ -28,8 +28,8 @@ class Notice(NamedTuple):
 class Opening:
     is_typing = False
 
-    def __init__(self, simulator: Doors, coming: Future[FlatViewer]) -> None:
-        self._simulator, self._coming = simulator, coming
+    def __init__(self, simulator: Doors, coming: Future[FlatViewer], *, needs_lines: bool) -> None:
+        self._simulator, self._coming, self._asked = simulator, coming, SurveyAreas(needs_lines)
         self._point_m: F64 | None = None
 
     def opened(self) -> FlatViewer | None:
@@ -52,6 +52,6 @@ class Opening:
 
     def _survey(self) -> bool:
         try:
-            return self._simulator.query(SurveyAreas())
+            return self._simulator.query(self._asked)
         except NotYet:  # A far simulator holds up no frame here.
             return True

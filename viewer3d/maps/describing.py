@@ -9,7 +9,7 @@ import numpy as np
 from common.clock import hour_and_minute
 from common.wording import counted, speed_with_unit
 from simulator.queries import ExplainSignal, NotYet
-from simulator.tower.views import Span, TrainState
+from simulator.tower.views import ExplainTrain, IsLocked, Span, TrainState
 from viewer3d.flat.seam import Desk
 from viewer3d.flat.search import Entry
 from viewer3d.frame import Row
@@ -59,6 +59,8 @@ class Describer:
 
     def _train(self, thing: Thing, traffic: Traffic) -> Account:
         train = traffic.trains[index := traffic.index[thing.number]]
+        with contextlib.suppress(NotYet):
+            train = self._desk.simulator.query(ExplainTrain(thing.number)) or train
         speed, reserved_m = (
             speed_with_unit(train.speed_mps, self._desk.metric),
             sum(b - a for _, a, b in train.reserved),
@@ -84,7 +86,7 @@ class Describer:
         station, workings = self._atlas.stations[thing.number], self._desk.scenario.workings
         calls = ((stop, each) for each in workings for stop in each.stops if stop.station == station.name)
         times = ((stop.departure_s or stop.arrival_s or 0.0, each.name) for stop, each in calls)
-        due = sorted(each for each in times if each[0] >= traffic.state.clock_s)[:_MOST_DUE]
+        due = sorted(each for each in times if each[0] >= traffic.clock_s)[:_MOST_DUE]
         rows = (
             Row("Platforms", str(len(station.platforms))),
             Row("Longest", self._distance(self._atlas.platforms.length_m[station.platforms].max())),
@@ -114,11 +116,13 @@ class Describer:
         return Account("Signal" if signal.stops else "Distant signal", signal.name.capitalize(), shows, rows, why)
 
     def _points(self, thing: Thing, traffic: Traffic) -> Account:
-        atlas, is_reversed = self._atlas, thing.number in traffic.state.reversed
+        atlas, is_reversed = self._atlas, bool(self._layers.points[thing.number])
         toe, exits = atlas.point_of(thing), np.maximum(atlas.exits[thing.number], 0)
         taken, other = np.roll(atlas.rails.at(atlas.rails.chainage_m(exits, LEG_M)) - toe, is_reversed)
         lie = f"Set to the {'left' if (taken * other.conjugate()).imag > 0 else 'right'}"
-        locked = "Yes" if thing.number in traffic.state.locked else "No"
+        locked = ""
+        with contextlib.suppress(NotYet):
+            locked = "Yes" if self._desk.simulator.query(IsLocked(thing.number)) else "No"
         rows = Row("From the toe", lie), Row("Locked", locked), Row("Nearest station", atlas.near_station(toe))
         return Account("Points", f"Points {thing.number}", lie, rows)
 

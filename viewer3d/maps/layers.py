@@ -5,7 +5,7 @@ step, or the railway has news.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ import numpy as np
 from common.arrays import F64, I64
 from msts.signal_config import DISTANCE, Aspect
 from simulator.snapshot import Snapshot
-from simulator.tower.views import TowerState
+from simulator.tower.views import TowerState, TrainState
 from viewer3d.maps import colours
 from viewer3d.maps.atlas import LEG_M, Atlas, Thing
 from viewer3d.maps.rails import Points, columns, ends, signs
@@ -27,6 +27,7 @@ PLATFORMS_FROM, SIGNALS_FROM, CLOSE_FROM, POINTS_FROM, SIDINGS_FROM, NUMBERS_FRO
 )
 """The points to the metre at which each comes in. They lie half way between two steps of the scale."""
 _STEPS_PER_DOUBLING = 2
+_FURTHEST_PT_PER_M = 2e-4
 _MARGIN_PT = 160.0
 _CHORD_PT, _SHORTEST_CHORD_M = 7.0, 12.0
 _MOST_LAMPS = 400
@@ -64,32 +65,37 @@ class Layers:
             for head in plan.signals[number].heads[DISTANCE][:1]
         ]
         self._platform_numbers = _platform_numbers(atlas)
+        atlas.rails.lines.thin_ahead(_FURTHEST_PT_PER_M)
+        atlas.roads.thin_ahead(PLATFORMS_FROM)
         self._signal_index = {number: index for index, number in enumerate(atlas.signals)}
         self.aspects = np.zeros(len(atlas.signals), np.int64)
         """In the order of the atlas's signals."""
-        self._reserved_m, self._points = np.empty((2, 0)), atlas.layout.junctions.default_exit
+        self._reserved_m, self.points = np.empty((2, 0)), atlas.layout.junctions.default_exit
+        self.are_new = False
+        """The last call of `drawn` had to gather them again."""
 
     def lamp_offsets(self, pt_per_m: float) -> Points:
         """In points, from each signal's place."""
         return self._atlas.signal_facing * (_POST_PT + _foot_pt(pt_per_m) if pt_per_m >= CLOSE_FROM else -4.5j)
 
-    def hear(self, state: TowerState, snapshot: Snapshot) -> None:
+    def hear(self, state: TowerState, trains: Iterable[TrainState], snapshot: Snapshot) -> None:
         aspects, draw_states = [0] * len(self.aspects), snapshot.signals.draw_states.tolist()
         for signal, aspect in state.aspects.items():
             aspects[self._signal_index[signal]] = aspect
         for index, head, by_draw_state in self._distants:  # At its most restrictive it still lets a train by.
             aspects[index] = max(by_draw_state.get(draw_states[head], 0), Aspect.APPROACH_1)
-        held = [span for train in state.trains for span in train.reserved]
+        held = [span for train in trains for span in train.reserved]
         held += [span for route in state.routes for span in route.track]
         self.aspects = np.array(aspects, np.int64).clip(Aspect.STOP, Aspect.CLEAR_2)
-        self._reserved_m, self._points, self._drawn = self._atlas.rails.runs(held), snapshot.points, None
+        self._reserved_m, self.points, self._drawn = self._atlas.rails.runs(held), snapshot.points, None
 
     def drawn(self, view: MapView, lit: tuple[Thing, ...]) -> tuple[Dashes, list[Marks]]:
         step = round(_STEPS_PER_DOUBLING * math.log2(view.pt_per_m))
         scale = 2 ** (step / _STEPS_PER_DOUBLING)
         if not (self._sheet and self._sheet.covers(step, view.window(12))):
             self._sheet, self._drawn = self._new_sheet(step, scale, view.window(_MARGIN_PT)), None
-        if not self._drawn or self._drawn[0] != lit:
+        self.are_new = not self._drawn or self._drawn[0] != lit
+        if not self._drawn or self.are_new:
             self._drawn = lit, self._dashes(self._sheet, scale, lit), self._marks(self._sheet.window, scale)
         return self._drawn[1:]
 
@@ -133,7 +139,7 @@ class Layers:
         parts.append(sheet.track)
         if scale >= POINTS_FROM:
             seen = _within(atlas.junction_points, window)
-            exits, lie = atlas.exits[seen].T, self._points[seen]
+            exits, lie = atlas.exits[seen].T, self.points[seen]
             for ways, colour in (
                 (np.where(lie, exits[0], exits[1]), colours.NOT_SET),
                 (np.where(lie, exits[1], exits[0]), colours.SET),

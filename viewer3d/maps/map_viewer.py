@@ -1,33 +1,28 @@
 """The map, on the updater: what is chosen and followed, and what its keys and buttons do."""
 
-import contextlib
-import math
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from common.arrays import F64
-from simulator.queries import NotYet
 from simulator.snapshot import Snapshot
-from simulator.tower.views import ReadTower, TowerState
 from viewer3d.flat.seam import Desk, Hands
 from viewer3d.flat.search import Search
 from viewer3d.maps import picture
 from viewer3d.maps.atlas import Atlas, Kind, Thing
 from viewer3d.maps.describing import Account, Describer, entries
 from viewer3d.maps.layers import CLOSE_FROM, Layers
+from viewer3d.maps.news import News
 from viewer3d.maps.picking import Picker
 from viewer3d.maps.picture import Button, Card, MapPicture, Tip
 from viewer3d.maps.steering import ZOOMS, Steering
-from viewer3d.maps.traffic import Cuts, Traffic
+from viewer3d.maps.traffic import Traffic
 from viewer3d.maps.trains import TrainLooks
 from viewer3d.roles.bindings import BINDINGS
 from viewer3d.ui.box import Point
 from viewer3d.ui.map import MapView
 
-_ASK_EVERY_S, _STALE_S = 0.25, 15.0
-"""Of real time, and of clock time."""
 _RINGED = (Kind.TRAIN, Kind.SIGNAL, Kind.POINTS)
 _SCALES = {Kind.TRAIN: 0.6, Kind.STATION: 1.4, Kind.PLATFORM: 1.5, Kind.SIDING: 1.5, Kind.SIGNAL: 2.0, Kind.POINTS: 2.0}
 """Points to the metre at which a thing that has been searched for is shown."""
@@ -38,13 +33,12 @@ class MapViewer:
         self._desk, self.atlas = desk, (atlas := Atlas(desk.scenario, desk.places, desk.roads()))
         self._layers = Layers(atlas, lambda pt_per_m: picture.scale_step(pt_per_m, desk.metric)[0])
         self._picker, self._describer = Picker(atlas, self._layers), Describer(desk, atlas, self._layers)
-        self._cuts, self._search = Cuts(desk.scenario), Search("Station, train, siding or signal")
+        self._news, self._search = News(desk, atlas, self._layers), Search("Station, train, siding or signal")
         self.view, self._painter = MapView(), MapView()
         self._steering = Steering(self.view, atlas.rails.lines.points_m)
         self.traffic: Traffic | None = None
         self._looks: TrainLooks | None = None
-        self._coming: TowerState | None = None
-        self._asked_s, self._own_m = math.inf, np.zeros(2)
+        self._own_m = np.zeros(2)
         self.chosen: Thing | None = None
         self.is_following = self._has_legend = self._has_crosshair = False
         self._hovered: tuple[object, Thing | None] = None, None
@@ -97,23 +91,15 @@ class MapViewer:
         self._hear(own, real_s)
         if self.is_following and self.chosen:
             self.view.look_at(_pair(self._point_of(self.chosen)))
-        return self._picture(hands, own.pointer, button)
+        shown = self._picture(hands, own.pointer, button)
+        if not self._layers.are_new:
+            self._news.go_on()
+        return shown
 
     def _keep_up(self, snapshot: Snapshot, real_s: float) -> None:
-        """Asking, and taking in the answer, have a frame each."""
-        self._asked_s += real_s
-        is_recent = self.traffic and 0 <= snapshot.clock_s - self.traffic.state.clock_s < _STALE_S
-        if not self._coming and (self._asked_s >= _ASK_EVERY_S or not is_recent):
-            with contextlib.suppress(NotYet):
-                self._coming, self._asked_s = self._desk.simulator.query(ReadTower(brief=True)), 0.0
-        # A far simulator's snapshots are shown a little late, and its answers wait for them.
-        is_early = self._coming and (not self._asked_s or 0 < self._coming.clock_s - snapshot.clock_s < _STALE_S)
-        if (state := self._coming) and not (is_recent and is_early):
-            self._coming = None
-            if not (self.traffic and state is self.traffic.state):
-                self.traffic = Traffic(state, self.atlas.rails, self.atlas.layout.graph, snapshot.points, self._cuts)
-                self._looks, self._accounts = TrainLooks(self.traffic), {}
-                self._layers.hear(state, snapshot)
+        self._news.catch_up(snapshot, real_s)
+        if (traffic := self._news.traffic) and traffic is not self.traffic:
+            self.traffic, self._looks, self._accounts = traffic, TrainLooks(traffic), {}
         if self.traffic:
             self.traffic.move_to(snapshot.clock_s + snapshot.pending_s)
         if self.chosen and not self._exists(self.chosen):

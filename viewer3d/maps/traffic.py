@@ -4,13 +4,13 @@ The track under and ahead of every train is laid end to end on one axis, so that
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from common.arrays import F64, I64, U8, Bools
 from simulator.scenario import Scenario
-from simulator.tower.views import Span, TowerState, TrainState
+from simulator.tower.views import Located, Span, TrainState
 from simulator.track.graph import Graph
 from viewer3d.maps.rails import Points, Rails
 
@@ -36,11 +36,12 @@ class Cuts:
 
 
 class Traffic:
-    """One answer's worth. Arrays are in the order of `trains`."""
+    """One round of answers. Arrays are in the order of `trains`."""
 
-    def __init__(self, state: TowerState, rails: Rails, graph: Graph, points: U8, cuts: Cuts) -> None:
-        self.state, self._rails = state, rails
-        self.trains = sorted((each for each in state.trains if each.occupied), key=_rank)
+    def __init__(self, answers: Sequence[Located], rails: Rails, graph: Graph, points: U8, cuts: Cuts) -> None:
+        self.answers, self.clock_s, self._rails = answers, min(answer.clock_s for answer in answers), rails
+        seen_s = {each.train: answer.clock_s for answer in answers for each in answer.trains}
+        self.trains = sorted((each for answer in answers for each in answer.trains if each.occupied), key=_rank)
         self.index = {train.train: index for index, train in enumerate(self.trains)}
         spans: list[Span] = []
         marks_m, rows, at_m = [], [], 0.0
@@ -49,18 +50,18 @@ class Traffic:
             for span in (*train.occupied, *_ahead(train, graph, points)):
                 spans.append(span)
                 marks_m += [at_m, at_m := at_m + span.to_m - span.from_m]
-            rows.append((rear_m + length_m, at_m, length_m, abs(train.speed_mps)))
+            rows.append((rear_m + length_m, at_m, length_m, abs(train.speed_mps), seen_s[train.train]))
             at_m += _APART_M
         self._marks_m, self._chainage_m = np.array(marks_m), rails.runs(spans).T.ravel()
-        self._start_m, self._end_m, self.length_m, self._speed_mps = np.array(rows).reshape(-1, 4).T
+        self._start_m, self._end_m, self.length_m, self._speed_mps, self._seen_s = np.array(rows).reshape(-1, 5).T
         self._behind_m = np.array([0 * self.length_m, np.minimum(self.length_m, 12), self.length_m])
         shares = [cuts.of(length_m) for length_m in self.length_m.tolist()]
         self._owners = np.arange(len(shares)).repeat([each.shape[1] for each in shares])
         self._cars_m = np.hstack([np.empty((2, 0)), *shares]) * self.length_m[self._owners]
-        self.move_to(state.clock_s)
+        self.move_to(self.clock_s)
 
     def move_to(self, clock_s: float) -> None:
-        self._front_m = np.minimum(self._start_m + self._speed_mps * max(clock_s - self.state.clock_s, 0), self._end_m)
+        self._front_m = np.minimum(self._start_m + self._speed_mps * np.maximum(clock_s - self._seen_s, 0), self._end_m)
         self.fronts, behind, self.rears = self._at(self._front_m - self._behind_m)
         self.facing: Points = (self.fronts - behind) / np.maximum(np.abs(self.fronts - behind), 1e-6)
 

@@ -36,7 +36,7 @@ class LineStrip:
         """Places are evenly spaced, and run the same way as the diagram."""
         state, here = signaller.state, signaller.board.area.number
         now_s = state.clock_s // _ROUND_S * _ROUND_S
-        request = ReadTimeDistance(now_s - _ROUND_S, now_s + _ROUND_S, None, here)
+        request = ReadTimeDistance(now_s - _ROUND_S, now_s + _ROUND_S, None, here, self._link.is_hurried)
         self._answer = answer = self._link.ask(request, _FRESH_S) or self._answer
         index = next((at for at, place in enumerate(answer.places) if place[2] == here), None) if answer else None
         if not answer or index is None or len(answer.places) < 2:

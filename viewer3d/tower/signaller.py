@@ -4,12 +4,11 @@ A route takes two presses, its entrance and then its exit. Whether it is safe is
 """
 
 from simulator.tower.commands import CancelRoute, HoldSignal, MovePoints, SetRoute
-from simulator.tower.views import Gate, GateKind, Span, TowerState, TraceRoute, TrainState, TryRoutes
+from simulator.tower.views import Gate, GateKind, Span, TowerState, TraceRoute, TrainState
 from simulator.track.graph import NONE
 from viewer3d.tower.board import Board, Target
 from viewer3d.tower.link import Link
-
-_TRY_S = 1.0
+from viewer3d.tower.trial import AGAIN_S, Trial
 
 
 class Signaller:
@@ -20,6 +19,9 @@ class Signaller:
         """What the keys work."""
         self.worked: Target | None = None
         """Where the answer to the last command belongs."""
+        self._trial: Trial | None = None
+        self._offered: Target | None = None
+        """The exit that the cursor was put on, which may change until all have been tried."""
 
     @property
     def is_in_control(self) -> bool:
@@ -51,12 +53,20 @@ class Signaller:
         """From the chosen entrance, each with the reason why it would be refused, as far as that is known."""
         if self.entrance is None:
             return {}
-        reasons = self._link.ask(TryRoutes(self.entrance, through=True), _TRY_S) or {}
+        reasons = self._trial.reasons if self._trial else {}
         return {exit_: reasons.get(exit_, "") for exit_ in self.board.beyond(self.entrance)}
+
+    def try_on(self) -> None:
+        """Call it once a frame."""
+        if self.entrance is not None and (trial := self._trial):
+            is_offering = not trial.is_whole and self.cursor is self._offered
+            trial.go_on()
+            if is_offering:
+                self._offer(self.entrance)
 
     def track_to(self, exit_: int) -> tuple[Span, ...]:
         """What the route from the chosen entrance would take."""
-        return () if self.entrance is None else self._link.ask(TraceRoute(self.entrance, exit_), _TRY_S) or ()
+        return () if self.entrance is None else self._link.ask(TraceRoute(self.entrance, exit_), AGAIN_S) or ()
 
     def is_set(self, gate: Gate) -> bool:
         return any(route.entrance == gate.number for route in self.state.routes)
@@ -74,11 +84,15 @@ class Signaller:
 
     def choose(self, entrance: int) -> None:
         """The cursor, if it is in use, goes on to the best exit that is free for the next train."""
-        self.entrance, self.worked = entrance, None
+        self.entrance, self.worked, self._trial = entrance, None, Trial(self._link, entrance)
+        self._offer(entrance)
+
+    def _offer(self, entrance: int) -> None:
         if self.cursor:
             train, reasons = self.train_at(entrance), self.exits()
             wanted = [exit_ for exit_ in train.want.exits if exit_ in reasons] if train and train.want else []
-            self.cursor = Target(True, min(wanted or reasons, key=lambda exit_: bool(reasons[exit_]), default=entrance))
+            best = min(wanted or reasons, key=lambda exit_: bool(reasons[exit_]), default=entrance)
+            self.cursor = self._offered = Target(True, best)
             self.board.reveal(self.cursor)
 
     def give_up(self) -> None:

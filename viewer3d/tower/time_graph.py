@@ -90,7 +90,7 @@ class TimeGraph:
         """It asks for round times, so that the question stays the same from one second to the next."""
         step_s = next((tick_s for tick_s in _TICKS_S if tick_s >= self._span_s / 8), _TICKS_S[-1])
         from_s, to_s = (step_s * (at_s // step_s) for at_s in (self._from_s, self._from_s + self._span_s + step_s))
-        answer = self._link.ask(ReadTimeDistance(from_s, to_s, self._along, area), _FRESH_S)
+        answer = self._link.ask(ReadTimeDistance(from_s, to_s, self._along, area, self._link.is_hurried), _FRESH_S)
         if answer and answer is not self._answer:
             self._answer = answer
             self._points = {each.train: (_segments(each.booked), _segments(each.actual)) for each in answer.threads}

@@ -51,7 +51,7 @@ class _Both(NamedTuple):
 
 class TowerViewer:
     def __init__(self, desk: Desk) -> None:
-        self._desk, self._link = desk, Link(desk.simulator)
+        self._desk, self._link = desk, Link(desk.simulator, is_hurried=desk.look_at is not None)
         self.post, self.page = Post(self._link, desk.scenario.layout, desk.scenario.position_m, desk.aside), Page.PANEL
         self._graph, self._search = TimeGraph(self._link, desk.scenario.clock_s), Search("Station or junction")
         self._strip = LineStrip(self._link, self.post)
@@ -94,7 +94,7 @@ class TowerViewer:
         self.post.near_m, self.page, self._finds_train = point_m, Page.PANEL, False
 
     def step(self, hands: Hands, snapshot: Snapshot, real_s: float) -> Picture:
-        self._link.now_s += real_s
+        self._link.begin_frame(real_s)
         if self._finds_train and snapshot.trains:
             self.go_to(snapshot.trains[snapshot.cab.train].bogie_position_m[0, 0])
         parts = bars.parts_of(hands.box)
@@ -110,11 +110,13 @@ class TowerViewer:
         if is_slow or not (signaller := self.post.signaller):
             return Notice(hands.box, _NO_POINTS if self.post.areas == () else READING)
         self._watch_result()
+        signaller.try_on()
         button, is_lit = self._form.button_at(hands.pointer), self._link.now_s % (2 * _FLASH_S) < _FLASH_S
         pointed = self._graph.train_at(hands.pointer) if self.page is Page.GRAPH else self._target(signaller)
-        drawn_for = hands.box, signaller.state, pointed, button and button.box, is_lit, self.page
+        drawn_for = hands.box, signaller.state, signaller.exits(), pointed, button and button.box, is_lit, self.page
         if is_active or drawn_for != self._drawn_for:
-            self._drawn_for, self._sheet = drawn_for, self._drawn(hands, parts, signaller, is_lit)
+            self._sheet = self._drawn(hands, parts, signaller, is_lit)
+            self._drawn_for, self._link.is_hurried = None if self._link.has_put_off else drawn_for, True
         return _Both(self._sheet, self._search.shown(hands, self._desk.keys)) if self.is_typing else self._sheet
 
     def _watch_result(self) -> None:

@@ -22,6 +22,7 @@ _GRAIN_PT = 3.0
 """Points of a line that are nearer together than about this are drawn as one."""
 _FINER = 6
 """Two lines that are within this part of a grain are drawn as one."""
+_FINEST_GRAIN_M, _NEARLY_ALL = 0.125, 0.75
 _NO_ALPHA = np.uint32(0x00FFFFFF)
 _FRINGES = np.array([0, 3, 4, 7])
 _TRIANGLES = np.array([corner + strip for strip in range(3) for corner in (0, 1, 5, 0, 5, 4)], np.uint32)
@@ -89,13 +90,22 @@ class Lines:
         self.points_m: F64 = np.concatenate([np.empty((0, 2)), *polylines])
         self._owners = np.arange(len(polylines)).repeat([len(line) for line in polylines]).astype(np.int64)
         self._levels: dict[int, tuple[F64, I64]] = {}
+        self._finest: float = -math.inf
+        """This level has nearly every point, so it serves for all the finer ones."""
 
     def segments(self, pt_per_m: float) -> tuple[F64, I64]:
         """Rows of east and north at one end and at the other, (4, n), and the polyline that each segment is of."""
-        level = round(math.log2(_GRAIN_PT / pt_per_m))
+        level = int(max(round(math.log2(_GRAIN_PT / pt_per_m)), self._finest))
         if level not in self._levels:
             self._levels[level] = self._thinned(2.0**level)
         return self._levels[level]
+
+    def thin_ahead(self, pt_per_m: float) -> None:
+        """For that scale and all closer ones, so that no frame has to."""
+        whole, level = self._thinned(_FINEST_GRAIN_M), round(math.log2(_GRAIN_PT / pt_per_m))
+        while level > 0 and len(self.segments(_GRAIN_PT / 2**level)[1]) < _NEARLY_ALL * len(whole[1]):
+            level -= 1
+        self._finest, self._levels[level] = level, whole
 
     def _thinned(self, grain_m: float) -> tuple[F64, I64]:
         cells, owners = np.floor(self.points_m / grain_m), self._owners

@@ -10,7 +10,10 @@ from simulator.keeping import pack, unpack
 from simulator.saves import Entry
 from simulator.tower.commands import CancelRoute, HandBack, HoldSignal, MovePoints, SetRoute, TakeControl
 from simulator.tower.views import (
+    ExplainTrain,
     GateKind,
+    IsLocked,
+    LocateTrains,
     ReadArea,
     ReadTimeDistance,
     ReadTower,
@@ -122,8 +125,12 @@ def test_a_route_locks_its_points_and_its_track_and_clears_its_signal_for_the_tr
     station.until(lambda: station.state.routes[0].train == 1)
     assert list(station.state.aspects) == [station.gates[station.up_home].signal]
     assert station.refuses(MovePoints(0)) == "The points are locked for Up"
-    brief = station.simulator.query(ReadTower(brief=True))
-    assert (brief.trains[0].reserved, brief.trains[0].want) == (station.train("Up").reserved, None)
+    query, train = station.simulator.query, station.train("Up")
+    assert (query(ReadTower(brief=True)).trains, query(ReadTower(brief=True)).aspects) == ((), station.state.aspects)
+    (found,) = query(LocateTrains(train.train % 3, 3)).trains
+    assert (found.name, found.occupied, found.reserved) == ("Up", train.occupied, train.reserved)
+    assert (query(ExplainTrain(train.train)).status, query(ExplainTrain(99))) == (train.status, None)
+    assert [query(IsLocked(junction)) for junction in (0, 99)] == [True, False]
     assert station.refuses(SetRoute(station.down_loop, station.south)) == "That conflicts with the route set for Up"
     station.until(lambda: station.north_m("Up") > 4020)
     assert station.refuses(MovePoints(0)) == "The points cannot move under Up"

@@ -65,7 +65,7 @@ def test_between_answers_each_car_is_where_the_3d_view_has_it(console):
     train = running(console)
     console.frame(0.1).frame(0.1)
     traffic = console.map.traffic
-    assert traffic.state.clock_s < console.simulator.clock_s - 0.15
+    assert traffic.clock_s < console.simulator.clock_s - 0.15
     fronts, rears, _ = traffic.cars(np.arange(len(traffic.trains)) == traffic.index[train.train])
     middles, snapshot = (
         (fronts + rears) / 2,
