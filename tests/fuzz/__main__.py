@@ -1,7 +1,8 @@
 """`python -m tests.fuzz [TARGET...]`: fuzzes those whose names start so, or all, and prints each fault once.
 
-FOOTPLATE_FUZZ_ROUNDS is how many rounds to run, or a range of cases such as `17:18`, which repeats case 17. With
-FOOTPLATE_TEST_CONTENT set, `real` names the targets on real files. The status is 1 if there is a fault.
+FOOTPLATE_FUZZ_ROUNDS is how many rounds to run, or a range of cases such as `17:18`, which repeats case 17. Two sets
+run only when named: `look` gives the changed files to `inspect`, `check` and the menu, and `real` changes real files,
+from FOOTPLATE_TEST_CONTENT. The status is 1 if there is a fault.
 """
 
 import faulthandler

@@ -48,7 +48,7 @@ from simulator.passengers.custom import custom_file, read_custom
 from simulator.planner.boards.board import EXAMPLE, read_board
 from simulator.planner.boards.hex_map import HexMap
 from simulator.planner.core.coarse import CoarseGraph
-from tests.fuzz import answers, mutations, saves
+from tests.fuzz import answers, looking, mutations, saves
 from tests.fuzz.harness import Target
 from tests.fuzz.playing import forget_land, play
 from tests.msts import shapes, texts
@@ -73,12 +73,13 @@ _TRACK_TYPES = '2 TrackType ( "a" "footplate_track.sms" "footplate_track.sms" ) 
 
 
 def chosen(wanted, folder):
-    """Those whose names start with any of `wanted`. With none, all but those on real content."""
+    """Those whose names start with any of `wanted`. With none, all but `look` and `real`."""
     made = {}
     if not wanted or not all(name.startswith("real") for name in wanted):
         install = _copied(demo_folder(), folder / "demo")
-        made |= _running(install) | _scenery(install) | _trains(install) | _our_own(install)
-        made |= saves.targets() | answers.targets(folder)
+        played = _running(install) | _scenery(install) | _trains(install)
+        made |= played | _our_own(install) | saves.targets() | answers.targets(folder)
+        made |= looking.targets(install, played) if wanted else {}
     if any(name.startswith("real") for name in wanted):
         made |= _real(_copied(Path(os.environ["FOOTPLATE_TEST_CONTENT"]), folder / "real"))
     return [(name, made[name]) for start in wanted or [""] for name in made if name.startswith(start)]
