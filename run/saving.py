@@ -27,6 +27,7 @@ from demo.install import Progress
 from msts.content import Content
 from run.outputs import WritingError, explaining
 from run.start import Start, StartOptions, resolve_start
+from simulator.activity.views import ReadBriefing
 from simulator.passengers.commands import SetCustom
 from simulator.recorder import KEYFRAME_S, Recorder
 from simulator.saves import Fingerprint, Outlook, Save, fingerprint_of, read_save, write_save
@@ -153,7 +154,7 @@ class Saver:
 
     def _take(self, kind: Kind) -> tuple[Header, Callable[[], Save]]:
         start = self._start
-        title = start.scenario.task.title or (start.path.stem if start.path else "Exploring")
+        title = self.recorder.query(ReadBriefing()).title or (start.path.stem if start.path else "Exploring")
         snapshot = self.recorder.simulator.snapshot()
         east_m, _, north_m = snapshot.trains[snapshot.cab.train].bogie_position_m[snapshot.cab.car, 0].tolist()
         header = Header(legible(start.route.name[:200]), legible(title[:200]), snapshot.clock_s, time.time(), kind)

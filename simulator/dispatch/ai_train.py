@@ -71,7 +71,8 @@ class AiTrain(msgspec.Struct):
                 for from_m, to_m, limit_mps in chain(track.zones.get(way, ()), curves)
                 if limit_mps < top_mps
             ]
-            self.known_m = start_m + network.length_m[way]
+            past_m = holding.bounds_m[index + 1] - 0.001  # So the loop ends, even if a save's bounds are wrong.
+            self.known_m = max(start_m + network.length_m[way], past_m)
         while posted[0][1] <= rear_m:
             del posted[0]
 

@@ -1,13 +1,15 @@
 """Saves that are damaged under a true checksum, played as the commands play them, with one of the panels open.
 
-One may be refused on opening, or stopped in play by `run.ending.suspecting`; each such place is printed once. An index
-that only a checking kernel would notice is a fault, and so is any failure of an honest save, which is played first.
+One may be refused on opening. It may be stopped in play by `run.ending.suspecting`, or play on after an arithmetic
+warning, and each of those is printed. The faults are too much time or memory, an index that only a checking kernel
+would notice, a refusal that does not name the save, and any failure of the honest save, which is played first.
 """
 
 import dataclasses
 import functools
 import random
 import traceback
+import warnings
 import zlib
 from unittest import mock
 
@@ -62,24 +64,28 @@ def _damaged(_, chance):
     return mutations.save_file(_saved(*chance.choice(_RUNS)), chance)
 
 
-@functools.cache
-def _tell_once(file, line, kind):
-    print(f"Stopped in play at {file}:{line} by {kind}")
+def _play(file, how, seconds):
+    """Arithmetic warnings do not stop the game, so they must not hide what their numbers go on to do."""
+    chords = random.Random(zlib.crc32(file.read_bytes())).choice((None, *WORKINGS.values()))
+    with warnings.catch_warnings(record=True) as warned, mock.patch.object(Start, "_on_the_railway", _scenario):
+        warnings.simplefilter("always", RuntimeWarning)
+        play(StartOptions(**{how: file}), seconds=seconds, chords=chords)
+    for each in warned[:1]:
+        print(f"Played on after {each.filename}:{each.lineno} {each.message}", flush=True)
 
 
 def _use(file, how, seconds):
     list_saves()
-    chords = random.Random(zlib.crc32(file.read_bytes())).choice((None, *WORKINGS.values()))
     try:
-        with suspecting(file), mock.patch.object(Start, "_on_the_railway", _scenario):
-            play(StartOptions(**{how: file}), seconds=seconds, chords=chords)
+        with suspecting(file):
+            _play(file, how, seconds)
     except FatalError as error:
         if str(error.__cause__) == _OF_A_KERNEL:
             raise error.__cause__ from None
         assert file.name in str(error), error
         if isinstance(error, SuspectSave):
             where = traceback.extract_tb(error.__cause__.__traceback__)[-1]
-            _tell_once(where.filename, where.lineno, type(error.__cause__).__name__)
+            print(f"Stopped in play at {where.filename}:{where.lineno} {error.__cause__!r:.80}", flush=True)
         raise
 
 

@@ -139,6 +139,16 @@ def test_a_state_in_which_a_train_has_made_more_calls_than_it_has_is_refused(tut
         Recorder(simulator).open(history, Path("a.fpsave"), replay=False)
 
 
+def test_a_train_that_holds_more_track_than_there_is_does_not_hang_the_game(tutorial):
+    (simulator := build_simulator(tutorial)).update(100)
+    state = msgspec.msgpack.decode(pack(simulator))
+    state["traffic"]["dispatcher"]["holdings"][1]["bounds_m"][-1] = 1e6
+    history = History((), (Keyframe.of(5000, 0, msgspec.msgpack.encode(state)),))
+    Recorder(simulator).open(history, Path("a.fpsave"), replay=False)
+    simulator.update(100)
+    assert msgspec.msgpack.decode(pack(simulator))["traffic"]["trains"][1]["known_m"] == pytest.approx(1e6)
+
+
 def never_started(state):
     atlas = state["world"]["travellers"]["atlas"]
     atlas["started_s"] = np.full(len(atlas["started_s"]) // 8, np.nan).tobytes()
