@@ -44,6 +44,12 @@ class Crews:
         ):
             raise ValueError("its drivers are impossible")
 
+    @property
+    def are_done(self) -> bool:
+        """There is only the first, its train has left the line, and nobody waits for another."""
+        is_awaited = any(each.awaits != NONE for each in self.seats.sitters.values())
+        return len(self.players) == 1 and not (self.on_track() or is_awaited)
+
     def player_of(self, seat: int) -> Player | None:
         return self.players.get(self.seats.crew_of(seat))
 

@@ -118,6 +118,8 @@ class Simulator:
         self._pending_s -= ticks * TICK_S
         last_tick = self.tick + ticks
         while self.tick < last_tick:
+            if last_tick - self._next_check_tick >= _SECOND_TICKS and self._is_quiet():
+                self._pass_quiet_seconds(last_tick)
             until_tick = min(last_tick, self._next_check_tick)
             self._railway.advance(until_tick - self.tick)
             self.tick = until_tick
@@ -175,6 +177,23 @@ class Simulator:
         if player := self._crews.player_of(seat):
             return act(player, command)
         return [] if isinstance(command, ReleaseControl) else ["You have no train. Take one over first"]
+
+    def _is_quiet(self) -> bool:
+        """Only the computer's trains are left, so a check would do nothing that the next will not."""
+        return not (
+            self._next_check_tick % _SECOND_TICKS
+            or self._world
+            or self._activity.is_under_way
+            or not self._crews.are_done
+            or self._railway.awake
+        )
+
+    def _pass_quiet_seconds(self, last_tick: int) -> None:
+        """The last check of an update is always made, so the state at its end is the same."""
+        tick, start_s = self._next_check_tick, self._start_s
+        while tick + _SECOND_TICKS <= last_tick and not self._tower.has_work_at(start_s + tick * TICK_S):
+            tick += _SECOND_TICKS
+        self._next_check_tick = tick
 
     def _check(self) -> None:
         railway, crews = self._railway, self._crews

@@ -67,6 +67,11 @@ class ActivityRun:
         self._deadlines_s = list(map(_deadline_s, workings))
         self._ends_by_event = any(has_stops or event.kind != EventKind.ALL_STOPS for event in endings)
 
+    @property
+    def is_under_way(self) -> bool:
+        """Afterwards `step` only files the reports."""
+        return bool(self._workings) and self.state.events.outcome == Outcome.RUNNING
+
     def step(
         self,
         clock_s: float,
@@ -88,7 +93,7 @@ class ActivityRun:
                 state.log.early_departures += self._is_early(report)
         for working in filter(None, voices):  # These run on when the activity is over.
             state.schedules.finish_last_stop(working, clock_s)
-        if not self._workings or state.events.outcome != Outcome.RUNNING:
+        if not self.is_under_way:
             return []
         if not state.log.seconds:
             for supply, share in self._task.fuel.items():

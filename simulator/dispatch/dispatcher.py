@@ -1,14 +1,12 @@
 """Hands out track, first come first served, but never so that any number of trains could end up waiting on each other.
 
-The dispatcher keeps an *order*: moves that, made one at a time, would take every train from the end of its authority to
-the end of its run. It grants a request if the order still works afterwards, or if another can be found. The order's
-first move can always be granted, so some train can always go.
+The dispatcher keeps an `Order` in which every train could finish. It grants a request if the order still works
+afterwards, or if another can be found. The order's first move can always be granted, so some train can always go.
 
 It knows nothing of motion or signals. A train is a number from 0 up. Anything else on the track is one of the
 `Obstacles`, and has a number below 0. A `Signaller` can only narrow what is granted.
 """
 
-from collections.abc import Iterator
 from enum import StrEnum
 from itertools import takewhile
 
@@ -16,8 +14,10 @@ import msgspec
 
 from simulator.dispatch.corridor import Block, Corridor, mask_of
 from simulator.dispatch.holding import Holding, HoldingState
+from simulator.dispatch.hops import ends_hop, hops, is_routed, is_withheld
 from simulator.dispatch.network import Network, Step
 from simulator.dispatch.obstacles import Obstacle, Obstacles
+from simulator.dispatch.order import Order
 from simulator.dispatch.ordering import Move, find_order, move_along, route_to_end
 from simulator.dispatch.signaller import SIGNALLER, Signaller
 from simulator.dispatch.stages import Stage
@@ -73,12 +73,12 @@ class Dispatcher:
         """Waiting trains whose blocker has moved, for the caller to take."""
         self.obstacles = Obstacles()
         self.signaller: Signaller | None = None
-        self._order: list[Move] = []
+        self._order = Order()
         self._corridors: dict[tuple[tuple[Stage, ...], float], Corridor] = {}
 
     @property
     def state(self) -> DispatcherState:
-        order = [(move.train, [block.number for block in move.blocks]) for move in self._order]
+        order = [(move.train, [block.number for block in move.blocks]) for move in self._order.moves]
         holdings = {train: holding.state for train, holding in self.holdings.items()}
         obstacles = {
             key: ([(step.way, self.network.steps(step.way).index(step)) for step in steps], kind)
@@ -96,10 +96,10 @@ class Dispatcher:
         }
         for train, holding in self.holdings.items():
             holding.avoids = self._in_the_way_of(holding) * state.holdings[train].avoids
-        self._order = [
+        self._order = Order(
             move_along(train, [self.holdings[train].corridor.blocks[number] for number in numbers])
             for train, numbers in state.order
-        ]
+        )
         self.waits, self.woken = state.waits, state.woken
 
     def corridor(self, stages: tuple[Stage, ...], length_m: float) -> Corridor:
@@ -154,11 +154,10 @@ class Dispatcher:
             return self._refuse(train, blocker, Why.HELD, clock_s)
         if not holding.couples and len(queuing := self._queuing_before(holding, clock_s)) >= _LONGEST_QUEUE:
             return self._refuse(train, queuing[0], Why.TURN, clock_s)
-        footprint = holding.footprint
-        earlier = list(dict.fromkeys(move.train for move in self._order if move.mask & footprint))
+        earlier = self._order.trains_over(holding.footprint)
         earlier += (other.train for other in self.holdings.values() if other.stays)
         if not earlier:
-            self._order.append(move_along(train, route_to_end(holding.halt, holding.avoids) or []))
+            self._order.put_last(holding)
         elif not self._may_search(train, clock_s) or not self._search(holding, [], earlier, clock_s):
             return False
         self.holdings[train] = holding
@@ -171,7 +170,7 @@ class Dispatcher:
         blocked = self._held_by_others(holding, itself)
         choices = self._choices(holding, blocked, stop_m, clock_s)
         if not choices:
-            wanted = next(self._hops(holding, [], holding.avoids, stop_m), None)
+            wanted = next(hops(holding, self.signaller, holding.avoids, stop_m), None)
             wanted = wanted or ([] if self.signaller else holding.halt.blocks[:1])
             if mask := next((block.mask & blocked for block in wanted if block.mask & blocked), 0):
                 self._refuse(train, self.holder_of(mask, (train, *itself)) or 0, Why.HELD, clock_s)
@@ -180,9 +179,9 @@ class Dispatcher:
             return []
         may_search = self._may_search(train, clock_s)
         for blocks in choices:
-            earlier = self._goes_before(holding, blocks)
+            earlier = self._order.goes_before(holding, blocks)
             if earlier is None:
-                self._follow_order(train, len(blocks))
+                self._order.follow(train, len(blocks))
             elif (
                 not may_search
                 or self._gives_way(holding, blocks, earlier, clock_s)
@@ -201,13 +200,13 @@ class Dispatcher:
     def retract(self, holding: Holding, count: int) -> list[Block]:
         """Takes back the last blocks. The order still works, with them as its first move."""
         blocks = holding.retract(count)
-        self._order.insert(0, move_along(holding.train, blocks))
+        self._order.put_first(holding.train, blocks)
         self._wake(holding.train)
         return blocks
 
     def must_go_first(self, holding: Holding, blocks: list[Block]) -> int | None:
         """A train that could be left with no way past if the blocks were granted. Asking changes nothing."""
-        if (earlier := self._goes_before(holding, blocks)) is None:
+        if (earlier := self._order.goes_before(holding, blocks)) is None:
             return None
         blocker = self._facing_alone(holding, blocks, earlier)
         if not blocker and self._find_order(holding, blocks) is not None:
@@ -221,13 +220,13 @@ class Dispatcher:
     def reverse(self, holding: Holding) -> None:
         """At the end of a stage. The next starts on track that the train already holds."""
         holding.begin(holding.halt.blocks[0])
-        self._follow_order(holding.train, 1)
+        self._order.follow(holding.train, 1)
         self._wake(holding.train)
 
     def remove(self, train: int) -> None:
         self.holdings.pop(train, None)
         self.waits.pop(train, None)
-        self._order = [move for move in self._order if move.train != train]
+        self._order.remove(train)
         self._wake(train)
 
     def is_in_the_way(self, holding: Holding) -> bool:
@@ -262,45 +261,21 @@ class Dispatcher:
                 mask |= held
         return mask
 
-    def _hops(self, holding: Holding, start: list[Block], blocked: int, stop_m: float) -> Iterator[list[Block]]:
-        for block in (start[-1].end if start else holding.halt).blocks:
-            if not block.mask & blocked and not block.end.needed & holding.avoids:
-                blocks = [*start, block]
-                if self._is_withheld(blocks):
-                    continue
-                if self._ends_hop(holding, blocks, stop_m):
-                    yield blocks
-                else:
-                    yield from self._hops(holding, blocks, blocked, stop_m)
-
-    def _ends_hop(self, holding: Holding, blocks: list[Block], stop_m: float) -> bool:
-        halt, corridor = blocks[-1].end, holding.corridor
-        if halt.leg_m >= stop_m or corridor.is_berth(halt, corridor.footprint(holding.trail + blocks)):
-            return True
-        return self._is_routed(blocks[-1:]) and all(self._is_withheld([*blocks, block]) for block in halt.blocks)
-
-    def _is_withheld(self, blocks: list[Block]) -> bool:
-        return bool(self.signaller) and self.withholds([step for block in blocks for step in block.steps])
-
-    def _is_routed(self, blocks: list[Block]) -> bool:
-        """The signaller has chosen them, so only safety counts."""
-        return bool(self.signaller and any(self.signaller.is_routed(block.mask) for block in blocks))
-
     def _choices(self, holding: Holding, blocked: int, stop_m: float, clock_s: float) -> list[list[Block]]:
         """Best first. The order's own comes last if it is not among them, as it is the one that is sure to work."""
         choices: list[list[Block]] = []
-        for blocks in self._hops(holding, [], blocked, stop_m):
+        for blocks in hops(holding, self.signaller, blocked, stop_m):
             if not choices and not self._is_worth_it(holding, blocks, clock_s):
                 break
             choices.append(blocks)
             if len(choices) == _MOST_CHOICES or len(choices[0]) == 1 == len(holding.halt.blocks):
                 break
         planned: list[Block] = []
-        for block in self._planned(holding.train):
+        for block in self._order.planned(holding.train):
             planned.append(block)
-            if block.mask & blocked or self._is_withheld(planned):
+            if block.mask & blocked or is_withheld(self.signaller, planned):
                 return choices
-            if self._ends_hop(holding, planned, stop_m):
+            if ends_hop(holding, self.signaller, planned, stop_m):
                 break
         return choices if planned in choices or not planned else [*choices, planned]
 
@@ -311,46 +286,17 @@ class Dispatcher:
         own = next(
             (halt.blocks[0] for halt, block in zip(starts, blocks, strict=False) if halt.blocks[0] is not block), None
         )
-        if own is None or (wait and clock_s - wait.since_s >= _OVERTAKE_AFTER_S) or self._is_routed(blocks):
+        if own is None or (wait and clock_s - wait.since_s >= _OVERTAKE_AFTER_S) or is_routed(self.signaller, blocks):
             return True
         ahead = self.holdings.get(self.holder_of(own.mask, (holding.train,)) or 0)
         return not (ahead and ahead.mask & own.mask) or bool(ahead.halt.ahead & holding.footprint) or ahead.stays
 
-    def _planned(self, train: int) -> Iterator[Block]:
-        return (block for move in self._order if move.train == train for block in move.blocks)
-
-    def _goes_before(self, holding: Holding, blocks: list[Block]) -> list[int] | None:
-        """None if the order still works with the blocks granted. Otherwise the trains that they would get ahead of."""
-        footprint, left = holding.footprint_after(blocks), len(blocks)
-        planned: list[Block] = []
-        earlier = []
-        for move in self._order:
-            if move.train == holding.train:
-                planned += move.blocks[: left - len(planned)]
-                if len(planned) == left:
-                    break
-            elif move.mask & footprint and move.train not in earlier:
-                earlier.append(move.train)
-        return None if planned == blocks and not earlier else earlier
-
-    def _follow_order(self, train: int, count: int) -> None:
-        """Takes that many blocks off the train's moves."""
-        order, index = self._order, 0
-        while count:
-            move = order[index]
-            if move.train != train:
-                index += 1
-            elif len(move.blocks) <= count:
-                count -= len(order.pop(index).blocks)
-            else:
-                order[index], count = move_along(train, move.blocks[count:]), 0
-
     def _gives_way(self, holding: Holding, blocks: list[Block], earlier: list[int], clock_s: float) -> bool:
         own = self.waits.get(holding.train)
-        for train in () if self._is_routed(blocks) else earlier:
+        for train in () if is_routed(self.signaller, blocks) else earlier:
             wait, other = self.waits.get(train), self.holdings[train]
             if wait and wait.since_s + _PATIENCE_S < (own.since_s if own else clock_s) and other.halt.blocks:
-                wanted = next(self._hops(other, [], 0, float("inf")), [])
+                wanted = next(hops(other, self.signaller, 0, float("inf")), [])
                 if move_along(train, wanted).mask & move_along(train, blocks).mask:
                     self._refuse(holding.train, train, Why.TURN, clock_s)
                     return True
@@ -386,7 +332,7 @@ class Dispatcher:
     def _reorder(self, asking: Holding | None = None, blocks: list[Block] | None = None) -> bool:
         order = self._find_order(asking, blocks or [])
         if order is not None:
-            self._order = order
+            self._order = Order(order)
         return order is not None
 
     def _find_order(self, asking: Holding | None, blocks: list[Block]) -> list[Move] | None:

@@ -20,9 +20,10 @@ from simulator.dispatch.holding import Holding
 from simulator.dispatch.network import Network
 from simulator.dispatch.obstacles import Obstacle
 from simulator.dispatch.passage import occupy
-from simulator.dispatch.running import POLL_S, Driver, Guidance, Phase, Run, Running
+from simulator.dispatch.running import POLL_S, Phase, Run, Running
 from simulator.dispatch.signaller import SIGNALLER
 from simulator.dispatch.stages import fit
+from simulator.dispatch.steering import REACTION_S, Steering
 from simulator.dispatch.working import Await, Ending, Happening, Release, Report, Working
 from simulator.scenario import Placed, place
 from simulator.signals.system import Signals
@@ -32,13 +33,8 @@ from simulator.track.track import Track
 from simulator.trains.formation import Formation
 from simulator.trains.lump import Lump, Performance
 
-_REACTION_S = 2.0
-"""From track coming free to the train that waits for it asking again. Also the least time between its errands."""
-_SHORTEST_PHASE_S = 0.01
 _REVERSING_S = 20.0
 _STUCK_AFTER_S = 900.0
-_SIGHT_S, _SIGHT_M = 15.0, 300.0
-"""A train asks for track this long and this far before it would have to brake."""
 _LAY_AHEAD_S = 90.0
 """Not a whole number of minutes, as that is when timetables have the most to do."""
 
@@ -85,6 +81,7 @@ class Traffic:
         self.working_of: Callable[[int], int] = int
         """Both are set by whoever puts other obstacles on the track. A driven train's obstacles are its working."""
         self.running = Running(workings, self.dispatcher, signals, set_points, self._has_passed)
+        self._steering = Steering(track, signals, self.dispatcher, self.running)
         due_s = [min(each.start_s, math.inf if each.appear_s is None else each.appear_s) for each in workings]
         self.clock_s = min([clock_s, *(time_s for number, time_s in enumerate(due_s) if number != driven)])
         self._due_s = [self.clock_s if time_s == math.inf else max(time_s, self.clock_s) for time_s in due_s]
@@ -139,7 +136,7 @@ class Traffic:
         """Wakes the trains that something has changed for."""
         for woken in (self.dispatcher.woken, self.running.roused):
             for number in woken:
-                self.wake(number, self.clock_s + _REACTION_S)
+                self.wake(number, self.clock_s + REACTION_S)
             woken.clear()
 
     def wake(self, number: int, clock_s: float) -> None:
@@ -311,7 +308,7 @@ class Traffic:
             if self._due_s[other] > self.clock_s:
                 break
             if runs[other].phase == Phase.DUE and other not in waits and not runs[other].stuck:
-                self.wake(other, self.clock_s + _REACTION_S)
+                self.wake(other, self.clock_s + REACTION_S)
 
     def _appear(self, number: int) -> None:
         working, runs, dispatcher, clock_s = self.workings[number], self.running.runs, self.dispatcher, self.clock_s
@@ -348,44 +345,17 @@ class Traffic:
         if self.workings[number].start_s == math.inf:
             return self._end_stage(holding)
         if speed_mps := self.workings[number].speed_mps:
-            stop_m = self.running.guide(holding, self._driver(holding), front_m, speed_mps, clock_s).stop_m
-            train.read_limits(holding, self.dispatcher.network, self._track, self._signals, can)
-            spans = [*train.posted, *train.restricted, *run.passage.limits(self._signals), (stop_m, math.inf, 0.0)]
-            ahead = ((max(from_m - front_m, 0.0), limit_mps) for from_m, _, limit_mps in spans)
-            allowed_mps = min(math.sqrt(limit_mps**2 + 2 * can.braking_mps2 * run_m) for run_m, limit_mps in ahead)
-            train.lump.speed_mps = min(speed_mps, allowed_mps)
+            self._steering.start_at(train, holding, can, speed_mps, clock_s)
         return self._drive(number)
 
-    def _driver(self, holding: Holding) -> Driver:
-        can = self.performance(holding.train)
-        sight_m = can.top_mps**2 / (2 * can.braking_mps2) + _SIGHT_S * can.top_mps + _SIGHT_M
-        return Driver(holding.corridor.length_m, sight_m)
-
     def _drive(self, number: int) -> None:
-        holding, lump = self.dispatcher.holdings[number], self.trains[number].lump
-        lump.run_until(self.clock_s)
-        guidance = self.running.guide(holding, self._driver(holding), lump.front_m, lump.speed_mps, self.clock_s)
+        holding, train, can = self.dispatcher.holdings[number], self.trains[number], self.performance(number)
+        train.lump.run_until(self.clock_s)
+        guidance = self._steering.guide(holding, can, train.lump.front_m, train.lump.speed_mps, self.clock_s)
         if guidance.has_arrived:
             self._end_stage(holding)
         else:
-            self._steer(holding, guidance)
-
-    def _steer(self, holding: Holding, guidance: Guidance) -> None:
-        number, dispatcher, signals = holding.train, self.dispatcher, self._signals
-        train, passage, can = self.trains[number], self.running.runs[number].passage, self.performance(number)
-        lump, length_m = train.lump, holding.corridor.length_m
-        under = holding.steps[: holding.index_at(lump.front_m) + 1]
-        train.sections = occupy(train.sections, list(dict.fromkeys([step.section for step in under])), signals)
-        self.running.settle(self.clock_s, number)
-        train.read_limits(holding, dispatcher.network, self._track, signals, can)
-        stop_m = min(guidance.stop_m, train.obstructed_m(holding, dispatcher))
-        limits = train.posted + train.restricted + passage.limits(signals)
-        phase_s = lump.steer(can, length_m, limits, stop_m, under[len(under) // 2].gradient)
-        errand_m = min(guidance.again_m, passage.ahead[0][0] + 1.0 if passage.ahead else math.inf)
-        if any(wait.blocker == number and wait.why == Why.HELD for wait in dispatcher.waits.values()):
-            errand_m = min(errand_m, holding.bounds_m[1] + length_m + 1.0)
-        sleep_s = min(max(phase_s, _SHORTEST_PHASE_S), max(lump.time_to_s(errand_m), _REACTION_S))
-        self.wake(number, min(self.clock_s + sleep_s, guidance.again_s))
+            self.wake(number, self._steering.steer(train, holding, can, guidance, self.clock_s))
 
     def _end_stage(self, holding: Holding) -> None:
         number, length_m, clock_s = holding.train, holding.corridor.length_m, self.clock_s
@@ -403,8 +373,7 @@ class Traffic:
         if working.ending == Ending.VANISH:
             return self.vanish(number)
         train.lump, train.stands_on = Lump(clock_s, train.lump.front_m), holding.ways()
-        under = holding.steps[: holding.index_at(train.lump.front_m - 0.1) + 1]
-        train.sections = occupy(train.sections, list(dict.fromkeys([step.section for step in under])), self._signals)
+        under = self._steering.occupy_up_to(train, holding, train.lump.front_m - 0.1)
         kind = Obstacle.PASSING if number in self.forms else Obstacle.PARKED
         self.dispatcher.obstruct(standing_key(number), under, kind)
         return self.running.settle(clock_s)

@@ -34,10 +34,9 @@ class Register(msgspec.Struct):
         if len(trace) > 1 and _bend_m(trace[-2], trace[-1], fix) < _STRAIGHT_M * _is_like(trace[-2], trace[-1], fix):
             trace.pop()
         trace.append(fix)
-        if len(trace) > min(max(_ALL_FIXES // workings, _FEWEST_FIXES), _MOST_FIXES):
-            del trace[
-                min(range(1, len(trace) - _FRESH_FIXES), key=lambda index: _area_ms(*trace[index - 1 : index + 2]))
-            ]
+        if len(trace) > _FEWEST_FIXES and len(trace) > min(_ALL_FIXES // workings, _MOST_FIXES):
+            areas_ms = list(map(_area_ms, trace, trace[1:-_FRESH_FIXES], trace[2:]))
+            del trace[1 + areas_ms.index(min(areas_ms))]
 
 
 def _is_like(before: Fix, fix: Fix, after: Fix) -> bool:

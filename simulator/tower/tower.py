@@ -34,6 +34,10 @@ _FIX_S, _CHARGE_S = 15, 5
 _ORDERED_IN_A_SLICE = 30
 
 
+def _second(clock_s: float) -> int:
+    return int(clock_s + 0.01)
+
+
 class Tower:
     _permits: Kept[Permits]
     register: Kept[Register]
@@ -91,9 +95,12 @@ class Tower:
         self._remarks = [*self._remarks[1 - _REMARKS :], views.Remark(number, self._traffic.clock_s, text, is_refusal)]
         return text
 
+    def has_work_at(self, clock_s: float) -> bool:
+        return not _second(clock_s) % _FIX_S or bool(self._traffic.dispatcher.signaller or self._permits.routes)
+
     def step(self) -> None:
-        """Called once a clock second."""
-        traffic, second = self._traffic, int(self._traffic.clock_s + 0.01)
+        """Called at least at each clock second at which it `has_work_at`."""
+        traffic, second = self._traffic, _second(self._traffic.clock_s)
         if not second % _FIX_S:
             self._take_fixes(second)
         if self._permits.routes:

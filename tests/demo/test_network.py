@@ -20,7 +20,8 @@ def test_two_districts_load_cleanly_and_their_timetable_finishes(tmp_path, demo_
     laid_s = []
     monkeypatch.setattr(dispatcher, "Corridor", lambda *of: laid_s.append(round(simulator.clock_s)) or Corridor(*of))
     while not (tally := simulator.query(TakeTally())).is_over:
-        simulator.update(300.0)
+        for _ in range(300):
+            simulator.update(1.0)
     both_ways_in_each_district, expresses = 2 * 4 * 6, 2
     assert tally.finished == 2 * both_ways_in_each_district + expresses
     assert not (tally.stuck or tally.passed_at_danger or simulator.query(TakeStock()).collisions or log.lines())

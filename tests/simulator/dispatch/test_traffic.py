@@ -37,7 +37,7 @@ def test_the_watch_notices_two_trains_on_one_track(monkeypatch):
     day = Day(line, [line.working("Up"), line.working("Down", north=False)])
     monkeypatch.setattr(day.traffic.dispatcher, "_held_by_others", lambda *_: 0)
     monkeypatch.setattr(day.traffic.dispatcher, "_search", lambda *_: True)
-    monkeypatch.setattr(day.traffic.dispatcher, "_follow_order", lambda *_: None)
+    monkeypatch.setattr(day.traffic.dispatcher._order, "follow", lambda *_: None)
     with pytest.raises(AssertionError, match=r"overlap|foul"):
         day.run(2000, step_s=1.0)
 

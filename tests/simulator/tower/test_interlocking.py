@@ -279,3 +279,14 @@ def test_a_save_goes_on_as_the_run_does_and_looking_changes_nothing():
     assert resumed.after(400).simulator.state_hash == station.simulator.state_hash
     entry = Entry(1, SetRoute(1, 2))
     assert msgspec.msgpack.decode(msgspec.msgpack.encode(entry), type=Entry) == entry
+
+
+def test_a_day_left_to_the_computer_has_the_same_register_and_state_in_long_steps_as_in_short():
+    def hash_after(step_s):
+        station = Station(up(), down()).does(HandBack(0))
+        for _ in range(round(600 / step_s)):
+            station.after(step_s)
+        assert any(thread.actual for thread in station.simulator.query(ReadTimeDistance(0, 1e6)).threads)
+        return station.simulator.state_hash
+
+    assert hash_after(1) == hash_after(7.5) == hash_after(200)
