@@ -99,6 +99,7 @@ def _test(arguments: Sequence[str]) -> int:
     system_packages.install(system_packages.FOR_TESTS)
     if missing := system_packages.unmet(system_packages.FOR_TESTS):
         print(f"Some tests cannot run. {system_packages.advice(missing)}")
+    compile_sources(PROJECT)  # The tests start the game many times.
     return _hand_over([python, "-m", "pytest", *_ON_EVERY_CORE, *arguments])
 
 

@@ -1,5 +1,6 @@
 """Fixtures for all tests: a private Footplate home, the real content if it is there, and a fresh warnings log."""
 
+import gc
 import os
 import shutil
 import subprocess
@@ -29,6 +30,12 @@ def pytest_sessionstart(session):
         code = "from run.kernels import load_kernels; load_kernels()"
         with subprocess.Popen([sys.executable, "-c", code], cwd=PROJECT):
             os.environ["FOOTPLATE_DEMO"] = str(demo_folder())
+
+
+def pytest_collection_finish():
+    """Else every sweep for garbage would go through all that has been imported."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_sessionfinish():

@@ -149,7 +149,8 @@ def _serve(pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole group, and the game deals with it.
     threading.current_thread().name = "worker"
     with contextlib.suppress(psutil.Error):
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+        process = psutil.Process()
+        process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", min(process.nice() + 10, 19)))
     gc.disable()  # Importing makes a great many objects and no garbage.
     for module in _JOB_MODULES:
         importlib.import_module(module)

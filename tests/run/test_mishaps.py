@@ -147,7 +147,9 @@ def test_a_drive_in_folders_with_accents_outlives_its_workers_and_writes_nothing
     files = [f"--report={home / 'r.json'}", f"--save={home / 's.fpsave'}", f"--screenshot={home / 'é.png'}"]
     game = command("drive", content / "ROUTES" / "VALE", "--offscreen", "--size=160x90", "--preset=low", *files)
     wait_for(lambda: any(home.glob("cache/content/*")) or game.poll() is not None, "loading to begin")
-    workers = wait_for(lambda: [each for each in game.children() if each.nice() > game.nice()], "the workers")
+    workers = wait_for(
+        lambda: [each for each in game.children() if "spawn_main" in " ".join(each.cmdline())], "the workers"
+    )
     for worker in workers:
         with contextlib.suppress(psutil.NoSuchProcess):
             worker.kill()

@@ -16,7 +16,7 @@ from common.folders import warnings_file
 from run.main import app
 from tests.display import PROJECT, private_display, wait_for
 
-SMALL = ("--size=320x180", "--preset=low")
+SMALL = ("--size=320x180", "--preset=low", "--fps=20")
 BREAK = """
 import importlib, sys
 module, owner, method = sys.argv.pop(1).rsplit(".", 2)
@@ -139,7 +139,9 @@ def test_a_minimised_window_draws_nothing_while_the_train_runs_on_and_the_overla
     trace, log = tmp_path / "t.json", tmp_path / "l.csv"
     with private_display() as display:
         options = "--size=640x360", "--no-hud", f"--trace={trace}", f"--log={log}", "--time-speed=30", "--autopilot"
-        game = display.start([sys.executable, "-m", "run", "drive", "--preset=low", "--activity=1_morning", *options])
+        game = display.start(
+            [sys.executable, "-m", "run", "drive", "--preset=low", "--fps=20", "--activity=1_morning", *options]
+        )
         window = display.find_window("^Footplate", game)
 
         def corner():

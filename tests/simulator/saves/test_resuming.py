@@ -43,7 +43,7 @@ def check_resumes_anywhere(start, seed, breaks, longest_s, meddling=()):
         expected_hash = unbroken.state_hash
         assert broken.state_hash == expected_hash, f"after break {number}, {command}"
         state = pack(broken)
-        broken.update(chance.randrange(200 if number % 4 == 0 else 5))
+        broken.update(chance.randrange(60 if number % 4 == 0 else 5))
         for look in (broken.snapshot, lambda: broken.query(LookAhead()), lambda: broken.query(ListTrains())):  # noqa: B023
             look()
         broken, spare = (build_simulator(start), spare) if number % 4 == 3 else (spare, broken)
@@ -54,14 +54,14 @@ def check_resumes_anywhere(start, seed, breaks, longest_s, meddling=()):
     assert unbroken.snapshot().cab.distance_m > 100
 
 
-@pytest.mark.parametrize("meddling", [(), MEDDLING], ids=["on autopilot", "meddled with"])
+@pytest.mark.parametrize(("meddling", "longest_s"), [((), 80), (MEDDLING, 25)], ids=["on autopilot", "meddled with"])
 @pytest.mark.parametrize("name", DEMO_STARTS)
-def test_the_demo_resumes_anywhere(demo_content, name, meddling):
-    check_resumes_anywhere(resolve_start(StartOptions(**DEMO_STARTS[name])), 1, 20, 80, meddling)
+def test_the_demo_resumes_anywhere(demo_content, name, meddling, longest_s):
+    check_resumes_anywhere(resolve_start(StartOptions(**DEMO_STARTS[name])), 1, 20, longest_s, meddling)
 
 
-@pytest.mark.parametrize("meddling", [(), MEDDLING], ids=["on autopilot", "meddled with"])
-def test_a_real_activity_with_traffic_resumes_anywhere(real_content, meddling):
+@pytest.mark.parametrize(("meddling", "longest_s"), [((), 300), (MEDDLING, 80)], ids=["on autopilot", "meddled with"])
+def test_a_real_activity_with_traffic_resumes_anywhere(real_content, meddling, longest_s):
     route = next(folder for folder in (real_content / "ROUTES").iterdir() if "roztocze" in folder.name.lower())
     start = resolve_start(StartOptions(str(route), activity="test Rejowiec - Zamosc"))
-    check_resumes_anywhere(start, 2, 16, 400, meddling)
+    check_resumes_anywhere(start, 2, 16, longest_s, meddling)

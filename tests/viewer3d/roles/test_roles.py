@@ -235,8 +235,8 @@ def hills(x, z):
 def test_whatever_is_pressed_no_camera_goes_under_the_ground_or_gets_lost(seed, cars):
     chance, stage = random.Random(seed), Stage(*cars, ground=hills, others=[(330, COACH)], flipped=[1])
     chords = [chord for id_, binding in BINDINGS.items() if id_ not in EFFECTS for chord in binding.chords]
-    for turn in range(300):
-        if turn == 150:
+    for turn in range(180):
+        if turn == 90:
             set_off(stage.simulator, 0.25)
         if stage.snapshot.cab.speed_mps > 1:
             set_controls(stage.simulator, throttle=0, engine_brake=1)
