@@ -27,7 +27,7 @@ def pytest_sessionstart(session):
     if session.config.pluginmanager.has_plugin("dsession"):
         from demo.install import demo_folder
 
-        code = "from run.kernels import load_kernels; load_kernels()"
+        code = "from run.kernels import load_kernels; load_kernels(); import simulator.planner.core.search"
         with subprocess.Popen([sys.executable, "-c", code], cwd=PROJECT):
             os.environ["FOOTPLATE_DEMO"] = str(demo_folder())
 

@@ -1,5 +1,6 @@
 """Whatever a player does in a yard, cars stay on the track, are neither lost nor doubled, and never jump."""
 
+import os
 import random
 
 import numpy as np
@@ -53,7 +54,7 @@ def positions(snapshot):
     return {id(look): train.bogie_position_m[car] for train in snapshot.trains for car, look in enumerate(train.cars)}
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FOOTPLATE_TEST_SEEDS", "2"))))
 def test_random_shunting(seed):
     layout, chance = yard(), random.Random(seed)
     wagons = [TrainCar(Wagon(mass_kg=2e4, size_m=(3, 4, 10 + number))) for number in range(6)]

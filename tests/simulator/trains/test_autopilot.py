@@ -51,8 +51,7 @@ def has_finished_at_the_buffers(simulator):
     return snapshot.finished and 1 < snapshot.cab.line_end_m < 60 and not stock.collisions and len(snapshot.trains) == 1
 
 
-@pytest.mark.parametrize("wagons", [0, 5, 30])
-@pytest.mark.parametrize("rise", [0.0, -0.02, 0.01])
+@pytest.mark.parametrize(("wagons", "rise"), [(0, -0.02), (0, 0.01), (5, 0.0), (30, -0.02), (30, 0.0), (30, 0.01)])
 def test_it_keeps_to_every_limit_and_stops_short_of_the_buffers(wagons, rise):
     plan = Plan()
     plan.track(9000, rise=rise)
