@@ -17,6 +17,9 @@ from msts.world import read_world, world_files, world_name
 from run.simulation import build_simulator
 from run.start import StartOptions, resolve_start
 from simulator.keeping import pack
+from simulator.passengers.core.atlas import Basis, Table
+from simulator.passengers.core.costs import Kind
+from simulator.passengers.core.rules import Rules
 from simulator.recorder import Recorder
 from simulator.saves import History, Keyframe
 from simulator.soundness import require_sound
@@ -147,6 +150,13 @@ def test_a_train_that_holds_more_track_than_there_is_does_not_hang_the_game(tuto
     Recorder(simulator).open(history, Path("a.fpsave"), replay=False)
     simulator.update(100)
     assert msgspec.msgpack.decode(pack(simulator))["traffic"]["trains"][1]["known_m"] == pytest.approx(1e6)
+
+
+@pytest.mark.parametrize("time_s", [-1e6, np.nan])
+def test_no_times_give_passengers_a_negative_cost(tutorial, time_s):
+    network = tutorial.scenario.world.network
+    times = (np.full_like(each, time_s).tobytes() for each in (network.booked_drive_s(), network.booked_wait_s()))
+    assert np.min(Table(network, Kind.BALANCE, Basis(Rules(), *times)).routes) == 0
 
 
 def never_started(state):

@@ -220,7 +220,16 @@ def is_alerting(display):
 
 def test_in_a_window_f2_saves_and_a_quitting_save_that_fails_is_told_and_tried_again(saver, tmp_path):
     with private_display() as display:
-        command = [sys.executable, "-m", "run", "drive", "--size=320x180", "--preset=low", "--time-speed=20"]
+        command = [
+            sys.executable,
+            "-m",
+            "run",
+            "drive",
+            "--size=320x180",
+            "--preset=low",
+            "--time-speed=20",
+            "--fps=20",
+        ]
         game = display.start([*command, "--autopilot", f"--report={tmp_path / 'quit.json'}"])
         window = display.find_window("^Footplate", game)
 

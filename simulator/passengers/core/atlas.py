@@ -46,7 +46,10 @@ class AtlasState(msgspec.Struct):
 class Table:
     def __init__(self, network: Network, kind: Kind, basis: Basis) -> None:
         self.basis, self._network = basis, network
-        self.costs: Costs = costs_of(network, kind, basis.rules, *map(np.frombuffer, (basis.drive_s, basis.wait_s)))
+        # Whatever a save has led to, no cost may be negative or NaN, or the search would not end.
+        drive_s = np.fmin(np.frombuffer(basis.drive_s), np.inf)
+        wait_s = np.fmin(np.maximum(np.frombuffer(basis.wait_s), 0), NEVER)
+        self.costs: Costs = costs_of(network, kind, basis.rules, drive_s, wait_s)
         self.routes: Routes = route(network, self.costs)
         self.ridden = np.cumsum(self.costs.ride, dtype=np.int64)
         """By call. The difference between two of a line's is the cost of that ride."""
@@ -96,11 +99,9 @@ class Atlas:
         self.measured[:] = np.frombuffer(state.measured, bool)
         if not (np.isfinite(self.drive_s).all() and (self._started_s < np.inf).all()):
             raise ValueError("its passengers' trains have kept impossible times")
-        for basis in (Basis(self.rules, state.drive_s, state.wait_s), *state.bases.values()):
-            sizes = len(basis.drive_s), len(basis.wait_s)
-            has_costs = (np.frombuffer(basis.wait_s) >= 0).all() and not np.isnan(np.frombuffer(basis.drive_s)).any()
-            if sizes != (self.drive_s.nbytes, self.wait_s.nbytes) or not has_costs:
-                raise ValueError("its passengers' routes are impossible")
+        sizes = self.drive_s.nbytes, self.wait_s.nbytes
+        if any((len(basis.drive_s), len(basis.wait_s)) != sizes for basis in state.bases.values()):
+            raise ValueError("its passengers' routes are impossible")
         self._bases, self._stale = self._bases | state.bases, state.stale
         self._made_s, self._has_news = state.made_s, state.has_news
 
