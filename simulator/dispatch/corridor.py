@@ -3,14 +3,20 @@
 A corridor is a graph with no cycles. Its *halts* are the places where an authority may end: stop signals, the ends of
 loops that have none, the end of each stage, and any piece of track where there are no signals at all. *Blocks* lead
 from one halt to the next.
+
+A large route has hundreds of thousands of steps, halts and blocks. They make no cycles, so they are structs and tuples
+that the garbage collector need not look at: else each of its full sweeps would take several frames.
 """
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 
+import msgspec
+
 from simulator.dispatch.network import Network, Step
-from simulator.dispatch.stages import Stage, find_loops
+from simulator.dispatch.stages import Loop, Stage, find_loops
 
 STOP_SHORT_M = 15.0
 """A train stops this far short of the end of its authority."""
@@ -21,34 +27,38 @@ _LAST_BLOCK_M = 5000.0
 """If more than this is left after a stage's last signal, the line there counts as unsignalled."""
 
 
-class Halt:
-    __slots__ = ("ahead", "blocks", "booked", "bypasses", "ends_stage", "leg_m", "needed", "short_m", "stage")
+class Halt(msgspec.Struct, eq=False, gc=False):
+    stage: Stage
+    leg_m: float
+    bypasses: tuple[int, ...]
+    """The masks of the other tracks by which a train could pass this place."""
+    blocks: "tuple[Block, ...]" = ()
+    """The path's own first. None at the end of the run."""
+    ends_stage: bool = False
+    short_m: float = STOP_SHORT_M
+    """How far before it the train is to stop."""
+    ahead: int = 0
+    needed: int = 0
+    booked: int = 0
+    """Masks of the track from here to the end: any that might be used, what cannot be avoided, the path's own."""
 
-    def __init__(self, stage: Stage, leg_m: float, bypasses: list[int]) -> None:
-        self.stage, self.leg_m = stage, leg_m
-        self.bypasses = bypasses
-        """The masks of the other tracks by which a train could pass this place."""
-        self.blocks: list[Block] = []
-        """The path's own first. None at the end of the run."""
-        self.ends_stage = False
-        self.short_m = STOP_SHORT_M
-        """How far before it the train is to stop."""
-        self.ahead = self.needed = self.booked = 0
-        """Masks of the track from here to the end: any that might be used, what cannot be avoided, the path's own."""
+    def __repr__(self) -> str:
+        """A struct's own would spell out every way to the end."""
+        return f"Halt(leg {self.stage.leg}, {self.leg_m:.0f} m)"
 
 
-class Block:
-    __slots__ = ("end", "footprint", "leg_m", "length_m", "mask", "number", "starts_stage", "steps")
-
-    def __init__(self, number: int, steps: list[Step], leg_m: list[float], end: Halt, starts_stage: bool) -> None:
-        self.number, self.steps, self.end = number, steps, end
-        self.leg_m = leg_m
-        """Where each step starts along the leg, or alongside it."""
-        self.starts_stage = starts_stage
-        """It is the track under the train as it appears or has reversed."""
-        self.mask, self.length_m = mask_of(steps), sum(step.length_m for step in steps)
-        self.footprint = 0
-        """Of a train at its end, once known, if that lies wholly in this block."""
+class Block(msgspec.Struct, eq=False, gc=False):
+    number: int
+    steps: tuple[Step, ...]
+    leg_m: tuple[float, ...]
+    """Where each step starts along the leg, or alongside it."""
+    end: Halt
+    starts_stage: bool
+    """It is the track under the train as it appears or has reversed."""
+    mask: int
+    length_m: float
+    footprint: int = 0
+    """Of a train at its end, once known, if that lies wholly in this block."""
 
 
 def mask_of(steps: Sequence[Step]) -> int:
@@ -130,8 +140,7 @@ class Corridor:
     def _loops(self, stage: Stage, own: _Road) -> Iterator[_Road]:
         network = self._network
         first_step = list(accumulate((len(network.steps(way)) for way in stage.ways), initial=0))
-        loops = find_loops(network.onward, network.length_m, stage.ways)
-        for loop in (loop for loop in loops if network.is_wired(loop.ways) or not network.is_wired(stage.ways)):
+        for loop in _loops_beside(network, stage):
             leaves, rejoins = first_step[loop.leaves], first_step[loop.rejoins]
             steps = [step for way in loop.ways for step in network.steps(way)]
             along_m = list(accumulate((step.length_m for step in steps), initial=0.0))
@@ -147,26 +156,31 @@ class Corridor:
         places = {front, end, *signals, *(index for index in unsignalled if not steps[index - 1].fouls)}
         for leaves, rejoins in {(loop.leaves, loop.rejoins) for loop in loops}:
             places.update(leaves + index for index in _loop_ends(steps[leaves:rejoins]))
+        passing = defaultdict(list)
+        for loop in loops:
+            for index in range(loop.leaves + 1, loop.rejoins + 1):
+                passing[index].append(loop.mask)
         for index in sorted(places):
-            bypasses = [loop.mask for loop in loops if loop.leaves < index <= loop.rejoins]
-            own.halts[index] = Halt(stage, own.leg_m[index], bypasses)
+            own.halts[index] = Halt(stage, own.leg_m[index], tuple(passing[index]))
         for loop in loops:
             beside = (other for other in loops if other.leaves < loop.rejoins and loop.leaves < other.rejoins)
-            bypasses = [mask_of(steps[loop.leaves : loop.rejoins]), *(other.mask for other in beside)]
+            bypasses = mask_of(steps[loop.leaves : loop.rejoins]), *(other.mask for other in beside)
             places = {index for index, step in enumerate(loop.steps) if step.signals and index}
             for index in sorted(places.union(_loop_ends(loop.steps))) or [len(loop.steps)]:
                 loop.halts[index] = Halt(stage, loop.leg_m[index], bypasses)
 
     def _join_halts(self, own: _Road, loops: list[_Road]) -> None:
         """From the far end back, so that what lies beyond each halt is known when it is reached."""
-        indices = list(own.halts)
+        indices, leaving = list(own.halts), defaultdict(list)
+        for loop in loops:
+            leaving[indices[bisect_right(indices, loop.leaves)]].append(loop)
 
         def onward(index: int, steps: list[Step], leg_m: list[float]) -> list[Block]:
             """Blocks that start with `steps`, and go on from `index` of the stage's own."""
             until = indices[bisect_left(indices, index + (not steps))]
             blocks = [self._block(steps + own.steps[index:until], leg_m + own.leg_m[index:until], own.halts[until])]
-            for loop in loops:
-                if index <= loop.leaves < until:
+            for loop in leaving[until]:
+                if index <= loop.leaves:
                     first = next(iter(loop.halts))
                     way_in = steps + own.steps[index : loop.leaves] + loop.steps[:first]
                     way_in_m = leg_m + own.leg_m[index : loop.leaves] + loop.leg_m[:first]
@@ -189,12 +203,25 @@ class Corridor:
             _link(own.halts[index], onward(index, [], []))
 
     def _block(self, steps: list[Step], leg_m: list[float], end: Halt, starts_stage: bool = False) -> Block:
-        self.blocks.append(Block(len(self.blocks), steps, leg_m, end, starts_stage))
+        size = mask_of(steps), sum(step.length_m for step in steps)
+        self.blocks.append(Block(len(self.blocks), tuple(steps), tuple(leg_m), end, starts_stage, *size))
         return self.blocks[-1]
 
 
+def ways_for(network: Network, stages: Sequence[Stage]) -> Iterator[int]:
+    """All whose steps a corridor will need."""
+    for stage in stages:
+        yield from stage.ways
+        yield from (way for loop in _loops_beside(network, stage) for way in loop.ways)
+
+
+def _loops_beside(network: Network, stage: Stage) -> list[Loop]:
+    loops = find_loops(network.onward, network.length_m, stage.ways)
+    return [loop for loop in loops if network.is_wired(loop.ways)] if network.is_wired(stage.ways) else loops
+
+
 def _link(halt: Halt, blocks: list[Block]) -> None:
-    halt.blocks, halt.needed = blocks, -1
+    halt.blocks, halt.needed = tuple(blocks), -1
     halt.booked = blocks[0].mask | blocks[0].end.booked
     for block in blocks:
         halt.ahead |= block.mask | block.end.ahead

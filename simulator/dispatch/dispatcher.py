@@ -171,7 +171,7 @@ class Dispatcher:
         choices = self._choices(holding, blocked, stop_m, clock_s)
         if not choices:
             wanted = next(hops(holding, self.signaller, holding.avoids, stop_m), None)
-            wanted = wanted or ([] if self.signaller else holding.halt.blocks[:1])
+            wanted = wanted or ([] if self.signaller else [*holding.halt.blocks[:1]])
             if mask := next((block.mask & blocked for block in wanted if block.mask & blocked), 0):
                 self._refuse(train, self.holder_of(mask, (train, *itself)) or 0, Why.HELD, clock_s)
             else:

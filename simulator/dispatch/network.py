@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from common.arrays import F64, I32, Bools
@@ -31,7 +32,7 @@ _FOULING_TRIED_M = np.arange(15.0, 81.0, 5.0)
 _SHARP_PM = 1 / 600
 
 
-class Step(NamedTuple):
+class Step(msgspec.Struct, frozen=True, gc=False):
     """A piece, taken in one direction."""
 
     way: int
@@ -74,6 +75,9 @@ class Network:
         for number, pair in enumerate(layout.diamonds):
             for place in pair:
                 self._diamonds.setdefault(place.way >> 1, []).append((self._along_node_m(*place), -1 - number))
+
+    def is_cut(self, way: int) -> bool:
+        return way in self._steps
 
     def steps(self, way: int) -> tuple[Step, ...]:
         if way not in self._steps:

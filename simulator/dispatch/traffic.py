@@ -8,13 +8,15 @@ import contextlib
 import heapq
 import math
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import filterfalse, islice
 from pathlib import Path
 
 import msgspec
 
 from common.errors import ContentError
 from simulator.dispatch.ai_train import AiTrain
+from simulator.dispatch.corridor import ways_for
 from simulator.dispatch.dispatcher import Dispatcher, DispatcherState, Why
 from simulator.dispatch.holding import Holding
 from simulator.dispatch.network import Network
@@ -22,7 +24,7 @@ from simulator.dispatch.obstacles import Obstacle
 from simulator.dispatch.passage import occupy
 from simulator.dispatch.running import POLL_S, Phase, Run, Running
 from simulator.dispatch.signaller import SIGNALLER
-from simulator.dispatch.stages import fit
+from simulator.dispatch.stages import Stage, fit
 from simulator.dispatch.steering import REACTION_S, Steering
 from simulator.dispatch.working import Await, Ending, Happening, Release, Report, Working
 from simulator.scenario import Placed, place
@@ -37,6 +39,7 @@ _REVERSING_S = 20.0
 _STUCK_AFTER_S = 900.0
 _LAY_AHEAD_S = 90.0
 """Not a whole number of minutes, as that is when timetables have the most to do."""
+_CUTS_AT_ONCE = 16
 
 
 class TrafficState(msgspec.Struct):
@@ -93,6 +96,8 @@ class Traffic:
         self._sharing_start: dict[tuple[int, float], list[int]] = {}
         self.forms: dict[int, list[int]] = {}
         self._unlaid = deque(sorted(range(len(workings)), key=self._due_s.__getitem__))
+        self._laying: Iterator[bool] | None = None
+        self._laid: set[tuple[Stage, ...]] = set()
         for number in self._unlaid:
             self._sharing_start.setdefault(self._origin(number), []).append(number)
             if (parent := workings[number].formed_from) is not None:
@@ -175,11 +180,8 @@ class Traffic:
 
     def holding_for(self, number: int, ahead: Stretch, span_m: tuple[float, float], *, driven: bool) -> Holding | None:
         """For a train that stands there. None if it cannot reach its path."""
-        working, run = self.workings[number], self.running.runs[number]
-        legs = working.legs
-        if working.start_s == math.inf and not driven:
-            legs = (msgspec.structs.replace(legs[0], end_m=legs[0].start_m),)
-        if stages := fit(ahead, *span_m, legs, run.leg, max(run.leg_m, legs[run.leg].start_m)):
+        working = self.workings[number]
+        if stages := self._stages(number, ahead, span_m, driven=driven):
             corridor = self.dispatcher.corridor(stages, round(span_m[1] - span_m[0], 2))
             stays = working.ending == Ending.STAY and number not in self.forms and not driven
             return Holding(number, corridor, couples=driven, stays=stays)
@@ -285,6 +287,13 @@ class Traffic:
             self._placed[number] = place(layout, points, working.legs[0], working.formation, file)
         return self._placed[number]
 
+    def _stages(self, number: int, ahead: Stretch, span_m: tuple[float, float], *, driven: bool) -> tuple[Stage, ...]:
+        working, run = self.workings[number], self.running.runs[number]
+        legs = working.legs
+        if working.start_s == math.inf and not driven:
+            legs = (msgspec.structs.replace(legs[0], end_m=legs[0].start_m),)
+        return fit(ahead, *span_m, legs, run.leg, max(run.leg_m, legs[run.leg].start_m))
+
     def _start(self, number: int) -> Holding:
         """What the train must be given in order to appear."""
         formation, stretch, front_m, _ = self._place(number)
@@ -293,13 +302,29 @@ class Traffic:
         raise ContentError(formation.name, "it cannot reach its path from where it starts")
 
     def _lay_ahead(self) -> None:
-        """Has one train's place and corridor made and cached, so that no frame pays for all that are due together."""
+        """Has a part of one train's corridor made and cached, so that no frame pays for all that are due together."""
         unlaid = self._unlaid
+        if self._laying and next(self._laying, False):
+            return
+        self._laying = None
         while unlaid and (self._due_s[unlaid[0]] <= self.clock_s or self.is_driven(unlaid[0])):
             unlaid.popleft()
         if unlaid and self._due_s[unlaid[0]] <= self.clock_s + _LAY_AHEAD_S:
-            with contextlib.suppress(ContentError):  # It is reported when the train is due.
-                self._start(unlaid.popleft())
+            self._laying = self._lay(unlaid.popleft())
+            next(self._laying, False)
+
+    def _lay(self, number: int) -> Iterator[bool]:
+        """Pauses after each part. The longest is cutting track that no train has used yet."""
+        network = self.dispatcher.network
+        with contextlib.suppress(ContentError):  # It is reported when the train is due.
+            formation, stretch, front_m, _ = self._place(number)
+            stages = self._stages(number, stretch, (front_m - formation.length_m, front_m), driven=False)
+            uncut = filterfalse(network.is_cut, () if stages in self._laid else ways_for(network, stages))
+            self._laid.add(stages)
+            while [network.steps(way) for way in islice(uncut, _CUTS_AT_ONCE)]:
+                yield True
+            self._start(number)
+            yield True
 
     def _call_next(self, number: int) -> None:
         """Trains that start from one place queue for it, and only the first asks."""

@@ -82,7 +82,7 @@ def courses(permits: Permits, need: Need, *, through: bool = False) -> Iterator[
 
     def onward(halt: Halt, blocks: list[Block], before: list[Step]) -> Iterator[Course]:
         for block in halt.blocks:
-            steps, taken = before + block.steps, [*blocks, block]
+            steps, taken = [*before, *block.steps], [*blocks, block]
             if (
                 steps[len(before) : start] != need.lead[len(before) : len(steps)]
                 or block.end.needed & need.holding.avoids

@@ -111,9 +111,9 @@ class Permits:
         return bool(mask & self._routed_mask)
 
     def offers(self, holding: Holding) -> bool:
-        def leads_to_route(blocks: list[Block], before: list[Step]) -> bool:
+        def leads_to_route(blocks: tuple[Block, ...], before: list[Step]) -> bool:
             for block in (block for block in blocks if block.mask & self._manual_mask and not block.starts_stage):
-                steps = before + block.steps
+                steps = [*before, *block.steps]
                 if self.allowed(steps) == len(steps) and (
                     any(key(step) in self.routed for step in block.steps) or leads_to_route(block.end.blocks, steps)
                 ):

@@ -17,6 +17,7 @@ from simulator.dispatch.network import Step
 from simulator.dispatch.presence import train_key
 from simulator.dispatch.traffic import Traffic
 from simulator.railway import Railway
+from simulator.tower.district import key
 from simulator.tower.views import Span
 from simulator.track.graph import NONE
 from simulator.track.stretch import SIGHT_M, Stretch
@@ -93,10 +94,10 @@ class Lookout:
             ahead = _beyond(holding, front_m)
         else:
             obstacles = self._dispatcher.obstacles.by_key
-            held = {step[:2] for key in duty.itself if key in obstacles for step in obstacles[key].steps}
+            held = {key(step) for own in duty.itself if own in obstacles for step in obstacles[own].steps}
             steps = self._dispatcher.network.along(train.stretch.facing(heading), front_m, front_m + SIGHT_M)
             later = (placed for placed in steps if placed[0] >= front_m - _INSIDE_M)
-            ahead = list(takewhile(lambda placed: placed[1][:2] in held, later))
+            ahead = list(takewhile(lambda placed: key(placed[1]) in held, later))
         braking_mps2 = _BRAKE_SHARE * service_brake_force_n(train.dynamics, speed_mps) / train.dynamics.mass_kg
         stopping_m = _stopping_m(speed_mps, max(braking_mps2, _GENTLEST_MPS2), _DRIVER_REACTS_S + train.brake_delay_s)
         name = "The player's train" if working == NONE else self._traffic.workings[working].name
@@ -140,7 +141,7 @@ def _spans(placed: Placed, from_m: float, to_m: float) -> tuple[Span, ...]:
     for at_m, step in placed:
         if at_m >= to_m:
             break
-        way, offset_m, length_m = step[:3]
+        way, offset_m, length_m = step.way, step.offset_m, step.length_m
         start_m = from_m - at_m if from_m > at_m else 0.0
         end_m = to_m - at_m if to_m - at_m < length_m else length_m
         if start_m >= end_m:
