@@ -52,6 +52,6 @@ class Link:
         except NotYet:
             return kept
         is_partial = isinstance(kept, TimeDistance) and not kept.is_whole
-        self._answers[type(request)] = request, kept, self.now_s - fresh_s * is_partial
+        self._answers[type(request)] = request, kept, self.now_s - (fresh_s if is_partial else 0.0)
         self.is_busy, self.has_put_off = True, self.has_put_off or is_partial
         return kept
