@@ -75,7 +75,6 @@ MAY_ASK: tuple[type, ...] = (
     passengers.TakeSurvey,
     passengers.TraceTrack,
     tower.ExplainTrain,
-    tower.IsLocked,
     tower.ListAreas,
     tower.LocateTrains,
     tower.ReadArea,

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
+from msgspec.structs import replace
+
 from common.results import Mark
 from simulator.activity.progress import ActivityRun
 from simulator.dispatch.duty import Duty
@@ -118,7 +120,6 @@ class Tower:
             views.ReadTower: self._read,
             views.LocateTrains: self._locate_trains,
             views.ExplainTrain: self._explain_train,
-            views.IsLocked: lambda asked: bool(self._showing.locked([asked.junction], self._lookout.sightings())),
             views.TryRoutes: self._try_routes,
             views.TraceRoute: self._trace_route,
             views.ReadTimeDistance: lambda asked: self._chart.read(asked, self.register.traces),
@@ -150,7 +151,10 @@ class Tower:
         return district.area(asked.area) if 0 <= asked.area < len(district.sites) else None
 
     def _read(self, asked: views.ReadTower) -> views.TowerState:
-        return self._showing.state(asked, [] if asked.brief else self._lookout.sightings(), self._remarks)
+        state = self._showing.state(asked, [] if asked.brief else self._lookout.sightings(), self._remarks)
+        if asked.brief and asked.junction is not None:
+            return replace(state, locked=self._showing.locked([asked.junction], self._lookout.sightings()))
+        return state
 
     def _locate_trains(self, asked: views.LocateTrains) -> views.Located:
         sightings = self._lookout.sightings(lambda train: train % asked.shares == asked.share)

@@ -183,6 +183,8 @@ class ReadTower(Query[TowerState], frozen=True):
     """None for the whole route."""
     brief: bool = False
     """Leaves out all that needs a look at the trains, which is most of the cost."""
+    junction: int | None = None
+    """A brief answer still says whether this one is `locked`."""
 
 
 class Located(msgspec.Struct, frozen=True):
@@ -202,12 +204,6 @@ class ExplainTrain(Query[TrainState | None], frozen=True):
     """All about one train but what it wants. None if it is not on the line."""
 
     train: int
-
-
-class IsLocked(Query[bool], frozen=True):
-    """Whether a train or a route holds the points."""
-
-    junction: int
 
 
 class TryRoutes(Query[dict[int, str]], frozen=True):

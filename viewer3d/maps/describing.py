@@ -9,7 +9,7 @@ import numpy as np
 from common.clock import hour_and_minute
 from common.wording import counted, speed_with_unit
 from simulator.queries import ExplainSignal, NotYet
-from simulator.tower.views import ExplainTrain, IsLocked, Span, TrainState
+from simulator.tower.views import ExplainTrain, ReadTower, Span, TrainState
 from viewer3d.flat.seam import Desk
 from viewer3d.flat.search import Entry
 from viewer3d.frame import Row
@@ -122,7 +122,7 @@ class Describer:
         lie = f"Set to the {'left' if (taken * other.conjugate()).imag > 0 else 'right'}"
         locked = ""
         with contextlib.suppress(NotYet):
-            locked = "Yes" if self._desk.simulator.query(IsLocked(thing.number)) else "No"
+            locked = "Yes" if self._desk.simulator.query(ReadTower(brief=True, junction=thing.number)).locked else "No"
         rows = Row("From the toe", lie), Row("Locked", locked), Row("Nearest station", atlas.near_station(toe))
         return Account("Points", f"Points {thing.number}", lie, rows)
 

@@ -12,7 +12,6 @@ from simulator.tower.commands import CancelRoute, HandBack, HoldSignal, MovePoin
 from simulator.tower.views import (
     ExplainTrain,
     GateKind,
-    IsLocked,
     LocateTrains,
     ReadArea,
     ReadTimeDistance,
@@ -130,7 +129,7 @@ def test_a_route_locks_its_points_and_its_track_and_clears_its_signal_for_the_tr
     (found,) = query(LocateTrains(train.train % 3, 3)).trains
     assert (found.name, found.occupied, found.reserved) == ("Up", train.occupied, train.reserved)
     assert (query(ExplainTrain(train.train)).status, query(ExplainTrain(99))) == (train.status, None)
-    assert [query(IsLocked(junction)) for junction in (0, 99)] == [True, False]
+    assert [query(ReadTower(brief=True, junction=each)).locked for each in (0, 99)] == [(0,), ()]
     assert station.refuses(SetRoute(station.down_loop, station.south)) == "That conflicts with the route set for Up"
     station.until(lambda: station.north_m("Up") > 4020)
     assert station.refuses(MovePoints(0)) == "The points cannot move under Up"
