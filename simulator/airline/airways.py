@@ -75,6 +75,8 @@ class Airways(msgspec.Struct, frozen=True):
 
     def __post_init__(self) -> None:
         hops = [hop for rota in self.rotas for hop in rota.hops]
+        if len(set(self.fields)) < len(self.fields):
+            raise ValueError("an airport is in it twice")
         if any(max(hop.start, hop.end) >= len(self.fields) or hop.arrival_s <= hop.departure_s for hop in hops):
             raise ValueError("its flights are impossible")
         if max([-1, *(f.owner for f in self.fields), *(r.owner for r in self.rotas)]) >= len(self.airlines):

@@ -56,6 +56,7 @@ class Career(Standing, frozen=True, kw_only=True):
             and all(len(each.by_air) == len(each.value) == len(companies) for each in self.industry.months)
             and all(0 <= each.company < len(companies) for each in self.industry.news)
             and all(-1 <= each.station < places for each in self.industry.stations)
+            and all(abs(number) < 2**31 for each in self.industry.stations for number in each.squares)
             and all(field.place < places for field in self.airways.fields)
         )
         if not is_whole:

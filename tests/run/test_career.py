@@ -83,6 +83,7 @@ def test_wrong_usage_is_explained(arguments, message):
         ('"version":1', '"version":2', "newer version"),
         ('"orders":[', '"orders":[77,', "airlines are impossible"),
         ('"hops":[[', '"hops":[[99', "flights are impossible"),
+        ('"mode":1,"squares":[', f'"mode":1,"squares":[{2**63}', "airlines are impossible"),
         ('"industry"', "", "damaged"),
         ('"bought_month":', '"bought_month":99999', "airlines are impossible"),
         ('"route":"', '"route":"%FF', "damaged"),
@@ -93,6 +94,13 @@ def test_a_file_that_cannot_be_used_is_named_and_left_alone(sample, old, new, me
     sample.write_text(text := sample.read_text().replace(old, new, 1))
     assert message in run("simulate", *LAKES, status=1)
     assert sample.read_text() == text
+
+
+def test_a_career_with_an_airport_twice_over_is_refused(sample):
+    career = json.loads(sample.read_text())
+    career["airways"]["fields"] *= 2
+    sample.write_text(json.dumps(career))
+    assert "an airport is in it twice" in run("simulate", *LAKES, status=1)
 
 
 def test_files_that_cannot_be_played_are_warned_of_and_any_name_fits_a_file(sample, log):
