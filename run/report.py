@@ -76,6 +76,7 @@ def write_report(
     """`more` holds the further fields of `drive`."""
     snapshot, readings = simulator.snapshot(), simulator.query(TakeReadings())
     standing, tally, result = simulator.query(TakeStock()), simulator.query(TakeTally()), simulator.query(TakeResult())
+    stops = simulator.query(ReadSchedule(marked=True))
     stuck = len(tally.stuck) if tally.started else int(bool(standing.stuck))
     report = {
         "clock_s": snapshot.clock_s,
@@ -87,7 +88,7 @@ def write_report(
             "cars": len(snapshot.trains[snapshot.cab.train].cars),
             "derailed": standing.derailed,
         },
-        "activity": {**msgspec.to_builtins(result), "stops": list(map(_stop, simulator.query(ReadSchedule(0))))},
+        "activity": {**msgspec.to_builtins(result), "stops": list(map(_stop, stops))},
         "trains": {
             "started": tally.started or 1,
             "finished": tally.finished if tally.started else int(standing.finished),

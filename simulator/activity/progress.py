@@ -132,7 +132,7 @@ class ActivityRun:
     def answers(self, other: int | None = None) -> dict[type, Callable[[Any], object]]:
         answers: dict[type, Callable[[Any], object]] = {
             views.ReadBriefing: lambda _: self._briefing(),
-            views.ReadSchedule: lambda asked: self._schedule(other if asked.working is None else asked.working),
+            views.ReadSchedule: lambda asked: self._schedule(asked, other),
             views.ReadNotices: lambda _: tuple(self.state.events.notices),
             views.TakeResult: lambda _: self._result(),
             views.TakeTally: lambda _: self._tally(),
@@ -176,8 +176,10 @@ class ActivityRun:
             return f"You have left {row.station} too early"
         return f"You have missed the stop at {row.station}" if report.happening == Happening.MISSED else ""
 
-    def _schedule(self, working: int | None) -> tuple[ScheduleRow, ...]:
-        return tuple(self.state.schedules.calls(self.state.driven if working is None else working))
+    def _schedule(self, asked: views.ReadSchedule, other: int | None) -> tuple[ScheduleRow, ...]:
+        own = self.state.marked if asked.marked else self.state.driven
+        working = next(each for each in (asked.working, other, own) if each is not None)
+        return tuple(self.state.schedules.calls(working))
 
     def _outcome_of(self, working: int) -> Outcome:
         return Outcome.SUCCESS if self.state.schedules.stages[working] == Stage.FINISHED else Outcome.RUNNING

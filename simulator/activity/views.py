@@ -87,6 +87,8 @@ class ReadSchedule(Query[tuple[ScheduleRow, ...]], frozen=True):
     """Of a working, or with None of the one that the player drives."""
 
     working: int | None = None
+    marked: bool = False
+    """Instead, of the one whose stops the result marks."""
 
 
 class ReadNotices(Query[tuple[Notice, ...]], frozen=True):

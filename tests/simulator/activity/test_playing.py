@@ -302,6 +302,7 @@ def test_events_keep_to_the_train_of_the_activity_when_another_is_taken_over(lin
     assert [text for text, _ in notices(simulator)] == ["moving", "near end", "far end"]
     assert notices(simulator)[0][1] > 200
     assert simulator.query(ReadBriefing()).taken_over == "up"
+    assert simulator.query(ReadSchedule(marked=True)) == simulator.query(ReadSchedule(0))
     assert "taken over up" in simulator.query(TakeResult()).remarks[-1]
 
 
@@ -314,6 +315,7 @@ def test_a_timetable_is_judged_by_the_train_that_is_taken_over(line):
     assert simulator.clock_s > TEN + 1200
     assert (simulator.query(TakeResult()).title, simulator.query(ReadBriefing()).title) == ("Up", "Up")
     assert "Up, taken over" in summary(start, simulator)
+    assert simulator.query(ReadSchedule(marked=True))[0].departure_s == TEN + 1200
 
 
 def test_stops_that_the_author_never_timed_cannot_be_late(line):
