@@ -42,11 +42,11 @@ def facts_of(file: Path) -> Facts:
 
 
 def _describer(file: Path) -> Callable[[Path], Facts]:
-    name = file.name.lower()
     if os.path.isdir(file):  # noqa: PTH112 (never raises)
         raise ContentError(file, "it is a folder; name files in it, or use `check` for the whole of a route")
-    key = next((key for key in _DESCRIBERS if file.suffix.lower() == ".dat" == key[-4:] and key[:-4] in name), None)
-    key = key or file.suffix.lower()
+    key = file.suffix.lower()
+    if key == ".dat":  # These are told apart by a word in their names.
+        key = next((each for each in _DESCRIBERS if each.endswith(key) and Path(each).stem in file.stem.lower()), key)
     if key not in _DESCRIBERS:
         raise ContentError(file, f"this kind of file is not known; the known ones are {', '.join(_DESCRIBERS)}")
     return _DESCRIBERS[key]

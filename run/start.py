@@ -3,7 +3,6 @@
 Nothing here needs numba. `Start.scenario` goes on to read the track and the train, and knows where the train stands.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,18 +12,17 @@ import msgspec
 
 from common.clock import typed_clock_s
 from common.conditions import Season, Weather
-from common.errors import ContentError, UsageError
+from common.errors import UsageError
 from common.settings import load_settings
-from common.warnings_log import collecting, warn_missing, warn_unusable
+from common.warnings_log import collecting
 from demo.install import Progress, demo_folder
 from msts import catalog
-from msts.activity import Activity, Service, read_activity, read_service, service_file
-from msts.consist import Consist
 from msts.content import Content
 from msts.names import find_name
 from msts.route import Route, database_file, load_route
 from msts.timetable import TimetableTrain, read_timetable
-from run.demo_routes import EASIEST_TRAIN, demo_routes
+from run.demo_routes import demo_routes
+from run.start_files import activity_and_service, consist_file, path_file
 from simulator.activity.from_activity import assign_activity
 from simulator.activity.from_timetable import assign_timetable, opening_s
 from simulator.activity.quick_drive import assign_quick_drive
@@ -38,11 +36,6 @@ from simulator.scenario import Scenario, load_scenario, scenario_of
 
 if TYPE_CHECKING:
     from simulator.airline.career import Career
-
-_NO_ACTIVITY = Activity(name="", service="")
-"""Its conditions are the defaults: ten o'clock on a clear summer morning."""
-_GOODS = "footplate_mixed"
-_NO_SERVICE = Service(name="", consist="", path="")
 
 
 @dataclass(frozen=True)
@@ -115,7 +108,7 @@ class Start:
 
     def _with_activity(self, scenario: Scenario, file: Path) -> Scenario:
         with collecting():  # `resolve_start` has reported its faults.
-            activity = _read_activity(file, self.content.route)[0]
+            activity = activity_and_service(file, self.content.route)[0]
         formation, speed_mps = scenario.trains[0].formation, min(self.speed_mps, self.route.speed_limit_mps)
         supplies = Supplies(self.content, self.route)
         assignment = assign_activity(supplies, activity, file, formation, scenario.legs, speed_mps)
@@ -148,7 +141,7 @@ def resolve_start(options: StartOptions, progress: Progress | None = None) -> St
     clock_s = None if options.time is None else typed_clock_s(options.time)
     content = _content(options, demo_folder(progress))
     activity_file = _activity_file(options, content.route)
-    activity, service = _read_activity(activity_file, content.route)
+    activity, service = activity_and_service(activity_file, content.route)
     timetable = None if options.timetable is None else catalog.find_timetable(content.route, options.timetable)
     train = _train_named(options.train, read_timetable(timetable).drivable) if timetable else None
     places = None if options.origin is None or options.destination is None else (options.origin, options.destination)
@@ -160,8 +153,8 @@ def resolve_start(options: StartOptions, progress: Progress | None = None) -> St
         content=content,
         route=load_route(content.route),
         activity=activity_file,
-        path=None if timetable or places else _path_file(options.path, service, content.route, activity_file),
-        consist=None if has_own_train else _consist_file(options.consist, service, content, activity_file, loaded),
+        path=None if timetable or places else path_file(options.path, service, content.route, activity_file),
+        consist=None if has_own_train else consist_file(options.consist, service, content, activity_file, loaded),
         clock_s=clock_s if clock_s is not None else opening_s(train) if train else activity.start_time_s,
         season=Season(options.season or activity.season),
         weather=Weather(options.weather or activity.weather),
@@ -250,65 +243,3 @@ def _activity_file(options: StartOptions, route: Path) -> Path | None:
     if options.route is None and not _starts_given(options):
         return next((entry.file for entry in catalog.activities(route)), None)
     return None
-
-
-def _read_activity(file: Path | None, route: Path) -> tuple[Activity, Service]:
-    activity, instead = _NO_ACTIVITY, "choosing a path and a train"
-    try:
-        if file:
-            activity = read_activity(file)
-            if found := service_file(route, activity):
-                return activity, read_service(found)
-            warn_missing(f"{activity.service}.srv", instead, used_by=file)
-    except ContentError as error:
-        warn_unusable(error, instead)
-    return activity, _NO_SERVICE
-
-
-def _path_file(name: str | None, service: Service, route: Path, activity: Path | None) -> Path | None:
-    if name is not None:
-        return catalog.find_path(route, name)
-    if activity and service.path:
-        wanted = f"{service.path}.pat"
-        if found := _named(wanted, lambda: catalog.find_path(route, wanted), "using the route's first path", activity):
-            return found
-    with collecting():
-        paths = catalog.paths(route)
-    return next((entry.file for entry in sorted(paths, key=lambda entry: not entry.record.for_player)), None)
-
-
-def _consist_file(
-    name: str | None, service: Service, content: Content, activity: Path | None, loaded: bool
-) -> Path | None:
-    """With `loaded`, the demo's goods train takes the place of a light engine, which could carry nothing."""
-    if name is not None:
-        return catalog.find_consist(content, name)
-    if activity and service.consist:
-        wanted = f"{service.consist}.con"
-        return _named(wanted, lambda: catalog.find_consist(content, wanted), "using a train of the demo's", activity)
-    with collecting():
-        consists = catalog.consists(content)
-
-    def rank(file: Path) -> tuple[bool, bool]:
-        return not file.is_relative_to(content.roots[0]), file.is_relative_to(
-            content.demo
-        ) and file.stem != EASIEST_TRAIN
-
-    best_first = sorted(consists, key=lambda entry: rank(entry.file))
-    best = next((entry for entry in best_first if _is_ready(entry.record, content)), None)
-    if best and loaded and len(best.record.cars) == 1:
-        return catalog.consist_named(content, _GOODS)
-    return best.file if best else None
-
-
-def _named(name: str, find: Callable[[], Path], instead: str, activity: Path) -> Path | None:
-    """What an activity names is content, not usage: its absence is a warning."""
-    try:
-        return find()
-    except UsageError:
-        warn_missing(name, instead, used_by=activity)
-        return None
-
-
-def _is_ready(consist: Consist, content: Content) -> bool:
-    return any(car.is_engine for car in consist.cars) and all(content.in_roots(car.reference) for car in consist.cars)

@@ -34,7 +34,6 @@ _RUNS = (
     (StartOptions("LAKES", consist="footplate_mixed"), 0, ((Uncouple(2), 0), (SetManual(True), 0))),
 )
 """Each has its start, how long it is driven, and the commands that seats then give."""
-_OF_A_KERNEL = "index is out of bounds"
 
 _scenarios, _read_scenario = {}, Start._on_the_railway
 
@@ -80,8 +79,6 @@ def _use(file, how, seconds):
         with suspecting(file):
             _play(file, how, seconds)
     except FatalError as error:
-        if str(error.__cause__) == _OF_A_KERNEL:
-            raise error.__cause__ from None
         assert file.name in str(error), error
         if isinstance(error, SuspectSave):
             where = traceback.extract_tb(error.__cause__.__traceback__)[-1]
