@@ -16,7 +16,7 @@ from viewer3d.gpu.renderer import Renderer
 from viewer3d.panels.drawing import Canvas
 from viewer3d.panels.hud import draw_hud
 from viewer3d.panels.loading import Progress, draw_loading
-from viewer3d.panels.threads import FRAMES_SHOWN, draw_threads
+from viewer3d.panels.threads import draw_threads
 from viewer3d.ui import theme
 from viewer3d.ui.backend import Ui
 
@@ -61,7 +61,7 @@ class Painter:
                 canvas = Canvas()
                 if frame.hud.show_threads:
                     footer = f"{times.draw_calls:,} draws, {times.triangles:,} triangles"
-                    draw_threads(canvas, times.recent_ms(FRAMES_SHOWN), footer)
+                    draw_threads(canvas, times.recent_ms(), footer)
                 draw_hud(canvas, frame.hud)
                 if is_alerting:
                     canvas.banner(_ALERT_DOWN * canvas.height, alert, theme.BACKGROUND, plate=theme.DANGER)
