@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from common.atomic import write_whole
+from common.folders import warnings_file
 from common.save_files import SUFFIX, Header, saves_folder, write_save_file
 from common.settings import Preset, Units, change_settings, load_settings
 from menu.children import Report
@@ -198,6 +200,21 @@ def test_the_result_card_shows_the_marks_and_offers_the_next_job(open_menu, inst
     assert len(player.places_coloured(theme.DANGER)) > 200
     player.press("tab", "enter", "enter")
     assert player.drives[0][1] == "--activity=noon.act"
+
+
+@pytest.mark.parametrize("written", [None, "As the game wrote it"])
+def test_the_result_card_shows_the_warnings_even_if_their_file_has_gone(open_menu, monkeypatch, written):
+    shown = []
+    monkeypatch.setattr("menu.pages.result.show_file", lambda file: shown.append(file.read_text(encoding="utf-8")))
+    player = open_menu()
+    if written:
+        write_whole(warnings_file(), written.encode())
+    activity = {"title": "", "outcome": "running"}
+    report = {"player": {"distance_m": 9}, "activity": activity, "warnings": ["Zamość.s is missing"]}
+    player.choices.came_back(msgspec.convert(report, Report))
+    player.settle()
+    player.press("tab", "tab", "enter")
+    assert shown == [written or "Zamość.s is missing"]
 
 
 @pytest.mark.parametrize("agrees", [True, False])
