@@ -21,11 +21,13 @@ _CLOCK_S = 7 * 3600
 _LOADING_S = 15
 _LEVEL = 1.05
 _AS_ON_A_CARD = ("--preset=high", "--size=1280x720")
+_NO_DRIVER_THREAD = {"GALLIUM_THREAD": "0"}
+"""With its thread, Mesa's no-op driver never frees the constants that it uploads, which would count as ours."""
 
 
 def drive(content: Path, home: str, seconds: float) -> dict:
     run, report = [sys.executable, "-m", "run"], Path(home, "report.json")
-    environment = NO_DRAWING | home_in(home)
+    environment = NO_DRAWING | _NO_DRIVER_THREAD | home_in(home)
     career = ["career", "--new", "Hour", str(content / "ROUTES" / "Roztocze"), "--airlines=3"]
     with private_display() as display:
         for command in (["prepare"], career):
