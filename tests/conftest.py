@@ -14,7 +14,7 @@ from hypothesis import settings
 PROJECT = Path(__file__).parent.parent
 
 # Set before anything is imported, since kernels find their cache at import. Child processes inherit both.
-os.environ["FOOTPLATE_HOME"] = tempfile.mkdtemp(prefix="footplate-tests-")
+HOME = os.environ["FOOTPLATE_HOME"] = tempfile.mkdtemp(prefix="footplate-tests-")
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads spin, and the tests have a use for every core.
 os.environ.setdefault("NUMBA_CACHE_DIR", str(PROJECT / ".pytest_cache" / "kernels"))
 
@@ -39,7 +39,7 @@ def pytest_collection_finish():
 
 
 def pytest_sessionfinish():
-    shutil.rmtree(os.environ["FOOTPLATE_HOME"], ignore_errors=True)
+    shutil.rmtree(HOME, ignore_errors=True)
 
 
 @pytest.fixture(scope="session")
@@ -68,3 +68,14 @@ def log():
     forget_listings()
     with collecting() as collected:
         yield collected
+
+
+@pytest.fixture(autouse=True)
+def tidy_home():
+    """Tests come in any order, so none may leave its warnings, settings or saves for the next. The cache stays."""
+    yield
+    for left in Path(HOME).glob("*"):
+        if left.is_file():
+            left.unlink()
+        elif left.name != "cache":
+            shutil.rmtree(left)

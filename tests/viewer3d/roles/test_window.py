@@ -78,15 +78,24 @@ def test_the_right_button_looks_round_and_the_left_is_a_pointer(game):
     assert not game.until(lambda now: now["heading_r"] > before + 0.3)["pointer"][1]
 
 
+@pytest.fixture
+def set_layout(game):
+    def change(layout):
+        game.display.xdotool("windowfocus", game.display.xdotool("search", "--maxdepth", 0, "").split()[0])
+        game.display.xdotool("key", "shift")  # The first made-up key replaces the server's layout with its own.
+        subprocess.run(["setxkbmap", layout], env=game.display.environment, check=True)
+
+    yield change
+    change("us")
+
+
 @pytest.mark.skipif(not shutil.which("setxkbmap"), reason="not installed: setxkbmap")
 @pytest.mark.parametrize(
     ("layout", "reverser", "brakes"), [("fr", "Z\tS", "Ù\tM\tCtrl+M"), ("de", "W\tS", "Ä\tÖ\tCtrl+Ö")]
 )
-def test_on_other_layouts_keys_are_in_the_same_places_under_their_own_names(game, layout, reverser, brakes):
+def test_on_other_layouts_keys_are_in_the_same_places_under_their_own_names(game, set_layout, layout, reverser, brakes):
     """The numbers are X11's key codes: 38 is where a US keyboard has A, 25 W, 39 S, 47 ; and 12 the digit 3."""
-    game.display.xdotool("windowfocus", game.display.xdotool("search", "--maxdepth", 0, "").split()[0])
-    game.display.xdotool("key", "shift")  # The first made-up key replaces the server's layout with its own.
-    subprocess.run(["setxkbmap", layout], env=game.display.environment, check=True)
+    set_layout(layout)
     game.says("ctrl+38 25", "Reverser: Forward")
     game.says("39", "Reverser: Neutral")
     game.says("47", "Train brake: ")
