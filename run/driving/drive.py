@@ -12,6 +12,7 @@ from common import tracing
 from common.pools import usable_cpus
 from common.settings import Settings, load_settings
 from common.units import KMH
+from run.driving.heap import give_back_large_blocks
 from run.driving.loader import Loader
 from run.driving.measures import FrameTimes, MemoryWatch
 from run.driving.options import USUAL_FPS, DriveOptions
@@ -55,6 +56,7 @@ def run_drive(start: StartOptions, options: DriveOptions, workers: Workers | Non
     if options.trace:
         tracing.keep_all()
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
+    give_back_large_blocks()
     gc.disable()  # Loading makes a great many objects and almost no garbage.
     settings = load_settings()
     view = (
