@@ -21,11 +21,9 @@ def measure(content: Path, unit_s: float) -> list[Result]:
     yard, unit_ms = [*coal_train(content), *_YARD], 1000 * unit_s
     velaro = [*coal_train(content)[:2], "--consist=Velaro Single", "--autopilot"]
     with tempfile.TemporaryDirectory() as home:
-        drive(home, *yard)  # Builds the demo and compiles the kernels.
-        cold = []
-        for _ in range(_STARTS):
-            shutil.rmtree(Path(home, "cache", "content"))
-            cold.append(drive(home, *yard))
+        drive(home, *yard, "--seconds=8")  # Builds the demo, and compiles the kernels and every shader.
+        coldest = [_uncached(home, yard, {"MESA_SHADER_CACHE_DISABLE": "true"}) for _ in range(_STARTS)]
+        cold = [_uncached(home, yard) for _ in range(_STARTS)]
         warm = [drive(home, *yard) for _ in range(_STARTS)]
         drawn = drive(home, *yard, "--seconds=8", "--fps=0")
         bare = drive(home, *yard, "--seconds=8", "--fps=60", env=NO_DRAWING)["frames"]
@@ -46,9 +44,15 @@ def measure(content: Path, unit_s: float) -> list[Result]:
         Result("Added by the Velaro's cab, the HUD and sound", added_ms / unit_ms, "U", 0.013),
         Result("A frame on llvmpipe, all threads", drawn["frames"]["process_cpu_ms"] / unit_ms, "U", 6.5 / 4, 6.5),
         Result("Start to first frame, empty cache", _load_s(cold), "s", 5, 3.4),
+        Result("The same with no shaders cached by the driver either", _load_s(coldest), "s", 5),
         Result("Start to first frame, warm cache", _load_s(warm), "s", 3.4 / 2, 3.4),
         Result("Peak memory, all processes", max(run["peak_memory_mb"] for run in (*cold, drawn)), "MB", 800, 816),
     ]
+
+
+def _uncached(home: str, arguments: list[str], env: dict[str, str] | None = None) -> dict[str, Any]:
+    shutil.rmtree(Path(home, "cache", "content"))
+    return drive(home, *arguments, env=env)
 
 
 def _load_s(reports: list[dict[str, Any]]) -> float:
