@@ -3,6 +3,7 @@
 The game is started ahead, as the menu does it, and with `GALLIUM_NOOP=1`. The install is made up, with nothing cached.
 """
 
+import contextlib
 import os
 import statistics
 import tempfile
@@ -24,7 +25,8 @@ _TRIES = 3
 
 def measure(content: Path, unit_s: float) -> list[Result]:
     with tempfile.TemporaryDirectory() as home:
-        with mock.patch.dict(os.environ, home_in(home) | NO_DRAWING):
+        # With no output, as from a shortcut, the games print no summaries between the tables.
+        with mock.patch.dict(os.environ, home_in(home) | NO_DRAWING), contextlib.redirect_stdout(None):
             tutorial_s, yard_s = _drive_to_cab_s([]), _drive_to_cab_s(coal_train(content))
             listing_s = _listing_s(_large_install(Path(home, "install")))
         return [
